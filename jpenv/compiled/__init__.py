@@ -1,0 +1,1 @@
+"""What the compiled code of every game is built from."""

@@ -1,0 +1,92 @@
+"""The fields that every game's records start with, and the set of legal actions among them."""
+
+from enum import IntEnum
+
+from .chance import below
+from .jit import Array, Record, compiled, inlined
+from .primitives import WORD_BITS, record_type, shift_down, shift_up, wide
+from .sets import count, has, lowest, nth, only
+from .writing import put_set
+
+LEGAL_WORDS = 10
+MAX_ACTIONS = (LEGAL_WORDS - 1) * WORD_BITS  # The spare word takes the overflow of `allow_set`.
+MAX_STATE_BYTES = 2048
+
+# In place of a seat: a viewer from whom nothing is hidden.
+ALL_SEEING = -1
+
+
+class Status(IntEnum):
+    PLAYING = 0
+    TERMINATED = 1
+    TRUNCATED = 2
+
+
+RULES_HEADER = [("players", "i8"), ("num_actions", "i8")]
+STATE_HEADER = [
+    ("rng", "i8"),
+    ("seat", "i1"),  # Who decides now. It stays a valid seat when the game is over.
+    ("status", "i1"),
+    ("revealed", "i1"),  # Whether the last step rolled dice or showed something hidden.
+    ("legal", "i8", LEGAL_WORDS),  # Derived from the rest of the state after every change.
+]
+HEADER = record_type(STATE_HEADER)
+
+
+@inlined
+def allow(state: Record, action: int) -> None:
+    action = wide(action)
+    state.legal[action >> 6] |= only(action & 63)
+
+
+@inlined
+def allow_set(state: Record, first_action: int, members: int) -> None:
+    """Allows `first_action + member` for every member."""
+    word, place = wide(first_action) >> 6, wide(first_action) & 63
+    state.legal[word] |= shift_up(members, place)
+    state.legal[word + 1] |= shift_down(shift_down(members, 1), 63 - place)
+
+
+@inlined
+def is_legal(state: Record, action: int) -> bool:
+    return 0 <= action < MAX_ACTIONS and has(state.legal[action >> 6], action & 63)
+
+
+@inlined
+def count_legal(state: Record) -> int:
+    total = 0
+    for word in range(LEGAL_WORDS):
+        total += count(state.legal[word])
+    return total
+
+
+@inlined
+def next_legal(state: Record, after: int) -> int:
+    """The first legal action above `after`, or -1. Start with `after = -1`."""
+    word = (after + 1) >> 6
+    rest = wide(state.legal[word]) & shift_up(-1, (after + 1) & 63)
+    while rest == 0:
+        word += 1
+        if word == LEGAL_WORDS:
+            return -1
+        rest = wide(state.legal[word])
+    return word * WORD_BITS + lowest(rest)
+
+
+@compiled
+def random_legal(state: Record, generator: Record) -> int:
+    """A uniformly drawn legal action, or -1 when the game is over."""
+    index = below(generator, count_legal(state))
+    for word in range(LEGAL_WORDS):
+        if index < count(state.legal[word]):
+            return word * WORD_BITS + nth(state.legal[word], index)
+        index -= count(state.legal[word])
+    return -1
+
+
+@inlined
+def write_mask(state: Record, seat: int, mask: Array) -> None:
+    """All zeros for a seat that is not deciding."""
+    for word in range((len(mask) + 63) >> 6):
+        start = word * WORD_BITS
+        put_set(mask, start, state.legal[word] if seat == state.seat else 0, len(mask) - start)

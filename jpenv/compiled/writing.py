@@ -1,0 +1,44 @@
+"""Fast writes into an int8 observation. Each returns where the next field starts.
+
+They may write past their own field, so write every field of an observation, in order.
+"""
+
+from .jit import Array, inlined
+from .primitives import WORD_BITS, copy_block, shift_down, spread, where_between, wide
+
+
+@inlined
+def put(out: Array, at: int, value: int) -> int:
+    out[at] = value
+    return at + 1
+
+
+@inlined
+def put_set(out: Array, at: int, members: int, size: int) -> int:
+    """One flag for each of the numbers below `size`, which is at most 64 unless the array ends there."""
+    if at + WORD_BITS <= len(out):
+        spread(out, at, members)
+    else:
+        for member in range(size):
+            out[at + member] = shift_down(members, member) & 1
+    return at + wide(size)
+
+
+@inlined
+def put_values(out: Array, at: int, values: Array, size: int) -> int:
+    """The first `size` of the int8 `values`; fastest if their length is a multiple of 64."""
+    for first in range(0, size, WORD_BITS):
+        if first + WORD_BITS <= len(values) and at + first + WORD_BITS <= len(out):
+            copy_block(out, at + first, values, first)
+        else:
+            for index in range(first, min(first + WORD_BITS, wide(size))):
+                out[at + index] = values[index]
+    return at + wide(size)
+
+
+@inlined
+def put_where_between(out: Array, at: int, values: Array, size: int, low: int, high: int) -> int:
+    """A flag for each of the first `size` int8 `values`, whose length must be a multiple of 64."""
+    for first in range(0, size, WORD_BITS):
+        put_set(out, at + first, where_between(values, first, low, high), min(WORD_BITS, size - first))
+    return at + wide(size)

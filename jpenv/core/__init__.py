@@ -1,0 +1,1 @@
+"""The game API, which knows no game by name."""

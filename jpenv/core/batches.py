@@ -1,0 +1,341 @@
+"""Many games of one kind, stepped together in compiled code."""
+
+from __future__ import annotations
+
+import copy as copying
+from collections.abc import Iterable
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ..compiled.common import draw_actions, first_illegal
+from ..compiled.engine import NO_ACTION, write_nothing
+from ..compiled.header import Status
+from ..errors import IllegalActionError, OptionError
+from ..files.schema import Schema, validate, whole_number
+from .encoders import CompiledEncoder
+from .games import EncoderChoice, Game
+from .games import game as make_game
+from .position import Position
+from .seeds import Seeds, Stream, derived, slot_keys
+from .states import STATUS, States, masks, movers, redrawn, whole_states
+from .steps import Final, Step
+from .threads import run_rows
+from .views import Views
+
+# Waking a thread takes longer than stepping fewer games than this.
+_MIN_ROWS_PER_THREAD = 64
+
+
+class BatchOptions(Schema):
+    num_envs: Annotated[int, whole_number(1, 2**31)]
+    threads: Annotated[int, whole_number(1, 256)] = 1
+    copy_arrays: bool = True
+    autoreset: bool = True
+    history: bool = False
+    on_illegal: Literal["raise", "random"] = "raise"
+
+
+class Batch:
+    """Build one with `jpenv.batch` or `jpenv.batch_from`. `rows` are slot numbers, or a flag for each slot."""
+
+    def __init__(self, game: Game, options: BatchOptions) -> None:
+        self.game, self.options, self.num_envs = game, options, options.num_envs
+        self.states = game.new_states(self.num_envs)
+        # Which actions of the last step `on_illegal="random"` replaced.
+        self.replaced = np.zeros(self.num_envs, np.bool_)
+        self._finals = game.new_states(self.num_envs)
+        self._deal_keys, self._action_keys, self._episodes, self._draws = np.zeros(
+            (4, self.num_envs), np.int64
+        )
+        self._moves: list[list[tuple[int, int]]] | None = None
+        self._buffers: tuple[NDArray[Any], ...] | None = None
+        self._dealt = False
+
+    def reset(self, seed: Seeds = None, rows: ArrayLike | None = None) -> Step:
+        """Deals new games, in all slots or only in `rows`. Without a seed, each slot goes on to its next deal."""
+        chosen = self._rows(rows)
+        if seed is None and self._dealt:
+            self._episodes[chosen] += 1
+        else:
+            if len(chosen) < self.num_envs:
+                self._require_dealt()
+            self._seed(seed, chosen)
+        self._deal(chosen)
+        return self.current()
+
+    def deal(self, keys: NDArray[np.int64], rows: ArrayLike | None = None) -> None:
+        """Deals the first game of each key in `seeds.keys`, one for each row."""
+        chosen = self._rows(rows)
+        if not self._dealt:
+            self._seed(0, self._rows(None))
+            self._deal(self._rows(None))
+        self._deal_keys[chosen], self._episodes[chosen] = keys, 0
+        self._deal(chosen)
+
+    def current(self) -> Step:
+        """The pending decisions, with nothing played."""
+        self._require_dealt()
+        return self._play(np.full(self.num_envs, NO_ACTION, np.int64))
+
+    def step(self, actions: ArrayLike, rows: ArrayLike | None = None) -> Step:
+        """Plays an action in every slot, or one in each of `rows`. A game that is over takes -1.
+
+        If any action is refused, no game changes.
+        """
+        return self._play(self._checked(actions, rows))
+
+    def advance(self, actions: ArrayLike, rows: ArrayLike | None = None) -> Step:
+        """Like `step`, but it spends no time on observations and leaves them empty."""
+        return self._play(self._checked(actions, rows), observe=False)
+
+    def random_actions(self) -> NDArray[np.int64]:
+        """A uniformly drawn legal action for every slot; -1 where the game is over."""
+        self._require_dealt()
+        return self._draw(slice(None))
+
+    @property
+    def seat(self) -> NDArray[np.int64]:
+        return movers(self.states)
+
+    @property
+    def done(self) -> NDArray[np.bool_]:
+        return self.states[:, STATUS] != Status.PLAYING
+
+    def observe(self, seats: Any = None, encoder: EncoderChoice = None, rows: Any = None) -> NDArray[Any]:
+        """For one seat, for a seat in each slot, or by default for the movers."""
+        return self.game.encoder(encoder).encode(self.game, *self._viewers(seats, rows))
+
+    def action_mask(self, seats: Any = None, rows: Any = None) -> NDArray[np.int8]:
+        return masks(self.game, *self._viewers(seats, rows))
+
+    def state(self) -> NDArray[np.int8]:
+        self._require_dealt()
+        return whole_states(self.game, self.states)
+
+    def scores(self) -> NDArray[np.float64]:
+        self._require_dealt()
+        return self.game.results(self.states)[0]
+
+    def outcomes(self) -> NDArray[np.float64]:
+        self._require_dealt()
+        return self.game.results(self.states)[1]
+
+    def position(self, index: int) -> Position:
+        """A copy of one slot's game. It has a history only if the batch keeps them."""
+        self._require_dealt()
+        return Position(self.game, self.states[index][None].copy(), self._moves[index] if self._moves else ())
+
+    def views(self, rows: ArrayLike, seeds: NDArray[np.int64], encoder: EncoderChoice = None) -> Views:
+        """The movers' views. `seeds` are keys from `seeds.keys`, one for each row."""
+        chosen = self._rows(rows)
+        moves = [self._moves[row] for row in chosen.tolist()] if self._moves else None
+        return Views.of(self.game, *self._viewers(None, chosen), seeds, moves, encoder)
+
+    def gather(self, rows: ArrayLike) -> Batch:
+        """A new batch with copies of these rows, which may repeat."""
+        self._require_dealt()
+        chosen = self._rows(rows, distinct=False)
+        if not len(chosen):
+            raise OptionError("rows: give at least one row")
+        gathered = Batch(self.game, self.options.model_copy(update={"num_envs": len(chosen)}))
+        gathered._adopt(self.states[chosen], [self._moves[row] for row in chosen] if self._moves else [])
+        return gathered
+
+    def assign(self, rows: ArrayLike, source: Batch, source_rows: ArrayLike | None = None) -> None:
+        """Overwrites `rows` with copies of another batch's games, as a search tree stores new nodes."""
+        self._require_dealt()
+        source._require_dealt()
+        chosen, taken = self._rows(rows), source._rows(source_rows, distinct=False)
+        if source.game != self.game or len(chosen) != len(taken):
+            raise OptionError(
+                f"assign needs {len(chosen)} rows of {self.game}, not {len(taken)} of {source.game}"
+            )
+        self.states[chosen] = source.states[taken]
+        if self._moves:
+            copies = [list(source._moves[row]) if source._moves else [] for row in taken]
+            for row, moves in zip(chosen, copies, strict=True):
+                self._moves[row] = moves
+
+    def resample(self, seats: Any = None, seed: Seeds = None) -> Batch:
+        """A new batch in which all that each slot's seat cannot know is drawn afresh."""
+        states, viewers = self._viewers(seats, None)
+        resampled = copying.deepcopy(self)
+        resampled.states = redrawn(
+            self.game, states, viewers, slot_keys(seed, Stream.RESAMPLING, self.num_envs)
+        )
+        return resampled
+
+    def __len__(self) -> int:
+        return self.num_envs
+
+    def _seed(self, seed: Seeds, rows: NDArray[np.int64]) -> None:
+        self._deal_keys[rows] = slot_keys(seed, Stream.DEALS, self.num_envs)[rows]
+        self._action_keys[rows] = slot_keys(seed, Stream.RANDOM_ACTIONS, self.num_envs)[rows]
+        self._episodes[rows] = self._draws[rows] = 0
+
+    def _deal(self, rows: NDArray[np.int64]) -> None:
+        self.game.engine.start.run(self.game.ruleset.data, self.states, rows, self._deal_keys, self._episodes)
+        self._dealt = True
+        if self.options.history:
+            self._moves = self._moves or [[] for _ in range(self.num_envs)]
+            for row in rows.tolist():
+                self._moves[row] = []
+
+    def _adopt(self, states: States, moves: list[list[tuple[int, int]]], seed: Seeds = 0) -> None:
+        self._seed(seed, self._rows(None))
+        self.states, self._dealt = states, True
+        self._moves = [list(each) for each in moves] if self.options.history else None
+
+    def _draw(self, rows: slice | NDArray[np.int64]) -> NDArray[np.int64]:
+        self._draws[rows] += 1
+        seeds = derived(self._action_keys[rows], self._draws[rows])
+        actions = np.empty(len(seeds), np.int64)
+        draw_actions.run(self.states[rows], seeds, actions)
+        return actions
+
+    def _checked(self, actions: ArrayLike, rows: ArrayLike | None) -> NDArray[np.int64]:
+        """An action for every slot, all legal or NO_ACTION."""
+        self._require_dealt()
+        given = np.asarray(actions)
+        chosen = None if rows is None else self._rows(rows)
+        expected = self.num_envs if chosen is None else len(chosen)
+        if given.shape != (expected,) or (expected and given.dtype.kind not in "iu"):
+            raise IllegalActionError(
+                f"actions: got {given.dtype} values of shape {given.shape}; give {expected} whole numbers"
+            )
+        if given.dtype == np.uint64:  # Its largest value would turn into NO_ACTION.
+            given = np.minimum(given, np.uint64(2**62))
+        checked, due = given.astype(np.int64), _EVERY_ROW
+        if chosen is not None:
+            checked, due = np.full(self.num_envs, NO_ACTION, np.int64), np.zeros(self.num_envs, np.bool_)
+            checked[chosen], due[chosen] = given, True
+        if self.options.on_illegal == "random":
+            self.replaced = np.zeros(self.num_envs, np.bool_)
+        row = first_illegal.run(self.states, checked, due, 0)
+        while row >= 0 and self.options.on_illegal == "random":
+            self.replaced[row] = True
+            row = first_illegal.run(self.states, checked, due, row + 1)
+        if row >= 0:
+            raise self._refusal(row, int(checked[row]))
+        if self.options.on_illegal == "random":
+            checked[self.replaced] = self._draw(self.replaced.nonzero()[0])
+        return checked
+
+    def _refusal(self, row: int, action: int) -> IllegalActionError:
+        try:
+            cause = self.position(row).refusal(self.game.check_action(action))
+        except IllegalActionError as fault:
+            cause = fault
+        return IllegalActionError(f"slot {row}: {cause}")
+
+    def _play(self, actions: NDArray[np.int64], observe: bool = True) -> Step:
+        game, options, encoder = self.game, self.options, self.game.encoder()
+        if self._moves:
+            played = (actions != NO_ACTION).nonzero()[0]
+            for row, seat, action in np.stack([played, self.seat[played], actions[played]], axis=1).tolist():
+                self._moves[row].append((seat, action))
+        fused = encoder if observe and isinstance(encoder, CompiledEncoder) else None
+        outputs = self._outputs(fused.shape if fused else (0,))
+        inputs = (game.ruleset.data, self.states, self._finals, self._deal_keys, self._episodes, actions)
+        run_rows(
+            game.engine.step_many(fused.write if fused else write_nothing).run,
+            (*inputs, game.dense, options.autoreset, *outputs),
+            self.num_envs,
+            max(1, min(options.threads, self.num_envs // _MIN_ROWS_PER_THREAD)),
+        )
+        observation, mask, reward, terminated, truncated, seat = outputs
+        ended = (terminated | truncated).nonzero()[0]
+        if self._moves and options.autoreset:
+            for row in ended.tolist():
+                self._moves[row] = []
+        if observe and not fused:
+            observation = self.observe()
+        final = Final(game, ended, self._finals.take(ended, axis=0))
+        return Step(observation, mask, seat, reward, terminated, truncated, final)
+
+    def _outputs(self, observation_shape: tuple[int, ...]) -> tuple[NDArray[Any], ...]:
+        if self._buffers and self._buffers[0].shape[1:] == observation_shape:
+            return self._buffers
+        rows = self.num_envs
+        outputs = (
+            np.empty((rows, *observation_shape), np.int8),
+            np.empty((rows, self.game.num_actions), np.int8),
+            np.empty((rows, self.game.players)),
+            np.empty(rows, np.bool_),
+            np.empty(rows, np.bool_),
+            np.empty(rows, np.int64),
+        )
+        if not self.options.copy_arrays:
+            self._buffers = outputs
+        return outputs
+
+    def _viewers(self, seats: Any, rows: ArrayLike | None) -> tuple[States, NDArray[np.int64]]:
+        self._require_dealt()
+        states = self.states if rows is None else self.states[self._rows(rows, distinct=False)]
+        return states, movers(states) if seats is None else self.game.check_seats(seats, len(states))
+
+    def _rows(self, rows: ArrayLike | None, distinct: bool = True) -> NDArray[np.int64]:
+        if rows is None:
+            return np.arange(self.num_envs, dtype=np.int64)
+        given = np.asarray(rows)
+        if given.dtype == np.bool_ and given.shape == (self.num_envs,):
+            return given.nonzero()[0].copy()
+        if given.ndim != 1 or (
+            given.size and (given.dtype.kind not in "iu" or given.min() < 0 or given.max() >= self.num_envs)
+        ):
+            raise OptionError(
+                f"rows: give slot numbers from 0 to {self.num_envs - 1}, or a flag for each slot"
+            )
+        if distinct and len(set(given.tolist())) < len(given):
+            raise OptionError("rows: a slot is there twice; give each once")
+        return given.astype(np.int64)
+
+    def _require_dealt(self) -> None:
+        if not self._dealt:
+            raise RuntimeError("the batch holds no games yet; call reset() first")
+
+
+# For `first_illegal`: no row may skip its action.
+_EVERY_ROW = np.zeros(0, np.bool_)
+
+
+def batch(
+    name: str | Game,
+    /,
+    num_envs: int = 1,
+    *,
+    threads: int = 1,
+    copy: bool = True,
+    autoreset: bool = True,
+    history: bool = False,
+    on_illegal: str = "raise",
+    **options: Any,
+) -> Batch:
+    """`num_envs` games with the same options.
+
+    With `copy=False` each step overwrites the arrays of the last. With `history=True` its positions and
+    views know their moves, which costs more than the step itself.
+    """
+    settings = {"num_envs": num_envs, "threads": threads, "copy_arrays": copy, "autoreset": autoreset}
+    settings |= {"history": history, "on_illegal": on_illegal}  # type: ignore[dict-item]
+    return Batch(make_game(name, **options), validate(BatchOptions, settings, "batch", OptionError))
+
+
+def batch_from(
+    positions: Iterable[Position], *, autoreset: bool = False, seed: Seeds = 0, **settings: Any
+) -> Batch:
+    """A batch with copies of these positions, for search. It takes the settings of `jpenv.batch`.
+
+    `seed` seeds `random_actions`, and any later deals.
+    """
+    given = list(positions)
+    if not given or not all(isinstance(position, Position) for position in given):
+        raise OptionError("positions: give a list of at least one Position")
+    made = batch(given[0].game, len(given), autoreset=autoreset, **settings)
+    for game in {id(position.game): position.game for position in given}.values():
+        if game != made.game:
+            raise OptionError(f"positions: a batch holds one game, not both {made.game} and {game}")
+    made._adopt(np.concatenate([each.states for each in given]), [each.moves for each in given], seed)
+    return made

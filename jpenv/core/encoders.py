@@ -1,0 +1,114 @@
+"""Encoders turn what a seat knows into an observation."""
+
+from __future__ import annotations
+
+import copy
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import ArrayLike, NDArray
+
+from ..compiled.engine import Writer
+
+if TYPE_CHECKING:
+    from .games import Game
+    from .views import View
+
+
+@dataclass(frozen=True)
+class Field:
+    """A named run of values along an observation's last axis. The bounds broadcast to `shape`."""
+
+    name: str
+    shape: tuple[int, ...]
+    low: ArrayLike
+    high: ArrayLike
+    meaning: str
+    # In an `actions` encoder: it describes the position, and so is the same in every legal action's row.
+    context: bool = False
+
+
+class Encoder(ABC):
+    name: str
+    fields: tuple[Field, ...] = ()
+
+    @abstractmethod
+    def make_space(self) -> spaces.Space[Any]: ...
+
+    @property
+    def space(self) -> spaces.Space[Any]:
+        """A new space each time, since a space holds a generator that its user may seed."""
+        return self.make_space()
+
+    @property
+    def slices(self) -> MappingProxyType[str, slice]:
+        """Where each field lies along the last axis."""
+        found, start = {}, 0
+        for field in self.fields:
+            found[field.name] = slice(start, start + math.prod(field.shape))
+            start = found[field.name].stop
+        return MappingProxyType(found)
+
+    @abstractmethod
+    def encode(self, game: Game, states: NDArray[np.uint8], seats: NDArray[np.int64]) -> NDArray[Any]:
+        """One observation for each row of `states`."""
+
+
+class CompiledEncoder(Encoder):
+    """An int8 array of shape `(*leading, size of the fields)`.
+
+    `write(rules, state, seat, out)` is compiled, and must set every value of `out`, which has that shape.
+    """
+
+    def __init__(
+        self, name: str, write: Writer, fields: Sequence[Field], leading: tuple[int, ...] = ()
+    ) -> None:
+        self.name, self.write, self.fields = name, write, tuple(fields)
+        self.shape = (*leading, sum(math.prod(field.shape) for field in fields))
+
+    def make_space(self) -> spaces.Box:
+        low = np.concatenate([np.broadcast_to(field.low, field.shape).ravel() for field in self.fields])
+        high = np.concatenate([np.broadcast_to(field.high, field.shape).ravel() for field in self.fields])
+        # Equal bounds would make wrappers that normalise divide by zero.
+        high = np.maximum(high, low + 1)
+        return spaces.Box(np.broadcast_to(low, self.shape), np.broadcast_to(high, self.shape), dtype=np.int8)
+
+    def encode(self, game: Game, states: NDArray[np.uint8], seats: NDArray[np.int64]) -> NDArray[np.int8]:
+        observations = np.empty((len(states), *self.shape), np.int8)
+        game.engine.observe_many(self.write).run(game.ruleset.data, states, seats, observations)
+        return observations
+
+
+class FunctionEncoder(Encoder):
+    """A Python function of the view. It sees only what the seat knows, so it cannot leak."""
+
+    def __init__(self, function: Callable[[View], Any], space: spaces.Space[Any], name: str = "") -> None:
+        self.function, self._space = function, space
+        self.name = name or getattr(function, "__name__", type(function).__name__)
+
+    def make_space(self) -> spaces.Space[Any]:
+        return copy.deepcopy(self._space)
+
+    def encode(self, game: Game, states: NDArray[np.uint8], seats: NDArray[np.int64]) -> NDArray[Any]:
+        from .views import Views
+
+        views = Views.of(game, states, seats, np.zeros(len(states), np.int64))
+        if self._space.shape is None or self._space.dtype is None or isinstance(self._space, spaces.Text):
+            observations = np.empty(len(views), object)
+        else:
+            observations = np.empty((len(views), *self._space.shape), self._space.dtype)
+        for row, view in enumerate(views):
+            observation = self.function(view)
+            if observations.dtype != object and np.shape(observation) != self._space.shape:
+                raise ValueError(
+                    f"the encoder {self.name} returned shape {np.shape(observation)}, "
+                    f"but its space has shape {self._space.shape}"
+                )
+            observations[row] = observation
+        return observations

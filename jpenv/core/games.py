@@ -1,0 +1,213 @@
+"""A game: rules, options and components, immutable."""
+
+from __future__ import annotations
+
+import copy
+import hashlib
+import json
+import operator
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..compiled.engine import Engine
+from ..errors import IllegalActionError, OptionError, unknown
+from ..files.schema import canonical, index_of
+from .encoders import Encoder
+from .position import Position
+from .registry import ruleset_type, versioned
+from .ruleset import Ruleset
+from .seeds import Stream, keys
+
+EncoderChoice = str | Encoder | None
+
+
+class Game:
+    """Build one with `jpenv.game`.
+
+    `observation` and `reward` are the defaults of its positions, envs and batches. They are no part of the
+    rules, so they do not count when games are compared.
+    """
+
+    id: str
+    players: int
+    num_actions: int
+    cooperative: bool
+    reward: str
+    ruleset: Ruleset
+    engine: Engine
+    # Whether `reward` is the game's dense reward.
+    dense: bool
+    _action_ids: dict[str, int]
+    _encoders: dict[str, Encoder]
+    _observation: Encoder
+
+    def __init__(self, ruleset: Ruleset, observation: EncoderChoice = None, reward: str = "outcome") -> None:
+        rewards = ("outcome", ruleset.dense_reward)
+        reward = rewards[index_of("reward", reward, rewards, OptionError)]
+        vars(self).update(
+            id=f"{ruleset.name}-v{ruleset.version}",
+            players=int(ruleset.rules.players),
+            num_actions=len(ruleset.action_names),
+            cooperative=ruleset.cooperative,
+            reward=reward,
+            dense=reward != "outcome",
+            ruleset=ruleset,
+            engine=ruleset.engine,
+            _action_ids={canonical(name): action for action, name in enumerate(ruleset.action_names)},
+            _encoders={},
+        )
+        vars(self)["_observation"] = self.encoder("flat" if observation is None else observation)
+
+    @property
+    def name(self) -> str:
+        return self.ruleset.name
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """Every option of the rules, such that `jpenv.game(game.id, **game.options) == game`."""
+        return copy.deepcopy(self.ruleset.options)
+
+    @property
+    def components(self) -> Any:
+        return self.ruleset.components
+
+    @property
+    def fingerprint(self) -> str:
+        """A hash of the rules' version, the options and the components."""
+        options = {**self.ruleset.options, "components": self.components.model_dump(mode="json")}
+        return hashlib.sha256(json.dumps([self.id, options], sort_keys=True).encode()).hexdigest()[:16]
+
+    def action_name(self, action: int) -> str:
+        return self.ruleset.action_names[self.check_action(action)]
+
+    def action_id(self, name: str) -> int:
+        if canonical(name) not in self._action_ids:
+            raise IllegalActionError(unknown("action", name, self.ruleset.action_names, most=8))
+        return self._action_ids[canonical(name)]
+
+    def check_action(self, action: Any) -> int:
+        """The id of an action given by id or by name, whether or not it is legal anywhere."""
+        if isinstance(action, str):
+            return self.action_id(action)
+        try:
+            number = -1 if isinstance(action, bool | np.bool_) else operator.index(action)
+        except TypeError:
+            number = -1
+        if not 0 <= number < self.num_actions:
+            raise IllegalActionError(
+                f"{action!r} is no action of {self.id}; give a whole number from 0 to "
+                f"{self.num_actions - 1}, or an action's name"
+            )
+        return number
+
+    def encoder(self, name: EncoderChoice = None) -> Encoder:
+        """An encoder by name; by default the game's own `observation`."""
+        if name is None:
+            return self._observation
+        if isinstance(name, Encoder):
+            return name
+        if not isinstance(name, str) or name not in self._encoders:
+            builders = self.ruleset.encoders()
+            self._encoders[name] = builders[versioned(name, list(builders), "observation")]()
+        return self._encoders[name]
+
+    def state_encoder(self) -> Encoder:
+        """The encoder of `state()`, which shows hidden things too."""
+        return _state_encoder(self.ruleset)
+
+    def start(self, seed: int | None = None) -> Position:
+        return self.deal(keys(seed, Stream.DEALS), 0)
+
+    def deal(self, key: NDArray[np.int64], episode: int) -> Position:
+        states = self.new_states(1)
+        self.engine.start.run(
+            self.ruleset.data, states, np.zeros(1, np.int64), key, np.array([episode], np.int64)
+        )
+        return Position(self, states)
+
+    def new_states(self, count: int) -> NDArray[np.uint8]:
+        return np.zeros((count, self.engine.state_type.itemsize), np.uint8)
+
+    def results(self, states: NDArray[np.uint8]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        """The scores and the outcomes, by row and seat."""
+        scores, outcomes = np.empty((2, len(states), self.players))
+        self.engine.results.run(self.ruleset.data, states, scores, outcomes)
+        return scores, outcomes
+
+    def check_seat(self, seat: Any) -> int:
+        if isinstance(seat, bool) or not isinstance(seat, int | np.integer) or not 0 <= seat < self.players:
+            raise OptionError(
+                f"seat: {seat!r} is not valid; give a whole number from 0 to {self.players - 1}"
+            )
+        return int(seat)
+
+    def check_seats(self, seats: Any, rows: int) -> NDArray[np.int64]:
+        """One seat for all rows, or one for each, as a new array."""
+        given = np.asarray(seats)
+        if given.ndim == 0:
+            return np.full(rows, self.check_seat(given.item()), np.int64)
+        if given.shape != (rows,):
+            raise OptionError(
+                f"seats: got shape {given.shape}; give one seat, or one for each of {rows} games"
+            )
+        if rows:
+            self.check_seat(given.min().item())
+            self.check_seat(given.max().item())
+        return given.astype(np.int64)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError(f"a Game is immutable; for another {name}, call jpenv.game(game, {name}=...)")
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Game) and (
+            self.ruleset is other.ruleset or self.fingerprint == other.fingerprint
+        )
+
+    def __hash__(self) -> int:
+        return hash(self.fingerprint)
+
+    def __deepcopy__(self, memo: object) -> Game:
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _rebuild, (self.id, self.ruleset.options, self._observation_choice(), self.reward)
+
+    def _observation_choice(self) -> str | Encoder:
+        name = self._observation.name
+        return name if self._observation in self._encoders.values() else self._observation
+
+    def __repr__(self) -> str:
+        options = {**self.ruleset.options, "components": self.components.name}
+        return f"jpenv.game({self.id!r}, {', '.join(f'{key}={value!r}' for key, value in options.items())})"
+
+
+def game(name: str | Game, /, **options: Any) -> Game:
+    """The game "parts" or "world" with these options; or another Game, with these options changed."""
+    if isinstance(name, Game):
+        if not options:
+            return name
+        observation = options.pop("observation", name._observation_choice())
+        reward = options.pop("reward", name.reward)
+        ruleset = _ruleset(name.id, {**name.ruleset.options, **options}) if options else name.ruleset
+        return Game(ruleset, observation, reward)
+    observation, reward = options.pop("observation", None), options.pop("reward", "outcome")
+    return Game(_ruleset(name, options), observation, reward)
+
+
+def _rebuild(name: str, options: dict[str, Any], observation: EncoderChoice, reward: str) -> Game:
+    return game(name, **options, observation=observation, reward=reward)
+
+
+def _ruleset(name: str, options: dict[str, Any]) -> Ruleset:
+    ruleset = ruleset_type(name)(options)
+    # Compiled code trusts these bytes.
+    ruleset.data.flags.writeable = False
+    return ruleset
+
+
+@lru_cache(maxsize=32)
+def _state_encoder(ruleset: Ruleset) -> Encoder:
+    return ruleset.state_encoder()

@@ -1,0 +1,52 @@
+"""From a user's seed to the 64-bit keys that deals, seating and agents draw on. No global state is touched."""
+
+from collections.abc import Sequence
+from enum import IntEnum
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ..compiled.common import derive_seeds
+from ..errors import OptionError
+
+Seeds = int | Sequence[int | None] | NDArray[np.integer] | None
+
+
+class Stream(IntEnum):
+    DEALS = 0
+    RESAMPLING = 1
+    RANDOM_ACTIONS = 2
+    AGENTS = 3
+    SEATING = 4
+    EVALUATION_DEALS = 5
+
+
+def keys(seed: int | None, stream: Stream, count: int = 1) -> NDArray[np.int64]:
+    """`count` independent keys; a longer run starts with the same ones. `None` draws from the system.
+
+    Evaluation keys are negative and all others are not, so no seed of an env reaches an evaluation deal.
+    """
+    if seed is not None and (isinstance(seed, bool) or not isinstance(seed, int | np.integer) or seed < 0):
+        raise OptionError(f"seed: {seed!r} is not valid; give a whole number from 0 up, or None")
+    words = np.random.SeedSequence(seed, spawn_key=(int(stream),)).generate_state(count, np.uint64)
+    positive = (words >> np.uint64(1)).astype(np.int64)
+    return ~positive if stream == Stream.EVALUATION_DEALS else positive
+
+
+def slot_keys(seed: Seeds, stream: Stream, slots: int) -> NDArray[np.int64]:
+    """A key for each slot. Given a list, each slot gets the key of a single env with that seed."""
+    if isinstance(seed, str) or not isinstance(seed, Sequence | np.ndarray):
+        return keys(seed, stream, slots)
+    if len(seed) != slots:
+        raise OptionError(
+            f"seed: got {len(seed)} seeds for {slots} games; give one seed, or one for each game"
+        )
+    return np.concatenate([keys(each, stream) for each in seed])
+
+
+def derived(parents: NDArray[np.int64], numbers: ArrayLike) -> NDArray[np.int64]:
+    """Each parent key's own key for a number, such as an episode or a move."""
+    seeds, counters = np.empty(len(parents), np.int64), np.empty(len(parents), np.int64)
+    counters[:] = numbers
+    derive_seeds.run(np.ascontiguousarray(parents), counters, seeds)
+    return seeds

@@ -1,0 +1,68 @@
+"""What a batch returns."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .position import Position
+from .states import States
+
+if TYPE_CHECKING:
+    from .games import EncoderChoice, Game
+
+
+class Final:
+    """The games that a step ended, in the order of `indices`. It computes what is asked for, when asked."""
+
+    def __init__(self, game: Game, indices: NDArray[np.int64], states: States) -> None:
+        self.game, self.indices, self.states = game, indices, states
+
+    def __len__(self) -> int:
+        return len(self.indices)
+
+    @cached_property
+    def _results(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        return self.game.results(self.states)
+
+    @property
+    def scores(self) -> NDArray[np.float64]:
+        """Shape (ended, players)."""
+        return self._results[0]
+
+    @property
+    def outcomes(self) -> NDArray[np.float64]:
+        """Shape (ended, players)."""
+        return self._results[1]
+
+    @cached_property
+    def observations(self) -> NDArray[Any]:
+        """Each seat's last observation, with shape (ended, players, ...)."""
+        return np.stack([self.observe(seat) for seat in range(self.game.players)], axis=1)
+
+    def observe(self, seats: Any, encoder: EncoderChoice = None) -> NDArray[Any]:
+        """The last observation of one seat, or of a seat for each ended game."""
+        return self.game.encoder(encoder).encode(
+            self.game, self.states, self.game.check_seats(seats, len(self))
+        )
+
+    def position(self, index: int) -> Position:
+        """The last position of the game in slot `indices[index]`."""
+        return Position(self.game, self.states[index][None].copy())
+
+
+@dataclass
+class Step:
+    # Of the next decision, in a new game if the action ended one and the batch autoresets.
+    observation: NDArray[Any]
+    action_mask: NDArray[np.int8]
+    seat: NDArray[np.int64]
+    # Of the action just played. The reward has shape (num_envs, players).
+    reward: NDArray[np.float64]
+    terminated: NDArray[np.bool_]
+    truncated: NDArray[np.bool_]
+    final: Final

@@ -1,0 +1,34 @@
+"""The errors that bad input raises. All are ValueErrors, and none leaves anything changed."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class IllegalActionError(ValueError):
+    """An action that the rules do not allow now."""
+
+
+class OptionError(ValueError):
+    """An unknown name, or a value that an option cannot take."""
+
+
+class ComponentError(ValueError):
+    """A component file that cannot be read, or that describes no playable game."""
+
+
+class PositionError(ValueError):
+    """A saved or hand-built position that the rules cannot continue from."""
+
+
+def unknown(kind: str, name: object, choices: Iterable[str], most: int = 20) -> str:
+    """A message that names the unknown word, the nearest choice and the valid ones."""
+    valid = list(choices)
+    lowered = {choice.casefold(): choice for choice in valid}
+    nearest = difflib.get_close_matches(str(name).casefold(), lowered, n=1)
+    hint = f" (did you mean {lowered[nearest[0]]!r}?)" if nearest else ""
+    return f"unknown {kind} {name!r}{hint}; valid: {listing(valid, most)}"
+
+
+def listing(names: list[str], most: int) -> str:
+    rest = f" and {len(names) - most} more" if len(names) > most else ""
+    return (", ".join(names[:most]) or "none") + rest

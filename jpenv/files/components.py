@@ -1,0 +1,66 @@
+"""What the component files of all games share: marked sources, and loading by name, path or content."""
+
+import os
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any, Generic, Literal, TypeVar
+
+from pydantic import model_validator
+
+from ..errors import ComponentError, unknown
+from .reading import read_mapping
+from .schema import Name, Schema, canonical, validate
+
+Value = TypeVar("Value")
+SetType = TypeVar("SetType", bound="ComponentSet")
+
+
+class Sourced(Schema, Generic[Value]):
+    """A value and where it comes from. A bare value is the user's own."""
+
+    value: Value
+    source: Literal["rulebook", "published", "assumed", "user"] = "user"
+    note: str = ""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _wrap_bare_value(cls, data: Any) -> Any:
+        marked = isinstance(data, Mapping) and not {"value", "source"}.isdisjoint(data)
+        return data if marked or isinstance(data, Sourced) else {"value": data}
+
+
+class ComponentSet(Schema):
+    format: Literal[1]
+    game: str
+    name: Name
+
+
+def built_in_sets(folder: Path) -> list[str]:
+    return sorted(path.stem for path in folder.glob("*.yaml"))
+
+
+def load_components(schema: type[SetType], game: str, folder: Path, source: Any) -> tuple[SetType, Any]:
+    """The set that `source` names, and the plain data that gives it again on any machine.
+
+    `source` is the name of a file in `folder`, a path, or the content of a component file.
+    """
+    if isinstance(source, str) and canonical(source) in built_in_sets(folder):
+        return _built_in(schema, folder / f"{canonical(source)}.yaml"), canonical(source)
+    if isinstance(source, Mapping):
+        data, origin = source, "components"
+    elif isinstance(source, str | os.PathLike) and (Path(source).suffix or os.path.exists(source)):
+        data, origin = read_mapping(source, ComponentError), str(source)
+    else:
+        raise ComponentError(
+            unknown("component set", source, built_in_sets(folder)) + ", or a YAML file's path"
+        )
+    if canonical(data.get("game", game)) != game:
+        raise ComponentError(f"{origin}: game: these components are for {data['game']!r}, not {game!r}")
+    components = validate(schema, data, origin, ComponentError)
+    return components, components.model_dump(mode="json")
+
+
+@cache
+def _built_in(schema: Any, path: Path) -> Any:
+    return validate(schema, read_mapping(path, ComponentError), path.name, ComponentError)

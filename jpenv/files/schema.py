@@ -1,0 +1,117 @@
+"""The base of every schema, and errors that say where a value is wrong and what would be valid."""
+
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
+
+import numpy as np
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
+from pydantic_core import PydanticCustomError
+
+from ..errors import unknown
+
+SchemaType = TypeVar("SchemaType", bound="Schema")
+_MOST_FAULTS = 8
+
+
+def canonical(word: object) -> str:
+    """The form in which names are compared: letter case and spacing do not matter."""
+    return " ".join(str(word).split()).casefold()
+
+
+def index_of(kind: str, name: object, names: Sequence[str], error: type[ValueError] = ValueError) -> int:
+    """Where `name` stands in `names`, or an error that lists them."""
+    if name in names:
+        return names.index(name)
+    for index, candidate in enumerate(names):
+        if canonical(candidate) == canonical(name):
+            return index
+    raise error(unknown(kind, name, names))
+
+
+def require_distinct(kind: str, names: Sequence[str]) -> None:
+    seen = set()
+    for name in names:
+        if canonical(name) in seen:
+            raise ValueError(f"the {kind} {name!r} is there twice; each needs a name of its own")
+        seen.add(canonical(name))
+
+
+def _choice(choices: Sequence[str], value: Any) -> Any:
+    return choices[index_of("value", value, choices)]
+
+
+def whole_number(low: int, high: int) -> BeforeValidator:
+    """For `Annotated[int, whole_number(1, 6)]`."""
+
+    def check(value: Any) -> int:
+        try:
+            number = float(value) if isinstance(value, str) else value
+            if not isinstance(number, bool | np.bool_) and int(number) == number and low <= number <= high:
+                return int(number)
+        except (TypeError, ValueError, OverflowError):
+            pass
+        raise ValueError(f"{value!r} is not valid; give a whole number from {low} to {high}")
+
+    return BeforeValidator(check)
+
+
+def _name(value: Any) -> str:
+    name = " ".join(value.split()) if isinstance(value, str) else ""
+    if not (0 < len(name) <= 60 and name.isprintable()):
+        raise ValueError(f"{value!r} is not valid; give a name of 1 to 60 printable characters")
+    return name
+
+
+Name = Annotated[str, BeforeValidator(_name)]
+
+
+def one_of(*choices: str) -> BeforeValidator:
+    """For `Annotated[str, one_of("easy", "hard")]`. A plain `Literal` field of a Schema acts the same."""
+    return BeforeValidator(lambda value: _choice(choices, value))
+
+
+class Schema(BaseModel):
+    """Immutable, and refuses unknown keys."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _check_keys(cls, data: Any) -> Any:
+        if not isinstance(data, Mapping):
+            return data
+        fields = cls.model_fields
+        for key in data:
+            if key not in fields:
+                raise PydanticCustomError("key", "{text}", {"text": unknown("key", key, fields, most=40)})
+        return {key: _in_listed_case(fields[key].annotation, value) for key, value in data.items()}
+
+
+def _in_listed_case(annotation: Any, value: Any) -> Any:
+    if isinstance(value, str) and get_origin(annotation) is Literal:
+        return next((word for word in get_args(annotation) if canonical(word) == canonical(value)), value)
+    return value
+
+
+def validate(schema: type[SchemaType], data: Any, origin: object, error: type[ValueError]) -> SchemaType:
+    """Checks `data`. `origin` is the file or the call that it came from."""
+    try:
+        return schema.model_validate(data)
+    except ValidationError as failure:
+        found = failure.errors()
+    # A list whose items failed is also reported as too short, which would mislead.
+    faults = [_describe(fault) for fault in found if fault["type"] != "too_short" or len(found) == 1]
+    if len(faults) > _MOST_FAULTS:
+        faults[_MOST_FAULTS:] = [f"and {len(faults) - _MOST_FAULTS} more"]
+    raise error(f"{origin}: " + "\n  ".join(faults or map(_describe, found)))
+
+
+def _describe(fault: Any) -> str:
+    place = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in fault["loc"]).lstrip(".")
+    if fault["type"] == "missing":
+        text = "is missing"
+    elif fault["type"] in ("key", "value_error"):
+        text = fault["msg"].removeprefix("Value error, ")
+    else:
+        text = f"{fault['msg'][0].lower()}{fault['msg'][1:]}, not {repr(fault['input'])[:60]}"
+    return f"{place}: {text}" if place else text
