@@ -2,7 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
-from typing import Any, ClassVar
+from functools import cached_property
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +13,14 @@ from ..compiled.jit import Record
 from ..compiled.primitives import record_at
 from ..files.components import ComponentSet
 from .encoders import Encoder
+
+
+class ActionKind(NamedTuple):
+    """A run of action ids that differ only in what they name, such as `pattern="sell <piece>"`."""
+
+    pattern: str
+    meaning: str
+    names: tuple[str, ...]
 
 
 class Ruleset(ABC):
@@ -28,12 +37,17 @@ class Ruleset(ABC):
     # Every option as plain JSON data, defaults included. They must give the same game on any machine.
     options: dict[str, Any]
     components: ComponentSet
-    action_names: tuple[str, ...]
+    # In the order of the action ids.
+    action_kinds: tuple[ActionKind, ...]
     # The rules record, as bytes.
     data: NDArray[np.uint8]
 
     @abstractmethod
     def __init__(self, options: Mapping[str, Any]) -> None: ...
+
+    @cached_property
+    def action_names(self) -> tuple[str, ...]:
+        return tuple(name for kind in self.action_kinds for name in kind.names)
 
     @property
     def rules(self) -> Record:
@@ -61,8 +75,8 @@ class Ruleset(ABC):
 
     @abstractmethod
     def describe(self, state: Record, seat: int) -> str:
-        """The position as text for a terminal, as `seat` or `ALL_SEEING` knows it."""
+        """The position as plain text without colour codes, as `seat` or `ALL_SEEING` knows it."""
 
     @abstractmethod
     def summary(self, state: Record) -> dict[str, float]:
-        """Figures about an ended game, for evaluation reports. The keys are the same for every game played."""
+        """Figures about an ended game, for evaluation reports. Every game played has the same keys."""
