@@ -23,6 +23,9 @@ _GOLDEN_GAMMA = 0x9E3779B97F4A7C15
 
 def record_type(fields: list[Any]) -> np.dtype[Any]:
     """A dtype whose fields read as attributes, compiled or not."""
+    taken = [name for name, *_ in fields if hasattr(np.record, name)]
+    if taken:
+        raise TypeError(f"uncompiled, NumPy's own attributes would hide the fields {taken}; rename them")
     return np.dtype((np.record, np.dtype(fields, align=True)))
 
 
@@ -188,7 +191,7 @@ def _emit_record_at(call: _Emitter, buffer: Any, row: Any, dtype: Any) -> Any:
 @_primitive(lambda buffer, row, dtype: dtype.dtype, _emit_record_at)
 def record_at(buffer: Array, row: int, dtype: np.dtype[Any]) -> Record:
     """One record of a contiguous `uint8` buffer of them, in place."""
-    return buffer.reshape(-1).view(dtype)[row]
+    return np.frombuffer(buffer, dtype, 1, int(row) * dtype.itemsize)[0]
 
 
 def _emit_scratch(call: _Emitter, dtype: Any) -> Any:

@@ -1,0 +1,1 @@
+"""Jurassic Parts: competitive, with chisels on a slab of hexagonal tiles."""

@@ -1,0 +1,1 @@
+"""Observations of Jurassic Parts. They learn about hidden things only through `knowledge`."""

@@ -1,0 +1,36 @@
+"""The options of Jurassic Parts."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from ..errors import OptionError
+from ..files.components import load_components
+from ..files.schema import Schema, validate, whole_number
+from .components import Components
+
+SETS = Path(__file__).parent / "sets"
+
+
+class Options(Schema):
+    # The component set decides what is valid.
+    players: Any = 2
+    components: Any = "standard"
+    items: Annotated[int, whole_number(0, 2)] = 0
+    hands: Literal["open", "concealed"] = "open"
+    max_turns: Annotated[int, whole_number(1, 1_000_000)] = 500
+
+
+def read_options(given: Mapping[str, Any]) -> tuple[Options, Components]:
+    options = validate(Options, given, "parts", OptionError)
+    components, portable = load_components(Components, "parts", SETS, options.components)
+    try:
+        players = whole_number(2, len(components.seat_bonuses)).func(options.players)  # type: ignore[call-arg]
+    except ValueError as fault:
+        raise OptionError(f"parts: players: {fault} with the {components.name!r} components") from None
+    if players * options.items > len(components.items):
+        raise OptionError(
+            f"parts: items: {components.name!r} has {len(components.items)} cards, so {players} players "
+            f"can have at most {len(components.items) // players} each"
+        )
+    return options.model_copy(update={"players": players, "components": portable}), components

@@ -1,0 +1,136 @@
+"""Draws afresh all that a seat cannot know, evenly over the arrangements that it cannot rule out."""
+
+from ..compiled.chance import below, shuffle
+from ..compiled.jit import Record, compiled, inlined
+from ..compiled.primitives import clear, record_type, scratch, wide
+from ..compiled.sets import count, first_n, lowest, without_lowest
+from .knowledge import hidden_in_hand, hidden_tiles, tiles_showing, unseen_copies
+from .records import BONE_PILE, MAX_PIECES, MAX_SEATS, TILE_SLOTS
+from .rules.hands import is_part, missing_parts
+from .rules.set_up import draw_cards
+
+_DRAW = record_type(
+    [
+        # The hidden pieces: first one for each of the `in_hands` places in hands, then those for the slab.
+        ("pieces", "i1", TILE_SLOTS),
+        ("holders", "i1", TILE_SLOTS),
+        ("in_hands", "i8"),
+        ("held_bone_piles", "i8"),
+        ("movable", "i8"),  # The held bone piles and the parts. The other pieces can only be on the slab.
+        ("total", "i8"),
+        ("known", "i1", (MAX_SEATS, MAX_PIECES)),
+    ]
+)
+_FAIR_TRIES = 2000
+
+
+@compiled
+def resample(rules: Record, state: Record, viewer: int) -> None:
+    draw = scratch(_DRAW)
+    _collect(rules, state, viewer, draw)
+    _deal_hands(rules, state, draw)
+    for place in range(draw.in_hands):
+        if not rules.concealed:
+            state.secret[draw.holders[place], draw.pieces[place]] += 1
+    tiles, place = hidden_tiles(state, viewer), draw.in_hands
+    while tiles != 0:
+        _swap(draw, place, place + below(state, draw.total - place))
+        state.piece[lowest(tiles)] = draw.pieces[place]
+        tiles, place = without_lowest(tiles), place + 1
+    cards = first_n(rules.items) & ~state.played_items & ~state.items[viewer]
+    for seat in range(rules.players):
+        if seat != viewer:
+            state.items[seat] = draw_cards(state, cards, count(state.items[seat]))
+            cards &= ~state.items[seat]
+            # What they glimpsed may no longer be there.
+            state.glimpses[seat] = 0
+            clear(state.glimpsed_holder[seat])
+            clear(state.glimpsed_piece[seat])
+
+
+@inlined
+def _collect(rules: Record, state: Record, viewer: int, draw: Record) -> None:
+    """Lists the hidden pieces in an order that says nothing of where they were."""
+    hidden = hidden_tiles(state, viewer)
+    buried_bone_piles = count(tiles_showing(state, BONE_PILE) & hidden)
+    draw.held_bone_piles = draw.total = unseen_copies(rules, state, viewer, BONE_PILE) - buried_bone_piles
+    for place in range(draw.held_bone_piles):
+        draw.pieces[place] = BONE_PILE
+    for piece in range(rules.pieces):
+        if is_part(rules, piece):
+            _add(draw, piece, unseen_copies(rules, state, viewer, piece))
+    draw.movable = draw.total
+    for piece in range(rules.pieces):
+        if not is_part(rules, piece):
+            _add(draw, piece, count(tiles_showing(state, piece) & hidden))
+    for holder in range(rules.players):
+        for piece in range(rules.pieces):
+            copies = hidden_in_hand(rules, state, viewer, holder, piece)
+            draw.known[holder, piece] = state.loose[holder, piece] - copies
+            if not rules.concealed:
+                state.secret[holder, piece] -= copies
+            for _ in range(copies):
+                draw.holders[draw.in_hands] = holder
+                draw.in_hands += 1
+
+
+@inlined
+def _add(draw: Record, piece: int, copies: int) -> None:
+    for _ in range(copies):
+        draw.pieces[draw.total] = piece
+        draw.total += 1
+
+
+@inlined
+def _swap(draw: Record, a: int, b: int) -> None:
+    draw.pieces[a], draw.pieces[b] = draw.pieces[b], draw.pieces[a]
+
+
+@inlined
+def _deal_hands(rules: Record, state: Record, draw: Record) -> None:
+    """Deals until no hand holds a whole skeleton, which would have been shown."""
+    if draw.in_hands == 0:
+        return
+    for _ in range(_FAIR_TRIES):
+        front = 0
+        for place in range(draw.in_hands):
+            if draw.pieces[place] == BONE_PILE:
+                _swap(draw, place, front)
+                front += 1
+        for place in range(draw.held_bone_piles, draw.in_hands):
+            _swap(draw, place, place + below(state, draw.movable - place))
+        shuffle(state, draw.pieces, draw.in_hands)
+        if _fill_hands(rules, state, draw) == 0:
+            return
+    _repair_hands(rules, state, draw)
+
+
+@inlined
+def _repair_hands(rules: Record, state: Record, draw: Record) -> None:
+    """For hands so full that fair deals keep failing. Its result is valid, but not quite evenly spread."""
+    whole = _fill_hands(rules, state, draw)
+    while whole > 0:
+        a, b = below(state, draw.in_hands), below(state, draw.movable)
+        if b < draw.in_hands or draw.pieces[a] != BONE_PILE:
+            _swap(draw, a, b)
+            after = _fill_hands(rules, state, draw)
+            # A rare step backwards gets it out of dead ends.
+            if after <= whole or below(state, 100) == 0:
+                whole = after
+            else:
+                _swap(draw, a, b)
+
+
+@compiled
+def _fill_hands(rules: Record, state: Record, draw: Record) -> int:
+    """Returns how many whole skeletons the hands then hold."""
+    for holder in range(rules.players):
+        for piece in range(rules.pieces):
+            state.loose[holder, piece] = draw.known[holder, piece]
+    for place in range(draw.in_hands):
+        state.loose[draw.holders[place], draw.pieces[place]] += 1
+    whole = 0
+    for holder in range(rules.players):
+        for kind in range(rules.kinds):
+            whole += missing_parts(rules, state.loose[holder], kind) == 0
+    return wide(whole)

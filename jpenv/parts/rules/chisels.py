@@ -1,0 +1,86 @@
+"""Sharpening, cracking and taking back."""
+
+from ...compiled.header import allow_set
+from ...compiled.jit import Record, compiled, inlined
+from ...compiled.primitives import WORD_BITS, where_between, wide
+from ..records import MAX_CRACK_COST, Phase
+from .slab import close_gap, cut_off_by, open_gap
+from .splits import split
+
+
+@inlined
+def chisels_on_slab(rules: Record, state: Record, seat: int) -> int:
+    return rules.chisels - state.sharp[seat] - state.dull[seat]
+
+
+@inlined
+def count_down(state: Record) -> None:
+    """One decision of a phase is made."""
+    state.pending -= 1
+    if state.pending == 0:
+        state.phase = Phase.MAIN
+
+
+@compiled
+def sharpen(rules: Record, state: Record, number: int) -> None:
+    seat = state.active
+    from_dull = min(number, wide(state.dull[seat]))
+    state.dull[seat] -= from_dull
+    state.sharp[seat] += from_dull
+    state.pending = min(number - from_dull, chisels_on_slab(rules, state, seat))
+    state.phase = Phase.TAKE_BACK if state.pending > 0 else Phase.MAIN
+
+
+@inlined
+def take_back(rules: Record, state: Record, gap: int) -> None:
+    open_gap(rules, state, gap)
+    if state.phase == Phase.LIFT:
+        state.phase = Phase.PLACE
+    else:
+        state.sharp[state.active] += 1
+        count_down(state)
+
+
+@inlined
+def price_of_crack(state: Record, gap: int) -> int:
+    """The sharp chisels that the active player needs for an open gap."""
+    if state.phase == Phase.PLACE:
+        return 0
+    return 1 if state.ignore_rocks > 0 else wide(state.crack_cost[gap])
+
+
+@inlined
+def crack(rules: Record, state: Record, gap: int) -> None:
+    seat = state.active
+    if state.phase == Phase.MAIN:
+        price = price_of_crack(state, gap)
+        state.sharp[seat] -= price
+        state.dull[seat] += price - 1
+        state.ignore_rocks = max(state.ignore_rocks - 1, 0)
+    state.phase = Phase.MAIN
+    close_gap(rules, state, gap)
+    state.chisel[gap] = seat
+    side = cut_off_by(rules, state, gap)
+    if side != 0:
+        split(rules, state, side)
+
+
+@inlined
+def allow_cracks(rules: Record, state: Record) -> bool:
+    """Returns whether the active player can afford any."""
+    budget = min(wide(state.sharp[state.active]), MAX_CRACK_COST)
+    if state.phase == Phase.PLACE or (budget > 0 and state.ignore_rocks > 0):
+        budget = MAX_CRACK_COST
+    found = 0
+    for first in range(0, rules.gaps, WORD_BITS):
+        affordable = where_between(state.crack_cost, first, 1, budget)
+        allow_set(state, rules.crack + first, affordable)
+        found |= affordable
+    return found != 0
+
+
+@inlined
+def allow_taking_back(rules: Record, state: Record) -> None:
+    for first in range(0, rules.gaps, WORD_BITS):
+        own = where_between(state.chisel, first, state.active, state.active)
+        allow_set(state, rules.take_back + first, own)

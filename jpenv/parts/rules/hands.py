@@ -1,0 +1,79 @@
+"""Tiles that players hold, and the skeletons that they complete."""
+
+from ...compiled.header import allow
+from ...compiled.jit import Array, Record, compiled, inlined
+from ...compiled.primitives import wide
+from ..records import BONE_PILE, FIRST_PART, PLANT
+from .glimpses import forget_glimpses
+
+
+@inlined
+def is_part(rules: Record, piece: int) -> bool:
+    """Whether it is one of several parts of a skeleton. Only these can be held unseen."""
+    return piece >= FIRST_PART and rules.parts[rules.kind_of[piece]] > 1
+
+
+@inlined
+def missing_parts(rules: Record, hand: Array, kind: int) -> int:
+    missing = 0
+    for piece in range(rules.first_part[kind], rules.first_part[kind] + rules.parts[kind]):
+        missing += hand[piece] == 0
+    return wide(missing)
+
+
+@inlined
+def earn_amber(state: Record, seat: int) -> None:
+    if state.supply > 0:
+        state.supply -= 1
+        state.amber[seat] += 1
+
+
+@compiled
+def receive(rules: Record, state: Record, seat: int, piece: int, from_leader: bool) -> None:
+    state.loose[seat, piece] += 1
+    state.held[seat] += piece != PLANT
+    if piece >= FIRST_PART and missing_parts(rules, state.loose[seat], rules.kind_of[piece]) == 0:
+        _assemble(rules, state, seat, rules.kind_of[piece], 1)
+        if is_part(rules, piece) or not from_leader:
+            earn_amber(state, seat)
+
+
+@compiled
+def give_up(rules: Record, state: Record, seat: int, piece: int) -> None:
+    """Takes a loose tile out of a hand; a copy that others have seen goes before a secret one."""
+    state.loose[seat, piece] -= 1
+    state.held[seat] -= piece != PLANT
+    if state.secret[seat, piece] > state.loose[seat, piece]:
+        state.secret[seat, piece] -= 1
+        state.revealed = 1
+        forget_glimpses(rules, state, seat, piece)
+    if rules.concealed and (piece == BONE_PILE or is_part(rules, piece)):
+        state.revealed = 1
+
+
+@compiled
+def _assemble(rules: Record, state: Record, seat: int, kind: int, number: int) -> None:
+    for piece in range(rules.first_part[kind], rules.first_part[kind] + rules.parts[kind]):
+        for _ in range(number):
+            is_missing = state.loose[seat, piece] == 0
+            state.stand_ins[piece] += is_missing
+            give_up(rules, state, seat, BONE_PILE if is_missing else piece)
+    state.skeletons[seat, kind] += number
+    state.skeleton_points[seat] += number * rules.points[kind]
+
+
+@compiled
+def complete_with_bone_piles(rules: Record, state: Record, seat: int, kind: int, number: int) -> None:
+    _assemble(rules, state, seat, kind, number)
+    for _ in range(number):
+        earn_amber(state, seat)
+
+
+@inlined
+def allow_completions(rules: Record, state: Record) -> None:
+    bone_piles = state.loose[state.active, BONE_PILE]
+    if bone_piles > 0:
+        for kind in range(rules.kinds):
+            missing = missing_parts(rules, state.loose[state.active], kind)
+            if missing <= bone_piles and missing < rules.parts[kind]:
+                allow(state, rules.complete + kind)

@@ -1,0 +1,78 @@
+"""Scores, the last use of bone piles, and rewards."""
+
+from ...compiled.header import Status
+from ...compiled.jit import Record, compiled, inlined
+from ...compiled.primitives import copy_record, record_type, scratch, wide
+from ..records import BONE_PILE, MAX_KINDS, PLANT
+from .hands import complete_with_bone_piles
+
+# How many more skeletons of each kind a player completes.
+_PLAN = record_type([("more", "i8", MAX_KINDS)])
+
+
+@inlined
+def score(rules: Record, state: Record, seat: int) -> int:
+    plants = rules.plant_points[state.loose[seat, PLANT]]
+    return plants + state.skeleton_points[seat] + state.amber[seat] + state.held[seat]
+
+
+@compiled
+def outcome(rules: Record, state: Record, seat: int) -> float:
+    if state.status != Status.TERMINATED:
+        return 0.0
+    winners = 0
+    for other in range(rules.players):
+        if score(rules, state, other) > score(rules, state, seat):
+            return -1 / (rules.players - 1)
+        winners += score(rules, state, other) == score(rules, state, seat)
+    return (rules.players - winners) / (winners * (rules.players - 1))
+
+
+@compiled
+def lead_over_mean(rules: Record, state: Record, seat: int) -> float:
+    others = -score(rules, state, seat)
+    for other in range(rules.players):
+        others += score(rules, state, other)
+    return score(rules, state, seat) - others / (rules.players - 1)
+
+
+@compiled
+def commit_bone_piles(rules: Record, state: Record, seat: int) -> None:
+    """Tries every plan, and keeps the first of the best."""
+    plan, best = scratch(_PLAN), scratch(_PLAN)
+    best_gain = 0
+    while _next_plan(rules, state, seat, plan):
+        gain = completed = 0
+        for kind in range(rules.kinds):
+            gain += plan.more[kind] * (rules.points[kind] - rules.parts[kind])
+            completed += plan.more[kind]
+        gain += min(completed, wide(state.supply))
+        if gain > best_gain:
+            best_gain = gain
+            copy_record(best, plan)
+    for kind in range(rules.kinds):
+        complete_with_bone_piles(rules, state, seat, kind, best.more[kind])
+
+
+@inlined
+def _next_plan(rules: Record, state: Record, seat: int, plan: Record) -> bool:
+    """Counts up like an odometer, past what the seat cannot do."""
+    for kind in range(rules.kinds):
+        plan.more[kind] += 1
+        if _is_possible(rules, state, seat, plan):
+            return True
+        plan.more[kind] = 0
+    return False
+
+
+@inlined
+def _is_possible(rules: Record, state: Record, seat: int, plan: Record) -> bool:
+    needed = 0
+    for kind in range(rules.kinds):
+        real = 0
+        for piece in range(rules.first_part[kind], rules.first_part[kind] + rules.parts[kind]):
+            real += min(plan.more[kind], wide(state.loose[seat, piece]))
+        if real < plan.more[kind]:  # Each skeleton needs a real part.
+            return False
+        needed += plan.more[kind] * rules.parts[kind] - real
+    return needed <= state.loose[seat, BONE_PILE]

@@ -1,0 +1,107 @@
+"""What happens when the slab breaks: the half that is awarded, the claimants and their picks."""
+
+from ...compiled.header import allow
+from ...compiled.jit import Array, Record, compiled, inlined
+from ...compiled.primitives import clear, wide
+from ...compiled.sets import count, has, lowest, without_lowest
+from ..records import NOBODY, Phase
+from .hands import receive
+from .slab import remove_tile, smaller_half
+
+
+@compiled
+def split(rules: Record, state: Record, side: int) -> None:
+    """`side` is either half."""
+    if count(state.slab) == 2:
+        # Both are shared out, so the splitter, as the only claimant, keeps one.
+        count_claims(rules, state, side, state.claim)
+        _break_off(rules, state, side)
+        _break_off(rules, state, state.slab)
+        _call_next_claimant(rules, state)
+    elif 2 * count(side) == count(state.slab):
+        state.first_half = side if has(side, lowest(state.slab)) else state.slab & ~side
+        state.phase = Phase.CHOOSE_HALF
+    else:
+        award(rules, state, smaller_half(state, side))
+
+
+@compiled
+def award(rules: Record, state: Record, half: int) -> None:
+    state.first_half = 0
+    count_claims(rules, state, half, state.claim)
+    _break_off(rules, state, half)
+    _call_next_claimant(rules, state)
+
+
+@compiled
+def count_claims(rules: Record, state: Record, half: int, claims: Array) -> None:
+    """Adds each seat's chisels that lie between `half` and the rest."""
+    tiles = half
+    while tiles != 0:
+        across = rules.neighbours[lowest(tiles)] & state.slab & ~half & ~state.links[lowest(tiles)]
+        while across != 0:
+            claims[state.chisel[rules.gap_between[lowest(tiles), lowest(across)]]] += 1
+            across = without_lowest(across)
+        tiles = without_lowest(tiles)
+
+
+@compiled
+def _break_off(rules: Record, state: Record, half: int) -> None:
+    tiles = half
+    while tiles != 0:
+        state.pool[remove_tile(rules, state, lowest(tiles), half)] += 1
+        tiles = without_lowest(tiles)
+
+
+@inlined
+def next_seat(rules: Record, seat: int) -> int:
+    return wide(seat) + 1 if seat + 1 < rules.players else 0
+
+
+@inlined
+def first_in_rank(rules: Record, claims: Array, splitter: int) -> int:
+    """The seat with the most chisels, or NOBODY. Ties go clockwise from the splitter."""
+    best, most, seat = NOBODY, 0, wide(splitter)
+    for _ in range(rules.players):
+        if claims[seat] > most:
+            best, most = seat, wide(claims[seat])
+        seat = next_seat(rules, seat)
+    return best
+
+
+@inlined
+def share_of(tiles: int) -> int:
+    return (tiles + 1) // 2
+
+
+@compiled
+def _call_next_claimant(rules: Record, state: Record) -> None:
+    left = 0
+    for piece in range(rules.pieces):
+        left += wide(state.pool[piece])
+    claimant = first_in_rank(rules, state.claim, state.active)
+    if left > 0 and claimant != NOBODY:
+        state.claim[claimant] = 0
+        state.phase, state.seat, state.pending = Phase.PICK, claimant, share_of(left)
+        return
+    for piece in range(rules.pieces):
+        state.leader[piece] += state.pool[piece]
+    clear(state.pool)
+    clear(state.claim)
+    state.phase, state.seat = Phase.MAIN, state.active
+
+
+@inlined
+def pick(rules: Record, state: Record, piece: int) -> None:
+    state.pool[piece] -= 1
+    receive(rules, state, wide(state.seat), piece, False)
+    state.pending -= 1
+    if state.pending == 0:
+        _call_next_claimant(rules, state)
+
+
+@inlined
+def allow_picks(rules: Record, state: Record) -> None:
+    for piece in range(rules.pieces):
+        if state.pool[piece] > 0:
+            allow(state, rules.pick + piece)

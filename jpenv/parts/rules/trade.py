@@ -1,0 +1,93 @@
+"""Buying from the Field Leader, and selling."""
+
+from ...compiled.header import allow, allow_set
+from ...compiled.jit import Record, compiled, inlined
+from ...compiled.primitives import where_between, wide
+from ...compiled.sets import count, has
+from ..records import BONE_PILE, MAX_PURCHASES, ROCK_FREE_BY_PURCHASE, SHARPENED_BY_PURCHASE
+from .chisels import sharpen
+from .glimpses import note_glimpses
+from .hands import earn_amber, give_up, is_part, receive
+from .slab import linchpins, remove_tile, turn_up
+
+
+@inlined
+def price_of_purchase(state: Record) -> int:
+    return max(wide(state.purchases) + 1 - wide(state.discount), 0)
+
+
+@inlined
+def can_buy(state: Record) -> bool:
+    return state.purchases < MAX_PURCHASES and state.amber[state.active] >= price_of_purchase(state)
+
+
+@compiled
+def _pay(state: Record) -> None:
+    price = price_of_purchase(state)
+    state.amber[state.active] -= price
+    state.supply += price
+    state.purchases += 1
+    state.discount = 0
+
+
+@inlined
+def buy_ignore_rocks(state: Record) -> None:
+    _pay(state)
+    state.ignore_rocks += ROCK_FREE_BY_PURCHASE
+
+
+@inlined
+def buy_sharpening(rules: Record, state: Record) -> None:
+    _pay(state)
+    sharpen(rules, state, SHARPENED_BY_PURCHASE)
+
+
+@compiled
+def buy_tile(rules: Record, state: Record, tile: int) -> None:
+    seat, piece = wide(state.active), wide(state.piece[tile])
+    if piece == BONE_PILE:
+        turn_up(rules, state, tile)
+        return
+    _pay(state)
+    if has(state.face_down, tile) and is_part(rules, piece) and not rules.concealed:
+        state.secret[seat, piece] += 1
+        note_glimpses(rules, state, tile, seat)
+    receive(rules, state, seat, remove_tile(rules, state, tile, 0), False)
+
+
+@inlined
+def buy_piece(rules: Record, state: Record, piece: int) -> None:
+    _pay(state)
+    state.leader[piece] -= 1
+    receive(rules, state, wide(state.active), piece, True)
+
+
+@inlined
+def sell(rules: Record, state: Record, piece: int) -> None:
+    give_up(rules, state, wide(state.active), piece)
+    state.leader[piece] += 1
+    state.sales_left -= 1
+    earn_amber(state, state.active)
+
+
+@inlined
+def allow_purchases(rules: Record, state: Record) -> None:
+    if not can_buy(state):
+        return
+    allow(state, rules.buy_ignore_rocks)
+    allow(state, rules.buy_sharpening)
+    for piece in range(rules.pieces):
+        if state.leader[piece] > 0:
+            allow(state, rules.buy_piece + piece)
+    if count(state.slab) > 2:
+        seen_bone_piles = where_between(state.piece, 0, BONE_PILE, BONE_PILE) & ~state.face_down
+        allow_set(state, rules.buy_tile, state.slab & ~seen_bone_piles & ~linchpins(state))
+
+
+@inlined
+def allow_sales(rules: Record, state: Record) -> None:
+    if state.sales_left > 0 and state.supply > 0:
+        held = 0
+        for piece in range(rules.pieces):
+            held |= wide(state.loose[state.active, piece] > 0) << piece
+        allow_set(state, rules.sell, held)

@@ -1,0 +1,51 @@
+"""Jurassic Parts, as the rest of the library sees it."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from ..compiled.jit import Record
+from ..core.encoders import Encoder
+from ..core.ruleset import Ruleset
+from .actions import action_kinds
+from .components import Components
+from .encoders.flat import flat_encoder, state_encoder
+from .engine import ENGINE
+from .loading import import_state
+from .options import read_options
+from .saving import export_state
+from .tables import rules_data
+from .text import describe
+
+
+class PartsRuleset(Ruleset):
+    name = "parts"
+    version = 0
+    title = "Jurassic Parts"
+    cooperative = False
+    dense_reward = "score"
+    engine = ENGINE
+    components: Components
+
+    def __init__(self, options: Mapping[str, Any]) -> None:
+        chosen, self.components = read_options(options)
+        self.options = chosen.model_dump()
+        self.action_kinds = action_kinds(self.components)
+        self.data = rules_data(self.components, chosen, self.action_kinds)
+
+    def encoders(self) -> dict[str, Callable[[], Encoder]]:
+        return {"flat-v0": lambda: flat_encoder(self.rules)}
+
+    def state_encoder(self) -> Encoder:
+        return state_encoder(self.rules)
+
+    def export_state(self, state: Record) -> dict[str, Any]:
+        return export_state(self.components, self.options["players"], state)
+
+    def import_state(self, data: Any, state: Record) -> None:
+        import_state(self.components, self.rules, data, state)
+
+    def describe(self, state: Record, seat: int) -> str:
+        return describe(self.components, self.rules, state, seat)
+
+    def summary(self, state: Record) -> dict[str, float]:
+        return {"turns": float(state.turn)}
