@@ -1,5 +1,8 @@
 """Reinforcement-learning environments for Jurassic Parts and Jurassic World: The Boardgame (unofficial)."""
 
+from .adapters.aec import env
+from .adapters.builders import sb3_env
+from .core.agents import Agent
 from .core.batches import Batch, batch, batch_from
 from .core.encoders import Encoder, FunctionEncoder
 from .core.games import Game, game
@@ -7,6 +10,30 @@ from .core.position import Position
 from .core.states import Move
 from .core.steps import Final, Step
 from .core.views import View, Views
-from .errors import ComponentError, IllegalActionError, OptionError, PositionError
+from .errors import ComponentError, IllegalActionError, MissingExtraError, OptionError, PositionError
 
 __version__ = "0.1.0"
+
+__all__ = [
+    "Agent",
+    "Batch",
+    "ComponentError",
+    "Encoder",
+    "Final",
+    "FunctionEncoder",
+    "Game",
+    "IllegalActionError",
+    "MissingExtraError",
+    "Move",
+    "OptionError",
+    "Position",
+    "PositionError",
+    "Step",
+    "View",
+    "Views",
+    "batch",
+    "batch_from",
+    "env",
+    "game",
+    "sb3_env",
+]

@@ -1,7 +1,8 @@
-"""The errors that bad input raises. All are ValueErrors, and none leaves anything changed."""
+"""The errors that bad input raises. None leaves anything changed."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 
 class IllegalActionError(ValueError):
@@ -18,6 +19,21 @@ class ComponentError(ValueError):
 
 class PositionError(ValueError):
     """A saved or hand-built position that the rules cannot continue from."""
+
+
+class MissingExtraError(ImportError):
+    """A feature whose packages are not installed."""
+
+
+@contextmanager
+def needs_extra(extra: str, feature: str) -> Iterator[None]:
+    """Wraps the imports of a feature that one of the package's extras provides."""
+    try:
+        yield
+    except ModuleNotFoundError as fault:
+        raise MissingExtraError(
+            f"{feature} needs {fault.name}, which is not installed; run: pip install 'jpenv[{extra}]'"
+        ) from None
 
 
 def unknown(kind: str, name: object, choices: Iterable[str], most: int = 20) -> str:

@@ -38,7 +38,7 @@ class BatchOptions(Schema):
 
 
 class Batch:
-    """Build one with `jpenv.batch` or `jpenv.batch_from`. `rows` are slot numbers, or a flag for each slot."""
+    """Build one with `jpenv.batch` or `jpenv.batch_from`. `rows` are slot numbers, or a flag for each."""
 
     def __init__(self, game: Game, options: BatchOptions) -> None:
         self.game, self.options, self.num_envs = game, options, options.num_envs
@@ -54,8 +54,13 @@ class Batch:
         self._dealt = False
 
     def reset(self, seed: Seeds = None, rows: ArrayLike | None = None) -> Step:
-        """Deals new games, in all slots or only in `rows`. Without a seed, each slot goes on to its next deal."""
-        chosen = self._rows(rows)
+        """Deals new games, in all slots or only in `rows`. Without a seed, a slot takes its next deal."""
+        self.restart(seed, rows)
+        return self.current()
+
+    def restart(self, seed: Seeds = None, rows: ArrayLike | None = None) -> None:
+        """Like `reset`, but it spends no time on observations."""
+        chosen = self.check_rows(rows)
         if seed is None and self._dealt:
             self._episodes[chosen] += 1
         else:
@@ -63,14 +68,13 @@ class Batch:
                 self._require_dealt()
             self._seed(seed, chosen)
         self._deal(chosen)
-        return self.current()
 
     def deal(self, keys: NDArray[np.int64], rows: ArrayLike | None = None) -> None:
         """Deals the first game of each key in `seeds.keys`, one for each row."""
-        chosen = self._rows(rows)
+        chosen = self.check_rows(rows)
         if not self._dealt:
-            self._seed(0, self._rows(None))
-            self._deal(self._rows(None))
+            self._seed(0, self.check_rows(None))
+            self._deal(self.check_rows(None))
         self._deal_keys[chosen], self._episodes[chosen] = keys, 0
         self._deal(chosen)
 
@@ -127,16 +131,18 @@ class Batch:
         self._require_dealt()
         return Position(self.game, self.states[index][None].copy(), self._moves[index] if self._moves else ())
 
-    def views(self, rows: ArrayLike, seeds: NDArray[np.int64], encoder: EncoderChoice = None) -> Views:
-        """The movers' views. `seeds` are keys from `seeds.keys`, one for each row."""
-        chosen = self._rows(rows)
+    def views(
+        self, rows: ArrayLike, seeds: NDArray[np.int64], encoder: EncoderChoice = None, seats: Any = None
+    ) -> Views:
+        """By default the movers' views. `seeds` are keys from `seeds.keys`, one for each row."""
+        chosen = self.check_rows(rows)
         moves = [self._moves[row] for row in chosen.tolist()] if self._moves else None
-        return Views.of(self.game, *self._viewers(None, chosen), seeds, moves, encoder)
+        return Views.of(self.game, *self._viewers(seats, chosen), seeds, moves, encoder)
 
     def gather(self, rows: ArrayLike) -> Batch:
         """A new batch with copies of these rows, which may repeat."""
         self._require_dealt()
-        chosen = self._rows(rows, distinct=False)
+        chosen = self.check_rows(rows, distinct=False)
         if not len(chosen):
             raise OptionError("rows: give at least one row")
         gathered = Batch(self.game, self.options.model_copy(update={"num_envs": len(chosen)}))
@@ -147,7 +153,7 @@ class Batch:
         """Overwrites `rows` with copies of another batch's games, as a search tree stores new nodes."""
         self._require_dealt()
         source._require_dealt()
-        chosen, taken = self._rows(rows), source._rows(source_rows, distinct=False)
+        chosen, taken = self.check_rows(rows), source.check_rows(source_rows, distinct=False)
         if source.game != self.game or len(chosen) != len(taken):
             raise OptionError(
                 f"assign needs {len(chosen)} rows of {self.game}, not {len(taken)} of {source.game}"
@@ -184,7 +190,7 @@ class Batch:
                 self._moves[row] = []
 
     def _adopt(self, states: States, moves: list[list[tuple[int, int]]], seed: Seeds = 0) -> None:
-        self._seed(seed, self._rows(None))
+        self._seed(seed, self.check_rows(None))
         self.states, self._dealt = states, True
         self._moves = [list(each) for each in moves] if self.options.history else None
 
@@ -199,7 +205,7 @@ class Batch:
         """An action for every slot, all legal or NO_ACTION."""
         self._require_dealt()
         given = np.asarray(actions)
-        chosen = None if rows is None else self._rows(rows)
+        chosen = None if rows is None else self.check_rows(rows)
         expected = self.num_envs if chosen is None else len(chosen)
         if given.shape != (expected,) or (expected and given.dtype.kind not in "iu"):
             raise IllegalActionError(
@@ -273,10 +279,10 @@ class Batch:
 
     def _viewers(self, seats: Any, rows: ArrayLike | None) -> tuple[States, NDArray[np.int64]]:
         self._require_dealt()
-        states = self.states if rows is None else self.states[self._rows(rows, distinct=False)]
+        states = self.states if rows is None else self.states[self.check_rows(rows, distinct=False)]
         return states, movers(states) if seats is None else self.game.check_seats(seats, len(states))
 
-    def _rows(self, rows: ArrayLike | None, distinct: bool = True) -> NDArray[np.int64]:
+    def check_rows(self, rows: ArrayLike | None, distinct: bool = True) -> NDArray[np.int64]:
         if rows is None:
             return np.arange(self.num_envs, dtype=np.int64)
         given = np.asarray(rows)

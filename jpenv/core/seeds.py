@@ -1,4 +1,4 @@
-"""From a user's seed to the 64-bit keys that deals, seating and agents draw on. No global state is touched."""
+"""From a user's seed to the keys that deals, seating and agents draw on. No global state is touched."""
 
 from collections.abc import Sequence
 from enum import IntEnum

@@ -1,0 +1,1 @@
+"""One thin adapter for each outside API, written once for all games."""

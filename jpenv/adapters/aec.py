@@ -1,0 +1,242 @@
+"""The PettingZoo AEC env. It does its own checks, because PettingZoo's wrappers cost more than its step."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import NDArray
+from pettingzoo import AECEnv
+
+from ..compiled.common import draw_actions
+from ..compiled.engine import ILLEGAL
+from ..compiled.header import Status
+from ..core.encoders import CompiledEncoder
+from ..core.games import Game
+from ..core.games import game as make_game
+from ..core.position import Position
+from ..core.seeds import Stream, derived, keys
+from ..errors import IllegalActionError, OptionError, unknown
+from ..files.schema import index_of
+from .rendering import RENDER_MODES, check_render_mode, render
+
+_ON_ILLEGAL = ("raise", "random")
+_PLAIN_INTEGERS = (int, np.int64)
+
+
+class _NeedsReset:
+    """Stands in for an attribute until `reset` sets it."""
+
+    def __get__(self, env: object, owner: type) -> Any:
+        if env is None:
+            return self
+        raise AttributeError("no game has started; call reset() first")
+
+
+class Env(AECEnv):
+    """Build one with `jpenv.env`."""
+
+    position: Position = _NeedsReset()  # type: ignore[assignment]
+    agent_selection: str = _NeedsReset()  # type: ignore[assignment]
+
+    def __init__(self, game: Game, render_mode: str | None = None, on_illegal: str = "raise") -> None:
+        super().__init__()
+        self.game, self.render_mode = game, check_render_mode(render_mode)
+        self.on_illegal = _ON_ILLEGAL[index_of("on_illegal", on_illegal, _ON_ILLEGAL, OptionError)]
+        self.metadata = {
+            "name": game.id.replace("-", "_"),
+            "render_modes": list(RENDER_MODES),
+            "render_fps": 2,
+            "is_parallelizable": False,
+        }
+        self.possible_agents = [f"player_{seat}" for seat in range(game.players)]
+        self.agents: list[str] = []
+        self.observation_spaces = {agent: self._observation_space() for agent in self.possible_agents}
+        self.action_spaces = {agent: spaces.Discrete(game.num_actions) for agent in self.possible_agents}
+        self.state_space = game.state_encoder().space
+        self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
+        self._no_rewards = dict.fromkeys(self.possible_agents, 0.0)
+        self._reward = np.empty(game.players)
+        self._keys: tuple[NDArray[np.int64], NDArray[np.int64]] | None = None
+        self._episode = self._draws = 0
+        self._over = True
+        # The agents whose latest action `on_illegal="random"` replaced.
+        self._replaced: set[str] = set()
+        # The infos that were asked for since the last step. Most loops read only the mover's.
+        self._infos: dict[str, dict[str, Any]] = {}
+        self._bind_kernels()
+
+    def _observation_space(self) -> spaces.Dict:
+        mask = spaces.Box(0, 1, (self.game.num_actions,), np.int8)
+        return spaces.Dict({"observation": self.game.encoder().space, "action_mask": mask})
+
+    def _bind_kernels(self) -> None:
+        game, encoder = self.game, self.game.encoder()
+        self._data, self._step = game.ruleset.data, game.engine.step_one.run
+        self._shape: tuple[int, ...] = ()
+        self._observe = None
+        if isinstance(encoder, CompiledEncoder):
+            self._shape, self._observe = encoder.shape, game.engine.observe_one(encoder.write).run
+
+    def observation_space(self, agent: str) -> spaces.Dict:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> spaces.Discrete:
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: Mapping[str, Any] | None = None) -> None:
+        """Without a seed it goes on to the next deal. `options={"position": p}` starts from a copy of p."""
+        start = self._start_position((options or {}).get("position"))
+        if seed is None and self._keys:
+            self._episode += 1
+        else:
+            self._keys = keys(seed, Stream.DEALS), keys(seed, Stream.RANDOM_ACTIONS)
+            self._episode = self._draws = 0
+        self.position = start or self.game.deal(self._keys[0], self._episode)
+        self.agents = list(self.possible_agents)
+        self.agent_selection = self.agents[self.position.seat]
+        self.rewards, self._cumulative_rewards = dict(self._no_rewards), dict(self._no_rewards)
+        self.terminations = dict.fromkeys(self.agents, False)
+        self.truncations = dict.fromkeys(self.agents, False)
+        self._over, self._replaced, self._infos = False, set(), {}
+        if self.render_mode == "human":
+            self.render()
+
+    def _start_position(self, given: Any) -> Position | None:
+        if given is None:
+            return None
+        start = given if isinstance(given, Position) else Position.from_dict(given)
+        if start.game != self.game or start.done:
+            raise OptionError(f"position: give a game in play of {self.game}, not {start!r} of {start.game}")
+        return Position(self.game, start.states.copy(), start.moves)
+
+    def step(self, action: Any) -> None:
+        if self._over:
+            self._retire(action)
+            return
+        agent, position, dense = self.agent_selection, self.position, self.game.dense
+        is_plain = type(action) in _PLAIN_INTEGERS and 0 <= action < 2**31
+        number = int(action) if is_plain else self._number(action)
+        following = self._step(self._data, position.states, number, dense, self._reward)
+        if following == ILLEGAL:
+            number = self._replacement(action)
+            following = self._step(self._data, position.states, number, dense, self._reward)
+            self._replaced.add(agent)
+        elif self._replaced:
+            self._replaced.discard(agent)
+        position.moves.append((self._seats[agent], number))
+        self._infos = {}
+        if dense or following < 0:
+            self._pay(agent)
+        else:
+            self.rewards = self._no_rewards.copy()
+        if following < 0:
+            self._end(Status(-following))
+        else:
+            self.agent_selection = self.possible_agents[following]
+        if self.render_mode == "human":
+            self.render()
+
+    def _number(self, action: Any) -> int:
+        """The action's id, or one that is never legal."""
+        try:
+            return self.game.check_action(action)
+        except IllegalActionError:
+            return -1
+
+    def _replacement(self, refused: Any) -> int:
+        if self.on_illegal == "raise" or self._keys is None or self.position.done:
+            raise self.position.refusal(self.game.check_action(refused))
+        self._draws += 1
+        drawn = np.empty(1, np.int64)
+        draw_actions.run(self.position.states, derived(self._keys[1], self._draws), drawn)
+        return int(drawn[0])
+
+    def _pay(self, mover: str) -> None:
+        self.rewards = dict(zip(self.possible_agents, self._reward.tolist(), strict=True))
+        owed = self._cumulative_rewards | {mover: 0.0}
+        self._cumulative_rewards = {agent: owed[agent] + reward for agent, reward in self.rewards.items()}
+
+    def _end(self, status: Status) -> None:
+        self._over = True
+        self.terminations = dict.fromkeys(self.agents, status == Status.TERMINATED)
+        self.truncations = dict.fromkeys(self.agents, status == Status.TRUNCATED)
+        self.agent_selection = self.agents[0]
+
+    def _retire(self, action: Any) -> None:
+        """One step of the closing round, in which each agent leaves."""
+        if not self.agents:
+            raise RuntimeError("no game is in play; call reset() first")
+        if action is not None:
+            raise IllegalActionError(f"action {action!r} cannot be played: the game is over; step with None")
+        self.agents = self.agents[1:]
+        self.rewards, self._infos = dict.fromkeys(self.agents, 0.0), {}
+        for values in (self._cumulative_rewards, self.terminations, self.truncations):
+            del values[self.agent_selection]
+        if self.agents:
+            self.agent_selection = self.agents[0]
+
+    def observe(self, agent: str) -> dict[str, Any]:
+        if agent not in self._seats:
+            raise OptionError(unknown("agent", agent, self.possible_agents))
+        seat, position = self._seats[agent], self.position
+        if self._observe is None:
+            return {"observation": position.observe(seat), "action_mask": position.action_mask(seat)}
+        observation, mask = np.empty(self._shape, np.int8), np.empty(self.game.num_actions, np.int8)
+        self._observe(self._data, position.states, seat, observation, mask)
+        return {"observation": observation, "action_mask": mask}
+
+    def last(self, observe: bool = True) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+        agent = self.agent_selection
+        seen = self.observe(agent) if observe else None
+        info = self._info(agent, seen["action_mask"] if seen else None)
+        return seen, self._cumulative_rewards[agent], self.terminations[agent], self.truncations[agent], info
+
+    def _info(self, agent: str, mask: NDArray[np.int8] | None) -> dict[str, Any]:
+        if agent not in self._infos:
+            mask = self.position.action_mask(self._seats[agent]) if mask is None else mask.copy()
+            self._infos[agent] = {"action_mask": mask, "illegal_action": agent in self._replaced}
+        return self._infos[agent]
+
+    @property
+    def infos(self) -> dict[str, dict[str, Any]]:
+        if len(self._infos) < len(self.agents):
+            self._infos = {agent: self._info(agent, None) for agent in self.agents}
+        return self._infos
+
+    @infos.setter
+    def infos(self, infos: dict[str, dict[str, Any]]) -> None:
+        self._infos = infos
+
+    def agent_iter(self, max_iter: int = 2**63) -> Iterator[str]:
+        for _ in range(max_iter):
+            agent = self.agent_selection
+            if not self.agents:
+                return
+            yield agent
+
+    def action_masks(self) -> NDArray[np.int8]:
+        return self.position.action_mask()
+
+    def state(self) -> NDArray[np.int8]:
+        return self.position.state()
+
+    def render(self) -> Any:
+        return render(self.position, self.render_mode)
+
+    def close(self) -> None:
+        """There is nothing to release."""
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {key: value for key, value in vars(self).items() if key not in ("_data", "_step", "_observe")}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._bind_kernels()
+
+
+def env(
+    name: str | Game, /, *, render_mode: str | None = None, on_illegal: str = "raise", **options: Any
+) -> Env:
+    """A PettingZoo AEC env. With `on_illegal="random"`, a seeded legal action replaces an illegal one."""
+    return Env(make_game(name, **options), render_mode, on_illegal)

@@ -1,0 +1,131 @@
+"""Games as one learner sees them, with agents in the other seats. The Gymnasium and SB3 envs rest on it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ..compiled.header import Status
+from ..core.games import Game
+from ..core.seeds import Seeds, Stream, derived, slot_keys
+from ..core.states import STATUS
+from ..core.tables import OWNER, Player, Rows, Table
+from ..errors import OptionError
+from ..files.schema import canonical
+
+_MOST_REDEALS = 1000
+
+
+class SoloGames:
+    """It never resets by itself, since each host has its own convention.
+
+    `opponents` is one agent for all other seats, or one for each, clockwise from the learner. `settings` are
+    those of `jpenv.batch`. Slots with the same seed play the same games, however many slots there are.
+    """
+
+    def __init__(
+        self, game: Game, num_envs: int, opponents: Any = None, seat: Any = None, **settings: Any
+    ) -> None:
+        self.game, self.seat = game, _check_seat(game, seat, opponents)
+        sources = [] if self.seat == "all" else _opponent_list(game, opponents)
+        self.table = Table(game, num_envs, [Player(source, game) for source in sources], **settings)
+        self.batch = self.table.batch
+        self.num_envs = self.batch.num_envs
+        # Whose observation and reward the learner gets. With seat="all" it follows the mover.
+        self.seats = np.zeros(self.num_envs, np.int64)
+        # Which actions of the last step `on_illegal="random"` replaced.
+        self.replaced = np.zeros(self.num_envs, np.bool_)
+        self._seating_keys, self._agent_keys, self._episodes = np.zeros((3, self.num_envs), np.int64)
+        # Rewards that the learner has not been given yet, such as those from before its first move.
+        self._owed = np.zeros((self.num_envs, game.players))
+        self._seeded = False
+
+    def reset(self, seed: Seeds = None, rows: ArrayLike | None = None) -> None:
+        """Starts new games, in all slots or only in `rows`, and plays on to the learner's first decision."""
+        chosen = self.batch.check_rows(rows)
+        if seed is not None or not self._seeded:
+            self._seating_keys[chosen] = slot_keys(seed, Stream.SEATING, self.num_envs)[chosen]
+            self._agent_keys[chosen] = slot_keys(seed, Stream.AGENTS, self.num_envs)[chosen]
+            self._episodes[chosen] = -1
+        self._deal(seed, chosen)
+        self._seeded = True
+        for _ in range(_MOST_REDEALS):
+            chosen = chosen[self.batch.done[chosen]]
+            if not len(chosen):
+                return
+            self._deal(None, chosen)
+        raise OptionError(f"seat: in {self.game}, games end before the learner's seat gets to decide")
+
+    def step(self, actions: ArrayLike, rows: ArrayLike | None = None) -> NDArray[np.float64]:
+        """Plays the learner's actions, then the others' moves. Returns the learner's reward in each slot."""
+        self._owed += self.batch.advance(actions, rows).reward
+        self.replaced = self.batch.replaced
+        self._play_on()
+        stepped, rewards = self.batch.check_rows(rows), np.zeros(self.num_envs)
+        rewards[stepped] = self._owed[stepped, self.seats[stepped]]
+        self._owed[stepped] = 0
+        return rewards
+
+    def observe(self, rows: ArrayLike | None = None) -> NDArray[Any]:
+        seats = self.seats if rows is None else self.seats[self.batch.check_rows(rows)]
+        return self.batch.observe(seats, rows=rows)
+
+    def action_masks(self) -> NDArray[np.int8]:
+        """All zeros where the game is over."""
+        return self.batch.action_mask()
+
+    @property
+    def terminated(self) -> NDArray[np.bool_]:
+        return self.batch.states[:, STATUS] == Status.TERMINATED
+
+    @property
+    def truncated(self) -> NDArray[np.bool_]:
+        return self.batch.states[:, STATUS] == Status.TRUNCATED
+
+    def _deal(self, seed: Seeds, rows: Rows) -> None:
+        self.batch.restart(seed, rows)
+        self._episodes[rows] += 1
+        self._owed[rows] = 0
+        players = self.game.players
+        seating = np.full((len(rows), players), OWNER, np.int64)
+        if self.seat != "all":
+            drawn = derived(self._seating_keys[rows], self._episodes[rows]) % players
+            self.seats[rows] = drawn if self.seat == "random" else self.seat
+            places = (np.arange(players) - self.seats[rows, None]) % players
+            seating = np.where(places == 0, OWNER, (places - 1) % len(self.table.players))
+        self.table.seat(rows, seating, derived(self._agent_keys[rows], self._episodes[rows]))
+        self._play_on()
+
+    def _play_on(self) -> None:
+        if self.seat == "all":
+            self.seats = self.batch.seat
+        else:
+            self.table.play_on(self._owed)
+
+
+def _check_seat(game: Game, seat: Any, opponents: Any) -> int | str:
+    if seat is None:
+        return "all" if game.cooperative and opponents is None else "random"
+    if not isinstance(seat, str):
+        return game.check_seat(seat)
+    if canonical(seat) == "all" and not game.cooperative:
+        raise OptionError(
+            f"seat: 'all' would credit one player with another's rewards in {game.id}; give a seat number or "
+            "'random', or use jpenv.env or jpenv.batch for self-play"
+        )
+    if canonical(seat) == "all" and opponents is not None:
+        raise OptionError("opponents: seat='all' leaves them no seat; give a seat number or 'random'")
+    if canonical(seat) not in ("all", "random"):
+        raise OptionError(f"seat: {seat!r} is not valid; give 0 to {game.players - 1}, 'random' or 'all'")
+    return canonical(seat)
+
+
+def _opponent_list(game: Game, opponents: Any) -> list[Any]:
+    if isinstance(opponents, str) or not isinstance(opponents, Sequence):
+        return ["random" if opponents is None else opponents]
+    if len(opponents) not in (1, game.players - 1):
+        raise OptionError(
+            f"opponents: got {len(opponents)}; give one agent, or {game.players - 1}, one for each other seat"
+        )
+    return list(opponents)

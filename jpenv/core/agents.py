@@ -1,0 +1,112 @@
+"""What an agent is, and the one agent that the environments need themselves."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from importlib.metadata import entry_points
+from inspect import signature
+from typing import Any, Protocol, runtime_checkable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..compiled.common import draw_actions
+from ..errors import OptionError
+from .games import Game
+from .seeds import derived
+from .views import View, Views
+
+
+@runtime_checkable
+class Agent(Protocol):
+    """Only `act` is required. An agent may also have:
+
+    - `observation = "flat"`: the encoder of `view.observation`.
+    - `stateless = False`: if True, one instance serves every seat and game; else each gets its own.
+    - `uses_history = True`: if False, batches may save the time of keeping `view.history`.
+    - `__init__(self, game, **options)`, or no arguments.
+    - `reset(self, view)`: called for each of its seats when a game starts.
+    - `act_batch(self, views)`: an action for each view. Stateless agents are asked this way.
+    """
+
+    def act(self, view: View) -> int: ...
+
+
+class RandomAgent:
+    """Plays every legal action equally often."""
+
+    stateless = True
+    uses_history = False
+
+    def act(self, view: View) -> int:
+        return int(self.act_batch([view])[0])
+
+    def act_batch(self, views: Sequence[View]) -> NDArray[np.int64]:
+        actions = np.empty(len(views), np.int64)
+        if len(views):
+            together = Views.gather(views)
+            draw_actions.run(together.states, derived(together.seeds, 1), actions)
+        return actions
+
+
+class FunctionAgent:
+    stateless = True
+
+    def __init__(self, function: Callable[[View], int]) -> None:
+        self.function = function
+        self.observation = getattr(function, "observation", "flat")
+
+    def act(self, view: View) -> int:
+        return self.function(view)
+
+
+def build_agent(source: Any, game: Game, /, **options: Any) -> Agent:
+    """An agent from a name or path that `jpenv_agents.load` takes, a class, a function of the view, or itself."""
+    if source == "random" and not options:
+        return RandomAgent()
+    if is_name(source):
+        return _loader()(source, game, **options)
+    if isinstance(source, type):
+        source = _construct(source, game, options)
+    elif options:
+        raise OptionError(f"{source!r} is built already, so it cannot take the options {sorted(options)}")
+    if callable(getattr(source, "act", None)):
+        return source
+    if callable(source):
+        return FunctionAgent(source)
+    raise OptionError(
+        f"{source!r} is no agent; give a name, a function of the view, or an object with act(view)"
+    )
+
+
+def is_name(source: Any) -> bool:
+    return isinstance(source, str) or hasattr(source, "__fspath__")
+
+
+def _construct(kind: type, game: Game, options: dict[str, Any]) -> Any:
+    parameters = signature(kind)
+    first = next(iter(parameters.parameters.values()), None)
+    wants_game = first is not None and (
+        first.name == "game"
+        or (
+            first.default is first.empty
+            and first.kind <= first.POSITIONAL_OR_KEYWORD
+            and first.name not in options
+        )
+    )
+    arguments = (game,) if wants_game else ()
+    if first is not None and first.name == "game" and first.kind == first.KEYWORD_ONLY:
+        arguments, options = (), {**options, "game": game}
+    try:
+        parameters.bind(*arguments, **options)
+    except TypeError as fault:
+        raise OptionError(f"{kind.__name__}: {fault}; it takes {parameters}") from None
+    return kind(*arguments, **options)
+
+
+@cache
+def _loader() -> Callable[..., Agent]:
+    for point in entry_points(group="jpenv.agents", name="load"):
+        return point.load()
+    raise OptionError(
+        "agents have names only once jpenv is installed; run `pip install .`, or pass an object"
+    )
