@@ -107,7 +107,11 @@ class Lockstep:
 
     @classmethod
     def from_state(cls, name, options, state):
-        position = jpenv.Position.from_dict({"game": name, "options": options, "state": state})
+        rules = {option: value for option, value in options.items() if option != "reward"}
+        reward = options.get("reward", "outcome")
+        position = jpenv.Position.from_dict(
+            {"game": name, "options": rules, "reward": reward, "state": state}
+        )
         return cls(name, options, position, hand_built_counts[name])
 
     def apply(self, action):
