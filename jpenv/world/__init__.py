@@ -1,0 +1,1 @@
+"""Jurassic World: The Boardgame, a cooperative game for two to six players."""

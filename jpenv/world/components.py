@@ -1,0 +1,235 @@
+"""The schema of a component file. `checks.py` judges whether the set as a whole can be played."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import Field, model_validator
+
+from ..files.components import ComponentSet, Sourced
+from ..files.schema import Name, Schema, index_of, require_distinct, whole_number
+from .cards import (
+    FOR_EACH_PLAYER_COUNT,
+    MAX_AMOUNT,
+    MAX_TRACK,
+    Ability,
+    Amount,
+    Condition,
+    DangerEffect,
+    DevelopmentEffect,
+    Group,
+    Medal,
+    Target,
+    Test,
+)
+from .terms import (
+    FIXED_SPACES,
+    MAX_CARDS,
+    MAX_DICE,
+    MAX_EMPLOYEES,
+    MAX_ENCLOSURES,
+    MAX_PENS,
+    MAX_PLAYERS,
+    MAX_TILES,
+    MIN_PLAYERS,
+)
+
+SETS = Path(__file__).parent / "sets"
+MAX_ROW_TILES = 6
+
+Hexagons = Annotated[int, whole_number(1, MAX_PLAYERS)]
+Dice = Annotated[int, whole_number(1, MAX_DICE)]
+Tiles = Annotated[int, whole_number(0, MAX_TILES)]
+TrackSpace = Annotated[int, whole_number(2, MAX_TRACK)]
+_A_DECK = Field(min_length=1, max_length=MAX_CARDS)
+
+
+class Locations(Schema):
+    dig_site: Sourced[Hexagons]
+    laboratory: Sourced[Hexagons]
+    main_street: Sourced[Hexagons]
+    trade_zone: Sourced[Hexagons]
+
+
+class Enclosure(Schema):
+    name: Name
+    pens: Sourced[Annotated[int, whole_number(1, MAX_PENS)]]
+
+
+class Board(Schema):
+    hexagons: Locations
+    dig_site_tiles: Sourced[Annotated[int, whole_number(2, MAX_TILES)]]
+    row_tiles: Sourced[Annotated[int, whole_number(1, MAX_ROW_TILES)]]
+    building_spaces: Sourced[Annotated[int, whole_number(1, MAX_CARDS)]]
+    main_street_target: Sourced[Target]
+    enclosures: Annotated[tuple[Enclosure, ...], Field(min_length=1, max_length=MAX_ENCLOSURES)]
+
+
+class Tracks(Schema):
+    danger_limit: Sourced[TrackSpace]
+    entertainment_limit: Sourced[TrackSpace]
+    bronze: Sourced[TrackSpace]
+    silver: Sourced[TrackSpace]
+    gold: Sourced[TrackSpace]
+
+    @model_validator(mode="after")
+    def _check_order(self) -> "Tracks":
+        if not self.bronze.value < self.silver.value < self.gold.value <= self.entertainment_limit.value:
+            raise ValueError("give spaces with bronze < silver < gold <= entertainment_limit")
+        return self
+
+
+class Timer(Schema):
+    abilities: Sourced[Annotated[tuple[Ability, ...], Field(min_length=5, max_length=5)]]
+    targets: Sourced[Annotated[tuple[Target, ...], FOR_EACH_PLAYER_COUNT]]
+
+
+class Mission(Schema):
+    name: Name
+    big_predators: Sourced[Tiles]
+    small_predators: Sourced[Tiles]
+    small_herbivores: Sourced[Tiles]
+    big_herbivores: Sourced[Tiles]
+    entertainment: Sourced[TrackSpace]
+
+    @property
+    def groups(self) -> list[int]:
+        parts = (self.big_predators, self.small_predators, self.small_herbivores, self.big_herbivores)
+        return [part.value for part in parts]
+
+    @model_validator(mode="after")
+    def _check_asks_for_tiles(self) -> "Mission":
+        if not any(self.groups):
+            raise ValueError(f"the mission {self.name!r} must ask for at least one dinosaur")
+        return self
+
+
+class Piece(Schema):
+    name: Sourced[Name]
+
+
+class Employee(Piece):
+    finance: Sourced[Dice]
+    research: Sourced[Dice]
+    defence: Sourced[Dice]
+    construction: Sourced[Dice]
+    showmanship: Sourced[Dice]
+    expertise: Sourced[Dice]
+
+
+class Dinosaur(Piece):
+    group: Sourced[Group]
+    medal: Sourced[Medal]
+    dig: Sourced[Target]
+    research: Sourced[Target]
+    defence: Sourced[Target]
+    escape: Sourced[Annotated[int, whole_number(0, MAX_AMOUNT)]]
+
+
+class Building(Piece):
+    build: Sourced[Target]
+    test: Sourced[Test]
+    entertainment: Sourced[Amount]
+    condition: Sourced[Condition] | None = None
+    single_use: Sourced[bool] | None = None
+
+
+class Development(Piece):
+    test: Sourced[Test]
+    effects: tuple[Sourced[DevelopmentEffect], ...]
+    condition: Sourced[Condition] | None = None
+
+    @model_validator(mode="after")
+    def _check_effects(self) -> "Development":
+        _require_single([f"{each.value.kind} {each.value.ability or ''}".strip() for each in self.effects])
+        return self
+
+
+class DangerCard(Piece):
+    neutralise: Sourced[Test] | None = None
+    effects: tuple[Sourced[DangerEffect], ...]
+
+    @model_validator(mode="after")
+    def _check_effects(self) -> "DangerCard":
+        kinds = [effect.value.kind for effect in self.effects]
+        _require_single(kinds)
+        for kind in kinds:
+            if kind in DangerEffect.lasting and self.neutralise is None:
+                raise ValueError(f"the effect {kind!r} lasts, so the card needs a `neutralise` test")
+        return self
+
+
+def _require_single(effects: list[str]) -> None:
+    for effect in effects:
+        if effects.count(effect) > 1:
+            raise ValueError(f"the effect {effect!r} is there twice; keep one")
+
+
+class Names(NamedTuple):
+    """What the numbers in the records stand for."""
+
+    employees: tuple[str, ...]
+    tiles: tuple[str, ...]
+    enclosures: tuple[str, ...]
+    buildings: tuple[str, ...]
+    developments: tuple[str, ...]
+    danger_cards: tuple[str, ...]
+
+    @property
+    def spaces(self) -> tuple[str, ...]:
+        return (*FIXED_SPACES, *self.enclosures, *self.buildings)
+
+    @property
+    def decks(self) -> tuple[tuple[str, ...], ...]:
+        return self.buildings, self.developments, self.danger_cards
+
+
+def _names(pieces: Sequence[Any]) -> tuple[str, ...]:
+    return tuple(piece.name.value for piece in pieces)
+
+
+class WorldComponents(ComponentSet):
+    board: Board
+    tracks: Tracks
+    timer: Timer
+    missions: Annotated[tuple[Mission, ...], Field(min_length=1)]
+    employees: Annotated[tuple[Employee, ...], Field(min_length=MAX_PLAYERS, max_length=MAX_EMPLOYEES)]
+    line_ups: Annotated[tuple[Sourced[tuple[Name, ...]], ...], FOR_EACH_PLAYER_COUNT]
+    dinosaurs: Annotated[tuple[Dinosaur, ...], Field(min_length=1, max_length=MAX_TILES)]
+    buildings: Annotated[tuple[Building, ...], _A_DECK]
+    developments: Annotated[tuple[Development, ...], _A_DECK]
+    danger_cards: Annotated[tuple[DangerCard, ...], _A_DECK]
+
+    def names(self) -> Names:
+        return Names(
+            _names(self.employees),
+            _names(self.dinosaurs),
+            tuple(enclosure.name for enclosure in self.board.enclosures),
+            _names(self.buildings),
+            _names(self.developments),
+            _names(self.danger_cards),
+        )
+
+    @model_validator(mode="after")
+    def _check_names(self) -> "WorldComponents":
+        names = self.names()
+        require_distinct("mission", [mission.name for mission in self.missions])
+        require_distinct("employee", names.employees)
+        require_distinct("dinosaur", names.tiles)
+        require_distinct("building or development", names.buildings + names.developments)
+        require_distinct("space, enclosure or building", names.spaces)
+        require_distinct("danger card", names.danger_cards)
+        for players, line_up in enumerate(self.line_ups, MIN_PLAYERS):
+            try:
+                seated(line_up.value, players, names.employees)
+            except ValueError as fault:
+                raise ValueError(f"line_ups[{players - MIN_PLAYERS}]: {fault}") from None
+        return self
+
+
+def seated(line_up: Sequence[str], players: int, employees: Sequence[str]) -> list[int]:
+    """Each seat's employee, by number."""
+    numbers = [index_of("employee", name, employees) for name in line_up]
+    if len(numbers) != players or len(set(numbers)) != players:
+        raise ValueError(f"{list(line_up)} is not valid; name {players} different employees, one for each seat")
+    return numbers

@@ -1,0 +1,21 @@
+"""The rules, gathered for the kernels that every game shares."""
+
+from ..compiled.engine import Engine
+from .knowledge import resample
+from .records import RULES, STATE
+from .rules.legal import allow_legal
+from .rules.mission import outcome, potential, score
+from .rules.set_up import set_up
+from .rules.turns import apply
+
+ENGINE = Engine(
+    rules_type=RULES,
+    state_type=STATE,
+    set_up=set_up,
+    apply=apply,
+    allow_legal=allow_legal,
+    resample=resample,
+    score=score,
+    outcome=outcome,
+    potential=potential,
+)

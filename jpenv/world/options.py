@@ -1,0 +1,34 @@
+"""The options of `jpenv.game("world", ...)`."""
+
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator
+
+from ..files.schema import Name, Schema, canonical, whole_number
+from .terms import MAX_PLAYERS, MIN_PLAYERS
+
+RANDOM = "random"
+MOST_ROUNDS = 100_000
+
+
+def _employees(value: Any) -> Any:
+    if isinstance(value, str):
+        # A command line can only give text.
+        return RANDOM if canonical(value) == RANDOM else tuple(name.strip() for name in value.split(","))
+    if isinstance(value, list | tuple) and all(isinstance(name, str) for name in value):
+        return tuple(value)
+    if value is not None:
+        raise ValueError(f"{value!r} is not valid; give a list of names, {RANDOM!r}, or None for the default")
+    return None
+
+
+class WorldOptions(Schema):
+    players: Annotated[int, whole_number(MIN_PLAYERS, MAX_PLAYERS)] = 4
+    # By default the component file's first, which in the standard set is "easy".
+    mission: Name | None = None
+    employees: Annotated[Any, BeforeValidator(_employees)] = None
+    errata: bool = True
+    harder_continuous: bool = False
+    harder_sixth_round: bool = False
+    max_rounds: Annotated[int, whole_number(1, MOST_ROUNDS)] = 200
+    components: Any = "standard"

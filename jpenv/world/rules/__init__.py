@@ -1,0 +1,1 @@
+"""The rules, one subject to a file. Every function is compiled."""

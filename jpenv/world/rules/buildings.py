@@ -1,0 +1,58 @@
+"""Using and losing buildings, and the entertainment track."""
+
+from ...compiled.jit import Record, compiled, inlined
+from ...compiled.sets import count, has, lowest, only, without_lowest
+from ..terms import BUILDING_DECK, MAX_PLAYERS, NOWHERE, NUM_MEDALS
+from .conditions import update_conditions
+from .decks import put_under
+from .dice import actor_passes, working_developments
+
+
+@inlined
+def buildings_forbidden(rules: Record, state: Record) -> bool:
+    return state.continuous & rules.forbidding_buildings != 0
+
+
+@inlined
+def usable_buildings(rules: Record, state: Record) -> int:
+    return 0 if buildings_forbidden(rules, state) else state.buildings & state.met[BUILDING_DECK]
+
+
+@compiled
+def entertainment_cap(rules: Record, park: int) -> int:
+    """The space before the first medal that these tiles do not qualify for, or the end of the track."""
+    for medal in range(NUM_MEDALS):
+        if count(park & rules.medal_tiles[medal]) < rules.gate_tiles:
+            return rules.medal_space[medal] - 1
+    return rules.entertainment_limit
+
+
+@compiled
+def step_for(rules: Record, state: Record, seat: int, building: int) -> int:
+    """How far a passed test moves the marker, if nothing stops it."""
+    step, rest = rules.step[building], working_developments(state, seat)
+    while rest:
+        step += rules.extra_entertainment[lowest(rest)]
+        rest = without_lowest(rest)
+    return step
+
+
+@inlined
+def use_building(rules: Record, state: Record, building: int) -> None:
+    if actor_passes(rules, state, rules.use_ability[building], rules.use_target[building]):
+        reached = state.entertainment + step_for(rules, state, state.actor, building)
+        state.entertainment = max(state.entertainment, min(reached, entertainment_cap(rules, state.park)))
+    if has(rules.single_use, building):
+        state.buildings &= ~only(building)
+        state.removed |= only(building)
+    update_conditions(rules, state)
+
+
+@inlined
+def discard_building(rules: Record, state: Record, building: int) -> None:
+    state.buildings &= ~only(building)
+    put_under(state, BUILDING_DECK, building)
+    for seat in range(MAX_PLAYERS):
+        if state.marker[seat] == rules.first_building_space + building:
+            state.marker[seat] = NOWHERE
+    update_conditions(rules, state)

@@ -1,0 +1,47 @@
+"""The three decks. Cards leave at the top and come back at the bottom, in everyone's sight."""
+
+from ...compiled.chance import below
+from ...compiled.jit import Record, compiled, inlined
+from ...compiled.primitives import wide
+from ...compiled.sets import only
+
+
+@compiled
+def shuffle_unseen(state: Record, deck: int) -> None:
+    for last in range(wide(state.unseen[deck]) - 1, 0, -1):
+        other = below(state, last + 1)
+        state.deck[deck, last], state.deck[deck, other] = state.deck[deck, other], state.deck[deck, last]
+
+
+@compiled
+def draw(state: Record, deck: int) -> int:
+    card, left = wide(state.deck[deck, 0]), wide(state.deck_size[deck]) - 1
+    for place in range(left):
+        state.deck[deck, place] = state.deck[deck, place + 1]
+    state.deck[deck, left] = 0
+    state.deck_size[deck] = left
+    state.unseen[deck] = max(wide(state.unseen[deck]) - 1, 0)
+    state.revealed = 1
+    return card
+
+
+@inlined
+def put_under(state: Record, deck: int, card: int) -> None:
+    state.deck[deck, state.deck_size[deck]] = card
+    state.deck_size[deck] += 1
+
+
+@inlined
+def unseen_cards(state: Record, deck: int) -> int:
+    cards = 0
+    for place in range(state.unseen[deck]):
+        cards |= only(state.deck[deck, place])
+    return cards
+
+
+@compiled
+def possible_top_cards(state: Record, deck: int) -> int:
+    """As far as the players know. All are equally likely."""
+    if state.unseen[deck] == 0 and state.deck_size[deck] > 0:
+        return only(state.deck[deck, 0])
+    return unseen_cards(state, deck)

@@ -1,0 +1,77 @@
+"""Ability tests, and the chance of passing them. `helps` is the set of developments that count."""
+
+from ...compiled.chance import below
+from ...compiled.jit import Record, compiled, inlined
+from ...compiled.primitives import clear, wide
+from ...compiled.sets import count, lowest, without_lowest
+from ..terms import DEVELOPMENT_DECK, DIE_FACES, MAX_DICE
+
+
+@inlined
+def working_developments(state: Record, seat: int) -> int:
+    return state.developments[seat] & state.met[DEVELOPMENT_DECK]
+
+
+@inlined
+def dice_for(rules: Record, state: Record, seat: int, ability: int, helps: int) -> int:
+    return min(rules.dice[state.employee[seat], ability] + count(helps & rules.giving_die[ability]), MAX_DICE)
+
+
+@inlined
+def modifier_for(rules: Record, state: Record, ability: int, helps: int) -> int:
+    modifier = -rules.penalty[lowest(state.continuous), ability] if state.continuous else 0
+    rest = helps & rules.giving_bonus[ability]
+    while rest:
+        modifier += rules.bonus[lowest(rest), ability]
+        rest = without_lowest(rest)
+    return modifier
+
+
+@inlined
+def may_reroll(rules: Record, ability: int, helps: int) -> bool:
+    return helps & rules.giving_reroll[ability] != 0
+
+
+@compiled
+def passes_with(rules: Record, state: Record, seat: int, ability: int, target: int, helps: int) -> bool:
+    dice, modifier = dice_for(rules, state, seat, ability, helps), modifier_for(rules, state, ability, helps)
+    state.revealed = 1
+    for _ in range(2 if may_reroll(rules, ability, helps) else 1):
+        roll, total = wide(state.num_rolls), modifier
+        state.num_rolls = roll + 1
+        state.roll_seat[roll], state.roll_ability[roll] = seat, ability
+        state.roll_modifier[roll], state.roll_target[roll] = modifier, target
+        for die in range(dice):
+            face = 1 + below(state, DIE_FACES)
+            state.roll_dice[roll, die] = face
+            total += face
+        if total >= target:
+            return True
+    return False
+
+
+@inlined
+def actor_passes(rules: Record, state: Record, ability: int, target: int) -> bool:
+    return passes_with(rules, state, state.actor, ability, target, working_developments(state, state.actor))
+
+
+@inlined
+def forget_rolls(state: Record) -> None:
+    state.num_rolls = 0
+    clear(state.roll_seat)
+    clear(state.roll_ability)
+    clear(state.roll_modifier)
+    clear(state.roll_target)
+    clear(state.roll_dice)
+
+
+@compiled
+def chance_with(rules: Record, state: Record, seat: int, ability: int, target: int, helps: int) -> float:
+    needed = min(max(target - modifier_for(rules, state, ability, helps), 0), MAX_DICE * DIE_FACES + 1)
+    once = rules.at_least[dice_for(rules, state, seat, ability, helps), needed]
+    return once * (2.0 - once) if may_reroll(rules, ability, helps) else once
+
+
+@inlined
+def chance(rules: Record, state: Record, seat: int, ability: int, target: int) -> float:
+    return chance_with(rules, state, seat, ability, target, working_developments(state, seat))

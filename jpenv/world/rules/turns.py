@@ -1,0 +1,93 @@
+"""Playing an action, and moving on to the next seat, the next round or the end of the game."""
+
+from ...compiled.header import Status
+from ...compiled.jit import Record, compiled, inlined
+from ...compiled.primitives import wide
+from ...compiled.sets import only
+from ..terms import FIRST_ENCLOSURE, NOWHERE, Phase, Verb
+from .buildings import discard_building, use_building
+from .danger import is_lost, neutralise, play_timer_phase
+from .developments import answer, ask, discard_development
+from .dice import forget_rolls
+from .enclosures import pen, recage
+from .laboratory import dig, research
+from .main_street import shop, take_card
+from .markers import clear_markers, clockwise, pass_hammond, place_marker
+from .mission import is_won
+
+
+@inlined
+def _end_game(state: Record, status: Status) -> None:
+    state.status, state.phase = status, Phase.OVER
+    clear_markers(state)
+
+
+@inlined
+def _end_round(rules: Record, state: Record) -> None:
+    play_timer_phase(rules, state)
+    if is_lost(rules, state):
+        _end_game(state, Status.TERMINATED)
+    elif state.round_number >= rules.max_rounds:
+        _end_game(state, Status.TRUNCATED)
+    else:
+        state.round_number += 1
+        state.phase = Phase.PLACE
+        clear_markers(state)
+
+
+@inlined
+def _end_action(rules: Record, state: Record) -> None:
+    state.marker[state.actor] = NOWHERE
+    state.seat = state.actor = clockwise(rules, state.actor, 1)
+    state.phase = Phase.ACT
+    if is_won(rules, state):
+        _end_game(state, Status.TERMINATED)
+    elif state.actor == state.hammond:
+        _end_round(rules, state)
+
+
+@inlined
+def _act(rules: Record, state: Record, verb: int, subject: int) -> bool:
+    """Plays a step of the actor's action. Returns whether the action is over."""
+    space = wide(state.marker[state.actor])
+    if verb == Verb.DIG:
+        dig(rules, state, subject)
+    elif verb == Verb.RESEARCH:
+        research(rules, state, subject)
+    elif verb == Verb.SWAP_OUT:
+        state.swap, state.phase = only(subject), Phase.REPLACE
+        return False
+    elif verb == Verb.PEN:
+        return pen(rules, state, space - FIRST_ENCLOSURE, subject)
+    elif verb == Verb.RECAGE:
+        recage(rules, state, space - FIRST_ENCLOSURE)
+    elif verb == Verb.SHOP:
+        return shop(rules, state)
+    elif verb == Verb.TAKE:
+        return take_card(rules, state, subject)
+    elif verb == Verb.ASK:
+        ask(rules, state, subject)
+        return False
+    elif verb == Verb.ACCEPT or verb == Verb.REFUSE:
+        return answer(rules, state, verb == Verb.ACCEPT)
+    elif verb == Verb.USE_BUILDING:
+        use_building(rules, state, space - rules.first_building_space)
+    elif verb == Verb.NEUTRALISE:
+        neutralise(rules, state)
+    elif verb == Verb.DISCARD_BUILDING:
+        discard_building(rules, state, subject)
+    elif verb == Verb.DISCARD_DEVELOPMENT:
+        discard_development(rules, state, subject)
+    return True
+
+
+@compiled
+def apply(rules: Record, state: Record, action: int) -> None:
+    verb, subject = wide(rules.verb[action]), wide(rules.subject[action])
+    forget_rolls(state)
+    if verb == Verb.PLACE:
+        place_marker(rules, state, subject)
+    elif verb == Verb.HAMMOND:
+        pass_hammond(rules, state, subject)
+    elif _act(rules, state, verb, subject):
+        _end_action(rules, state)

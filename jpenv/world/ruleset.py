@@ -1,0 +1,114 @@
+"""Jurassic World, as the rest of the library sees it."""
+
+import os
+import warnings
+from collections.abc import Callable, Mapping
+from itertools import combinations
+from typing import Any
+
+from ..compiled.jit import Record
+from ..compiled.sets import first_n, set_of
+from ..core.encoders import Encoder
+from ..core.ruleset import Ruleset
+from ..errors import ComponentError, OptionError
+from ..files.components import load_components
+from ..files.schema import index_of, validate
+from .actions import action_kinds
+from .checks import check_playable, shortcoming
+from .components import SETS, WorldComponents, seated
+from .encoders.flat import flat_encoder, state_encoder
+from .engine import ENGINE
+from .loading import import_state
+from .options import RANDOM, WorldOptions
+from .rules.mission import missing_entertainment, missing_medals, missing_tiles
+from .rules.reach import can_complete
+from .saving import export_state
+from .tables import build_rules
+from .terms import MIN_PLAYERS
+from .text import describe
+
+
+class WorldRuleset(Ruleset):
+    name = "world"
+    version = 0
+    title = "Jurassic World"
+    cooperative = True
+    dense_reward = "progress"
+    engine = ENGINE
+
+    components: WorldComponents
+
+    def __init__(self, options: Mapping[str, Any]) -> None:
+        chosen = validate(WorldOptions, options, "options of world", OptionError)
+        self.components, source = _playable_components(chosen.components)
+        self.names, self.players = self.components.names(), chosen.players
+        missions = [mission.name for mission in self.components.missions]
+        mission = index_of("mission", chosen.mission or missions[0], missions, OptionError)
+        self.data = build_rules(self.components, chosen, self.components.missions[mission])
+        self.action_kinds = action_kinds(self.names)
+        self.options = {
+            **dict(chosen),
+            "mission": missions[mission],
+            "employees": self._hire(chosen.employees),
+            "components": source,
+        }
+
+    def _hire(self, employees: Any) -> Any:
+        """Writes the line-up into the rules. Returns the option as plain data."""
+        rules, names = self.rules, self.names
+        default = self.components.line_ups[self.players - MIN_PLAYERS].value
+        try:
+            line_up = seated(default if employees in (None, RANDOM) else employees, self.players, names.employees)
+        except ValueError as fault:
+            raise OptionError(f"employees: {fault}") from None
+        rules.line_up[: self.players] = line_up
+        if employees == RANDOM:
+            candidates = combinations(range(len(names.employees)), self.players)
+            teams = [set_of(team) for team in candidates if not shortcoming(rules, names, team)]
+            rules.num_teams, rules.teams[: len(teams)] = len(teams), teams
+        elif employees is not None:
+            employees = [names.employees[each] for each in line_up]
+            if fault_of_team := shortcoming(rules, names, line_up):
+                warnings.warn(
+                    f"{', '.join(employees)} cannot always win on their dice alone: {fault_of_team}",
+                    stacklevel=5,
+                )
+        return employees
+
+    def encoders(self) -> dict[str, Callable[[], Encoder]]:
+        return {"flat-v0": lambda: flat_encoder(self.rules)}
+
+    def state_encoder(self) -> Encoder:
+        return state_encoder(self.rules)
+
+    def export_state(self, state: Record) -> dict[str, Any]:
+        return export_state(self.players, self.names, state)
+
+    def import_state(self, data: Any, state: Record) -> None:
+        import_state(self.rules, self.names, data, state)
+
+    def describe(self, state: Record, seat: int) -> str:
+        return describe(self.rules, self.names, state, seat)
+
+    def summary(self, state: Record) -> dict[str, float]:
+        rules = self.rules
+        return {
+            "rounds": float(state.round_number),
+            "danger": float(state.danger),
+            "missing dinosaurs": float(missing_tiles(rules, state.park)),
+            "missing medals": float(missing_medals(rules, state.park)),
+            "missing entertainment": float(missing_entertainment(rules, state)),
+            "escape in progress": float(state.escaped != 0),
+            "continuous card": float(state.continuous != 0),
+            "dead end": float(not can_complete(rules, state.park, state.filled, first_n(rules.num_tiles))),
+        }
+
+
+def _playable_components(source: Any) -> tuple[WorldComponents, Any]:
+    components, plain = load_components(WorldComponents, "world", SETS, source)
+    try:
+        check_playable(components)
+    except ValueError as fault:
+        origin = source if isinstance(source, str | os.PathLike) else "components"
+        raise ComponentError(f"{origin}: {fault}") from None
+    return components, plain
