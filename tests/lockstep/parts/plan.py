@@ -1,0 +1,53 @@
+"""Which games of Jurassic Parts are played in lockstep, and what they must reach."""
+
+import random
+
+from ..harness import Table
+from .model import Model
+from .odd_sets import LAVISH, SCARCE
+from .rule_names import RARE, RULES
+
+__all__ = ["GOLDEN", "HAND_BUILT", "RARE", "RULES", "SLICE", "Model", "kind_of", "table"]
+
+SLICE = range(250)
+HAND_BUILT = "tests/parts/rules"
+
+COMPONENTS = ["standard"] * 6 + ["retail"] * 2 + ["mini"] * 6 + [SCARCE] * 3 + [LAVISH] * 3
+PLAYERS = ["random", "varied", "greedy", "greedy+varied"]
+
+GOLDEN = {
+    "standard-2": (1, Table({"players": 2, "reward": "score"}, ("greedy", "greedy"))),
+    "standard-4-items": (2, Table({"players": 4, "items": 2}, ("greedy+varied",) * 4)),
+    "retail-5-concealed": (
+        3,
+        Table(
+            {"players": 5, "components": "retail", "items": 1, "hands": "concealed"}, ("greedy+varied",) * 5
+        ),
+    ),
+    "mini-3-truncated": (
+        4,
+        Table({"players": 3, "components": "mini", "max_turns": 9, "reward": "score"}, ("varied",) * 3),
+    ),
+}
+
+
+def table(seed):
+    rng = random.Random(f"table {seed}")
+    components = rng.choice(COMPONENTS)
+    options = {
+        "components": components,
+        "players": rng.randint(2, 5 if components in ("retail", LAVISH) else 4),
+        "items": rng.choice([0, 1, 2]),
+        "hands": rng.choice(["open", "open", "concealed"]),
+        "reward": rng.choice(["outcome", "score"]),
+        "max_turns": 12 if rng.random() < 0.05 else 500,
+    }
+    alike, mixed = [rng.choice(PLAYERS)] * options["players"], rng.choices(PLAYERS, k=options["players"])
+    return Table(options, tuple(rng.choice([alike, mixed])))
+
+
+def kind_of(action):
+    verb, _, rest = action.partition(" ")
+    if verb == "buy":
+        return next((kind for kind in ("ignore rocks", "sharpening", "tile") if rest.startswith(kind)), "buy")
+    return verb

@@ -1,0 +1,40 @@
+"""A player that always does something, though seldom the best thing. It is quick even without the JIT."""
+
+from collections import Counter
+
+from .choices import actions_on
+from .park import Park
+
+# How much likelier than other usable spaces.
+WEIGHTS = {"dig site": 4, "laboratory": 5, "main street": 3, "trade zone": 0.5, "danger card": 10}
+BUILDING, ESCAPE, IDLE = 4, 20, 0.03
+SWAP_CHANCE = 0.1
+
+
+def busy(game, rng):
+    park = None
+
+    def choose(position, legal):
+        nonlocal park
+        if not legal[0].startswith("place on "):
+            return _act(legal, rng)
+        if park is None:
+            exported = position.to_dict()
+            park = Park(exported["options"], exported["state"], Counter())
+        park.load(game.ruleset.export_state(position.record))
+        return rng.choices(legal, [_weight(park, action.removeprefix("place on ")) for action in legal])[0]
+
+    return choose
+
+
+def _weight(park, space):
+    actions = actions_on(park, space)
+    if not actions:
+        return IDLE
+    return ESCAPE if actions == ["recage"] else BUILDING if space in park.buildings else WEIGHTS.get(space, 2)
+
+
+def _act(legal, rng):
+    deeds = [action for action in legal if action != "pass"]
+    plain = [action for action in deeds if not action.startswith("swap out ")]
+    return rng.choice(plain if plain and rng.random() > SWAP_CHANCE else deeds or legal)

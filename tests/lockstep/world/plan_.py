@@ -1,0 +1,48 @@
+"""Which games of Jurassic World are played in lockstep, and what they must reach."""
+
+import random
+
+from ..harness import Table
+from .busy_player import busy
+from .changed_sets import CRAMPED, LAVISH
+from .components import components_of
+from .model import Model
+from .rule_names import RARE, RULES
+
+__all__ = ["GOLDEN", "HAND_BUILT", "RARE", "RULES", "SLICE", "Model", "kind_of", "table"]
+
+SLICE = range(150)
+HAND_BUILT = "tests/world/rules"
+
+COMPONENTS = ["standard"] * 7 + [CRAMPED] * 2 + [LAVISH]
+PLAYERS = ["random", "varied", busy, busy]
+
+GOLDEN = {}
+
+
+def table(seed):
+    rng = random.Random(f"table {seed}")
+    components, players = rng.choice(COMPONENTS), rng.randint(2, 6)
+    options = {
+        "components": components,
+        "players": players,
+        "mission": rng.choice(["easy", "medium", "hard"]),
+        "errata": rng.random() < 0.7,
+        "harder_continuous": rng.random() < 0.3,
+        "harder_sixth_round": rng.random() < 0.3,
+        "max_rounds": 6 if rng.random() < 0.05 else 200,
+        "reward": rng.choice(["outcome", "progress"]),
+    }
+    if rng.random() < 0.3:
+        options["employees"] = "random"
+    elif players == 6 and rng.random() < 0.3:
+        options["employees"] = list(reversed(components_of(components).employees))
+    alike, mixed = [rng.choice(PLAYERS)] * players, rng.choices(PLAYERS, k=players)
+    return Table(options, tuple(rng.choice([alike, alike, mixed])))
+
+
+def kind_of(action):
+    verb, _, rest = action.partition(" ")
+    if verb == "place":
+        return "enclosure" if rest.startswith(("on Enclosure", "on Paddock", "on Annex")) else action
+    return verb
