@@ -1,1 +1,5 @@
-"""Players, training and evaluation for the jpenv games."""
+"""Players for jpenv's games, with their training and evaluation."""
+
+from .loading import load
+
+__all__ = ["load"]

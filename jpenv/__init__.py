@@ -10,7 +10,15 @@ from .core.position import Position
 from .core.states import Move
 from .core.steps import Final, Step
 from .core.views import View, Views
-from .errors import ComponentError, IllegalActionError, MissingExtraError, OptionError, PositionError
+from .errors import (
+    ComponentError,
+    FileError,
+    IllegalActionError,
+    InputError,
+    MissingExtraError,
+    OptionError,
+    PositionError,
+)
 
 __version__ = "0.1.0"
 
@@ -19,10 +27,12 @@ __all__ = [
     "Batch",
     "ComponentError",
     "Encoder",
+    "FileError",
     "Final",
     "FunctionEncoder",
     "Game",
     "IllegalActionError",
+    "InputError",
     "MissingExtraError",
     "Move",
     "OptionError",

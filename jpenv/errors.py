@@ -5,20 +5,28 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 
-class IllegalActionError(ValueError):
+class InputError(ValueError):
+    """The base of the errors below. The command line prints these without a traceback."""
+
+
+class IllegalActionError(InputError):
     """An action that the rules do not allow now."""
 
 
-class OptionError(ValueError):
+class OptionError(InputError):
     """An unknown name, or a value that an option cannot take."""
 
 
-class ComponentError(ValueError):
+class ComponentError(InputError):
     """A component file that cannot be read, or that describes no playable game."""
 
 
-class PositionError(ValueError):
+class PositionError(InputError):
     """A saved or hand-built position that the rules cannot continue from."""
+
+
+class FileError(InputError):
+    """A config, agent, replay or result that cannot be read, or a file that must not be overwritten."""
 
 
 class MissingExtraError(ImportError):

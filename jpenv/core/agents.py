@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..compiled.common import draw_actions
-from ..errors import OptionError
+from ..errors import OptionError, unknown
 from .games import Game
 from .seeds import derived
 from .views import View, Views
@@ -66,7 +66,7 @@ def build_agent(source: Any, game: Game, /, **options: Any) -> Agent:
     if is_name(source):
         return _loader()(source, game, **options)
     if isinstance(source, type):
-        source = _construct(source, game, options)
+        source = construct(source, game, options, source.__name__)
     elif options:
         raise OptionError(f"{source!r} is built already, so it cannot take the options {sorted(options)}")
     if callable(getattr(source, "act", None)):
@@ -82,7 +82,8 @@ def is_name(source: Any) -> bool:
     return isinstance(source, str) or hasattr(source, "__fspath__")
 
 
-def _construct(kind: type, game: Game, options: dict[str, Any]) -> Any:
+def construct(kind: Callable[..., Any], game: Game, options: dict[str, Any], name: str) -> Any:
+    """Calls a class or a builder with the options, and with the game if it takes one."""
     parameters = signature(kind)
     first = next(iter(parameters.parameters.values()), None)
     wants_game = first is not None and (
@@ -99,7 +100,10 @@ def _construct(kind: type, game: Game, options: dict[str, Any]) -> Any:
     try:
         parameters.bind(*arguments, **options)
     except TypeError as fault:
-        raise OptionError(f"{kind.__name__}: {fault}; it takes {parameters}") from None
+        valid = [each for each in parameters.parameters if each not in ("self", "game")]
+        strange = [each for each in options if each not in parameters.parameters]
+        cause = unknown("option", strange[0], valid) if "unexpected" in str(fault) else fault
+        raise OptionError(f"{name}: {cause}") from None
     return kind(*arguments, **options)
 
 

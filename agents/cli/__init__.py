@@ -1,0 +1,29 @@
+"""The `jpenv` command. Each subcommand is the function `command` in the module of its name."""
+
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+import typer
+
+from jpenv import InputError, MissingExtraError
+
+COMMANDS: tuple[str, ...] = ()
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    app.callback(help="Train, evaluate, watch and play agents of Jurassic Parts and Jurassic World.")(
+        _nothing
+    )
+    for name in COMMANDS:
+        app.command(name, no_args_is_help=True)(import_module(f".{name}", __name__).command)
+    try:
+        app(arguments, prog_name="jpenv")
+    except (InputError, MissingExtraError, OSError) as fault:
+        print(f"error: {fault}", file=sys.stderr)
+        sys.exit(2)
+
+
+def _nothing() -> None:
+    pass

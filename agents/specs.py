@@ -1,0 +1,72 @@
+"""Reads an agent's name, such as "mcts?simulations=200", "runs/a" or "mine.py:Agent"."""
+
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from jpenv import OptionError
+from jpenv.core.registry import versioned
+
+from .catalogue import BUILT_IN
+
+_WORDS = {"true": True, "false": False, "none": None, "null": None}
+
+
+@dataclass(frozen=True)
+class Spec:
+    # "saved" is a run folder or a weights file; "sb3" is a Stable-Baselines3 zip.
+    kind: Literal["built-in", "saved", "sb3", "file", "module"]
+    # The versioned name, the path or the module.
+    target: str
+    # The class or function in a file or module.
+    attribute: str
+    options: dict[str, Any]
+
+
+def parse(source: str | os.PathLike[str]) -> Spec:
+    """A built-in name wins over a folder of that name, which "./name" still reaches."""
+    text = os.fspath(source).strip()
+    name, _, query = (text, "", "") if os.path.exists(text) else text.partition("?")
+    options = _options(text, query)
+    try:
+        if isinstance(source, str):
+            return Spec("built-in", versioned(name, list(BUILT_IN), "agent"), "", options)
+        refusal = f"{name}: there is no such run folder or file"
+    except OptionError as fault:
+        refusal = f"{fault}; or a run folder, 'file.py:Class' or 'module:Class'"
+    name = os.path.expanduser(name)
+    target, colon, attribute = name.rpartition(":")
+    if name.endswith(".py"):
+        raise OptionError(f"{name}: name the agent's class too, as in '{name}:MyAgent'")
+    if os.path.exists(name):
+        return Spec("sb3" if Path(name).suffix.lower() == ".zip" else "saved", name, "", options)
+    if colon and all(word.isidentifier() for word in attribute.split(".")):
+        if target.endswith(".py"):
+            return Spec("file", target, attribute, options)
+        if all(word.isidentifier() for word in target.split(".")):
+            return Spec("module", target, attribute, options)
+    if os.sep in name or Path(name).suffix:
+        refusal = f"{name}: there is no such run folder or file"
+    raise OptionError(refusal)
+
+
+def _options(text: str, query: str) -> dict[str, Any]:
+    options = {}
+    for pair in filter(str.strip, query.split("&")):
+        key, equals, value = (part.strip() for part in pair.partition("="))
+        if not (equals and key):
+            raise OptionError(f"{text}: {pair!r} is no option; write them as in 'name?first=1&second=2'")
+        if key in options:
+            raise OptionError(f"{text}: the option {key!r} is repeated; keep one")
+        options[key] = _value(value)
+    return options
+
+
+def _value(text: str) -> Any:
+    if re.fullmatch(r"[-+]?\d{1,30}", text):
+        return int(text)
+    if re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", text):
+        return float(text)
+    return _WORDS.get(text.lower(), text)
