@@ -39,7 +39,9 @@ def passes(park, chance, seat, ability, target, with_developments=True):
 
     for attempt in range(2 if rerolls else 1):
         dice = chance.dice(number)
-        park.rolls.append({"seat": seat, "ability": ability, "dice": dice, "modifier": modifier, "target": target})
+        park.rolls.append(
+            {"seat": seat, "ability": ability, "dice": dice, "modifier": modifier, "target": target}
+        )
         total = sum(dice) + modifier
         park.count("effect: reroll", attempt > 0)
         park.count("test: exactly the target", total == target)

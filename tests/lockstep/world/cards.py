@@ -67,7 +67,9 @@ def discard_development(park, name):
 
 
 def requests(park):
-    return [f"ask for {name}" for seat, hand in enumerate(park.developments) if seat != park.seat for name in hand]
+    return [
+        f"ask for {name}" for seat, hand in enumerate(park.developments) if seat != park.seat for name in hand
+    ]
 
 
 def ask(park, name):

@@ -65,6 +65,8 @@ def count_pass(park):
     elif space in ("dig site", "laboratory"):
         park.count("ruling 7: a full row blocks, without errata", fossils.rows(park, space)[0])
     elif space in park.enclosures and not park.enclosures[space]:
-        park.count("ruling 8: enough tiles, but of two diets", len(park.top_row) >= park.components.pens[space])
+        park.count(
+            "ruling 8: enough tiles, but of two diets", len(park.top_row) >= park.components.pens[space]
+        )
     elif space == "main street":
         park.count("ruling 9: no deck can be chosen")

@@ -11,7 +11,9 @@ def end_round(park, chance):
     # Reckoned first, because whatever this round's card brings is free until the next round.
     rises = {
         "ruling 17: toll": sum(park.components.tiles[tile]["escape"] for tile in park.escaped),
-        "effect: danger_each_round": sum(effect["amount"] for effect in park.lasting_effects("danger_each_round")),
+        "effect: danger_each_round": sum(
+            effect["amount"] for effect in park.lasting_effects("danger_each_round")
+        ),
         "harder play: continuous card": int(park.harder_continuous and park.continuous is not None),
         "harder play: sixth round": int(park.harder_sixth_round and grey),
     }
@@ -70,7 +72,9 @@ def strike(park, chance, effect):
             raise_danger(park, effect["amount"])
         case "lower_entertainment":
             park.count("effect: lower_entertainment", park.entertainment > 1)
-            park.count("ruling 19: the start of the entertainment track", park.entertainment <= effect["amount"])
+            park.count(
+                "ruling 19: the start of the entertainment track", park.entertainment <= effect["amount"]
+            )
             park.entertainment = max(park.entertainment - effect["amount"], 1)
         case "escape":
             for tile in park.components.matching(park.dinosaurs(), effect):

@@ -22,7 +22,9 @@ def loose_from(park, enclosure):
 
 
 def subdues(park, chance, tiles):
-    return actor_passes(park, chance, "defence", max(park.components.tiles[tile]["defence"] for tile in tiles))
+    return actor_passes(
+        park, chance, "defence", max(park.components.tiles[tile]["defence"] for tile in tiles)
+    )
 
 
 def pen(park, chance, tile):

@@ -3,7 +3,18 @@
 from .components import FEWEST_PLAYERS, MEDALS, components_of
 from .deck import Deck
 
-VALUES = ("phase", "round", "hammond", "actor", "seat", "danger", "entertainment", "continuous", "swap", "asked")
+VALUES = (
+    "phase",
+    "round",
+    "hammond",
+    "actor",
+    "seat",
+    "danger",
+    "entertainment",
+    "continuous",
+    "swap",
+    "asked",
+)
 SEQUENCES = ("employees", "markers", "rolls")
 SETS = ("dig_site", "bag", "bottom_row", "top_row", "escaped", "chosen", "buildings", "removed_buildings")
 DECKS = ("building_deck", "development_deck", "danger_deck")

@@ -40,7 +40,11 @@ RULES = (
     "ruling 4: a pass by choice",
     "ruling 5: only a pass is legal",
     "ruling 6: a failed roll",
-    *(f"ruling 7: {verb} with a swap, row {row}" for verb in ("dig", "research") for row in ("full", "not full")),
+    *(
+        f"ruling 7: {verb} with a swap, row {row}"
+        for verb in ("dig", "research")
+        for row in ("full", "not full")
+    ),
     "ruling 7: a failed swap",
     "ruling 7: the swapped tile is drawn at once",
     "ruling 7: a full row blocks, without errata",
