@@ -53,7 +53,9 @@ def action_kinds(names: Names) -> tuple[ActionKind, ...]:
             "succeeds.",
         ),
         Verb.PEN: _each(
-            "pen <tile>", names.tiles, "Name a tile for an empty enclosure. Naming the last one rolls defence."
+            "pen <tile>",
+            names.tiles,
+            "Name a tile for an empty enclosure. Naming the last one rolls defence.",
         ),
         Verb.RECAGE: _single("recage", "Roll defence to bring back an enclosure's escaped tiles."),
         Verb.SHOP: _single("shop", "Roll finance on Main Street, for the right to choose a deck."),

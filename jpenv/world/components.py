@@ -231,5 +231,7 @@ def seated(line_up: Sequence[str], players: int, employees: Sequence[str]) -> li
     """Each seat's employee, by number."""
     numbers = [index_of("employee", name, employees) for name in line_up]
     if len(numbers) != players or len(set(numbers)) != players:
-        raise ValueError(f"{list(line_up)} is not valid; name {players} different employees, one for each seat")
+        raise ValueError(
+            f"{list(line_up)} is not valid; name {players} different employees, one for each seat"
+        )
     return numbers

@@ -141,7 +141,9 @@ def _check_status(rules: Record, state: Record) -> None:
         (state.phase == Phase.OVER) == (state.status != Status.PLAYING),
         "phase: it is 'over' exactly when the status is 'terminated' or 'truncated'",
     )
-    require(not (is_won(rules, state) and is_lost(rules, state)), "danger: a game cannot be both won and lost")
+    require(
+        not (is_won(rules, state) and is_lost(rules, state)), "danger: a game cannot be both won and lost"
+    )
     require(
         (is_won(rules, state) or is_lost(rules, state)) == (state.status == Status.TERMINATED),
         "the status is 'terminated' exactly when the mission is won or danger is at its limit",

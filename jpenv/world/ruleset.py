@@ -58,7 +58,9 @@ class WorldRuleset(Ruleset):
         rules, names = self.rules, self.names
         default = self.components.line_ups[self.players - MIN_PLAYERS].value
         try:
-            line_up = seated(default if employees in (None, RANDOM) else employees, self.players, names.employees)
+            line_up = seated(
+                default if employees in (None, RANDOM) else employees, self.players, names.employees
+            )
         except ValueError as fault:
             raise OptionError(f"employees: {fault}") from None
         rules.line_up[: self.players] = line_up

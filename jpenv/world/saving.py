@@ -42,7 +42,9 @@ def export_state(players: int, names: Names, record: Record) -> dict[str, Any]:
         "escaped": named(state["escaped"], tiles),
         "buildings": named(state["buildings"], names.buildings),
         "removed_buildings": named(state["removed"], names.buildings),
-        "developments": [named(held, names.developments) for held in state["developments"].tolist()[:players]],
+        "developments": [
+            named(held, names.developments) for held in state["developments"].tolist()[:players]
+        ],
         "continuous": _the_one(state["continuous"], names.danger_cards),
         **_decks(state, names),
         "swap": _the_one(state["swap"], tiles),

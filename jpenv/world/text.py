@@ -49,7 +49,9 @@ def _standing(rules: Record, state: Record, saved: dict[str, Any]) -> list[str]:
         f"open up to {entertainment_cap(rules, state.park)}",
         "Mission: "
         + _listed(
-            f"{name} {count(state.park & tiles)}/{wanted}" for name, tiles, wanted in (*groups, *medals) if wanted
+            f"{name} {count(state.park & tiles)}/{wanted}"
+            for name, tiles, wanted in (*groups, *medals)
+            if wanted
         ),
     ]
 

@@ -102,7 +102,15 @@ def _put_standing(rules: Record, state: Record, out: Array, at: int) -> int:
 @inlined
 def _put_tiles(rules: Record, state: Record, out: Array, at: int) -> int:
     named = state.swap | state.chosen
-    for tiles in (state.bag, state.dig_site, state.bottom_row, state.top_row, state.park, state.escaped, named):
+    for tiles in (
+        state.bag,
+        state.dig_site,
+        state.bottom_row,
+        state.top_row,
+        state.park,
+        state.escaped,
+        named,
+    ):
         at = put_set(out, at, tiles, rules.num_tiles)
     for enclosure in range(rules.num_enclosures):
         at = put_set(out, at, wide(state.penned[enclosure]), rules.num_tiles)

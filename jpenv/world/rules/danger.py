@@ -27,7 +27,9 @@ def is_closed(rules: Record, state: Record, space: int) -> bool:
 @inlined
 def neutralise(rules: Record, state: Record) -> None:
     card = lowest(state.continuous)
-    if actor_passes(rules, state, rules.card_ability[DANGER_DECK, card], rules.card_target[DANGER_DECK, card]):
+    if actor_passes(
+        rules, state, rules.card_ability[DANGER_DECK, card], rules.card_target[DANGER_DECK, card]
+    ):
         state.continuous = 0
         put_under(state, DANGER_DECK, card)
 
@@ -99,7 +101,12 @@ def play_timer_phase(rules: Record, state: Record) -> None:
         _play_danger_card(rules, state)
         toll += rules.harder_sixth_round
     elif not passes_with(
-        rules, state, holder, rules.timer_ability[icon], rules.timer_target, _timer_helps(rules, state, holder)
+        rules,
+        state,
+        holder,
+        rules.timer_ability[icon],
+        rules.timer_target,
+        _timer_helps(rules, state, holder),
     ):
         raise_danger(rules, state, 1)
         if not is_lost(rules, state):

@@ -4,7 +4,17 @@ from ...compiled.jit import Record, compiled, inlined
 from ...compiled.primitives import wide
 from ...compiled.sets import first_n, has
 from ..actions import allow_subjects, allow_verb
-from ..terms import DANGER_CARD, DIG_SITE, FIRST_ENCLOSURE, LABORATORY, MAIN_STREET, NOWHERE, TRADE_ZONE, Phase, Verb
+from ..terms import (
+    DANGER_CARD,
+    DIG_SITE,
+    FIRST_ENCLOSURE,
+    LABORATORY,
+    MAIN_STREET,
+    NOWHERE,
+    TRADE_ZONE,
+    Phase,
+    Verb,
+)
 from .buildings import usable_buildings
 from .danger import is_closed
 from .developments import held_by_others

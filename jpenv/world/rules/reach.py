@@ -18,10 +18,15 @@ def _most_medals(rules: Record, tiles: int, bronze: int, silver: int, gold: int)
 
 
 @compiled
-def _fewest_of_diet(rules: Record, park: int, supply: int, diet: int, bronze: int, silver: int, gold: int) -> int:
+def _fewest_of_diet(
+    rules: Record, park: int, supply: int, diet: int, bronze: int, silver: int, gold: int
+) -> int:
     """How few tiles of the supply complete both groups of a diet, and bring these medals."""
     first, second = supply & rules.group_tiles[2 * diet], supply & rules.group_tiles[2 * diet + 1]
-    for_first, for_second = missing_of_group(rules, park, 2 * diet), missing_of_group(rules, park, 2 * diet + 1)
+    for_first, for_second = (
+        missing_of_group(rules, park, 2 * diet),
+        missing_of_group(rules, park, 2 * diet + 1),
+    )
     medals = bronze + silver + gold
     if (
         count(first) < for_first
