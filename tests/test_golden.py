@@ -1,4 +1,7 @@
-"""After an intended change of rules, observations or drawing, run `python -m tests.golden`."""
+"""The playthroughs pin each released game and encoder: its moves, rewards and digests must never change.
+
+After changing a drawing or adding an encoder, rewrite them with `python -m tests.golden` and read the diff.
+"""
 
 import pytest
 

@@ -1,14 +1,14 @@
 """Writes a game out as text, and reads its moves back."""
 
-import hashlib
 import json
 import re
 from pathlib import Path
 
 import jpenv
+from tests.lockstep.outputs import digest, encoders_of, observed_by_all
 
 FOLDER = Path(__file__).parent
-DRAW_EVERY = 40
+DRAW_EVERY = 50
 MOVE = re.compile(r"^ *\d+ \| seat \d \| (.+?) +\| ", re.MULTILINE)
 
 
@@ -22,19 +22,25 @@ def recorded_actions(text):
 
 def write_out(name, seed, options, actions):
     """Stops at an illegal action, so that a change of rules still shows as a difference in the text."""
-    position = jpenv.game(name, **options).start(seed=seed)
-    lines = [f"game: {name}", f"seed: {seed}", f"options: {json.dumps(options)}"]
-    lines.append("columns: step | seat | action | rewards | legal actions before | flat observations after")
+    game = jpenv.game(name, **options)
+    position, encoders = game.start(seed=seed), encoders_of(game)
+    lines = [
+        f"game: {game.id}",
+        f"seed: {seed}",
+        f"options: {json.dumps(options)}",
+        "columns: step | seat | action | rewards | legal actions after | digests after",
+        f"digests: mask {game.state_encoder().name} {' '.join(encoders)} (each for all seats)",
+        f"digests of the deal: {_digests(position, encoders)}",
+    ]
     for step, action in enumerate(actions):
         if step % DRAW_EVERY == 0:
             lines += _drawing(position)
-        seat, legal = position.seat, [position.game.action_name(a) for a in position.legal_actions()]
-        if action not in legal:
+        seat = position.seat
+        if action not in map(game.action_name, position.legal_actions()):
             return "\n".join([*lines, f"illegal: {action}", ""])
         rewards = " ".join(f"{round(float(reward), 3) + 0.0:g}" for reward in position.apply(action))
-        lines.append(
-            f"{step + 1:4} | seat {seat} | {action:28} | {rewards} | {len(legal)} | {_digest(position)}"
-        )
+        after = f"{len(position.legal_actions()):3} | {_digests(position, encoders)}"
+        lines.append(f"{step + 1:4} | seat {seat} | {action:28} | {rewards} | {after}")
     lines += _drawing(position)
     lines.append(f"status: {position.to_dict()['status']}")
     lines.append("scores: " + " ".join(f"{float(score):g}" for score in position.scores()))
@@ -45,6 +51,6 @@ def _drawing(position):
     return ["", *(line.rstrip() for line in position.render(position.seat).splitlines()), ""]
 
 
-def _digest(position):
-    observations = b"".join(position.observe(seat, "flat").tobytes() for seat in range(position.game.players))
-    return hashlib.sha256(observations).hexdigest()[:8]
+def _digests(position, encoders):
+    observations = [observed_by_all(position, encoder) for encoder in encoders]
+    return " ".join(map(digest, [position.action_mask(), position.state(), *observations]))

@@ -7,7 +7,7 @@ A game plugs in with `tests/lockstep/<game>/plan.py`, which defines:
     RARE            those of RULES that the CI slice need not reach
     SLICE           the seeds that CI plays
     HAND_BUILT      the folder, relative to the repository, of the tests that use `Lockstep.from_state`
-    table(seed)     the `Table` at which that seed is played
+    table(seed)     the `Table` at which that seed is played; its options name `components` and `players`
     kind_of(name)   the kind of an action, for the `varied` player
     GOLDEN          {file name: (seed, Table)}, the recorded playthroughs
 
@@ -25,7 +25,7 @@ from typing import Protocol
 
 import jpenv
 
-from .players import make_player
+from .players import make_player, needs_agents
 
 GAMES = sorted(path.parent.name for path in Path(__file__).parent.glob("*/plan.py"))
 REWARD_TOLERANCE = 1e-5  # the engine may pay in single precision
@@ -73,6 +73,10 @@ class Disagreement(AssertionError):
 class Table:
     options: dict  # for jpenv.game, `reward` included
     players: tuple  # one for each seat: see `players.py`
+
+    def without_agents(self):
+        """For uncompiled runs, where agents are too slow: `varied` takes their seats."""
+        return Table(self.options, tuple("varied" if needs_agents(p) else p for p in self.players))
 
 
 def plan_of(name):

@@ -1,20 +1,18 @@
-"""Breaks the engine on purpose, to show that the comparison can fail.
+"""Breaks the engine on purpose, to show that the comparison can fail: python -m tests.lockstep.mutation parts
 
-    NUMBA_DISABLE_JIT=1 python -m tests.lockstep.mutation parts
-
-The source is patched as it is imported, so no file changes, and without the JIT nothing stale is cached.
+Each mutation is made in a temporary copy of the package, which runs uncompiled.
 """
 
+import argparse
 import importlib
-import json
 import os
+import shutil
 import sys
+import tempfile
 from collections import Counter
-from dataclasses import dataclass, replace
-from importlib.machinery import PathFinder, SourceFileLoader
+from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
-
-from .players import needs_agents
 
 REPOSITORY = Path(__file__).parents[2]
 GAMES = sorted(path.parent.name for path in Path(__file__).parent.glob("*/mutations.py"))
@@ -24,82 +22,76 @@ GAMES_TO_TRY = 200
 @dataclass(frozen=True)
 class Mutation:
     rule: str  # what the broken engine does
-    module: str  # such as "jpenv.parts.rules.turn"
+    module: str  # such as "jpenv.parts.rules.turns"
     old: str  # must occur exactly once in that module
     new: str
-    first_seed: int = 0  # where the search starts; one that catches it at once keeps CI short
+    first_seed: int = 0  # where the search for a disagreement starts
 
+    def path(self, root=REPOSITORY):
+        return root.joinpath(*self.module.split(".")).with_suffix(".py")
 
-class PatchingLoader(SourceFileLoader):
-    def __init__(self, mutation, path):
-        super().__init__(mutation.module, path)
-        self.mutation = mutation
-
-    def get_code(self, fullname):
-        return compile(
-            self.get_source(fullname).replace(self.mutation.old, self.mutation.new), self.path, "exec"
-        )
-
-
-class PatchingFinder:
-    def __init__(self, mutation):
-        self.mutation = mutation
-
-    def find_spec(self, fullname, path, target=None):
-        if fullname != self.mutation.module:
-            return None
-        spec = PathFinder.find_spec(fullname, path)
-        spec.loader = PatchingLoader(self.mutation, spec.origin)
-        return spec
+    def applies(self):
+        return self.path().read_text(encoding="utf-8").count(self.old) == 1
 
 
 def mutations_of(name):
     return importlib.import_module(f"tests.lockstep.{name}.mutations").MUTATIONS
 
 
-def occurrences(mutation):
-    source = REPOSITORY.joinpath(*mutation.module.split(".")).with_suffix(".py").read_text()
-    return source.count(mutation.old)
-
-
-def fresh_harness():
-    for module in list(sys.modules):
-        if module.startswith(("jpenv", "tests.lockstep.")):
+@contextmanager
+def harness_on_a_copy(mutation=None):
+    """Imports the harness afresh, on a copy of the package with that mutation in it."""
+    with tempfile.TemporaryDirectory() as folder:
+        root = Path(folder)
+        shutil.copytree(REPOSITORY / "jpenv", root / "jpenv", ignore=shutil.ignore_patterns("*.nb[ci]*"))
+        if mutation:
+            source = mutation.path(root).read_text(encoding="utf-8")
+            mutation.path(root).write_text(source.replace(mutation.old, mutation.new), encoding="utf-8")
+        for module in [module for module in sys.modules if module.startswith(("jpenv", "tests.lockstep."))]:
             del sys.modules[module]
-    return importlib.import_module("tests.lockstep.harness")
-
-
-def first_disagreement(harness, name, seeds):
-    """(seed, message), or None. Agents are too slow uncompiled, so `varied` takes their seats."""
-    for seed in seeds:
-        table = harness.plan_of(name).table(seed)
-        players = tuple("varied" if needs_agents(player) else player for player in table.players)
+        sys.path.insert(0, folder)
         try:
-            harness.play(name, seed, Counter(), replace(table, players=players))
-        except harness.Disagreement as error:
-            return seed, str(error)
+            harness = importlib.import_module("tests.lockstep.harness")
+            assert Path(harness.jpenv.__file__).is_relative_to(root)
+            yield harness
+        finally:
+            sys.path.remove(folder)
+
+
+def first_disagreement(name, seeds, mutation=None):
+    """(seed, message), or None."""
+    with harness_on_a_copy(mutation) as harness:
+        for seed in seeds:
+            try:
+                harness.play(name, seed, Counter(), harness.plan_of(name).table(seed).without_agents())
+            except harness.Disagreement as error:
+                return seed, str(error)
     return None
 
 
-def catch(name, mutation):
-    finder = PatchingFinder(mutation)
-    sys.meta_path.insert(0, finder)
-    try:
-        seeds = range(mutation.first_seed, mutation.first_seed + GAMES_TO_TRY)
-        return first_disagreement(fresh_harness(), name, seeds)
-    finally:
-        sys.meta_path.remove(finder)
+def main():
+    parser = argparse.ArgumentParser(prog="python -m tests.lockstep.mutation", description=__doc__)
+    parser.add_argument("game", choices=GAMES)
+    name = parser.parse_args().game
+    os.environ["NUMBA_DISABLE_JIT"] = "1"
+    mutations = mutations_of(name)
+    if stale := [mutation.rule for mutation in mutations if not mutation.applies()]:
+        sys.exit(f"The source has changed. Update these mutations: {stale}")
 
-
-def main(name):
-    if os.environ.get("NUMBA_DISABLE_JIT") != "1":
-        sys.exit("Set NUMBA_DISABLE_JIT=1, or compiled code would be cached from the broken source.")
-    caught = {m.rule: catch(name, m) for m in mutations_of(name) if occurrences(m) == 1}
-    seeds = sorted({found[0] for found in caught.values() if found})
-    print(
-        json.dumps({"caught": caught, "intact": first_disagreement(fresh_harness(), name, seeds)}, indent=1)
-    )
+    print("| The broken engine | Caught at seed | First difference |\n|---|--:|---|")
+    seeds = []
+    for mutation in mutations:
+        tried = range(mutation.first_seed, mutation.first_seed + GAMES_TO_TRY)
+        if found := first_disagreement(name, tried, mutation):
+            seeds.append(found[0])
+            print(f"| {mutation.rule} | {found[0]} | {found[1].splitlines()[1].strip()[:70]} |", flush=True)
+        else:
+            print(f"| {mutation.rule} | missed | |", flush=True)
+    if found := first_disagreement(name, sorted(set(seeds))):
+        sys.exit(f"The intact engine disagrees too: {found[1]}")
+    print(f"\n{len(seeds)} of {len(mutations)} caught. The intact engine agrees on those games.")
+    sys.exit(len(seeds) != len(mutations))
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main()

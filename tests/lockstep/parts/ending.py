@@ -38,6 +38,14 @@ def best_commitment(player, supply):
     return max((c for c in choices if sum(piles_in(*entry) for entry in c.items()) <= piles), key=merit)
 
 
+def needs_spreading(player, commitment):
+    """Whether filling these skeletons one by one would leave the last of a kind without a real part."""
+    return any(
+        commitment.count(name) > max(map(player.loose.count, player.components.parts[name]))
+        for name in commitment
+    )
+
+
 def outcome_of(scores):
     players, winners = len(scores), scores.count(max(scores))
     win, loss = (players - winners) / (winners * (players - 1)), -1 / (players - 1)

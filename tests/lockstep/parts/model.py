@@ -5,7 +5,7 @@ import math
 from ..harness import Disagreement, differences
 from .components import BONE_PILE, PLANT, components_of
 from .deal import FIRST_TURN, before_first_turn, check_chance
-from .ending import best_commitment, outcome_of
+from .ending import best_commitment, needs_spreading, outcome_of
 from .player import Player, counted, listed
 from .slab import Slab
 
@@ -490,6 +490,7 @@ class Model:
             self.note("ruling 18: bone piles committed", commitment)
             self.note("ruling 18: several skeletons", len(commitment) > 1)
             self.note("ruling 18: the amber runs out", len(commitment) > self.supply)
+            self.note("ruling 18: real parts are spread", needs_spreading(player, commitment))
             # Filling each in turn uses the same tiles as spreading the real parts over all of them.
             for skeleton in commitment:
                 self.assemble(player, skeleton)

@@ -1,6 +1,7 @@
 """Which games of Jurassic Parts are played in lockstep, and what they must reach."""
 
 import random
+from functools import cache
 
 from ..harness import Table
 from .model import Model
@@ -46,6 +47,7 @@ def table(seed):
     return Table(options, tuple(rng.choice([alike, mixed])))
 
 
+@cache
 def kind_of(action):
     verb, _, rest = action.partition(" ")
     if verb == "buy":

@@ -61,6 +61,7 @@ RULES = (
     "ruling 17: several bone piles in a skeleton",
     "ruling 18: bone piles committed",
     "ruling 18: several skeletons",
+    "ruling 18: real parts are spread",
     "ruling 18: the amber runs out",
     "ruling 18: a bone pile is left over",
     "ruling 19: shared win",

@@ -1,0 +1,28 @@
+"""Short digests of what a position shows."""
+
+import hashlib
+
+import numpy as np
+
+
+def encoders_of(game):
+    """The versioned names of the game's own encoders."""
+    return sorted({game.encoder(name).name for name in game.ruleset.encoders()})
+
+
+def as_bytes(value):
+    """Of an array, or of a list or dict of them."""
+    if isinstance(value, dict):
+        return b"".join(key.encode() + as_bytes(value[key]) for key in sorted(value))
+    if isinstance(value, list):
+        return b"".join(map(as_bytes, value))
+    array = np.asarray(value)
+    return f"{array.dtype}{array.shape}".encode() + array.tobytes()
+
+
+def digest(value):
+    return hashlib.sha256(as_bytes(value)).hexdigest()[:6]
+
+
+def observed_by_all(position, encoder):
+    return [position.observe(seat, encoder) for seat in range(position.game.players)]
