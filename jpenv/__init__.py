@@ -7,6 +7,7 @@ from .core.batches import Batch, batch, batch_from
 from .core.encoders import Encoder, FunctionEncoder
 from .core.games import Game, game
 from .core.position import Position
+from .core.replays import Replay
 from .core.states import Move
 from .core.steps import Final, Step
 from .core.views import View, Views
@@ -38,6 +39,7 @@ __all__ = [
     "OptionError",
     "Position",
     "PositionError",
+    "Replay",
     "Step",
     "View",
     "Views",

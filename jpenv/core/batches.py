@@ -129,7 +129,9 @@ class Batch:
     def position(self, index: int) -> Position:
         """A copy of one slot's game. It has a history only if the batch keeps them."""
         self._require_dealt()
-        return Position(self.game, self.states[index][None].copy(), self._moves[index] if self._moves else ())
+        moves = self._moves[index] if self._moves else ()
+        origin = self._deal_keys.item(index), self._episodes.item(index)
+        return Position(self.game, self.states[index][None].copy(), moves, origin)
 
     def views(
         self, rows: ArrayLike, seeds: NDArray[np.int64], encoder: EncoderChoice = None, seats: Any = None

@@ -126,7 +126,7 @@ class Game:
         self.engine.start.run(
             self.ruleset.data, states, np.zeros(1, np.int64), key, np.array([episode], np.int64)
         )
-        return Position(self, states)
+        return Position(self, states, origin=(key.item(0), episode))
 
     def new_states(self, count: int) -> NDArray[np.uint8]:
         return np.zeros((count, self.engine.state_type.itemsize), np.uint8)

@@ -21,14 +21,19 @@ if TYPE_CHECKING:
     from .games import EncoderChoice, Game
     from .views import View
 
+# The key and the episode of a deal, from which a replay starts. Views and resamples have none.
+Origin = tuple[int, int]
+
 
 class Position:
     """Get one from `game.start` or `Position.from_dict`. Where `seat` is optional, it is the mover's."""
 
-    __slots__ = ("game", "moves", "states")
+    __slots__ = ("game", "moves", "origin", "states")
 
-    def __init__(self, game: Game, states: States, moves: Sequence[tuple[int, int]] = ()) -> None:
-        self.game = game
+    def __init__(
+        self, game: Game, states: States, moves: Sequence[tuple[int, int]] = (), origin: Origin | None = None
+    ) -> None:
+        self.game, self.origin = game, origin
         # A batch of one, which is what the kernels take.
         self.states = states
         self.moves = list(moves)
@@ -117,7 +122,7 @@ class Position:
 
     def copy(self) -> Position:
         """An exact copy, hidden tiles and future dice included: searching on it is cheating."""
-        return Position(self.game, self.states.copy(), self.moves)
+        return Position(self.game, self.states.copy(), self.moves, self.origin)
 
     def resample(self, seat: int, seed: int | None = None) -> Position:
         """A copy with all that `seat` cannot know drawn afresh."""
@@ -160,7 +165,7 @@ class Position:
         return self.copy()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _unpickle, (self.game, self.states.tobytes(), self.moves)
+        return _unpickle, (self.game, self.states.tobytes(), self.moves, self.origin)
 
     def __str__(self) -> str:
         return self.render()
@@ -169,7 +174,7 @@ class Position:
         return f"<Position of {self.game.id}: {'over' if self.done else f'seat {self.seat} decides'}>"
 
 
-def _unpickle(game: Game, state: bytes, moves: list[tuple[int, int]]) -> Position:
+def _unpickle(game: Game, state: bytes, moves: list[tuple[int, int]], origin: Origin | None) -> Position:
     states = game.new_states(1)
     states[0] = np.frombuffer(state, np.uint8)
-    return Position(game, states, moves)
+    return Position(game, states, moves, origin)

@@ -1,0 +1,211 @@
+"""The record of a game: its deal and its moves."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from ..compiled.header import Status
+from ..compiled.primitives import signed
+from ..errors import FileError, IllegalActionError, InputError, OptionError, PositionError
+from ..files.schema import Schema, validate, whole_number
+from ..files.writing import write_whole
+from .games import Game
+from .games import game as make_game
+from .position import Position
+
+FORMAT = 1
+
+
+class _Deal(Schema):
+    # In hexadecimal, because JavaScript would round a 64-bit number.
+    key: Annotated[str, Field(pattern="^[0-9a-fA-F]{1,16}$")]
+    episode: Annotated[int, whole_number(0, 2**53)]
+
+
+class _Ending(Schema):
+    status: Literal["playing", "terminated", "truncated"]
+    scores: list[float]
+
+
+class _SavedReplay(Schema):
+    format: Literal[1]
+    game: str
+    options: dict[str, Any]
+    fingerprint: str
+    names: list[str]
+    note: str = ""
+    deal: _Deal | None = None
+    start: dict[str, Any] | None = None
+    moves: list[str]
+    ending: _Ending
+
+    @model_validator(mode="after")
+    def _has_one_beginning(self) -> _SavedReplay:
+        if (self.deal is None) == (self.start is None):
+            raise ValueError("give either `deal` or `start`")
+        return self
+
+
+class Replay:
+    """Get one from `Replay.of(position)` or `Replay.load(path)`. `names` says who played each seat."""
+
+    def __init__(
+        self,
+        start: Position,
+        actions: Iterable[int | str],
+        names: Sequence[str] | None = None,
+        note: str = "",
+    ) -> None:
+        self.game, self.note = start.game, str(note)
+        self.names = tuple(map(str, names or (f"player_{seat}" for seat in range(self.game.players))))
+        if len(self.names) != self.game.players or isinstance(names, str):
+            raise OptionError(f"names: got {names!r}; give one for each of the {self.game.players} seats")
+        self._start, self._end = (
+            Position(self.game, start.states.copy()),
+            Position(self.game, start.states.copy()),
+        )
+        for number, action in enumerate(actions, 1):
+            try:
+                self._end.apply(action)
+            except IllegalActionError as fault:
+                raise IllegalActionError(f"move {number}: {fault}") from None
+        self.actions = tuple(action for _, action in self._end.moves)
+
+    @classmethod
+    def of(cls, position: Position, names: Sequence[str] | None = None, note: str = "") -> Replay:
+        """The game that led to a position, from its deal. For an env, pass `env.unwrapped.position`."""
+        if position.origin is not None:
+            key, episode = position.origin
+            actions = [action for _, action in position.moves]
+            with suppress(IllegalActionError):
+                replay = cls.from_deal(position.game, key, actions, names, note, episode=episode)
+                if replay._end.to_dict() == position.to_dict():
+                    return replay
+        raise PositionError(
+            "this position does not know its deal and all its moves: it was loaded, resampled or changed, "
+            "or its batch keeps no history; record such a game with jpenv.Replay(first_position, actions)"
+        )
+
+    @classmethod
+    def from_deal(
+        cls,
+        game: Game,
+        key: int,
+        actions: Iterable[int | str],
+        names: Sequence[str] | None = None,
+        note: str = "",
+        *,
+        episode: int = 0,
+    ) -> Replay:
+        """The game that `game.deal(key, episode)` starts, which is how tournaments deal."""
+        start = game.deal(np.array([key], np.int64).ravel(), episode)
+        replay = cls(start, actions, names, note)
+        replay._start.origin = replay._end.origin = start.origin
+        return replay
+
+    @property
+    def start(self) -> Position:
+        return self._start.copy()
+
+    @property
+    def end(self) -> Position:
+        return self._end.copy()
+
+    def positions(self) -> Iterator[Position]:
+        """The start, then the position after each move."""
+        position = self.start
+        yield position.copy()
+        for action in self.actions:
+            position.apply(action)
+            yield position.copy()
+
+    def to_dict(self) -> dict[str, Any]:
+        game = self.game
+        if self._start.origin is None:
+            whole = self._start.to_dict()
+            beginning: dict[str, Any] = {"start": {key: whole[key] for key in ("status", "rng", "state")}}
+        else:
+            key, episode = self._start.origin
+            beginning = {"deal": {"key": f"{key % 2**64:016x}", "episode": episode}}
+        return {
+            "format": FORMAT,
+            "game": game.id,
+            "options": game.options,
+            "fingerprint": game.fingerprint,
+            "names": list(self.names),
+            "note": self.note,
+            **beginning,
+            "moves": [game.action_name(action) for action in self.actions],
+            "ending": _ending(self._end),
+        }
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any], origin: object = "replay") -> Replay:
+        """Plays the whole record, and refuses it if these rules and components do not give the same game."""
+        if not isinstance(data, Mapping) or "moves" not in data:
+            raise FileError(f"{origin}: this is no replay: it lists no `moves`")
+        if data.get("format") != FORMAT:
+            raise FileError(
+                f"{origin}: it has format {data.get('format')!r}, and this jpenv reads format {FORMAT}"
+            )
+        saved = validate(_SavedReplay, data, origin, FileError)
+        try:
+            replay = cls._played(saved)
+        except IllegalActionError as fault:
+            raise FileError(f"{origin}: it was edited, or recorded with other rules: {fault}") from None
+        except InputError as fault:
+            raise FileError(f"{origin}: {fault}") from None
+        if _ending(replay._end) != saved.ending.model_dump():
+            raise FileError(
+                f"{origin}: it was edited, or recorded with other rules: its moves end in "
+                f"{_ending(replay._end)}, not in the recorded {saved.ending.model_dump()}"
+            )
+        return replay
+
+    @classmethod
+    def _played(cls, saved: _SavedReplay) -> Replay:
+        game = make_game(saved.game, **saved.options)
+        if game.fingerprint != saved.fingerprint:
+            raise FileError(
+                f"it was recorded with other components or options than {game!r} has here "
+                f"(fingerprint {saved.fingerprint}, not {game.fingerprint})"
+            )
+        if saved.deal is not None:
+            key = signed(int(saved.deal.key, 16))
+            return cls.from_deal(game, key, saved.moves, saved.names, saved.note, episode=saved.deal.episode)
+        start = Position.from_dict({**(saved.start or {}), "game": saved.game, "options": saved.options})
+        return cls(start, saved.moves, saved.names, saved.note)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        write_whole(path, json.dumps(self.to_dict()) + "\n")
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> Replay:
+        return cls.from_dict(read_json(path), path)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Replay) and self.to_dict() == other.to_dict()
+
+    def __repr__(self) -> str:
+        return f"<Replay of {self.game.id}: {len(self.actions)} moves by {', '.join(self.names)}>"
+
+
+def _ending(position: Position) -> dict[str, Any]:
+    return {"status": Status(position.record.status).name.lower(), "scores": position.scores().tolist()}
+
+
+def read_json(path: str | os.PathLike[str]) -> Any:
+    try:
+        return json.loads(Path(path).read_bytes())
+    except OSError as fault:
+        raise FileError(f"{path}: cannot be read: {fault.strerror}") from None
+    except (ValueError, RecursionError) as fault:
+        raise FileError(f"{path}: not valid JSON: {fault}") from None
