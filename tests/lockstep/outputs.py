@@ -7,7 +7,7 @@ import numpy as np
 
 def encoders_of(game):
     """The versioned names of the game's own encoders."""
-    return sorted({game.encoder(name).name for name in game.ruleset.encoders()})
+    return sorted(game.ruleset.encoders())
 
 
 def as_bytes(value):

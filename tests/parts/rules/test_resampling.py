@@ -8,6 +8,7 @@ from scipy.stats import chisquare
 
 from tests.lockstep.parts.knowledge import Knowledge
 
+from .samples import state_of
 from .scene import held, scene
 
 SIGNIFICANCE = 1e-4
@@ -48,9 +49,7 @@ CASES = {
 
 
 def resampled_states(position, draws):
-    for seed in range(draws):
-        resampled = position.resample(0, seed=seed)
-        yield resampled.game.ruleset.export_state(resampled.record)
+    return (state_of(position.resample(0, seed=seed)) for seed in range(draws))
 
 
 @pytest.mark.parametrize("case", CASES)

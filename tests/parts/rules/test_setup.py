@@ -8,6 +8,8 @@ import jpenv
 from tests.lockstep.harness import Lockstep
 from tests.lockstep.parts.components import components_of
 
+from .samples import state_of
+
 DEALS = 2000
 SIGNIFICANCE = 1e-4
 CENTRE = 22
@@ -21,7 +23,7 @@ def start(seed=0, **options):
 @cache
 def deals():
     game = jpenv.game("parts", players=2, items=2)
-    return [game.start(seed=seed).to_dict()["state"] for seed in range(DEALS)]
+    return [state_of(game.start(seed=seed)) for seed in range(DEALS)]
 
 
 def test_the_standard_box_holds_45_tiles():

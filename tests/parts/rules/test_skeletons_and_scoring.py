@@ -167,6 +167,13 @@ def test_ruling_18_real_parts_are_spread_over_two_skeletons_if_that_scores_more(
     assert (game.each("skeletons")[0], game.scores[0]) == ({"Triceratops": 2}, 14)
 
 
+def test_ruling_18_of_equally_good_choices_the_earlier_listed_skeleton_is_completed():
+    twins = [{"name": name, "parts": 2, "points": 3, "copies": 8} for name in ("Zuniceratops", "Allosaurus")]
+    options = standard_with(skeletons=twins, plants=10, bone_piles=3)
+    game = final({"loose": held(PILE, "Allosaurus 1", "Zuniceratops 1")}, options=options)
+    assert game.each("skeletons")[0] == held("Zuniceratops")
+
+
 def test_ruling_19_tied_players_share_the_win():
     game = final({"amber": 3}, {"skeletons": held("Velociraptor")}, {"amber": 2})
     assert list(game.position.outcome()) == [0.25, 0.25, -0.5]

@@ -1,7 +1,7 @@
-"""The flat observation leaves out nothing that a seat can see.
+"""The flat observation and the drawing leave out nothing that a seat can see.
 
 Each family below changes one thing about a position, in many ways. Whenever the model says that a seat can
-tell two positions of a family apart, its observations must differ, and so must its keys.
+tell two positions of a family apart, its observations must differ, and so must its drawings and its keys.
 """
 
 import pytest
@@ -42,7 +42,8 @@ FAMILIES = {
     "which tiles are left": [{"slab": [t for t in WHOLE_SLAB if t != gone]} for gone in WHOLE_SLAB],
     "the piece on a cell": [{**SMALL, "tiles": {**SMALL["tiles"], 19: piece}} for piece in STANDARD.pieces],
     "which tile is face down": [{"slab": WHOLE_SLAB, "face_down": [tile]} for tile in range(43)],
-    "rocks": [{"slab": WHOLE_SLAB, "rocks": {gap: n}} for gap in STANDARD.gaps for n in (1, 2)],
+    "where a rock is": [{"slab": WHOLE_SLAB, "rocks": {gap: 1}} for gap in STANDARD.gaps],
+    "how many rocks": [{"rocks": rocks} for rocks in ({}, {"19-20": 1}, {"19-20": 2})],
     "rocks under a chisel": [
         {"slab": [13, 19, 20], "chisels": {"19-20": 1}, "rocks": rocks}
         for rocks in ({}, {"19-20": 1}, {"19-20": 2})
@@ -99,6 +100,10 @@ FAMILIES = {
         for seat in SEATS
         for tile in (19, 20)
     ],
+    "which half is the first": [
+        {"slab": [12, 13, 19, 20], "phase": "choose half", "chisels": gaps(0, crack)}
+        for crack in ("12-13 13-19 19-20", "12-19 13-19 13-20")
+    ],
     "the part that a bone pile stood for, which must still be face down": [
         one_player(1, {"skeletons": held("Triceratops")}, stand_ins=held(part), face_down=[19])
         | {"tiles": {**SMALL["tiles"], 19: part}}
@@ -113,25 +118,36 @@ def build(hands, players=({}, {}, {}), **state):
 
 
 def confusions(seat, games):
-    """Pairs of indices that the model tells apart and the observation or the key does not."""
+    """Pairs of indices that the model tells apart and the observation, the drawing or the key does not."""
     first_with, confused = {}, []
     summaries = [Knowledge(options, game.lockstep.state, seat).visible() for options, game in games]
     for index, (_, game) in enumerate(games):
-        for shown in (game.position.observe(seat, "flat").tobytes(), ("key", game.position.key(seat))):
-            earlier = first_with.setdefault(shown, index)
+        position = game.position
+        shown = {
+            "flat": position.observe(seat, "flat").tobytes(),
+            "drawing": position.render(seat),
+            "key": position.key(seat),
+        }
+        for channel, value in shown.items():
+            earlier = first_with.setdefault((channel, value), index)
             if summaries[earlier] != summaries[index]:
-                confused.append((earlier, index))
+                confused.append((channel, earlier, index))
     assert len(set(summaries)) > 1
     return confused
 
 
+def check_family(family, hands):
+    games = [build(hands, **variant) for variant in FAMILIES[family]]
+    # A large family is about the slab, or already gives each variant to each seat.
+    for seat in SEATS if len(games) < 30 else [1]:
+        assert confusions(seat, games) == []
+
+
 @pytest.mark.parametrize("family", FAMILIES)
-def test_ruling_22_the_observation_shows(family):
-    games = [build("open", **variant) for variant in FAMILIES[family]]
-    assert [confusions(seat, games) for seat in SEATS] == [[], [], []]
+def test_ruling_22_a_seat_is_shown(family):
+    check_family(family, "open")
 
 
 @pytest.mark.parametrize("family", ["loose tiles", "copies of a loose tile", "skeletons"])
-def test_ruling_22_with_concealed_hands_the_observation_still_shows(family):
-    games = [build("concealed", **variant) for variant in FAMILIES[family]]
-    assert [confusions(seat, games) for seat in SEATS] == [[], [], []]
+def test_ruling_22_with_concealed_hands_a_seat_is_still_shown(family):
+    check_family(family, "concealed")
