@@ -38,6 +38,7 @@ class Model(Protocol):
 
     status: str  # "playing", "terminated" or "truncated"
     revealed: bool  # of the last step
+    rewards: dict  # optional: those of the last step under each `reward` option, to compare them all
 
     def __init__(self, options, state, counts):
         """Takes over a position. Adds 1 to `counts[rule]` whenever a rule comes up."""
@@ -99,6 +100,7 @@ class Lockstep:
         self.position = position
         self.ruleset = position.game.ruleset
         self.played = []
+        self.twins = {}  # the same game under each other reward
         self.state = self.ruleset.export_state(position.record)
         self.model = plan_of(name).Model(options, self.ruleset.export_state(position.record), counts)
         self._compare()
@@ -107,6 +109,8 @@ class Lockstep:
     def from_seed(cls, name, options, seed, counts):
         lockstep = cls(name, options, game_of(name, options).start(seed=seed), counts)
         lockstep.model.check_start()
+        for reward in getattr(lockstep.model, "rewards", {}).keys() - {options.get("reward", "outcome")}:
+            lockstep.twins[reward] = game_of(name, {**options, "reward": reward}).start(seed=seed)
         return lockstep
 
     @classmethod
@@ -126,6 +130,8 @@ class Lockstep:
         expected = self.model.apply(action, self.state)
         self._compare()
         self._require_close("rewards", rewards, expected)
+        for reward, twin in self.twins.items():
+            self._require_close(f"{reward} rewards", twin.apply(action).tolist(), self.model.rewards[reward])
         self._require_equal("revealed", self.position.revealed, self.model.revealed)
         return rewards
 

@@ -18,6 +18,7 @@ class Model:
         self.counts = counts
         self.status = "playing"
         self.revealed = False
+        self.rewards = {"outcome": None, "score": None}
         self.load(state)
 
     def note(self, rule, happened=True):
@@ -164,12 +165,14 @@ class Model:
         before = self.scores()
         self.revealed = False
         self.perform(action)
-        if self.options.get("reward", "outcome") == "outcome":
-            self.note("reward: outcome", self.status == "terminated")
-            return self.outcome()
         gains = [now - then for now, then in zip(self.scores(), before, strict=True)]
+        self.note("reward: outcome", self.status == "terminated")
         self.note("reward: score", any(gains))
-        return [gain - (sum(gains) - gain) / (len(gains) - 1) for gain in gains]
+        self.rewards = {
+            "outcome": self.outcome(),
+            "score": [gain - (sum(gains) - gain) / (len(gains) - 1) for gain in gains],
+        }
+        return self.rewards[self.options.get("reward", "outcome")]
 
     def perform(self, action):
         match action.split(" "):
