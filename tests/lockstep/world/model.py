@@ -10,6 +10,7 @@ class Model:
         self.options = options
         self.park = Park(options, state, counts)
         self.revealed = False
+        self.rewards = dict.fromkeys(("outcome", "progress"))
         self.score, self.potential = progress.measure(self.park)
 
     @property
@@ -46,7 +47,9 @@ class Model:
         self.revealed = chance.revealed
         reward = self.options.get("reward", "outcome")
         park.count(f"reward: {reward}", park.phase == "over")
-        return self.outcome() if reward == "outcome" else [self.potential - potential_before] * park.players
+        gain = self.potential - potential_before
+        self.rewards = {"outcome": self.outcome(), "progress": [gain] * park.players}
+        return self.rewards[reward]
 
     def _place(self, space):
         park = self.park

@@ -61,7 +61,7 @@ class Park:
 
     def count_card(self, rule):
         """Other sets may give a card's name another meaning."""
-        self.count(rule, self.components.name == "standard")
+        self.count(rule, self.components.name.startswith("standard"))
 
     def for_this_team(self, values_by_players):
         return values_by_players[self.players - FEWEST_PLAYERS]
