@@ -1,8 +1,14 @@
+import random
+from collections import Counter
+
 import pytest
+
+from tests.lockstep.parts.components import components_of
 
 from .scene import gaps, held, scene, standard_with
 
 PILE = "bone pile"
+ENDINGS = 100
 
 
 def final(*players, **state):
@@ -172,6 +178,24 @@ def test_ruling_18_of_equally_good_choices_the_earlier_listed_skeleton_is_comple
     options = standard_with(skeletons=twins, plants=10, bone_piles=3)
     game = final({"loose": held(PILE, "Allosaurus 1", "Zuniceratops 1")}, options=options)
     assert game.each("skeletons")[0] == held("Zuniceratops")
+
+
+def random_hand(components, rng):
+    """Many bone piles, and of each skeleton some parts but not all."""
+    hand = Counter({PILE: rng.randint(1, 8)})
+    for parts in components.parts.values():
+        for part in rng.sample(parts, rng.randrange(len(parts))):
+            hand[part] = rng.randint(1, components.box[part])
+    return dict(hand)
+
+
+def test_ruling_18_the_commitment_is_that_of_an_exhaustive_search_for_any_hand():
+    options, rng, most = standard_with(bone_piles=8, plants=3), random.Random(0), 0
+    for _ in range(ENDINGS):
+        hand, supply = random_hand(components_of(options), rng), rng.choice([0, 1, 2, 20])
+        game = final({"loose": hand}, {"amber": 20 - supply}, options=options)  # compared with the model
+        most = max(most, sum(game.each("skeletons")[0].values()))
+    assert most >= 5
 
 
 def test_ruling_19_tied_players_share_the_win():
