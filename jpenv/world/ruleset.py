@@ -10,12 +10,14 @@ from ..compiled.jit import Record
 from ..compiled.sets import first_n, set_of
 from ..core.encoders import Encoder
 from ..core.ruleset import Ruleset
+from ..core.text import TextEncoder
 from ..errors import ComponentError, OptionError
 from ..files.components import load_components
 from ..files.schema import index_of, validate
 from .actions import action_kinds
 from .checks import check_playable, shortcoming
 from .components import SETS, WorldComponents, seated
+from .encoders.actions import actions_encoder
 from .encoders.flat import flat_encoder, state_encoder
 from .engine import ENGINE
 from .loading import import_state
@@ -78,7 +80,11 @@ class WorldRuleset(Ruleset):
         return employees
 
     def encoders(self) -> dict[str, Callable[[], Encoder]]:
-        return {"flat-v0": lambda: flat_encoder(self.rules)}
+        return {
+            "flat-v0": lambda: flat_encoder(self.rules),
+            "actions-v0": lambda: actions_encoder(self.rules),
+            "text-v0": lambda: TextEncoder(self),
+        }
 
     def state_encoder(self) -> Encoder:
         return state_encoder(self.rules)

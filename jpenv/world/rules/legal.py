@@ -35,7 +35,7 @@ def _allow_filling_row(rules: Record, state: Record, space: int) -> None:
 
 @inlined
 def _allow_on_space(rules: Record, state: Record, space: int) -> None:
-    if space == DIG_SITE or space == LABORATORY:
+    if space <= LABORATORY:
         _allow_filling_row(rules, state, space)
     elif space == MAIN_STREET:
         if open_decks(rules, state):

@@ -18,6 +18,11 @@ def missing_of_group(rules: Record, tiles: int, group: int) -> int:
 
 
 @inlined
+def missing_of_diet(rules: Record, tiles: int, diet: int) -> int:
+    return missing_of_group(rules, tiles, 2 * diet) + missing_of_group(rules, tiles, 2 * diet + 1)
+
+
+@inlined
 def missing_of_medal(rules: Record, tiles: int, medal: int) -> int:
     return max(rules.wanted_medals[medal] - count(tiles & rules.medal_tiles[medal]), 0)
 

@@ -1,0 +1,68 @@
+"""The columns for an action that moves tiles toward the park."""
+
+from ....compiled.jit import Record, compiled
+from ....compiled.sets import count, first_n, lowest, without_lowest
+from ...outlook.attempts import Job, tiles_beyond
+from ...outlook.decks import best_chance
+from ...outlook.needs import tiles_lacking
+from ...rules.conditions import met_with
+from ...rules.danger import escape_toll
+from ...rules.laboratory import has_room
+from ...rules.mission import missing_medals, missing_of_diet, missing_of_medal, missing_tiles
+from ...rules.reach import can_complete
+from ...terms import BUILDING_DECK, CARNIVORE, DEFENCE, HERBIVORE, MAX_PENS, NUM_MEDALS, RESEARCH
+from .columns import PERCENT, rounded
+
+
+@compiled
+def _most_pens(rules: Record, state: Record, tiles: int) -> int:
+    """The largest empty enclosure that so many tiles of one diet can fill."""
+    for pens in range(min(count(tiles), MAX_PENS), 0, -1):
+        if rules.enclosures_with[pens] & ~state.filled:
+            return pens
+    return 0
+
+
+@compiled
+def _write_mission(rules: Record, state: Record, before: int, after: int, row: Record) -> None:
+    row.needed = tiles_lacking(rules, before) - tiles_lacking(rules, after)
+    row.groups = missing_tiles(rules, before) - missing_tiles(rules, after)
+    row.medals = missing_medals(rules, before) - missing_medals(rules, after)
+    for medal in range(NUM_MEDALS):
+        if missing_of_medal(rules, state.park, medal):
+            row.next_gate = missing_of_medal(rules, before, medal) - missing_of_medal(rules, after, medal)
+            break
+    locked = state.buildings & ~met_with(rules, state, BUILDING_DECK, state.buildings, before)
+    unlocked, steps = met_with(rules, state, BUILDING_DECK, locked, after), 0.0
+    while unlocked:
+        steps += rules.step[lowest(unlocked)]
+        unlocked = without_lowest(unlocked)
+    row.unlocks = rounded(steps)
+
+
+@compiled
+def write_tile_facts(rules: Record, state: Record, after: Record, attempt: Record, row: Record) -> None:
+    job, tiles = attempt.job, attempt.tiles
+    beyond, tile = tiles_beyond(after, job), lowest(tiles)
+    _write_mission(rules, state, tiles_beyond(state, job), beyond, row)
+    row.unneeded = count(tiles) - tiles_lacking(rules, beyond & ~tiles) + tiles_lacking(rules, beyond)
+    row.escape = escape_toll(rules, tiles)
+
+    diet = CARNIVORE if tiles & rules.diet_tiles[CARNIVORE] else HERBIVORE
+    waiting = after.top_row if job == Job.PEN else beyond & ~after.park
+    alike = waiting & rules.diet_tiles[diet]
+    row.alike, row.unlike = count(alike & ~tiles), count(waiting & ~alike)
+    row.diet_lacking = missing_of_diet(rules, beyond, diet)
+    if job == Job.PEN:
+        row.pens, row.onward_chance = count(tiles), PERCENT
+        row.dead_end = not can_complete(rules, after.park, after.filled, first_n(rules.num_tiles))
+        return
+    row.pens, onward = (
+        _most_pens(rules, state, alike),
+        best_chance(rules, state, DEFENCE, rules.defence[tile]),
+    )
+    if job == Job.DIG:
+        onward *= best_chance(rules, state, RESEARCH, rules.research[tile])
+    elif not has_room(rules, after.top_row):
+        row.jams = row.pens == 0 and _most_pens(rules, state, waiting & ~alike) == 0
+    row.onward_chance = rounded(PERCENT * onward)
