@@ -2,9 +2,13 @@
 
 from .adapters.aec import env
 from .adapters.builders import sb3_env
+from .adapters.gym import gym_env
+from .adapters.parallel import parallel_env
+from .adapters.registration import register as _register
 from .core.agents import Agent
 from .core.batches import Batch, batch, batch_from
-from .core.encoders import Encoder, FunctionEncoder
+from .core.encoders import Encoder
+from .core.function_encoders import FunctionEncoder
 from .core.games import Game, game
 from .core.position import Position
 from .core.replays import Replay
@@ -47,5 +51,9 @@ __all__ = [
     "batch_from",
     "env",
     "game",
+    "gym_env",
+    "parallel_env",
     "sb3_env",
 ]
+
+_register()

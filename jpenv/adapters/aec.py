@@ -18,7 +18,8 @@ from ..core.position import Position
 from ..core.seeds import Stream, derived, keys
 from ..errors import IllegalActionError, OptionError, unknown
 from ..files.schema import index_of
-from .rendering import RENDER_MODES, check_render_mode, render
+from .common import action_number, render_metadata, start_position
+from .rendering import check_render_mode, render
 
 _ON_ILLEGAL = ("raise", "random")
 _PLAIN_INTEGERS = (int, np.int64)
@@ -43,12 +44,7 @@ class Env(AECEnv):
         super().__init__()
         self.game, self.render_mode = game, check_render_mode(render_mode)
         self.on_illegal = _ON_ILLEGAL[index_of("on_illegal", on_illegal, _ON_ILLEGAL, OptionError)]
-        self.metadata = {
-            "name": game.id.replace("-", "_"),
-            "render_modes": list(RENDER_MODES),
-            "render_fps": 2,
-            "is_parallelizable": False,
-        }
+        self.metadata = {**render_metadata(), "name": game.id.replace("-", "_"), "is_parallelizable": False}
         self.possible_agents = [f"player_{seat}" for seat in range(game.players)]
         self.agents: list[str] = []
         self.observation_spaces = {agent: self._observation_space() for agent in self.possible_agents}
@@ -86,7 +82,7 @@ class Env(AECEnv):
 
     def reset(self, seed: int | None = None, options: Mapping[str, Any] | None = None) -> None:
         """Without a seed it goes on to the next deal. `options={"position": p}` starts from a copy of p."""
-        start = self._start_position((options or {}).get("position"))
+        start = start_position(self.game, options)
         if seed is None and self._keys:
             self._episode += 1
         else:
@@ -102,21 +98,13 @@ class Env(AECEnv):
         if self.render_mode == "human":
             self.render()
 
-    def _start_position(self, given: Any) -> Position | None:
-        if given is None:
-            return None
-        start = given if isinstance(given, Position) else Position.from_dict(given)
-        if start.game != self.game or start.done:
-            raise OptionError(f"position: give a game in play of {self.game}, not {start!r} of {start.game}")
-        return Position(self.game, start.states.copy(), start.moves)
-
     def step(self, action: Any) -> None:
         if self._over:
             self._retire(action)
             return
         agent, position, dense = self.agent_selection, self.position, self.game.dense
         is_plain = type(action) in _PLAIN_INTEGERS and 0 <= action < 2**31
-        number = int(action) if is_plain else self._number(action)
+        number = int(action) if is_plain else action_number(self.game, action)
         following = self._step(self._data, position.states, number, dense, self._reward)
         if following == ILLEGAL:
             number = self._replacement(action)
@@ -136,13 +124,6 @@ class Env(AECEnv):
             self.agent_selection = self.possible_agents[following]
         if self.render_mode == "human":
             self.render()
-
-    def _number(self, action: Any) -> int:
-        """The action's id, or one that is never legal."""
-        try:
-            return self.game.check_action(action)
-        except IllegalActionError:
-            return -1
 
     def _replacement(self, refused: Any) -> int:
         if self.on_illegal == "raise" or self._keys is None or self.position.done:

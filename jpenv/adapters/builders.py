@@ -22,6 +22,7 @@ def sb3_env(
     seat: int | str | None = None,
     seed: int | None = None,
     threads: int = 1,
+    render_mode: str | None = None,
     on_illegal: str = "raise",
     **options: Any,
 ) -> SB3Env:
@@ -34,6 +35,7 @@ def sb3_env(
         from .sb3 import SB3Env
 
     game = make_game(name, **options)
-    made = SB3Env(SoloGames(game, num_envs, opponents, seat, threads=threads, on_illegal=on_illegal))
+    games = SoloGames(game, num_envs, opponents, seat, threads=threads, on_illegal=on_illegal)
+    made = SB3Env(games, render_mode)
     made.seed(seed)
     return made

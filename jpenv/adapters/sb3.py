@@ -6,33 +6,39 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 from stable_baselines3.common.vec_env import VecEnv
-from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvStepReturn
+from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvObs, VecEnvStepReturn
 
 from ..core.seeds import Seeds
+from .common import batched, render_metadata, start_position
+from .rendering import check_render_mode, render
 from .solo import SoloGames
 
 
 class SB3Env(VecEnv):
     """Build one with `jpenv.sb3_env`. A game that ends is dealt anew in the same step, as SB3 expects."""
 
-    render_mode = None
-
-    def __init__(self, games: SoloGames) -> None:
-        self.games, self.game = games, games.game
+    def __init__(self, games: SoloGames, render_mode: str | None = None) -> None:
+        self.games, self.game, self.render_mode = games, games.game, check_render_mode(render_mode)
         self._next_seed: Seeds = None
         self._actions: Any = None
         super().__init__(games.num_envs, self.game.encoder().space, spaces.Discrete(self.game.num_actions))
+        self.metadata = render_metadata()
 
     def seed(self, seed: Seeds = None) -> list[Any]:
         """Seeds the next `reset`. SB3's own `seed + i` would make runs with nearby seeds share games."""
         self._next_seed = seed
         return list(seed) if isinstance(seed, list | tuple) else [seed] * self.num_envs
 
-    def reset(self) -> NDArray[Any]:
+    def reset(self) -> VecEnvObs:
+        starts = [start_position(self.game, options) for options in self._options]
         self.games.reset(self._next_seed)
+        for row, start in enumerate(starts):
+            if start is not None:
+                self.games.reset(rows=[row], start=start)
         self._next_seed = None
-        self.reset_infos = self._infos()
-        return self.games.observe()
+        self._reset_options()
+        self.reset_infos = self.games.infos_by_slot()
+        return self._observations()
 
     def step_async(self, actions: NDArray[Any]) -> None:
         self._actions = actions
@@ -40,32 +46,45 @@ class SB3Env(VecEnv):
     def step_wait(self) -> VecEnvStepReturn:
         games = self.games
         rewards = games.step(self._actions).astype(np.float32)
-        replaced, truncated, done = games.replaced.tolist(), games.truncated, games.batch.done
-        ended = np.flatnonzero(done)
-        last_observations = games.observe(ended)
-        if len(ended):
-            games.reset(rows=ended)
-        infos = self._infos()
-        for info, illegal in zip(infos, replaced, strict=True):
-            info["illegal_action"] = illegal
-        for row, observation in zip(ended, last_observations, strict=True):
-            infos[row] |= {"terminal_observation": observation, "TimeLimit.truncated": bool(truncated[row])}
-        return games.observe(), rewards, done, infos
+        done, infos = games.batch.done, games.infos_by_slot()
+        for info, truncated in zip(infos, games.truncated.tolist(), strict=True):
+            info["TimeLimit.truncated"] = truncated
+        if done.any():
+            last_observations = games.observe(done)
+            games.reset(rows=done)
+            masks = self.action_masks()
+            for row, observation in zip(np.flatnonzero(done), last_observations, strict=True):
+                # The mask and the seat go with the observation, which is of the new game.
+                following = {"action_mask": masks[row], "seat": games.seats.item(row)}
+                infos[row] |= {"terminal_observation": observation, **following}
+        return self._observations(), rewards, done, infos
 
-    def _infos(self) -> list[dict[str, Any]]:
-        pairs = zip(self.action_masks(), self.games.seats.tolist(), strict=True)
-        return [{"action_mask": mask, "seat": seat, "TimeLimit.truncated": False} for mask, seat in pairs]
+    def _observations(self) -> VecEnvObs:
+        if self.render_mode == "human":
+            self.render()
+        return batched(self.observation_space, self.games.observe())
 
     def action_masks(self) -> NDArray[np.int8]:
         return self.games.action_masks()
 
+    def get_images(self) -> list[Any]:
+        seated = enumerate(self.games.seats.tolist())
+        return [render(self.games.batch.position(row), self.render_mode, seat) for row, seat in seated]
+
+    def render(self, mode: str | None = None) -> Any:
+        if self.render_mode == "ansi" and mode in (None, "ansi"):
+            return "\n\n".join(self.get_images())
+        return super().render(mode)
+
     def env_method(
         self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any
     ) -> list[Any]:
-        if method_name != "action_masks":
-            raise AttributeError(f"the games of a batch have no method {method_name!r}, only action_masks")
-        masks = self.action_masks()
-        return [masks[row] for row in self._get_indices(indices)]
+        if method_name not in ("action_masks", "render"):
+            raise AttributeError(
+                f"the games of a batch have no method {method_name!r}, only action_masks and render"
+            )
+        results = self.action_masks() if method_name == "action_masks" else self.get_images()
+        return [results[row] for row in self._get_indices(indices)]
 
     def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
         return [getattr(self, attr_name) for _ in self._get_indices(indices)]

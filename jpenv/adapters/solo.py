@@ -7,7 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..compiled.header import Status
+from ..core.batches import batch_from
 from ..core.games import Game
+from ..core.position import Position
 from ..core.seeds import Seeds, Stream, derived, slot_keys
 from ..core.states import STATUS
 from ..core.tables import OWNER, Player, Rows, Table
@@ -41,26 +43,31 @@ class SoloGames:
         self._owed = np.zeros((self.num_envs, game.players))
         self._seeded = False
 
-    def reset(self, seed: Seeds = None, rows: ArrayLike | None = None) -> None:
-        """Starts new games, in all slots or only in `rows`, and plays on to the learner's first decision."""
+    def reset(self, seed: Seeds = None, rows: ArrayLike | None = None, start: Position | None = None) -> None:
+        """Starts new games, in all slots or only in `rows`, and plays on to the learner's first decision.
+
+        A slot without a seed takes its next deal. With `start`, the games are copies of that position.
+        """
         chosen = self.batch.check_rows(rows)
+        if self._seeded and isinstance(seed, list | tuple) and None in seed and len(seed) == self.num_envs:
+            unseeded = np.array([each is None for each in seed])[chosen]
+            self.reset([0 if each is None else each for each in seed], chosen[~unseeded], start)
+            seed, chosen = None, chosen[unseeded]
         if seed is not None or not self._seeded:
             self._seating_keys[chosen] = slot_keys(seed, Stream.SEATING, self.num_envs)[chosen]
             self._agent_keys[chosen] = slot_keys(seed, Stream.AGENTS, self.num_envs)[chosen]
             self._episodes[chosen] = -1
-        self._deal(seed, chosen)
-        self._seeded = True
         for _ in range(_MOST_REDEALS):
-            chosen = chosen[self.batch.done[chosen]]
+            self._deal(seed, chosen, start)
+            seed, chosen, self._seeded = None, chosen[self.batch.done[chosen]], True
             if not len(chosen):
                 return
-            self._deal(None, chosen)
         raise OptionError(f"seat: in {self.game}, games end before the learner's seat gets to decide")
 
     def step(self, actions: ArrayLike, rows: ArrayLike | None = None) -> NDArray[np.float64]:
         """Plays the learner's actions, then the others' moves. Returns the learner's reward in each slot."""
         self._owed += self.batch.advance(actions, rows).reward
-        self.replaced = self.batch.replaced
+        self.replaced = self.batch.replaced.copy()
         self._play_on()
         stepped, rewards = self.batch.check_rows(rows), np.zeros(self.num_envs)
         rewards[stepped] = self._owed[stepped, self.seats[stepped]]
@@ -75,6 +82,23 @@ class SoloGames:
         """All zeros where the game is over."""
         return self.batch.action_mask()
 
+    def infos(self) -> dict[str, NDArray[Any]]:
+        """A new array for each key. "outcome" is the learner's, whatever `reward=` says."""
+        outcomes, ended = np.zeros(self.num_envs), np.flatnonzero(self.batch.done)
+        if len(ended):
+            outcomes[ended] = self.batch.outcomes()[ended, self.seats[ended]]
+        return {
+            "action_mask": self.action_masks(),
+            "seat": self.seats.copy(),
+            "illegal_action": self.replaced.copy(),
+            "outcome": outcomes,
+        }
+
+    def infos_by_slot(self) -> list[dict[str, Any]]:
+        infos = self.infos()
+        columns = [values if values.ndim > 1 else values.tolist() for values in infos.values()]
+        return [dict(zip(infos, row, strict=True)) for row in zip(*columns, strict=True)]
+
     @property
     def terminated(self) -> NDArray[np.bool_]:
         return self.batch.states[:, STATUS] == Status.TERMINATED
@@ -83,10 +107,12 @@ class SoloGames:
     def truncated(self) -> NDArray[np.bool_]:
         return self.batch.states[:, STATUS] == Status.TRUNCATED
 
-    def _deal(self, seed: Seeds, rows: Rows) -> None:
+    def _deal(self, seed: Seeds, rows: Rows, start: Position | None) -> None:
         self.batch.restart(seed, rows)
+        if start is not None:
+            self.batch.assign(rows, batch_from([start], history=True), np.zeros_like(rows))
         self._episodes[rows] += 1
-        self._owed[rows] = 0
+        self._owed[rows], self.replaced[rows] = 0, False
         players = self.game.players
         seating = np.full((len(rows), players), OWNER, np.int64)
         if self.seat != "all":

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import copy
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
@@ -18,7 +17,9 @@ from ..compiled.engine import Writer
 
 if TYPE_CHECKING:
     from .games import Game
-    from .views import View
+
+# A text space needs a limit. No description comes near this one.
+MOST_CHARACTERS = 100_000
 
 
 @dataclass(frozen=True)
@@ -30,8 +31,16 @@ class Field:
     low: ArrayLike
     high: ArrayLike
     meaning: str
-    # In an `actions` encoder: it describes the position, and so is the same in every legal action's row.
+    # It describes the position, and so is the same in every legal action's row, or in every cell of a grid.
     context: bool = False
+
+
+def box_of(fields: Sequence[Field], shape: tuple[int, ...]) -> spaces.Box:
+    low = np.concatenate([np.broadcast_to(field.low, field.shape).ravel() for field in fields])
+    high = np.concatenate([np.broadcast_to(field.high, field.shape).ravel() for field in fields])
+    # Equal bounds would make wrappers that normalise divide by zero.
+    high = np.maximum(high, low + 1)
+    return spaces.Box(np.broadcast_to(low, shape), np.broadcast_to(high, shape), dtype=np.int8)
 
 
 class Encoder(ABC):
@@ -73,42 +82,9 @@ class CompiledEncoder(Encoder):
         self.shape = (*leading, sum(math.prod(field.shape) for field in fields))
 
     def make_space(self) -> spaces.Box:
-        low = np.concatenate([np.broadcast_to(field.low, field.shape).ravel() for field in self.fields])
-        high = np.concatenate([np.broadcast_to(field.high, field.shape).ravel() for field in self.fields])
-        # Equal bounds would make wrappers that normalise divide by zero.
-        high = np.maximum(high, low + 1)
-        return spaces.Box(np.broadcast_to(low, self.shape), np.broadcast_to(high, self.shape), dtype=np.int8)
+        return box_of(self.fields, self.shape)
 
     def encode(self, game: Game, states: NDArray[np.uint8], seats: NDArray[np.int64]) -> NDArray[np.int8]:
         observations = np.empty((len(states), *self.shape), np.int8)
         game.engine.observe_many(self.write).run(game.ruleset.data, states, seats, observations)
-        return observations
-
-
-class FunctionEncoder(Encoder):
-    """A Python function of the view. It sees only what the seat knows, so it cannot leak."""
-
-    def __init__(self, function: Callable[[View], Any], space: spaces.Space[Any], name: str = "") -> None:
-        self.function, self._space = function, space
-        self.name = name or getattr(function, "__name__", type(function).__name__)
-
-    def make_space(self) -> spaces.Space[Any]:
-        return copy.deepcopy(self._space)
-
-    def encode(self, game: Game, states: NDArray[np.uint8], seats: NDArray[np.int64]) -> NDArray[Any]:
-        from .views import Views
-
-        views = Views.of(game, states, seats, np.zeros(len(states), np.int64))
-        if self._space.shape is None or self._space.dtype is None or isinstance(self._space, spaces.Text):
-            observations = np.empty(len(views), object)
-        else:
-            observations = np.empty((len(views), *self._space.shape), self._space.dtype)
-        for row, view in enumerate(views):
-            observation = self.function(view)
-            if observations.dtype != object and np.shape(observation) != self._space.shape:
-                raise ValueError(
-                    f"the encoder {self.name} returned shape {np.shape(observation)}, "
-                    f"but its space has shape {self._space.shape}"
-                )
-            observations[row] = observation
         return observations

@@ -16,12 +16,13 @@ from ..compiled.engine import Engine
 from ..errors import IllegalActionError, OptionError, unknown
 from ..files.schema import canonical, index_of
 from .encoders import Encoder
+from .function_encoders import BareFunctionEncoder, ViewFunction
 from .position import Position
 from .registry import ruleset_type, versioned
 from .ruleset import Ruleset
 from .seeds import Stream, keys
 
-EncoderChoice = str | Encoder | None
+EncoderChoice = str | Encoder | ViewFunction | None
 
 
 class Game:
@@ -104,11 +105,13 @@ class Game:
         return number
 
     def encoder(self, name: EncoderChoice = None) -> Encoder:
-        """An encoder by name; by default the game's own `observation`."""
+        """An encoder by name or from a function of the view; by default the game's own `observation`."""
         if name is None:
             return self._observation
         if isinstance(name, Encoder):
             return name
+        if callable(name):
+            return BareFunctionEncoder(name, self.ruleset)
         if not isinstance(name, str) or name not in self._encoders:
             builders = self.ruleset.encoders()
             self._encoders[name] = builders[versioned(name, list(builders), "observation")]()
@@ -175,7 +178,9 @@ class Game:
     def __reduce__(self) -> tuple[Any, ...]:
         return _rebuild, (self.id, self.ruleset.options, self._observation_choice(), self.reward)
 
-    def _observation_choice(self) -> str | Encoder:
+    def _observation_choice(self) -> EncoderChoice:
+        if isinstance(self._observation, BareFunctionEncoder):
+            return self._observation.function
         name = self._observation.name
         return name if self._observation in self._encoders.values() else self._observation
 

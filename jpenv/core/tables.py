@@ -95,7 +95,7 @@ class Table:
 
     def __init__(self, game: Game, num_envs: int, players: Sequence[Player], **settings: Any) -> None:
         self.game, self.players = game, list(players)
-        history = any(player.uses_history for player in players)
+        history = settings.pop("history", False) or any(player.uses_history for player in players)
         self.batch: Batch = make_batch(game, num_envs, autoreset=False, history=history, **settings)
         # For each game and seat: an index into `players`, or OWNER.
         self.seating = np.full((self.batch.num_envs, game.players), OWNER, np.int64)

@@ -6,9 +6,11 @@ from typing import Any
 from ..compiled.jit import Record
 from ..core.encoders import Encoder
 from ..core.ruleset import Ruleset
+from ..core.text import TextEncoder
 from .actions import action_kinds
 from .components import Components
 from .encoders.flat import flat_encoder, state_encoder
+from .encoders.planes import PlanesEncoder
 from .engine import ENGINE
 from .loading import import_state
 from .options import read_options
@@ -33,7 +35,11 @@ class PartsRuleset(Ruleset):
         self.data = rules_data(self.components, chosen, self.action_kinds)
 
     def encoders(self) -> dict[str, Callable[[], Encoder]]:
-        return {"flat-v0": lambda: flat_encoder(self.rules)}
+        return {
+            "flat-v0": lambda: flat_encoder(self.rules),
+            "planes-v0": lambda: PlanesEncoder(self.rules, self.components.outline),
+            "text-v0": lambda: TextEncoder(self),
+        }
 
     def state_encoder(self) -> Encoder:
         return state_encoder(self.rules)
