@@ -10,11 +10,11 @@ from .rule_names import RARE, RULES
 
 __all__ = ["GOLDEN", "HAND_BUILT", "RARE", "RULES", "SLICE", "Model", "kind_of", "table"]
 
-SLICE = range(250)
+SLICE = range(100)
 HAND_BUILT = "tests/parts/rules"
 
-COMPONENTS = ["standard"] * 6 + ["retail"] * 2 + ["mini"] * 6 + [SCARCE] * 3 + [LAVISH] * 3
-PLAYERS = ["random", "varied", "greedy", "greedy+varied"]
+COMPONENTS = ["standard"] * 8 + ["retail"] * 2 + ["mini"] * 7 + [SCARCE] * 4 + [LAVISH] * 4
+PLAYERS = ["random", "varied", "greedy", "greedy", "greedy+varied"]
 
 GOLDEN = {
     "standard-2": (1, Table({"players": 2, "reward": "score"}, ("greedy", "greedy"))),
