@@ -8,6 +8,7 @@ from ..errors import OptionError
 from ..files.schema import index_of
 
 RENDER_MODES = ("ansi", "human")
+RENDER_FPS = 4
 
 
 def check_render_mode(mode: str | None) -> str | None:
@@ -24,3 +25,7 @@ def render(position: Position, mode: str | None, seat: int | None = None) -> Any
         print(text, end="\n\n")
         return None
     return text
+
+
+def close_window(mode: str | None) -> None:
+    """Closes the window of the "human" mode."""

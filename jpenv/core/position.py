@@ -18,6 +18,7 @@ from .seeds import Stream, keys
 from .states import REVEALED, SEAT, STATUS, Move, States, as_moves, masks, redrawn, whole_states
 
 if TYPE_CHECKING:
+    from ..drawing.pictures import Picture
     from .games import EncoderChoice, Game
     from .views import View
 
@@ -101,6 +102,12 @@ class Position:
             self.record, ALL_SEEING if seat is None else self.game.check_seat(seat)
         )
 
+    def picture(self, seat: int | None = None) -> Picture:
+        """A drawing of what `seat` knows, or by default of everything."""
+        from ..drawing.pictures import Picture, artist_of
+
+        return Picture(artist_of(self, seat).scene())
+
     def apply(self, action: int | str) -> NDArray[np.float64]:
         """Plays an action, given by id or name, in place. Returns each seat's reward."""
         game, seat = self.game, self.seat
@@ -166,6 +173,9 @@ class Position:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpickle, (self.game, self.states.tobytes(), self.moves, self.origin)
+
+    def _repr_svg_(self) -> str:
+        return self.picture().svg()
 
     def __str__(self) -> str:
         return self.render()

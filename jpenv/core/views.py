@@ -14,6 +14,7 @@ from .seeds import derived
 from .states import Move, States, as_moves, masks, redrawn
 
 if TYPE_CHECKING:
+    from ..drawing.pictures import Picture
     from .games import EncoderChoice, Game
 
 Moves = Sequence[tuple[int, int]]
@@ -135,3 +136,9 @@ class View:
 
     def render(self) -> str:
         return self._guess.render(self.seat)
+
+    def picture(self) -> Picture:
+        return Position(self.game, self._states, self._moves).picture(self.seat)
+
+    def _repr_svg_(self) -> str:
+        return self.picture().svg()

@@ -53,5 +53,10 @@ class PartsRuleset(Ruleset):
     def describe(self, state: Record, seat: int) -> str:
         return describe(self.components, self.rules, state, seat)
 
+    def artist(self) -> Any:
+        from .drawing.artist import PartsArtist
+
+        return PartsArtist
+
     def summary(self, state: Record) -> dict[str, float]:
         return {"turns": float(state.turn)}

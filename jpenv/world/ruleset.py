@@ -98,6 +98,11 @@ class WorldRuleset(Ruleset):
     def describe(self, state: Record, seat: int) -> str:
         return describe(self.rules, self.names, state, seat)
 
+    def artist(self) -> Any:
+        from .drawing.artist import WorldArtist
+
+        return WorldArtist
+
     def summary(self, state: Record) -> dict[str, float]:
         rules = self.rules
         return {

@@ -1,0 +1,88 @@
+"""Paints a scene with Pillow, which needs no display. It paints at twice the size, to smooth the edges."""
+
+import math
+from functools import lru_cache
+
+from PIL import Image, ImageDraw
+
+from .lettering import CAPITAL, FONT_SIZE, font, spelled
+from .scene import Figure, Path, Rectangle, Scene, Stamp, Text
+
+_OVERSAMPLING = 2
+# Around a line of text, in the font's own pixels.
+_MARGIN = 8
+
+
+def paint(scene: Scene, scale: float = 1) -> Image.Image:
+    zoom = scale * _OVERSAMPLING
+    size = (round(scene.width * scale) * _OVERSAMPLING, round(scene.height * scale) * _OVERSAMPLING)
+    image = Image.new("RGB", size, "white")
+    pen = ImageDraw.Draw(image)
+    for shape in scene.shapes:
+        if isinstance(shape, Path):
+            _path(pen, shape, zoom)
+        elif isinstance(shape, Rectangle):
+            _rectangle(pen, shape, zoom)
+        elif isinstance(shape, Stamp):
+            corner = round(shape.x * zoom), round(shape.y * zoom)
+            pen.bitmap(corner, _figure_mask(shape.figure, round(shape.scale * zoom, 3)), shape.colour)
+        else:
+            _text(pen, shape, zoom)
+    return image.reduce(_OVERSAMPLING)
+
+
+def _path(pen: ImageDraw.ImageDraw, path: Path, zoom: float) -> None:
+    points = [(x * zoom, y * zoom) for x, y in path.points]
+    if path.fill:
+        pen.polygon(points, path.fill)
+    if path.stroke:
+        width = max(round(path.weight * zoom), 1)
+        pen.line(points + points[:2] if path.closed else points, path.stroke, width, joint="curve")
+
+
+def _rectangle(pen: ImageDraw.ImageDraw, shape: Rectangle, zoom: float) -> None:
+    # Pillow draws an outline inside the box, and SVG astride it.
+    half = shape.weight / 2 if shape.stroke else 0
+    box = shape.box.inset(-half)
+    left, top = round(box.x * zoom), round(box.y * zoom)
+    width, height = max(round(box.width * zoom) - 1, 0), max(round(box.height * zoom) - 1, 0)
+    radius = round((shape.radius + half) * zoom) if shape.radius else 0
+    corners, weight = (left, top, left + width, top + height), max(round(2 * half * zoom), 1)
+    if 2 * radius >= max(width, height) - 1:
+        pen.ellipse(corners, shape.fill, shape.stroke, weight)
+    else:
+        radius = max(min(radius, width // 2 - 1, height // 2 - 1), 0)
+        pen.rounded_rectangle(corners, radius, shape.fill, shape.stroke, weight)
+
+
+@lru_cache(maxsize=512)
+def _figure_mask(figure: Figure, scale: float) -> Image.Image:
+    mask = Image.new("L", (2 * math.ceil(figure.width * scale) + 2, 2 * math.ceil(figure.height * scale) + 2))
+    for outline in figure.outlines:
+        ImageDraw.Draw(mask).polygon([(2 * x * scale, 2 * y * scale) for x, y in outline], 255)
+    return mask.reduce(2)
+
+
+def _text(pen: ImageDraw.ImageDraw, text: Text, zoom: float) -> None:
+    size = text.size * zoom
+    mask, margin = _text_mask(text.text, text.bold, round(text.width * zoom), round(size, 1))
+    top = text.y * zoom + size * CAPITAL / 2 - size
+    pen.bitmap((round(text.x * zoom - margin), round(top)), mask, text.colour)
+
+
+@lru_cache(maxsize=2048)
+def _text_mask(text: str, bold: bool, width: int, size: float) -> tuple[Image.Image, float]:
+    """Written large and then scaled, because small letters snap to pixels and would change their width."""
+    words = spelled(text).split(" ")
+    lengths, space = [font().getlength(word) for word in words], 0.27 * FONT_SIZE
+    length = max(sum(lengths) + space * (len(words) - 1), 1)
+    mask = Image.new("L", (round(length) + 2 * _MARGIN, round(FONT_SIZE * 1.3)))
+    pen, x = ImageDraw.Draw(mask), float(_MARGIN)
+    for word, advance in zip(words, lengths, strict=True):
+        pen.text((x, FONT_SIZE), word, 255, font(), "ls", stroke_width=int(bold), stroke_fill=255)
+        if bold:
+            pen.text((x + 1, FONT_SIZE), word, 255, font(), "ls", stroke_width=1, stroke_fill=255)
+        x += advance + space
+    across = width / length
+    scaled = max(round(mask.width * across), 1), max(round(mask.height * size / FONT_SIZE), 1)
+    return mask.resize(scaled, Image.Resampling.BILINEAR), _MARGIN * across

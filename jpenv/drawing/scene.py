@@ -1,0 +1,171 @@
+"""What a picture is made of, and the canvas on which a game draws it."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from .geometry import Box, Point, Points, around
+from .lettering import fitted, width_of, wrapped
+from .style import INK
+
+Anchor = Literal["start", "middle", "end"]
+
+
+class Path(NamedTuple):
+    """A polygon, or with `closed=False` a line."""
+
+    points: Points
+    fill: str | None
+    stroke: str | None = None
+    weight: float = 1
+    closed: bool = True
+
+
+class Rectangle(NamedTuple):
+    box: Box
+    radius: float
+    fill: str | None
+    stroke: str | None = None
+    weight: float = 1
+
+
+class Text(NamedTuple):
+    """`x` is its left end, and `y` the middle of its capitals."""
+
+    x: float
+    y: float
+    text: str
+    size: float
+    colour: str
+    bold: bool
+
+    @property
+    def width(self) -> float:
+        return width_of(self.text, 1, self.bold) * self.size
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    """A piece of artwork in one colour, which a picture may use many times."""
+
+    name: str
+    outlines: tuple[Points, ...]
+    width: float = 100
+    height: float = 60
+
+
+class Stamp(NamedTuple):
+    figure: Figure
+    x: float
+    y: float
+    scale: float
+    colour: str
+
+
+Shape = Path | Rectangle | Text | Stamp
+
+
+class Spot(NamedTuple):
+    """A place that explains itself to the mouse, or that plays an action on the browser table."""
+
+    shape: Path | Rectangle
+    text: str
+    action: str | None = None
+
+
+@dataclass
+class Scene:
+    width: int
+    height: int
+    title: str
+    shapes: list[Shape] = field(default_factory=list)
+    spots: list[Spot] = field(default_factory=list)
+
+
+class Canvas:
+    """Adds to a scene, in coordinates of its own."""
+
+    def __init__(self, scene: Scene, x: float = 0, y: float = 0, scale: float = 1) -> None:
+        self.scene, self._x, self._y, self._scale = scene, x, y, scale
+
+    def within(self, box: Box, width: float, height: float) -> Canvas:
+        """A canvas of this size, scaled to fit into the middle of the box."""
+        scale = min(box.width / width, box.height / height)
+        x, y = box.centre
+        corner = self._point((x - width * scale / 2, y - height * scale / 2))
+        return Canvas(self.scene, *corner, self._scale * scale)
+
+    def polygon(self, points: Points, fill: str | None, stroke: str | None = None, weight: float = 1) -> None:
+        self.scene.shapes.append(Path(self._points(points), fill, stroke, weight * self._scale))
+
+    def line(self, points: Points, stroke: str, weight: float = 1) -> None:
+        self.scene.shapes.append(Path(self._points(points), None, stroke, weight * self._scale, closed=False))
+
+    def box(
+        self, box: Box, fill: str | None, stroke: str | None = None, weight: float = 1, radius: float = 6
+    ) -> None:
+        self.scene.shapes.append(self._rectangle(box, radius, fill, stroke, weight))
+
+    def circle(
+        self, x: float, y: float, radius: float, fill: str | None, stroke: str | None = None, weight: float = 1
+    ) -> None:
+        self.box(around(x, y, radius), fill, stroke, weight, radius)
+
+    def stamp(self, figure: Figure, box: Box, colour: str) -> None:
+        inner = self.within(box, figure.width, figure.height)
+        self.scene.shapes.append(Stamp(figure, inner._x, inner._y, inner._scale, colour))
+
+    def text(
+        self,
+        x: float,
+        y: float,
+        text: object,
+        size: float,
+        colour: str = INK,
+        *,
+        bold: bool = False,
+        anchor: Anchor = "start",
+        room: float = math.inf,
+    ) -> float:
+        """Writes one line, no wider than `room`. Returns its width."""
+        words, size = fitted(str(text), size, bold, room)
+        width = width_of(words, size, bold)
+        left = x - width * {"start": 0, "middle": 0.5, "end": 1}[anchor]
+        if words:
+            self.scene.shapes.append(Text(*self._point((left, y)), words, size * self._scale, colour, bold))
+        return width
+
+    def paragraph(
+        self, box: Box, text: str, size: float, colour: str = INK, *, bold: bool = False, centred: bool = False
+    ) -> None:
+        """Wraps the text into the box, in smaller letters if need be."""
+        for scale in (1, 0.92, 0.84):
+            leading = 1.2 * size * scale
+            lines = wrapped(text, size * scale, bold, box.width, max(int(box.height / leading), 1))
+            if all(width_of(line, size * scale, bold) <= box.width for line in lines):
+                break
+        x, y = (box.centre[0], box.centre[1] - leading * len(lines) / 2) if centred else box[:2]
+        anchor: Anchor = "middle" if centred else "start"
+        for row, line in enumerate(lines):
+            middle = y + leading * (row + 0.5)
+            self.text(x, middle, line, size * scale, colour, bold=bold, anchor=anchor, room=box.width)
+
+    def spot(self, place: Box | Points, text: str, action: str | None = None, radius: float = 6) -> None:
+        shape = self._rectangle(place, radius) if isinstance(place, Box) else Path(self._points(place), None)
+        self.scene.spots.append(Spot(shape, text, action))
+
+    def _point(self, point: Point) -> Point:
+        return self._x + point[0] * self._scale, self._y + point[1] * self._scale
+
+    def _points(self, points: Points) -> Points:
+        return tuple(map(self._point, points))
+
+    def _rectangle(
+        self, box: Box, radius: float, fill: str | None = None, stroke: str | None = None, weight: float = 1
+    ) -> Rectangle:
+        scale = self._scale
+        placed = Box(*self._point((box.x, box.y)), box.width * scale, box.height * scale)
+        radius = min(radius, box.width / 2, box.height / 2)
+        return Rectangle(placed, radius * scale, fill, stroke, weight * scale)

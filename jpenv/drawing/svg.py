@@ -1,0 +1,83 @@
+"""Writes a scene as SVG. All text is escaped here, and nothing else in a scene comes from a user."""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from html import escape
+
+from .geometry import Points
+from .lettering import CAPITAL
+from .scene import Figure, Path, Rectangle, Scene, Shape, Spot, Stamp
+
+_FONTS = "Helvetica, Arial, 'Liberation Sans', sans-serif"
+
+
+def elements(scene: Scene, legal: Iterable[str] = ()) -> Iterator[str]:
+    """The document in pieces. The spots of `legal` actions get `data-action` and the class `move`."""
+    size = f'width="{scene.width}" height="{scene.height}" viewBox="0 0 {scene.width} {scene.height}"'
+    yield (
+        f'<svg xmlns="http://www.w3.org/2000/svg" {size} style="max-width:100%;height:auto" '
+        f'font-family="{_FONTS}" stroke-linejoin="round" stroke-linecap="round" '
+        f'text-rendering="geometricPrecision" aria-label="{_safe(scene.title)}">'
+    )
+    figures = dict.fromkeys(shape.figure for shape in scene.shapes if isinstance(shape, Stamp))
+    yield from map(_definition, figures)
+    yield from map(_element, scene.shapes)
+    offered = set(legal)
+    yield from (_spot(spot) for spot in scene.spots if spot.action is None)
+    yield from (_spot(spot) for spot in scene.spots if spot.action in offered)
+    yield "</svg>"
+
+
+def _safe(text: str) -> str:
+    # XML has no way to write a control character.
+    return escape("".join(each if each.isprintable() else " " for each in text))
+
+
+def _number(value: float) -> str:
+    return f"{round(value, 1) + 0:g}"
+
+
+def _points(points: Points) -> str:
+    return " ".join(f"{_number(x)},{_number(y)}" for x, y in points)
+
+
+@lru_cache(maxsize=256)
+def _definition(figure: Figure) -> str:
+    outlines = "".join(f'<polygon points="{_points(outline)}"/>' for outline in figure.outlines)
+    return f'<defs><g id="jpenv-{figure.name}">{outlines}</g></defs>'
+
+
+def _outline(shape: Path | Rectangle) -> tuple[str, str]:
+    if isinstance(shape, Path):
+        return "polygon" if shape.closed else "polyline", f'points="{_points(shape.points)}"'
+    x, y, width, height = map(_number, shape.box)
+    return "rect", f'x="{x}" y="{y}" width="{width}" height="{height}" rx="{_number(shape.radius)}"'
+
+
+@lru_cache(maxsize=8192)
+def _element(shape: Shape) -> str:
+    if isinstance(shape, Path | Rectangle):
+        tag, place = _outline(shape)
+        stroke = f' stroke="{shape.stroke}" stroke-width="{_number(shape.weight)}"' if shape.stroke else ""
+        return f'<{tag} {place} fill="{shape.fill or "none"}"{stroke}/>'
+    if isinstance(shape, Stamp):
+        place = f"translate({_number(shape.x)} {_number(shape.y)}) scale({shape.scale:.3f})"
+        return f'<use href="#jpenv-{shape.figure.name}" transform="{place}" fill="{shape.colour}"/>'
+    baseline, weight = shape.y + shape.size * CAPITAL / 2, ' font-weight="bold"' if shape.bold else ""
+    # With its length fixed, a line fits in whichever font the viewer has.
+    place = f'x="{_number(shape.x)}" textLength="{_number(shape.width)}" lengthAdjust="spacingAndGlyphs"'
+    return (
+        f'<text {place} y="{_number(baseline)}" font-size="{_number(shape.size)}" fill="{shape.colour}"{weight}>'
+        f"{_safe(shape.text)}</text>"
+    )
+
+
+@lru_cache(maxsize=2048)
+def _spot(spot: Spot) -> str:
+    tag, place = _outline(spot.shape)
+    if spot.action is None:
+        return f'<{tag} {place} fill="none" pointer-events="all"><title>{_safe(spot.text)}</title></{tag}>'
+    return (
+        f'<{tag} {place} class="move" data-action="{_safe(spot.action)}" role="button" tabindex="0" '
+        f'aria-label="{_safe(spot.text)}"/>'
+    )
