@@ -3,6 +3,7 @@
 from collections import Counter
 
 from .choices import actions_on
+from .danger import TIMER_ICONS
 from .park import Park
 
 # How much likelier than other usable spaces.
@@ -16,22 +17,35 @@ def busy(game, rng):
 
     def choose(position, legal):
         nonlocal park
-        if not legal[0].startswith("place on "):
+        if not legal[0].startswith(("place on ", "keep hammond")):
             return _act(legal, rng)
         if park is None:
             exported = position.to_dict()
             park = Park(exported["options"], exported["state"], Counter())
         park.load(game.ruleset.export_state(position.record))
+        if park.phase == "hammond":
+            return rng.choices(legal, _timer_weights(park))[0]
         return rng.choices(legal, [_weight(park, action.removeprefix("place on ")) for action in legal])[0]
 
     return choose
+
+
+def _timer_weights(park):
+    """Clockwise from the holder, as the actions are."""
+    ability = park.components.timer_abilities[park.round % TIMER_ICONS - 1]
+    team = (park.employees[park.left_of(park.seat, places)] for places in range(park.players))
+    return [10 ** park.components.employees[employee][ability] for employee in team]
 
 
 def _weight(park, space):
     actions = actions_on(park, space)
     if not actions:
         return IDLE
-    return ESCAPE if actions == ["recage"] else BUILDING if space in park.buildings else WEIGHTS.get(space, 2)
+    if actions == ["recage"]:
+        return ESCAPE
+    if space in park.enclosures:
+        return park.components.pens[space] ** 3
+    return WEIGHTS.get(space, BUILDING)
 
 
 def _act(legal, rng):

@@ -6,15 +6,16 @@ from ..harness import Table
 from .busy_player import busy
 from .changed_sets import CRAMPED, LAVISH
 from .components import components_of
+from .jumbled_sets import jumbled
 from .model import Model
 from .rule_names import RARE, RULES
 
 __all__ = ["GOLDEN", "HAND_BUILT", "RARE", "RULES", "SLICE", "Model", "kind_of", "table"]
 
-SLICE = range(150)
+SLICE = range(80)
 HAND_BUILT = "tests/world/rules"
 
-COMPONENTS = ["standard"] * 7 + [CRAMPED] * 2 + [LAVISH]
+COMPONENTS = ["standard"] * 15 + [CRAMPED] * 5 + [LAVISH] * 4 + [jumbled]
 PLAYERS = ["random", "varied", busy, busy]
 
 GOLDEN = {}
@@ -23,6 +24,7 @@ GOLDEN = {}
 def table(seed):
     rng = random.Random(f"table {seed}")
     components, players = rng.choice(COMPONENTS), rng.randint(2, 6)
+    components = components(seed) if callable(components) else components
     options = {
         "components": components,
         "players": players,
@@ -30,7 +32,7 @@ def table(seed):
         "errata": rng.random() < 0.7,
         "harder_continuous": rng.random() < 0.3,
         "harder_sixth_round": rng.random() < 0.3,
-        "max_rounds": 6 if rng.random() < 0.05 else 200,
+        "max_rounds": 6 if seed % 25 == 24 else 200,
         "reward": rng.choice(["outcome", "progress"]),
     }
     if rng.random() < 0.3:

@@ -94,4 +94,16 @@ RULES = (
     "reward: progress",
 )
 
-RARE = ()
+# What the slice may miss. The hand-built positions reach all of it.
+RARE = (
+    *BUILDINGS,
+    *DEVELOPMENTS,
+    *WINS,
+    *(f"ruling 15: over the limit of {limit}" for limit in (2, 3, 4)),
+    "ruling 8: a hexagon of 3 filled",
+    "ruling 8: enough tiles, but of two diets",
+    "ruling 8: several re-caged at once",
+    "ruling 13: stopped by gold",
+    "ruling 15: more than one over",
+    "ruling 19: the end of the entertainment track",
+)

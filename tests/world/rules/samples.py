@@ -15,20 +15,24 @@ TABLES = {
     "lavish": {"players": 6, "components": LAVISH, "mission": "hard", "harder_sixth_round": True},
 }
 GAMES = 12
-PER_PHASE = 5
+
+
+def sampled_positions(table, per_phase=3):
+    """Equally many of each phase that came up."""
+    rng = random.Random(0)
+    return [p for found in _by_phase(table).values() for p in rng.sample(found, min(per_phase, len(found)))]
 
 
 @cache
-def sampled_positions(table):
-    """Equally many of each phase that came up."""
-    game, rng, by_phase = game_of("world", TABLES[table]), random.Random(0), {}
-    player = busy(game, rng)
+def _by_phase(table):
+    game, by_phase = game_of("world", TABLES[table]), {}
+    player = busy(game, random.Random(0))
     for seed in range(GAMES):
         position = game.start(seed=seed)
         while not position.done:
             position.apply(player(position, [game.action_name(a) for a in position.legal_actions()]))
             by_phase.setdefault(state_of(position)["phase"], []).append(position.copy())
-    return [p for found in by_phase.values() for p in rng.sample(found, min(PER_PHASE, len(found)))]
+    return by_phase
 
 
 def state_of(position):

@@ -92,7 +92,7 @@ def seats(park, viewer):
 
 @pytest.mark.parametrize("table", TABLES)
 def test_ruling_20_every_field_holds_what_its_description_says(table):
-    for position in sampled_positions(table):
+    for position in sampled_positions(table, per_phase=10):
         park, slices = park_of(position, table), position.game.encoder("flat-v0").slices
         shared = tracks(park) | tiles(park) | cards(park)
         for seat in range(park.players):

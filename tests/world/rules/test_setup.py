@@ -1,9 +1,11 @@
 """The first position, and the standard set's values that the rulebook prints."""
 
+from collections import Counter
+
 import pytest
 
 import jpenv
-from tests.lockstep.harness import Lockstep, game_of, hand_built_counts
+from tests.lockstep.harness import Lockstep, game_of
 from tests.lockstep.world.components import components_of
 
 from .scene import COMPONENTS, TEAM
@@ -13,8 +15,7 @@ STANDARD = components_of("standard")
 
 def first_states(games, **options):
     options = {"players": 3, "components": COMPONENTS, **options}
-    counts = hand_built_counts["world"]
-    return [Lockstep.from_seed("world", options, seed, counts).state for seed in range(games)]
+    return [Lockstep.from_seed("world", options, seed, Counter()).state for seed in range(games)]
 
 
 def bronze_tiles(state):

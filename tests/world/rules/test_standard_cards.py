@@ -54,3 +54,13 @@ def test_a_continuous_card_can_be_neutralised(name):
     game = scene("danger card", continuous=name, options={"components": COMPONENTS})
     game.succeed("neutralise")
     assert game["continuous"] is None
+
+
+@pytest.mark.parametrize("mission", SET.missions)
+def test_a_mission_can_be_won(mission):
+    options = {"components": COMPONENTS, "mission": mission}
+    level = SET.missions[mission]["entertainment"]
+    game = scene(
+        FREE_BUILDING, buildings=[FREE_BUILDING], park=TILES, entertainment=level - 1, options=options
+    )
+    assert game.succeed("use building") == 1
