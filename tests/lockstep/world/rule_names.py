@@ -104,6 +104,8 @@ RARE = (
     "ruling 8: enough tiles, but of two diets",
     "ruling 8: several re-caged at once",
     "ruling 13: stopped by gold",
+    "ruling 8: only part of a hexagon was loose",
+    "development: several of a kind",
     "ruling 15: more than one over",
     "ruling 19: the end of the entertainment track",
 )
