@@ -19,7 +19,7 @@ from ..core.seeds import Stream, derived, keys
 from ..errors import IllegalActionError, OptionError, unknown
 from ..files.schema import index_of
 from .common import action_number, render_metadata, start_position
-from .rendering import check_render_mode, render
+from .rendering import check_render_mode, close_window, render
 
 _ON_ILLEGAL = ("raise", "random")
 _PLAIN_INTEGERS = (int, np.int64)
@@ -206,7 +206,7 @@ class Env(AECEnv):
         return render(self.position, self.render_mode)
 
     def close(self) -> None:
-        """There is nothing to release."""
+        close_window(self.render_mode)
 
     def __getstate__(self) -> dict[str, Any]:
         return {key: value for key, value in vars(self).items() if key not in ("_data", "_step", "_observe")}

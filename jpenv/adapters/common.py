@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 from ..core.games import Game
 from ..core.position import Position
 from ..errors import IllegalActionError, OptionError
-from .rendering import RENDER_MODES
+from .rendering import RENDER_FPS, RENDER_MODES
 
 
 def render_metadata() -> dict[str, Any]:
-    return {"render_modes": list(RENDER_MODES), "render_fps": 2}
+    return {"render_modes": list(RENDER_MODES), "render_fps": RENDER_FPS}
 
 
 def start_position(game: Game, options: Mapping[str, Any] | None) -> Position | None:

@@ -13,7 +13,7 @@ from ..core.games import game as make_game
 from ..core.position import Position
 from .common import action_number, render_metadata, start_position
 from .registration import env_id
-from .rendering import check_render_mode, render
+from .rendering import check_render_mode, close_window, render
 from .solo import SoloGames
 
 
@@ -68,6 +68,9 @@ class GymEnv(gymnasium.Env[Any, Any]):
 
     def render(self) -> Any:
         return render(self.position, self.render_mode, self._games.seats.item())
+
+    def close(self) -> None:
+        close_window(self.render_mode)
 
 
 def gym_env(

@@ -73,7 +73,7 @@ class ParallelEnv(BaseParallelEnv):
         return self._turns.render()
 
     def close(self) -> None:
-        """There is nothing to release."""
+        self._turns.close()
 
 
 def parallel_env(

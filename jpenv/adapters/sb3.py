@@ -10,7 +10,7 @@ from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvO
 
 from ..core.seeds import Seeds
 from .common import batched, render_metadata, start_position
-from .rendering import check_render_mode, render
+from .rendering import check_render_mode, close_window, render
 from .solo import SoloGames
 
 
@@ -98,4 +98,4 @@ class SB3Env(VecEnv):
         return [False for _ in self._get_indices(indices)]
 
     def close(self) -> None:
-        """There is nothing to release."""
+        close_window(self.render_mode)

@@ -16,7 +16,7 @@ from ..core.seeds import Seeds
 from ..errors import IllegalActionError, OptionError
 from ..files.schema import index_of
 from .common import batched, render_metadata, start_position
-from .rendering import check_render_mode, render
+from .rendering import check_render_mode, close_window, render
 from .solo import SoloGames
 
 Flags = NDArray[np.bool_]
@@ -116,6 +116,9 @@ class VectorEnv(BaseVectorEnv[Any, Any, Any]):
     def render(self) -> tuple[Any, ...]:
         seated = enumerate(self._games.seats.tolist())
         return tuple(render(self._games.batch.position(row), self.render_mode, seat) for row, seat in seated)
+
+    def close_extras(self, **kwargs: Any) -> None:
+        close_window(self.render_mode)
 
 
 def _autoreset_mode(given: AutoresetMode | str) -> AutoresetMode:

@@ -1,0 +1,1 @@
+"""Players that other libraries provide."""
