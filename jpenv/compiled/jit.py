@@ -14,6 +14,7 @@ from numba.core import event
 from numba.extending import register_jitable
 
 from .fingerprint import fingerprint
+from .linking import LinkOnlyCompiler
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -21,18 +22,19 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 Record = Any
 Array = Any
 
-_OPTIONS = {"_nrt": False, "error_model": "numpy"}
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _KERNEL_PREFIX = "jpenv_kernel_"
 
 
 def compiled(function: Function) -> Function:
     """Lets kernels call `function`. Called from Python, it stays a Python function."""
-    return register_jitable(no_cfunc_wrapper=True, **_OPTIONS)(function)
+    # Left unset, `forceinline` would be inherited from the caller.
+    return register_jitable(pipeline_class=LinkOnlyCompiler, forceinline=False, **_OPTIONS)(function)
 
 
 def inlined(function: Function) -> Function:
     """Like `compiled`, for a small function on a hot path."""
-    return register_jitable(no_cfunc_wrapper=True, forceinline=True, **_OPTIONS)(function)
+    return register_jitable(pipeline_class=LinkOnlyCompiler, forceinline=True, **_OPTIONS)(function)
 
 
 class Kernel:
@@ -41,9 +43,9 @@ class Kernel:
     Pass records as `uint8` buffers: Numba takes a hundred times as long to accept a record array.
     """
 
-    def __init__(self, function: Callable[..., Any], fastmath: bool = False) -> None:
+    def __init__(self, function: Callable[..., Any]) -> None:
         self._function = function
-        self._options = {"nogil": True, "no_cfunc_wrapper": True, "fastmath": fastmath, **_OPTIONS}
+        self._options = {"nogil": True, **_OPTIONS}
 
     @cached_property
     def run(self) -> Callable[..., Any]:

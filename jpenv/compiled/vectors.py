@@ -10,8 +10,8 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
+from .emitting import WORD, WORD_BITS, Emitter, primitive
 from .jit import Array
-from .primitives import _WORD, WORD_BITS, _Emitter, _primitive
 
 BLOCK = WORD_BITS
 _FLOAT = ir.FloatType()
@@ -19,39 +19,39 @@ _FLOATS = ir.VectorType(_FLOAT, BLOCK)
 _INDEX = ir.IntType(32)
 
 
-def _block(call: _Emitter, argument: int, start: Any) -> Any:
-    return call.bytes_at(argument, call.builder.mul(start, _WORD(4)), 4 * BLOCK, _FLOATS)
+def _block(call: Emitter, argument: int, start: Any) -> Any:
+    return call.bytes_at(argument, call.builder.mul(start, WORD(4)), 4 * BLOCK, _FLOATS)
 
 
-def _load(call: _Emitter, argument: int, start: Any) -> Any:
+def _load(call: Emitter, argument: int, start: Any) -> Any:
     return call.builder.load(_block(call, argument, start), align=4)
 
 
-def _lanes(call: _Emitter, vector: Any, lanes: list[int]) -> Any:
+def _lanes(call: Emitter, vector: Any, lanes: list[int]) -> Any:
     return call.builder.shuffle_vector(vector, vector, ir.VectorType(_INDEX, len(lanes))(lanes))
 
 
-def _emit_where_positive(call: _Emitter, values: Any, start: Any) -> Any:
-    return call.builder.bitcast(call.builder.fcmp_ordered(">", _load(call, 0, start), _FLOATS(None)), _WORD)
+def _emit_where_positive(call: Emitter, values: Any, start: Any) -> Any:
+    return call.builder.bitcast(call.builder.fcmp_ordered(">", _load(call, 0, start), _FLOATS(None)), WORD)
 
 
-@_primitive(lambda values, start: types.int64, _emit_where_positive)
+@primitive(lambda values, start: types.int64, _emit_where_positive)
 def where_positive(values: Array, start: int) -> int:
     """Which of the 64 values from `start` on are above zero, as a set."""
     return int(np.packbits(values[start : start + BLOCK] > 0, bitorder="little").view("<i8")[0])
 
 
-def _emit_copy_floats(call: _Emitter, out: Any, start: Any, values: Any, first: Any) -> None:
+def _emit_copy_floats(call: Emitter, out: Any, start: Any, values: Any, first: Any) -> None:
     call.builder.store(_load(call, 2, first), _block(call, 0, start), align=4)
 
 
-@_primitive(lambda out, start, values, first: types.none, _emit_copy_floats)
+@primitive(lambda out, start, values, first: types.none, _emit_copy_floats)
 def copy_floats(out: Array, start: int, values: Array, first: int) -> None:
     out[start : start + BLOCK] = values[first : first + BLOCK]
 
 
 def _emit_add_weighted(
-    call: _Emitter, out: Any, start: Any, weights: Any, at: Any, inputs: Any, first: Any, members: Any
+    call: Emitter, out: Any, start: Any, weights: Any, at: Any, inputs: Any, first: Any, members: Any
 ) -> None:
     builder, kind = call.builder, call.types[4].dtype
     total = cgutils.alloca_once_value(builder, _load(call, 0, start))
@@ -60,23 +60,23 @@ def _emit_add_weighted(
     builder.branch(test)
     builder.position_at_end(test)
     left = builder.load(rest)
-    builder.cbranch(builder.icmp_unsigned("!=", left, _WORD(0)), body, done)
+    builder.cbranch(builder.icmp_unsigned("!=", left, WORD(0)), body, done)
     builder.position_at_end(body)
     member, size = builder.cttz(left, cgutils.true_bit), kind.bitwidth // 8
-    place = builder.mul(builder.add(first, member), _WORD(size))
+    place = builder.mul(builder.add(first, member), WORD(size))
     value = builder.load(call.bytes_at(4, place, size, call.context.get_value_type(kind)))
     one = builder.insert_element(
-        _FLOATS(None), call.context.cast(builder, value, kind, types.float32), _WORD(0)
+        _FLOATS(None), call.context.cast(builder, value, kind, types.float32), WORD(0)
     )
-    row = _load(call, 2, builder.add(at, builder.mul(member, _WORD(BLOCK))))
+    row = _load(call, 2, builder.add(at, builder.mul(member, WORD(BLOCK))))
     builder.store(builder.fadd(builder.load(total), builder.fmul(_lanes(call, one, [0] * BLOCK), row)), total)
-    builder.store(builder.and_(left, builder.sub(left, _WORD(1))), rest)
+    builder.store(builder.and_(left, builder.sub(left, WORD(1))), rest)
     builder.branch(test)
     builder.position_at_end(done)
     builder.store(builder.load(total), _block(call, 0, start), align=4)
 
 
-@_primitive(lambda out, start, weights, at, inputs, first, members: types.none, _emit_add_weighted)
+@primitive(lambda out, start, weights, at, inputs, first, members: types.none, _emit_add_weighted)
 def add_weighted(
     out: Array, start: int, weights: Array, at: int, inputs: Array, first: int, members: int
 ) -> None:
@@ -87,7 +87,7 @@ def add_weighted(
             out[start : start + BLOCK] += np.float32(inputs[first + member]) * row
 
 
-def _emit_rectified_dot(call: _Emitter, values: Any, start: Any, weights: Any, at: Any) -> Any:
+def _emit_rectified_dot(call: Emitter, values: Any, start: Any, weights: Any, at: Any) -> Any:
     builder, block, size = call.builder, _load(call, 0, start), BLOCK
     rectified = builder.select(builder.fcmp_ordered(">", block, _FLOATS(None)), block, _FLOATS(None))
     terms = builder.fmul(rectified, _load(call, 2, at))
@@ -95,10 +95,10 @@ def _emit_rectified_dot(call: _Emitter, values: Any, start: Any, weights: Any, a
         size //= 2
         low, high = (_lanes(call, terms, list(range(first, first + size))) for first in (0, size))
         terms = builder.fadd(low, high)
-    return builder.fpext(builder.extract_element(terms, _WORD(0)), ir.DoubleType())
+    return builder.fpext(builder.extract_element(terms, WORD(0)), ir.DoubleType())
 
 
-@_primitive(lambda values, start, weights, at: types.float64, _emit_rectified_dot)
+@primitive(lambda values, start, weights, at: types.float64, _emit_rectified_dot)
 def rectified_dot(values: Array, start: int, weights: Array, at: int) -> float:
     """The sum of a block's positive values, each times its weight."""
     terms = np.maximum(values[start : start + BLOCK], np.float32(0)) * weights[at : at + BLOCK]
