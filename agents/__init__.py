@@ -1,5 +1,7 @@
 """Players for jpenv's games, with their training and evaluation."""
 
+from .evaluation.evaluating import evaluate, evaluate_suite
+from .evaluation.results import Result
 from .loading import load
 
-__all__ = ["load"]
+__all__ = ["Result", "evaluate", "evaluate_suite", "load"]

@@ -8,7 +8,7 @@ import typer
 
 from jpenv import InputError, MissingExtraError
 
-COMMANDS: tuple[str, ...] = ()
+COMMANDS: tuple[str, ...] = ("evaluate",)
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

@@ -34,12 +34,12 @@ class Player:
         self.uses_history = bool(getattr(self.agent, "uses_history", True))
         self.observation = getattr(self.agent, "observation", "flat")
         game.encoder(self.observation)
-        self._instances: dict[tuple[int, int], Agent] = {}
+        self.instances: dict[tuple[int, int], Agent] = {}
 
     def begin(self, rows: Rows, views: Views) -> None:
         """Games start in `rows`, with this player in the views' seats."""
         for row, view in zip(rows.tolist(), views, strict=True):
-            agent = self._instances[row, view.seat] = self.agent if self.stateless else self._another()
+            agent = self.instances[row, view.seat] = self.instance()
             if hasattr(agent, "reset"):
                 agent.reset(view)
 
@@ -50,7 +50,7 @@ class Player:
     def decide(self, rows: Rows, views: Views) -> NDArray[np.int64]:
         if not self.stateless:
             seated = zip(rows.tolist(), views, strict=True)
-            answers: Any = [self._instances[row, view.seat].act(view) for row, view in seated]
+            answers: Any = [self.instances[row, view.seat].act(view) for row, view in seated]
         elif hasattr(self.agent, "act_batch"):
             answers = self.agent.act_batch(views)
         else:
@@ -71,7 +71,10 @@ class Player:
             raise views[row].resample(0).refusal(self.game.check_action(int(actions[row])))
         return actions
 
-    def _another(self) -> Agent:
+    def instance(self) -> Agent:
+        """The agent for one more seat and game."""
+        if self.stateless:
+            return self.agent
         if is_name(self.source) or isinstance(self.source, type):
             return build_agent(self.source, self.game)
         try:

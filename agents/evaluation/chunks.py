@@ -1,0 +1,176 @@
+"""The record of played games, packed by chunk so that a long tournament takes little memory."""
+
+import base64
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .plans import Plan
+
+FaultKind = Literal["error", "illegal action", "time-out", "crash"]
+_ACTION = np.dtype("<u2")
+
+
+class Fault(NamedTuple):
+    """Why a seat forfeited."""
+
+    seat: int
+    kind: FaultKind
+    cause: str
+    trace: str = ""
+
+
+class Played(NamedTuple):
+    """One game. `number` counts within its cell."""
+
+    number: int
+    wins: NDArray[np.float64]
+    scores: NDArray[np.float64]
+    truncated: bool
+    figures: dict[str, float]
+    actions: NDArray[Any]
+    fault: Fault | None
+
+
+@dataclass
+class Harvest:
+    """Some games of one chunk, as they come from a worker."""
+
+    games: list[Played] = field(default_factory=list)
+    # An entrant, its seconds, its decisions, and those of them with more than one legal action.
+    effort: list[tuple[int, float, int, int]] = field(default_factory=list)
+    # Mishaps that cost no game.
+    notes: list[str] = field(default_factory=list)
+
+    def __add__(self, other: "Harvest") -> "Harvest":
+        return Harvest(self.games + other.games, self.effort + other.effort, self.notes + other.notes)
+
+
+@dataclass(frozen=True, eq=False)
+class Chunk:
+    """Games `first` and up of a cell, a row for each."""
+
+    cell: int
+    first: int
+    wins: NDArray[np.float64]
+    scores: NDArray[np.float64]
+    truncated: NDArray[np.bool_]
+    figures: dict[str, NDArray[np.float64]]
+    lengths: NDArray[np.int64]
+    packed_actions: bytes
+    faults: dict[int, Fault]
+    effort: list[tuple[int, float, int, int]]
+    notes: list[str]
+
+    @classmethod
+    def pack(cls, cell: int, harvest: Harvest) -> "Chunk":
+        games = sorted(harvest.games, key=lambda game: game.number)
+        return cls(
+            cell,
+            games[0].number,
+            np.array([game.wins for game in games]),
+            np.array([game.scores for game in games]),
+            np.array([game.truncated for game in games]),
+            {name: np.array([game.figures[name] for game in games]) for name in games[0].figures},
+            np.array([len(game.actions) for game in games]),
+            zlib.compress(np.concatenate([game.actions for game in games]).astype(_ACTION).tobytes()),
+            _faults_by_row(games),
+            harvest.effort,
+            harvest.notes,
+        )
+
+    def __len__(self) -> int:
+        return len(self.wins)
+
+    @property
+    def numbers(self) -> NDArray[np.int64]:
+        return np.arange(self.first, self.first + len(self))
+
+    def actions(self) -> list[NDArray[Any]]:
+        joined = np.frombuffer(zlib.decompress(self.packed_actions), _ACTION)
+        return np.split(joined, np.cumsum(self.lengths)[:-1])
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "cell": self.cell,
+            "first": self.first,
+            "wins": self.wins.tolist(),
+            "scores": self.scores.tolist(),
+            "truncated": self.truncated.nonzero()[0].tolist(),
+            "figures": {name: values.tolist() for name, values in self.figures.items()},
+            "faults": [{"row": row, **fault._asdict()} for row, fault in self.faults.items()],
+            "effort": self.effort,
+            "notes": self.notes,
+            "lengths": self.lengths.tolist(),
+            "actions": base64.b64encode(self.packed_actions).decode(),
+        }
+
+    @classmethod
+    def from_dict(cls, data: Any, plan: Plan) -> "Chunk":
+        """Raises ValueError if `data` is no chunk of the plan."""
+        try:
+            index, first = int(data["cell"]), int(data["first"])
+            cell = plan.cells[_within(index, len(plan.cells))]
+            if _within(first, cell.games) % cell.chunk:
+                raise ValueError(f"no chunk starts at game {first}")
+            count, players = min(cell.chunk, cell.games - first), len(cell.seats)
+            packed, lengths = (
+                base64.b64decode(data["actions"]),
+                _array(data["lengths"], count).astype(np.int64),
+            )
+            if len(zlib.decompress(packed)) != lengths.sum() * _ACTION.itemsize or lengths.min() < 0:
+                raise ValueError("its actions do not add up to its lengths")
+            wins = _array(data["wins"], count, players)
+            if wins.min() < 0 or wins.max() > 1:
+                raise ValueError("a share of a win is not from 0 to 1")
+            return cls(
+                index,
+                first,
+                wins,
+                _array(data["scores"], count, players),
+                np.isin(np.arange(count), data["truncated"]),
+                {str(name): _array(values, count) for name, values in data["figures"].items()},
+                lengths,
+                packed,
+                {_within(each["row"], count): _fault(each, players) for each in data["faults"]},
+                [
+                    (_within(who, len(plan.entrants)), float(seconds), int(decisions), int(choices))
+                    for who, seconds, decisions, choices in data["effort"]
+                ],
+                [str(note) for note in data["notes"]],
+            )
+        except KeyError as fault:
+            raise ValueError(f"{fault} is missing") from None
+        except (TypeError, AttributeError, OverflowError, zlib.error) as fault:
+            raise ValueError(str(fault)) from None
+
+
+def _faults_by_row(games: Sequence[Played]) -> dict[int, Fault]:
+    """One traceback for each seat is enough."""
+    faults: dict[int, Fault] = {}
+    for row, game in enumerate(games):
+        if game.fault is not None:
+            repeated = any(each.seat == game.fault.seat and each.trace for each in faults.values())
+            faults[row] = game.fault._replace(trace="") if repeated else game.fault
+    return faults
+
+
+def _fault(data: Any, players: int) -> Fault:
+    return Fault(_within(data["seat"], players), data["kind"] + "", data["cause"] + "", data["trace"] + "")
+
+
+def _within(index: int, count: int) -> int:
+    if not isinstance(index, int) or not 0 <= index < count:
+        raise ValueError(f"{index!r} is not from 0 to {count - 1}")
+    return index
+
+
+def _array(values: Any, *shape: int) -> NDArray[np.float64]:
+    array = np.array(values, np.float64)
+    if array.shape != shape or not np.isfinite(array).all():
+        raise ValueError(f"expected numbers of shape {shape}")
+    return array

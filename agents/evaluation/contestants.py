@@ -1,0 +1,128 @@
+"""An agent under tournament rules: it is timed, and a fault costs it that game alone."""
+
+import traceback
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from jpenv import Game, IllegalActionError, Views
+from jpenv.compiled.engine import NO_ACTION
+from jpenv.core.states import masks
+from jpenv.core.tables import Player, Rows
+
+from ..workers.watch import NOBODY, Watch
+from .chunks import Fault
+
+# Seconds for building an agent, which may have a large model to load.
+LOADING_LIMIT = 600.0
+_LONGEST_CAUSE = 500
+
+
+class Contestant(Player):
+    """It answers NO_ACTION where it forfeits, and keeps the cause in `faults`, by row."""
+
+    def __init__(self, source: Any, game: Game, watch: Watch, limit: float) -> None:
+        super().__init__(source, game)
+        self._watch, self._limit = watch, limit
+        self.enter(0)
+
+    def enter(self, entrant: int) -> None:
+        """Starts afresh for a new table."""
+        self.entrant, self.seconds, self.decisions, self.choices = entrant, 0.0, 0, 0
+        self.faults: dict[int, Fault] = {}
+        self.notes: set[str] = set()
+        self.instances.clear()
+
+    def begin(self, rows: Rows, views: Views) -> None:
+        for row, view in zip(rows.tolist(), views, strict=True):
+            agent = self._guarded(row, view.seat, LOADING_LIMIT, self.instance)
+            self.instances[row, view.seat] = agent
+            if hasattr(agent, "reset"):
+                self._guarded(row, view.seat, self._limit, agent.reset, view)
+
+    def decide(self, rows: Rows, views: Views) -> NDArray[np.int64]:
+        # The agent could change the views' own masks.
+        legal = masks(self.game, views.states, views.seats)
+        self.decisions += len(rows)
+        self.choices += int(np.count_nonzero(legal.sum(axis=1) > 1))
+        started = self._watch.clock()
+        answers = self._ask_together(rows, views) if self._batched and len(rows) > 1 else None
+        if answers is None:
+            answers = [self._ask_alone(row, views, index) for index, row in enumerate(rows.tolist())]
+        self.seconds += self._watch.clock() - started
+        if _all_legal(answers, legal):
+            return np.array(answers, np.int64)
+        judged = [self._judged(row, answers[i], legal[i], views[i]) for i, row in enumerate(rows.tolist())]
+        return np.array(judged, np.int64)
+
+    @property
+    def _batched(self) -> bool:
+        return self.stateless and hasattr(self.agent, "act_batch")
+
+    def _ask_together(self, rows: Rows, views: Views) -> Any:
+        """None if the call fails: asking game by game then finds the ones at fault."""
+        self._watch.start(self.entrant, NOBODY, self._limit)
+        try:
+            return _one_each(self.agent.act_batch(views), len(rows))
+        except (Exception, SystemExit) as error:
+            self.notes.add(f"act_batch failed, so its games were asked one by one: {_cause(error)}")
+            return None
+        finally:
+            self._watch.stop()
+
+    def _ask_alone(self, row: int, views: Views, index: int) -> Any:
+        view = views[index]
+        if self._batched:
+            return self._guarded(row, view.seat, self._limit, self._batch_of_one, view)
+        agent = self.agent if self.stateless else self.instances[row, view.seat]
+        return self._guarded(row, view.seat, self._limit, agent.act, view)
+
+    def _batch_of_one(self, view: Any) -> Any:
+        return _one_each(self.agent.act_batch(Views.gather([view])), 1)[0]
+
+    def _guarded(self, row: int, seat: int, limit: float, call: Callable[..., Any], *arguments: Any) -> Any:
+        self._watch.start(self.entrant, row * self.game.players + seat, limit)
+        try:
+            return call(*arguments)
+        except (Exception, SystemExit) as error:
+            self.faults.setdefault(row, Fault(seat, "error", _cause(error), _trace(error)))
+            return None
+        finally:
+            self._watch.stop()
+
+    def _judged(self, row: int, answer: Any, legal: NDArray[np.int8], view: Any) -> int:
+        try:
+            action = self.game.check_action(answer)
+            if not legal[action]:
+                raise view.resample(0).refusal(action)
+        except Exception as error:
+            cause = str(error)[:_LONGEST_CAUSE] if isinstance(error, IllegalActionError) else _cause(error)
+            self.faults.setdefault(row, Fault(view.seat, "illegal action", cause))
+            return NO_ACTION
+        return action
+
+
+def _one_each(answers: Any, count: int) -> Any:
+    if not hasattr(answers, "__len__") or getattr(answers, "ndim", 1) != 1 or len(answers) != count:
+        raise IllegalActionError("act_batch must return one action for each view")
+    return answers if isinstance(answers, np.ndarray) else list(answers)
+
+
+def _all_legal(answers: Any, legal: NDArray[np.int8]) -> bool:
+    if isinstance(answers, list) and not all(type(each) in (int, np.int64) for each in answers):
+        return False
+    actions = np.asarray(answers)
+    if actions.dtype.kind not in "iu" or actions.min() < 0 or actions.max() >= legal.shape[1]:
+        return False
+    return bool(legal[np.arange(len(actions)), actions].all())
+
+
+def _cause(error: BaseException) -> str:
+    return " ".join("".join(traceback.format_exception_only(error)).split())[:_LONGEST_CAUSE]
+
+
+def _trace(error: BaseException) -> str:
+    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename != __file__]
+    return "".join(traceback.format_list(frames[-8:]))

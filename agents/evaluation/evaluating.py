@@ -1,0 +1,126 @@
+"""Plans an evaluation and sees it through."""
+
+import os
+from collections.abc import Sequence
+from contextlib import ExitStack, closing
+from functools import partial
+from typing import Annotated, Any
+
+from pydantic import Field
+
+import jpenv
+from jpenv import Game, OptionError
+from jpenv.files.schema import Schema, validate, whole_number
+
+from ..workers.base import Worker
+from ..workers.bundles import Bundle, files_of
+from ..workers.pools import MOST_WORKERS, open_workers, share_out
+from .entrants import Roster
+from .plans import Plan
+from .recovery import inspect, play_chunk
+from .referee import Inspect, Referee
+from .results import Result, installed_versions
+from .schedules import schedule
+from .stored import Journal
+from .suites import plan_suite
+
+Paths = Sequence[str | os.PathLike[str]]
+
+
+class Size(Schema):
+    games: Annotated[int, whole_number(1, 10**8)]
+    seed: Annotated[int, whole_number(0, 2**63 - 1)]
+
+
+class Running(Schema):
+    """How the games are played. None of it changes a result, except through time-outs."""
+
+    workers: Annotated[int, whole_number(1, MOST_WORKERS)] | None = None
+    ray: str | None = None
+    send: Paths = ()
+    time_limit: Annotated[float, Field(gt=0)] | None = None
+    journal: str | os.PathLike[str] | None = None
+    resume: bool = False
+    progress: bool = False
+
+
+def evaluate(
+    game: str | Game,
+    agents: Any,
+    games: int = 1000,
+    seed: int = 0,
+    *,
+    cross_play: bool = False,
+    anchor: str | None = None,
+    **running: Any,
+) -> Result:
+    """Plays `games` games for each line-up of the agents, on deals that no env or training run reaches.
+
+    `agents` is a list of whatever `load` takes, or a mapping from the names to report. `running` takes
+    `workers`, `ray`, `send`, `time_limit`, `journal`, `resume` and `progress`.
+    """
+    return run(*plan_games(game, agents, games, seed, cross_play, anchor), running)
+
+
+def evaluate_suite(suite: str | os.PathLike[str], agents: Any, quick: bool = False, **running: Any) -> Result:
+    """Plays a built-in suite, or one in a YAML file, with one agent or with each of several."""
+    roster = Roster(agents)
+    return run(plan_suite(suite, roster, quick), roster, running)
+
+
+def plan_games(
+    game: str | Game, agents: Any, games: int, seed: int, cross_play: bool, anchor: str | None
+) -> tuple[Plan, Roster]:
+    size = validate(Size, {"games": games, "seed": seed}, "evaluate", OptionError)
+    game, roster = jpenv.game(game), Roster(agents)
+    return schedule(game, roster.entrants, size.games, size.seed, cross_play, anchor), roster
+
+
+def run(plan: Plan, roster: Roster, settings: dict[str, Any]) -> Result:
+    running = validate(Running, settings, "evaluate", OptionError)
+    if running.resume and running.journal is None:
+        raise OptionError("resume: give the journal to go on from")
+    plan, versions = plan.model_copy(update={"time_limit": running.time_limit}), installed_versions()
+    count = running.workers
+    if count is None and running.ray is None and (running.time_limit or roster.names_user_code):
+        count = 1  # Only another process can be stopped, or survived.
+    referee = Referee(plan, roster.sources, copies=count is not None or running.ray is not None)
+    with ExitStack() as stack:
+        journal = None
+        if running.journal is not None:
+            journal = stack.enter_context(closing(Journal(running.journal, plan, versions, running.resume)))
+        chunks = list(journal.chunks) if journal else []
+        done = {(chunk.cell, chunk.first) for chunk in chunks}
+        due = [start for start in plan.chunks() if start not in done]
+        files = partial(_bundle, roster, running.send)
+        workers = stack.enter_context(open_workers(referee, count, max(len(due), 1), running.ray, files))
+        plan = _with_training_opponents(referee, workers)
+        if journal:
+            journal.begin(plan)
+        finished = share_out(workers, partial(play_chunk, referee), due)
+        if running.progress:
+            from .reports.terminal import with_progress
+
+            finished = stack.enter_context(with_progress(finished, sum(map(len, chunks)), plan.games))
+        for chunk in finished:
+            if journal:
+                journal.add(chunk)
+            chunks.append(chunk)
+    return Result(plan, chunks, versions)
+
+
+def _with_training_opponents(referee: Referee, workers: Sequence[Worker]) -> Plan:
+    """Loads every agent for every setting, so that one which does not fit is refused before any game."""
+    plan = referee.plan
+    jobs = sorted({Inspect(entrant, cell.setting) for cell in plan.cells for entrant in cell.seats})
+    answers = dict(share_out(workers, lambda worker, job: (job, inspect(referee, worker, job)), jobs))
+    entrants = []
+    for index, entrant in enumerate(plan.entrants):
+        names = dict.fromkeys(name for job in jobs if job.entrant == index for name in answers[job])
+        entrants.append(entrant.model_copy(update={"trained_against": tuple(names)}))
+    return plan.model_copy(update={"entrants": tuple(entrants)})
+
+
+def _bundle(roster: Roster, send: Paths) -> Bundle:
+    named = [source for source in roster.sources if isinstance(source, str)]
+    return Bundle.of([*(file for source in named for file in files_of(source)), *send])

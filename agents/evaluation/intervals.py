@@ -1,0 +1,32 @@
+"""95% intervals for means over deals. Games on one deal are not independent, so a deal is one observation."""
+
+from collections.abc import Sequence
+from statistics import NormalDist
+
+import numpy as np
+from numpy.typing import NDArray
+
+Interval = tuple[float, float]
+_Z = NormalDist().inv_cdf(0.975)
+
+
+def mean_with_interval(
+    strata: Sequence[NDArray[np.float64]], low: float = 0
+) -> tuple[float | None, Interval]:
+    """The mean of the strata's means, for values from `low` to 1. Strata must not share deals.
+
+    This is Agresti and Coull's interval, extended to shares of a win: about two made-up deals at each
+    extreme keep it honest when there are few deals, or when all came out alike.
+    """
+    if not all(len(values) for values in strata):
+        return None, (low, 1.0)
+    made_up, centres, variances = _Z**2 / 2 / len(strata), [], []
+    for values in strata:
+        count = len(values) + 2 * made_up
+        centre = (values.sum() + made_up * (low + 1)) / count
+        squares = ((values - centre) ** 2).sum() + made_up * ((centre - low) ** 2 + (1 - centre) ** 2)
+        centres.append(centre)
+        variances.append(squares / count / (count - 1))
+    mean = float(np.mean([values.mean() for values in strata]))
+    centre, margin = np.mean(centres), _Z * np.sqrt(np.sum(variances)) / len(strata)
+    return mean, (float(np.clip(centre - margin, low, mean)), float(np.clip(centre + margin, mean, 1)))

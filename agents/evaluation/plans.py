@@ -1,0 +1,170 @@
+"""Which games an evaluation plays. A plan is plain data: with the same agents, it fixes every result."""
+
+import hashlib
+import json
+import math
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import permutations
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field, model_validator
+
+import jpenv
+from jpenv import FileError, Game
+from jpenv.core.seeds import Stream, keys
+from jpenv.files.schema import Schema
+
+Count = Annotated[int, Field(ge=1)]
+Index = Annotated[int, Field(ge=0)]
+Kind = Literal["match", "tournament", "teams", "cross-play", "suite"]
+
+# Each chunk is one batch: large enough for neural agents, small enough for workers to share a short match.
+_LEAST_CHUNK, _LARGEST_CHUNK = 16, 256
+
+
+class Entrant(Schema):
+    name: str
+    # What `load` takes, with a built-in's version spelled out. None for a live object.
+    source: str | None
+    # A hash of the agent's files, if it has any.
+    files: str | None = None
+    # False for the players that a suite brings along.
+    tested: bool = True
+    trained_against: tuple[str, ...] = ()
+
+
+class Setting(Schema):
+    """A game with its options."""
+
+    game: str
+    options: dict[str, Any]
+    cooperative: bool
+    components: str
+    components_hash: str
+    fingerprint: str
+
+    @classmethod
+    def of(cls, game: Game) -> "Setting":
+        components = json.dumps(game.components.model_dump(mode="json"), sort_keys=True)
+        return cls(
+            game=game.id,
+            options=game.options,
+            cooperative=game.cooperative,
+            components=game.components.name,
+            components_hash=hashlib.sha256(components.encode()).hexdigest()[:16],
+            fingerprint=game.fingerprint,
+        )
+
+    @property
+    def brief_options(self) -> dict[str, Any]:
+        """With the components by name, also when they came from a file."""
+        return {**self.options, "components": self.components}
+
+    def build(self) -> Game:
+        game = jpenv.game(self.game, **self.options)
+        if game.fingerprint != self.fingerprint:
+            raise FileError(
+                f"{self.game} with the {self.components!r} components has the fingerprint {game.fingerprint} "
+                f"here, not {self.fingerprint}; install the version of jpenv that the evaluation began with"
+            )
+        return game
+
+
+class Cell(Schema):
+    """One line-up of entrants on a run of deals. Its games are numbered deal by deal."""
+
+    label: str = ""
+    setting: Index
+    # The entrant in each seat, before rotating.
+    seats: Annotated[tuple[Index, ...], Field(min_length=1, max_length=8)]
+    first_deal: Index
+    deals: Count
+    # Games on each deal: one for each seat, or one.
+    rotations: Count
+    # Games in each chunk.
+    chunk: Count
+
+    @classmethod
+    def of(cls, seats: Sequence[int], games: int, rotate: bool, **fields: Any) -> "Cell":
+        """Unless `rotate` is set each deal is played once, and the seats move on from deal to deal."""
+        cycle = len(seats) if rotate or len(set(seats)) > 1 else 1
+        games, rotations = -(-games // cycle) * cycle, len(seats) if rotate else 1
+        chunk = min(max(2 * math.isqrt(games), _LEAST_CHUNK), _LARGEST_CHUNK) // rotations * rotations
+        sizes = {"deals": games // rotations, "rotations": rotations, "chunk": chunk}
+        return cls(seats=tuple(seats), **{"setting": 0, "first_deal": 0, **sizes, **fields})
+
+    @property
+    def games(self) -> int:
+        return self.deals * self.rotations
+
+    def deal_of(self, numbers: Any) -> Any:
+        return self.first_deal + numbers // self.rotations
+
+    def seating(self, numbers: NDArray[np.int64]) -> NDArray[np.int64]:
+        """The entrant in each seat of these games. It matters who follows whom, so that order varies too."""
+        first, *others = self.seats
+        orders = np.array([(first, *order) for order in dict.fromkeys(permutations(others))], np.int64)
+        places = (np.arange(len(self.seats)) - numbers[:, None]) % len(self.seats)
+        return np.take_along_axis(orders[numbers // len(self.seats) % len(orders)], places, axis=1)
+
+
+class Plan(Schema):
+    kind: Kind
+    title: str
+    seed: Index
+    # Seconds for a decision.
+    time_limit: float | None = None
+    # The entrant whose rating is 0.
+    anchor: Index = 0
+    # The tested ones come first.
+    entrants: Annotated[tuple[Entrant, ...], Field(min_length=1)]
+    settings: tuple[Setting, ...]
+    cells: Annotated[tuple[Cell, ...], Field(min_length=1)]
+
+    @model_validator(mode="after")
+    def _check_references(self) -> "Plan":
+        for cell in self.cells:
+            if cell.setting >= len(self.settings) or max(*cell.seats, self.anchor) >= len(self.entrants):
+                raise ValueError("a cell names a setting or an entrant that is not listed")
+            if cell.chunk % cell.rotations:
+                raise ValueError("a cell's chunks must hold whole deals")
+        return self
+
+    @property
+    def games(self) -> int:
+        return sum(cell.games for cell in self.cells)
+
+    @property
+    def cooperative(self) -> bool:
+        return self.settings[0].cooperative
+
+    @property
+    def tested(self) -> list[int]:
+        return [index for index, entrant in enumerate(self.entrants) if entrant.tested]
+
+    def chunks(self) -> Iterator[tuple[int, int]]:
+        """Each chunk's cell and first game. Cells advance together, so a short run still compares them."""
+        starts = (
+            (first / cell.games, index, first)
+            for index, cell in enumerate(self.cells)
+            for first in range(0, cell.games, cell.chunk)
+        )
+        return ((index, first) for _, index, first in sorted(starts))
+
+
+class Deals:
+    """The keys that a plan's deals and agents draw on, by deal number."""
+
+    def __init__(self, plan: Plan) -> None:
+        self._seed, self._count = plan.seed, max(cell.first_deal + cell.deals for cell in plan.cells)
+
+    @cached_property
+    def deal_keys(self) -> NDArray[np.int64]:
+        return keys(self._seed, Stream.EVALUATION_DEALS, self._count)
+
+    @cached_property
+    def agent_keys(self) -> NDArray[np.int64]:
+        return keys(self._seed, Stream.AGENTS, self._count)

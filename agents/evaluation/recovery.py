@@ -1,0 +1,73 @@
+"""Gets a chunk played although workers hang or die, and finds the games that are to blame."""
+
+from typing import Any
+
+import numpy as np
+
+from jpenv import FileError
+from jpenv.compiled.engine import NO_ACTION
+
+from ..workers.base import Loss, Worker, WorkerLostError
+from ..workers.watch import NOBODY
+from .chunks import Chunk, Fault, Harvest
+from .referee import Inspect, Play, Referee
+
+_MOST_ATTEMPTS = 5
+
+
+def inspect(referee: Referee, worker: Worker, job: Inspect) -> tuple[str, ...]:
+    answer, _ = _attempt(worker, job)
+    if isinstance(answer, Loss):
+        raise FileError(f"{referee.plan.entrants[job.entrant].name} cannot be loaded: {answer}")
+    return answer
+
+
+def play_chunk(referee: Referee, worker: Worker, start: tuple[int, int]) -> Chunk:
+    index, first = start
+    cell = referee.plan.cells[index]
+    numbers = np.arange(first, min(first + cell.chunk, cell.games))
+    return Chunk.pack(index, _harvest(referee, worker, Play(index, numbers)))
+
+
+def _harvest(referee: Referee, worker: Worker, job: Play) -> Harvest:
+    """After an agent's fault the other games start again, in halves: that also finds the game at fault
+    when the agent was asked about several at once."""
+    answer, notes = _attempt(worker, job)
+    harvest, rest = Harvest(notes=notes), job.numbers
+    if not isinstance(answer, Loss):
+        return answer + harvest
+    cell = referee.plan.cells[job.cell]
+    if answer.where == NOBODY and len(rest) > 1:
+        name = referee.plan.entrants[answer.who].name
+        harvest.notes.append(f"{name}: a batch was split and played again: {answer}")
+    else:
+        if answer.where == NOBODY:  # While it was being built.
+            row, seat = 0, cell.seating(rest)[0].tolist().index(answer.who)
+        else:
+            row, seat = divmod(answer.where, len(cell.seats))
+        actions = answer.trail.reshape(-1, len(rest))[:, row]
+        fault = Fault(seat, "crash" if answer.overran is None else "time-out", str(answer))
+        harvest.games.append(
+            referee.forfeited(job.cell, int(rest[row]), actions[actions != NO_ACTION], fault)
+        )
+        rest = np.delete(rest, row)
+    for half in np.array_split(rest, 2):
+        if len(half):
+            harvest += _harvest(referee, worker, Play(job.cell, half))
+    return harvest
+
+
+def _attempt(worker: Worker, job: Play | Inspect) -> tuple[Any, list[str]]:
+    """The answer, or a Loss that an agent caused. A worker that may have been killed from outside repeats
+    the job whole, which gives the same games; an agent is blamed if it is killed at the same point twice."""
+    places: list[tuple[int, int, int]] = []
+    notes: list[str] = []
+    while isinstance(loss := worker.call(job), Loss):
+        place, last = (loss.who, loss.where, len(loss.trail)), len(places) + 1 >= _MOST_ATTEMPTS
+        if loss.who != NOBODY and (not loss.maybe_from_outside or place in places or last):
+            return loss, []
+        if last:
+            raise WorkerLostError(f"a worker was lost {_MOST_ATTEMPTS} times in a row: {loss}")
+        places.append(place)
+        notes.append(f"a worker was lost and its games were played again: {loss}")
+    return loss, notes

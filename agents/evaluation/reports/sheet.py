@@ -1,0 +1,59 @@
+"""A CSV row for each game, with all that is needed to play it again."""
+
+import csv
+import io
+import json
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from ..plans import Deals
+from ..stored import FORMAT
+from .text import printable
+
+if TYPE_CHECKING:
+    from ..results import Result
+
+_GAME = ("number", "cell", "deal", "ending", "forfeit_seat", "forfeit_cause")
+_ORIGIN = ("format", "versions", "game", "options", "components_hash", "seed", "deal_key", "actions")
+
+
+def lines(result: "Result") -> Iterator[str]:
+    plan, deals = result.plan, Deals(result.plan)
+    seats = max(len(cell.seats) for cell in plan.cells)
+    figures = next((list(record.figures) for record in result.records()), [])
+    by_seat = [f"{name}_{seat}" for name in ("agent", "win", "score") for seat in range(seats)]
+    yield _line([*_GAME, *by_seat, *(name.replace(" ", "_") for name in figures), *_ORIGIN])
+    versions = " ".join(f"{name}={version}" for name, version in result.versions.items())
+    origins = [
+        [FORMAT, versions, each.game, json.dumps(each.brief_options), each.components_hash, plan.seed]
+        for each in plan.settings
+    ]
+    for record in result.records():
+        empty = [None] * (seats - len(record.agents))
+        yield _line(
+            [
+                *(getattr(record, name) for name in _GAME),
+                *(
+                    each
+                    for values in (record.agents, record.wins, record.scores)
+                    for each in (*values, *empty)
+                ),
+                *(record.figures[name] for name in figures),
+                *origins[plan.cells[record.cell].setting],
+                # In hexadecimal, because a spreadsheet would round a 64-bit number.
+                hex(int(deals.deal_keys[record.deal]) % 2**64),
+                " ".join(map(str, record.actions)),
+            ]
+        )
+
+
+def _line(values: list[Any]) -> str:
+    line = io.StringIO()
+    csv.writer(line).writerow(_as_text(each) if isinstance(each, str) else each for each in values)
+    return line.getvalue()
+
+
+def _as_text(text: str) -> str:
+    """A spreadsheet would run these as formulas; an apostrophe makes them text."""
+    text = text if text.isprintable() else printable(text)
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text

@@ -1,0 +1,151 @@
+"""Reads games back from a result or a journal, and writes journals.
+
+A journal is a line of JSON with the plan, then a line for each finished chunk. Only whole lines count, so a
+kill or a full disk costs at most the chunk that was being written.
+"""
+
+import json
+import os
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from jpenv import FileError
+from jpenv.files.schema import validate
+
+from .chunks import Chunk
+from .plans import Plan
+
+FORMAT = 1
+_JOURNAL_START = b'{"journal":'
+
+
+class Stored(NamedTuple):
+    plan: Plan
+    chunks: list[Chunk]
+    versions: dict[str, str]
+
+
+def read_games(path: str | os.PathLike[str]) -> Stored:
+    try:
+        with open(path, "rb") as file:
+            first = file.readline()
+            if first.startswith(_JOURNAL_START):
+                head = json.loads(first)
+                lines = (json.loads(line) for line in file if line.endswith(b"\n"))
+                return _checked(path, head["journal"], head, lines)
+            data = json.loads(first + file.read())
+        if not isinstance(data, dict) or not {"format", "plan", "chunks"} <= data.keys():
+            raise FileError(f"{path}: this is no result of `jpenv evaluate`")
+        return _checked(path, data["format"], data, data["chunks"])
+    except OSError as fault:
+        raise FileError(f"{path}: cannot be read: {fault.strerror}") from None
+    except FileError:
+        raise
+    except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as fault:
+        raise FileError(f"{path}: this is no result of `jpenv evaluate`, or it is damaged: {fault}") from None
+
+
+def _checked(path: object, version: object, head: dict[str, Any], rows: Iterable[Any]) -> Stored:
+    if version != FORMAT:
+        raise FileError(f"{path}: it has format {version!r}, and this jpenv reads {FORMAT}; upgrade jpenv")
+    plan = validate(Plan, head["plan"], f"{path}: plan", FileError)
+    chunks = [Chunk.from_dict(row, plan) for row in rows]
+    if len({(chunk.cell, chunk.first) for chunk in chunks}) < len(chunks):
+        raise ValueError("some games are there twice")
+    if len({frozenset(chunk.figures) for chunk in chunks}) > 1:
+        raise ValueError("its games do not all have the same figures")
+    return Stored(plan, chunks, {str(name): str(each) for name, each in head["versions"].items()})
+
+
+def require_same(path: object, stored: Stored, plan: Plan, versions: dict[str, str]) -> None:
+    """Games of one evaluation must never be mixed into another."""
+    was, now = stored.plan.entrants, plan.entrants
+    changes = {
+        "the agents": [(each.name, each.source) for each in was]
+        != [(each.name, each.source) for each in now],
+        "an agent's files": [each.files for each in was] != [each.files for each in now],
+        "the game or its options": stored.plan.settings != plan.settings,
+        "the seed": stored.plan.seed != plan.seed,
+        "the number of games or the line-ups": stored.plan.cells != plan.cells,
+        "the time limit": stored.plan.time_limit != plan.time_limit,
+        "the version of jpenv": stored.versions.get("jpenv") != versions["jpenv"],
+    }
+    for what, changed in changes.items():
+        if changed:
+            raise FileError(
+                f"{path} is of another evaluation: {what} changed; repeat the first command, or delete that "
+                "file to start afresh"
+            )
+
+
+class Journal:
+    """`chunks` are the ones that it held already."""
+
+    def __init__(
+        self, path: str | os.PathLike[str], plan: Plan, versions: dict[str, str], resume: bool
+    ) -> None:
+        self.path, self._versions = Path(path), versions
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        self._file = self.path.open("a+b", buffering=0)
+        try:
+            self._lock()
+            self.chunks = self._take_up(plan, versions, resume)
+        except BaseException:
+            self._file.close()
+            raise
+
+    def begin(self, plan: Plan) -> None:
+        if not self.chunks:
+            self._append(
+                {"journal": FORMAT, "versions": self._versions, "plan": plan.model_dump(mode="json")}
+            )
+
+    def add(self, chunk: Chunk) -> None:
+        self._append(chunk.to_dict())
+
+    def close(self) -> None:
+        empty = not os.fstat(self._file.fileno()).st_size
+        self._file.close()
+        if empty and self.path.is_file():
+            self.path.unlink()
+
+    def _lock(self) -> None:
+        if sys.platform != "win32":
+            import fcntl
+
+            try:
+                fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                raise FileError(f"{self.path}: another evaluation is writing to it now") from None
+            except OSError:
+                pass  # Some network file systems have no locks.
+
+    def _take_up(self, plan: Plan, versions: dict[str, str], resume: bool) -> list[Chunk]:
+        self._file.seek(0)
+        content = self._file.read()
+        if not _JOURNAL_START.startswith(content[: len(_JOURNAL_START)]):
+            raise FileError(f"{self.path} exists already and is no journal; choose another name")
+        if content.count(b"\n") < 2:
+            self._file.truncate(0)
+            return []
+        if not resume:
+            raise FileError(
+                f"{self.path} holds the games of an earlier evaluation; add --resume (resume=True) to go on "
+                "with it, or delete that file to start afresh"
+            )
+        stored = read_games(self.path)
+        require_same(self.path, stored, plan, versions)
+        self._file.truncate(content.rindex(b"\n") + 1)
+        return stored.chunks
+
+    def _append(self, data: dict[str, Any]) -> None:
+        line = memoryview(json.dumps(data, separators=(",", ":")).encode() + b"\n")
+        try:
+            while line:
+                line = line[self._file.write(line) :]
+            os.fsync(self._file.fileno())
+        except OSError as fault:
+            cause = f"{fault.strerror}; the finished games are kept, and --resume goes on from them"
+            raise OSError(fault.errno, cause, str(self.path)) from None

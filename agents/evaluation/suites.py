@@ -1,0 +1,131 @@
+"""Suites: fixed deals and pinned players, described in a file."""
+
+import os
+from importlib import resources
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+import jpenv
+from jpenv import FileError, Game, InputError, OptionError
+from jpenv.core.registry import versioned
+from jpenv.files.reading import read_mapping
+from jpenv.files.schema import Name, Schema, validate, whole_number
+
+from ..specs import parse
+from .entrants import Roster
+from .plans import Cell, Plan, Setting
+from .schedules import one_among
+
+_QUICK_SHARE = 10
+
+
+class SuiteCell(Schema):
+    options: dict[str, Any] = Field(default_factory=dict)
+    # The player in all other seats. Without one, the agent plays a whole team.
+    others: str | None = None
+    games: Annotated[int, whole_number(1, 10**8)]
+    # Games in the quick form: by default a tenth, and 0 leaves the cell out.
+    quick: Annotated[int, whole_number(0, 10**8)] | None = None
+
+
+class Suite(Schema):
+    format: Literal[1]
+    name: Name
+    game: str
+    seed: Annotated[int, whole_number(0, 2**63 - 1)] = 0
+    options: dict[str, Any] = Field(default_factory=dict)
+    cells: Annotated[tuple[SuiteCell, ...], Field(min_length=1)]
+
+
+def built_in_suites() -> dict[str, Path]:
+    folder = Path(str(resources.files("jpenv_agents.configs") / "suites"))
+    return {path.stem: path for path in sorted(folder.glob("*.yaml"))}
+
+
+def plan_suite(source: str | os.PathLike[str], roster: Roster, quick: bool) -> Plan:
+    """Each cell has deals of its own, and the quick form plays the first of them."""
+    path = _find(source)
+    suite = validate(Suite, read_mapping(path, FileError), path, FileError)
+    tested, first_deal = range(len(roster.entrants)), 0
+    settings: list[Setting] = []
+    cells = []
+    for index, entry in enumerate(suite.cells):
+        try:
+            game = _game(suite, entry, path.parent)
+            if entry.others is None and not game.cooperative:
+                raise OptionError(f"others is missing: {game.id} needs an opponent")
+            games = _games(entry, quick)
+            others = None
+            if games and entry.others is not None:
+                others = roster.companion(_beside(entry.others, path.parent))
+        except InputError as fault:
+            raise FileError(f"{path}: cells[{index}]: {fault}") from None
+        if games:
+            if (setting := Setting.of(game)) not in settings:
+                settings.append(setting)
+            fields = {
+                "label": _label(entry, game),
+                "setting": settings.index(setting),
+                "first_deal": first_deal,
+            }
+            for agent in tested:
+                seats = one_among(agent, agent if others is None else others, game.players)
+                cells.append(Cell.of(seats, games, not game.cooperative, **fields))
+        # At least as many deals as rounding up can need.
+        first_deal += entry.games + game.players
+    if not cells:
+        raise FileError(f"{path}: no cell has games in the quick form")
+    return Plan(
+        kind="suite",
+        title=f"{suite.name} (quick)" if quick else suite.name,
+        seed=suite.seed,
+        entrants=tuple(roster.entrants),
+        settings=tuple(settings),
+        cells=tuple(cells),
+    )
+
+
+def _find(source: str | os.PathLike[str]) -> Path:
+    built_in = built_in_suites()
+    try:
+        return built_in[versioned(source, list(built_in), "suite")]
+    except OptionError as fault:
+        if Path(source).suffix or os.path.isfile(source):
+            return Path(source)
+        raise OptionError(f"{fault}; or a YAML file's path") from None
+
+
+def _game(suite: Suite, entry: SuiteCell, folder: Path) -> Game:
+    options = {**suite.options, **entry.options}
+    if isinstance(components := options.get("components"), str) and (folder / components).is_file():
+        options["components"] = str(folder / components)
+    return jpenv.game(suite.game, **options)
+
+
+def _games(entry: SuiteCell, quick: bool) -> int:
+    if entry.quick is not None and entry.quick > entry.games:
+        raise OptionError(f"quick: {entry.quick} is more than the cell's {entry.games} games")
+    if not quick:
+        return entry.games
+    return -(-entry.games // _QUICK_SHARE) if entry.quick is None else entry.quick
+
+
+def _beside(name: str, folder: Path) -> str:
+    """Paths in a suite start from the suite's own folder."""
+    try:
+        if parse(name).kind in ("built-in", "module"):
+            return name
+    except OptionError:
+        if not (folder / name.partition("?")[0]).exists() and ".py:" not in name:
+            raise
+    return os.path.join(folder, os.path.expanduser(name))
+
+
+def _label(entry: SuiteCell, game: Game) -> str:
+    brief = Setting.of(game).brief_options
+    words = [f"{name}={brief.get(name, value)}" for name, value in entry.options.items()]
+    if entry.others is not None:
+        words.append(f"{'with' if game.cooperative else 'against'} {entry.others}")
+    return " ".join(words) or game.id

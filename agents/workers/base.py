@@ -1,0 +1,69 @@
+"""What all workers have in common."""
+
+import signal
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .watch import NOBODY, Watch
+
+# Each worker holds a copy of one service, and calls it for each job.
+Service = Callable[[Watch, Any], Any]
+
+_STOP_SIGNALS = ("SIGKILL", "SIGTERM", "SIGHUP")
+
+
+@dataclass(frozen=True)
+class Loss:
+    """How a worker ended in mid-job, with what its watch showed."""
+
+    exit_code: int | None = None
+    # The time limit that it was ended for passing, if any.
+    overran: float | None = None
+    who: int = NOBODY
+    where: int = NOBODY
+    trail: NDArray[np.int16] = field(default_factory=lambda: np.zeros(0, np.int16))
+
+    @property
+    def maybe_from_outside(self) -> bool:
+        return self.overran is None and (self.who == NOBODY or self._signal in _STOP_SIGNALS)
+
+    @property
+    def _signal(self) -> str | None:
+        return next((each.name for each in signal.Signals if -each == self.exit_code), None)
+
+    def __str__(self) -> str:
+        if self.overran is not None:
+            return f"no answer within {self.overran:g} s"
+        if self.exit_code is None:
+            return "its Ray worker was lost"
+        return f"its process ended with {self._signal or f'exit code {self.exit_code}'}"
+
+
+class WorkerLostError(ChildProcessError):
+    """Jobs that keep ending their worker, through no fault that can be named."""
+
+
+class Worker(Protocol):
+    def call(self, job: Any) -> Any:
+        """The service's answer, or a Loss. What the service raises is raised here."""
+
+    def close(self) -> None:
+        """Ends the worker, also from another thread during a call."""
+
+
+class InlineWorker:
+    """Runs jobs in this process, where nothing can stop one that hangs or exits."""
+
+    def __init__(self, service: Service) -> None:
+        self._service, self._watch = service, Watch()
+
+    def call(self, job: Any) -> Any:
+        with self._watch.running():
+            return self._service(self._watch, job)
+
+    def close(self) -> None:
+        pass

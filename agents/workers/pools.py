@@ -1,0 +1,93 @@
+"""Shares jobs among workers."""
+
+import queue
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import cloudpickle
+
+from jpenv import OptionError
+from jpenv.errors import needs_extra
+
+from .base import InlineWorker, Service, Worker
+
+if TYPE_CHECKING:
+    from .bundles import Bundle
+
+Job = TypeVar("Job")
+Answer = TypeVar("Answer")
+MOST_WORKERS = 4096
+
+
+@contextmanager
+def open_workers(
+    service: Service,
+    count: int | None,
+    most: int,
+    ray: str | None = None,
+    files: Callable[[], "Bundle"] | None = None,
+    grace: float = 0,
+) -> Iterator[list[Worker]]:
+    """`count` workers, but at most `most`. None means this process, or with Ray each free CPU."""
+    with ExitStack() as stack:
+        workers: list[Worker]
+        if ray is not None:
+            with needs_extra("ray", "running on a Ray cluster"):
+                from .cluster import ray_workers
+            assert files is not None
+            workers = stack.enter_context(ray_workers(ray, _pickled(service), files(), count, most, grace))
+        elif count is None:
+            workers = [InlineWorker(service)]
+        else:
+            from .processes import ProcessWorker
+
+            pickled = _pickled(service)
+            workers = [ProcessWorker(pickled, grace) for _ in range(min(count, most))]
+        for worker in workers:
+            stack.callback(worker.close)
+        yield workers
+
+
+def share_out(
+    workers: Sequence[Worker], task: Callable[[Worker, Job], Answer], jobs: Sequence[Job]
+) -> Iterator[Answer]:
+    """Runs `task` for each job, with a free worker. Answers come as they are ready."""
+    if isinstance(workers[0], InlineWorker):
+        yield from (task(workers[0], job) for job in jobs)
+        return
+    waiting, answers, stopped = iter(jobs), queue.SimpleQueue[Any](), threading.Event()
+
+    def work(worker: Worker) -> None:
+        try:
+            for job in waiting:
+                if stopped.is_set():
+                    return
+                answers.put((task(worker, job), None))
+        except BaseException as error:
+            answers.put((None, error))
+
+    threads = ThreadPoolExecutor(len(workers))
+    try:
+        for worker in workers:
+            threads.submit(work, worker)
+        for _ in jobs:
+            answer, error = answers.get()
+            if error is not None:
+                raise error
+            yield answer
+    finally:
+        stopped.set()
+        threads.shutdown(wait=False)
+
+
+def _pickled(service: Service) -> bytes:
+    try:
+        return cloudpickle.dumps(service)
+    except Exception as fault:
+        raise OptionError(
+            f"workers: a live object cannot be sent to another process ({fault}); "
+            "name the agent as 'file.py:Class', or run without workers"
+        ) from None

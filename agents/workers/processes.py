@@ -1,0 +1,161 @@
+"""A worker in a process of its own, which is replaced when it hangs or dies."""
+
+import multiprocessing
+import os
+import pickle
+import signal
+import sys
+import threading
+import time
+import traceback
+from collections.abc import Iterator
+from concurrent.futures import CancelledError
+from contextlib import contextmanager, suppress
+from multiprocessing.connection import wait
+from types import ModuleType
+from typing import Any, NamedTuple
+
+from .base import Loss
+from .watch import WATCH_BYTES, Watch
+
+_POLL_SECONDS = 0.02
+_STARTING = threading.Lock()
+
+
+class _Raised(NamedTuple):
+    error: Exception
+    trace: str
+
+
+class ProcessWorker:
+    """`service` is pickled. On closing, a busy worker gets `grace` seconds to act on a Ctrl-C."""
+
+    def __init__(self, service: bytes, grace: float = 0) -> None:
+        self._service, self._grace = service, grace
+        # A fork server replaces a lost worker in a fraction of the time that a new interpreter takes.
+        self._context: Any = multiprocessing.get_context("forkserver" if sys.platform == "linux" else "spawn")
+        self._memory = self._context.RawArray("B", WATCH_BYTES)
+        self._watch = Watch(self._memory)
+        self._process: Any = None
+        self._closed = self._busy = False
+
+    def call(self, job: Any) -> Any:
+        self._watch.clear()
+        self._start()
+        self._busy = True
+        try:
+            self._pipe.send(job)
+            overran = self._wait()
+            answer = self._lost(overran) if overran or not self._pipe.poll() else self._pipe.recv()
+        except (EOFError, OSError):
+            answer = self._lost(None)
+        self._busy = False
+        if isinstance(answer, _Raised):
+            raise answer.error from RuntimeError(f"in a worker:\n{answer.trace}")
+        return answer
+
+    def close(self) -> None:
+        with _STARTING:
+            self._closed = True
+            if self._process is None:
+                return
+            if self._grace and self._busy and self._process.is_alive():
+                with suppress(ProcessLookupError):
+                    os.kill(self._process.pid, signal.SIGINT)
+                deadline = time.monotonic() + self._grace
+                while self._busy and time.monotonic() < deadline:
+                    time.sleep(_POLL_SECONDS)
+            self._end()
+
+    def _start(self) -> None:
+        with _STARTING:
+            if self._closed:
+                raise CancelledError
+            if self._process is not None and self._process.is_alive():
+                return
+            if self._context.get_start_method() == "forkserver":
+                self._context.set_forkserver_preload([f"{__package__}.preload"])
+            self._pipe, theirs = self._context.Pipe()
+            arguments = (theirs, self._memory, self._service, dict(os.environ), bool(self._grace))
+            process = self._context.Process(target=_serve, args=arguments, name="jpenv-worker")
+            with theirs, _main_hidden():
+                process.start()
+            self._process = process
+
+    def _wait(self) -> float | None:
+        """Waits for an answer or the process's end. Returns the limit if a call passes it first."""
+        call, spent = self._watch.call, 0.0
+        while not wait([self._pipe, self._process.sentinel], _POLL_SECONDS):
+            limit = self._watch.limit
+            if self._watch.call != call:
+                call, spent = self._watch.call, 0.0
+            elif not self._watch.compiling:
+                # Counting polls, not reading a clock, charges nobody for a suspended machine.
+                spent += _POLL_SECONDS
+                if spent >= limit:
+                    self._late_call = call
+                    return limit
+        return None
+
+    def _lost(self, overran: float | None) -> Loss:
+        if overran is None:
+            wait([self._process.sentinel], 1)
+        self._busy = False
+        with _STARTING:
+            self._end()
+        _, who, where = self._watch.call if overran is None else self._late_call
+        return Loss(self._process.exitcode, overran, who, where, self._watch.trail)
+
+    def _end(self) -> None:
+        self._process.kill()
+        self._process.join()
+
+
+@contextmanager
+def _main_hidden() -> Iterator[None]:
+    """Otherwise the new process would run the user's script again, unless that has a `__main__` guard."""
+    main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+    try:
+        yield
+    finally:
+        sys.modules["__main__"] = main
+
+
+def _serve(pipe: Any, memory: Any, pickled: bytes, environment: dict[str, str], interruptible: bool) -> None:
+    signal.signal(signal.SIGINT, signal.default_int_handler if interruptible else signal.SIG_IGN)
+    if interruptible and hasattr(os, "setpgrp"):
+        os.setpgrp()  # It must get one Ctrl-C, from `close`, and no second from the terminal.
+    os.environ.clear()
+    # One thread each, so that workers share the cores and results do not depend on their number.
+    os.environ.update({"OMP_NUM_THREADS": "1", **environment})
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    watch, service = Watch(memory), None
+    with suppress(EOFError, BrokenPipeError, KeyboardInterrupt):
+        while True:
+            job = pipe.recv()
+            try:
+                with watch.running():
+                    service = service or pickle.loads(pickled)
+                    answer = service(watch, job)
+            except Exception as error:
+                answer = _Raised(_portable(error), traceback.format_exc())
+            watch.stop()
+            for stream in (sys.stdout, sys.stderr):
+                with suppress(AttributeError, OSError, ValueError):
+                    stream.flush()
+            pipe.send(answer)
+
+
+def _portable(error: Exception) -> Exception:
+    """An agent's own kind of error cannot be rebuilt in a process that never imported the agent."""
+    with suppress(Exception):
+        if type(error).__module__ in ("builtins", "jpenv.errors"):
+            return pickle.loads(pickle.dumps(error))
+    return RuntimeError(f"{type(error).__name__}: {error}")
+
+
+def _end_with_parent() -> None:
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+    parent.join()
+    os._exit(1)
