@@ -184,8 +184,24 @@ class Replay:
         start = Position.from_dict({**(saved.start or {}), "game": saved.game, "options": saved.options})
         return cls(start, saved.moves, saved.names, saved.note)
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        write_whole(path, json.dumps(self.to_dict()) + "\n")
+    def save(self, path: str | os.PathLike[str], seat: int | None = None, scale: float = 0.75) -> None:
+        """Writes the record (.json), a page with a slider (.html), or an animation at this scale (.gif).
+
+        The last two show what `seat` knew, or by default everything.
+        """
+        suffix = Path(path).suffix.lower()
+        if suffix in (".html", ".gif"):
+            from ..drawing import films
+
+            write_whole(path, films.gif(self, seat, scale) if suffix == ".gif" else films.page(self, seat))
+        elif suffix != ".json":
+            raise OptionError(f"{path}: give a name that ends in .json, .html or .gif")
+        elif seat is not None:
+            raise OptionError(
+                "seat: a .json record holds the whole game; for one seat's view, write .html or .gif"
+            )
+        else:
+            write_whole(path, json.dumps(self.to_dict()) + "\n")
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Replay:
@@ -193,6 +209,11 @@ class Replay:
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Replay) and self.to_dict() == other.to_dict()
+
+    def _repr_html_(self) -> str:
+        from ..drawing import films
+
+        return films.frame(self)
 
     def __repr__(self) -> str:
         return f"<Replay of {self.game.id}: {len(self.actions)} moves by {', '.join(self.names)}>"

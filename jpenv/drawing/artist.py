@@ -17,7 +17,15 @@ class Artist(ABC):
     # The same for every position, as videos need it. Video encoders want multiples of 16.
     size: ClassVar[tuple[int, int]]
 
-    def __init__(self, position: Position, viewer: int, names: Sequence[str] | None = None) -> None:
+    def __init__(
+        self,
+        position: Position,
+        viewer: int,
+        names: Sequence[str] | None = None,
+        last_revealing: Position | None = None,
+    ) -> None:
+        """`last_revealing` is the latest position of this game that was `revealed`, if the caller kept it."""
+        self.last_revealing = last_revealing
         self.position, self.viewer, self.game = position, viewer, position.game
         self.rules, self.state = position.game.ruleset.rules, position.record
         self.names = names or [""] * self.game.players

@@ -52,8 +52,13 @@ def check_scale(scale: float) -> float:
     return float(scale)
 
 
-def artist_of(position: Position, seat: int | None, names: Sequence[str] | None = None) -> Artist:
+def artist_of(
+    position: Position,
+    seat: int | None,
+    names: Sequence[str] | None = None,
+    last_revealing: Position | None = None,
+) -> Artist:
     """With `seat=None`, nothing is hidden from it."""
     game = position.game
     viewer = ALL_SEEING if seat is None else game.check_seat(seat)
-    return game.ruleset.artist()(position, viewer, names)
+    return game.ruleset.artist()(position, viewer, names, last_revealing)

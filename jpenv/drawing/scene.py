@@ -109,7 +109,13 @@ class Canvas:
         self.scene.shapes.append(self._rectangle(box, radius, fill, stroke, weight))
 
     def circle(
-        self, x: float, y: float, radius: float, fill: str | None, stroke: str | None = None, weight: float = 1
+        self,
+        x: float,
+        y: float,
+        radius: float,
+        fill: str | None,
+        stroke: str | None = None,
+        weight: float = 1,
     ) -> None:
         self.box(around(x, y, radius), fill, stroke, weight, radius)
 
@@ -138,7 +144,14 @@ class Canvas:
         return width
 
     def paragraph(
-        self, box: Box, text: str, size: float, colour: str = INK, *, bold: bool = False, centred: bool = False
+        self,
+        box: Box,
+        text: str,
+        size: float,
+        colour: str = INK,
+        *,
+        bold: bool = False,
+        centred: bool = False,
     ) -> None:
         """Wraps the text into the box, in smaller letters if need be."""
         for scale in (1, 0.92, 0.84):

@@ -1,0 +1,77 @@
+"""A replay as a page with a slider, or as a GIF."""
+
+import io
+import json
+from collections.abc import Iterator
+from html import escape
+from pathlib import Path
+from string import Template
+
+from PIL import Image
+
+from ..core.replays import Replay
+from .pictures import artist_of, check_scale
+from .raster import paint
+from .stories import Story
+from .svg import elements
+
+_MOVE_MILLISECONDS = 500
+_END_MILLISECONDS = 4000
+_PALETTE_FRAMES = 4
+
+
+def _told(replay: Replay, seat: int | None) -> Iterator[Story]:
+    """At the start, and after each move."""
+    story = Story(replay.start, seat, replay.names)
+    yield story
+    for action in replay.actions:
+        story.play(action)
+        yield story
+
+
+def page(replay: Replay, seat: int | None = None) -> str:
+    """Frames are mostly alike, so each SVG element is stored once, and a frame as runs of their numbers."""
+    numbers: dict[str, int] = {}
+    frames = []
+    for story in _told(replay, seat):
+        runs: list[list[int]] = []
+        for element in elements(story.artist.scene()):
+            number = numbers.setdefault(element, len(numbers))
+            if runs and runs[-1][1] == number:
+                runs[-1][1] += 1
+            else:
+                runs.append([number, number + 1])
+        told = [f"{entry.move}. {' '.join(entry.events)}" for entry in story.entries[-1:]]
+        frames.append({"runs": runs, "text": told[0] if told else f"The start. {replay.note}"})
+    # Without "<", no name can end the script element.
+    data = json.dumps({"elements": list(numbers), "frames": frames}, separators=(",", ":"))
+    template = Template(Path(__file__).with_name("replay.html").read_text(encoding="utf-8"))
+    return template.substitute(title=escape(replay.game.ruleset.title), data=data.replace("<", "\\u003c"))
+
+
+def frame(replay: Replay) -> str:
+    """The page, for a notebook's cell."""
+    return f'<iframe srcdoc="{escape(page(replay))}" style="width:100%;aspect-ratio:4/3;border:0"></iframe>'
+
+
+def gif(replay: Replay, seat: int | None, scale: float) -> bytes:
+    palette = _palette(replay, seat, check_scale(scale))
+    first, *rest = (
+        paint(story.artist.scene(), scale).quantize(palette=palette, dither=Image.Dither.NONE)
+        for story in _told(replay, seat)
+    )
+    durations = [*[_MOVE_MILLISECONDS] * len(rest), _END_MILLISECONDS]
+    content = io.BytesIO()
+    first.save(content, "GIF", save_all=True, append_images=rest, duration=durations if rest else 0, loop=0)
+    return content.getvalue()
+
+
+def _palette(replay: Replay, seat: int | None, scale: float) -> Image.Image:
+    """One for all frames, so that only what moves has to be stored. One colour is left to mean "unchanged"."""
+    positions = list(replay.positions())
+    chosen = positions[:: -max(len(positions) // _PALETTE_FRAMES, 1)]
+    samples = [paint(artist_of(position, seat).scene(), scale) for position in chosen]
+    sheet = Image.new("RGB", (samples[0].width, samples[0].height * len(samples)))
+    for row, sample in enumerate(samples):
+        sheet.paste(sample, (0, row * sample.height))
+    return sheet.quantize(255, Image.Quantize.MAXCOVERAGE)

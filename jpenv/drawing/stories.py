@@ -1,0 +1,39 @@
+"""A game told move by move, as one seat or an onlooker follows it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ..core.position import Position
+from .artist import Artist
+from .pictures import artist_of
+
+
+class Entry(NamedTuple):
+    seat: int
+    move: str
+    events: list[str]
+
+    def __str__(self) -> str:
+        return "\n      ".join([self.move, *self.events])
+
+
+class Story:
+    """It plays on in `position` itself. `artist` is always that of the latest move."""
+
+    def __init__(self, position: Position, seat: int | None, names: Sequence[str]) -> None:
+        self.position, self.seat, self.names = position, seat, names
+        self.entries: list[Entry] = []
+        self._last_revealing: Position | None = None
+        self.artist = self._artist()
+
+    def play(self, action: int | str) -> Entry:
+        before = self.artist.position
+        self.position.apply(action)
+        if self.position.revealed:
+            self._last_revealing = self.position.copy()
+        self.artist = self._artist()
+        self.entries.append(Entry(before.seat, self.artist.last_move(), self.artist.events(before)))
+        return self.entries[-1]
+
+    def _artist(self) -> Artist:
+        return artist_of(self.position.copy(), self.seat, self.names, self._last_revealing)

@@ -1,0 +1,91 @@
+"""Lays out the picture of Jurassic Parts, and puts its moves into words."""
+
+from functools import cached_property
+
+from ...compiled.sets import has
+from ...core.position import Position
+from ...drawing import style
+from ...drawing.artist import Artist, counted
+from ...drawing.geometry import Box
+from ...drawing.scene import Canvas
+from ..components import Components
+from ..records import Phase
+from .panels import Panels
+from .slab import SAND, Slab
+from .tiles import Face, faces
+
+_TASKS = {
+    Phase.MAIN: "to crack, trade or end the turn",
+    Phase.TAKE_BACK: "to take back {chisels} for sharpening",
+    Phase.CHOOSE_HALF: "to choose the half that is shared out",
+    Phase.PICK: "to pick {tiles}",
+    Phase.PEEK: "to peek at {tiles}",
+    Phase.LIFT: "to lift a chisel",
+    Phase.PLACE: "to place the lifted chisel",
+}
+
+
+class PartsArtist(Artist):
+    size = (1280, 800)
+
+    @property
+    def components(self) -> Components:
+        return self.game.components
+
+    @cached_property
+    def faces(self) -> list[Face]:
+        return faces(self.components)
+
+    @property
+    def last_move_was_on_slab(self) -> bool:
+        return bool(self.position.moves) and self.position.moves[-1][1] < self.rules.pick
+
+    def draw(self, canvas: Canvas) -> None:
+        ground, panels = Box(12, 62, 700, 646), Panels(self, canvas)
+        canvas.box(ground, SAND, style.RULE, radius=9)
+        Slab(self, canvas, ground.inset(6)).draw()
+        panels.guide(Box(12, 716, 700, 72))
+        panels.turn(Box(720, 62, 548, 108))
+        panels.leader(Box(720, 178, 548, 108))
+        for seat, box in enumerate(Box(720, 294, 548, 494).rows(self.game.players, 8)):
+            panels.player(box, seat)
+
+    def clock(self) -> str:
+        return f"Turn {self.state.turn + (not self.position.done)}"
+
+    def situation(self) -> str:
+        if self.position.truncated:
+            return "Cut off at the limit on turns"
+        if self.position.terminated:
+            scores = self.position.scores()
+            best = [str(seat) for seat, each in enumerate(scores) if each == scores.max()]
+            winners = (
+                f"Seat {best[0]} wins" if len(best) == 1 else f"Seats {' and '.join(best)} share the win"
+            )
+            return f"{winners} with {counted(int(scores.max()), 'point')}"
+        pending = int(self.state.pending)
+        task = _TASKS[self.state.phase].format(
+            chisels=counted(pending, "chisel"), tiles=counted(pending, "tile")
+        )
+        return f"Seat {self.state.seat} {task}"
+
+    def events(self, before: Position) -> list[str]:
+        old, new, events = before.record, self.state, []
+        if new.phase == Phase.CHOOSE_HALF:
+            events.append("The slab splits into equal halves.")
+        if new.phase == Phase.PICK and old.phase != Phase.PICK:
+            events.append(f"Broken off: {self._pieces(new.pool)}.")
+        if old.phase == Phase.PICK and (new.leader > old.leader).any():
+            events.append(f"The Field Leader gets {self._pieces(new.leader - old.leader)}.")
+        tile = self.position.moves[-1][1] - int(self.rules.buy_tile)
+        if 0 <= tile < self.rules.tiles and has(new.slab, tile):
+            events.append("It is a bone pile, which stays.")
+        elif 0 <= tile < self.rules.tiles and not has(old.face_down, tile):
+            events.append(f"It is {self.components.piece_names[old.piece[tile]]}.")
+        for seat, kind in zip(*(new.skeletons > old.skeletons).nonzero(), strict=True):
+            events.append(f"Seat {seat} completes {self.components.skeleton_names[kind]}.")
+        return events
+
+    def _pieces(self, counts: list[int]) -> str:
+        present = [(name, n) for name, n in zip(self.components.piece_names, counts, strict=False) if n]
+        return ", ".join(name if n == 1 else f"{name} x{n}" for name, n in present)

@@ -1,0 +1,207 @@
+"""What lies beside the slab: the turn, the Field Leader, the hands and the field guide."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from ...compiled.sets import count, members_of
+from ...drawing import style
+from ...drawing.artist import counted, halo, panel
+from ...drawing.geometry import Box, grid, hexagon
+from ...drawing.scene import Canvas
+from ..components import Item
+from ..knowledge import known_in_hand, known_items, unseen_in_hand
+from ..records import BONE_PILE, MAX_PURCHASES, PLANT, ROCK_FREE_BY_PURCHASE, SHARPENED_BY_PURCHASE, Phase
+from ..rules.scoring import score
+from ..rules.trade import price_of_purchase
+from . import tiles
+
+if TYPE_CHECKING:
+    from .artist import PartsArtist
+
+_CARD = "#fff4d1"
+_EFFECTS = {
+    "save": "save {} more",
+    "discount": "pay {} less",
+    "sharpen": "sharpen {}",
+    "ignore_rocks": "{} ignore rocks",
+    "peek": "peek at {}",
+    "extra_sale": "sell {} more",
+    "move_chisel": "move a chisel",
+}
+
+
+def _held(counts: Iterable[int]) -> list[tuple[int, int]]:
+    return [(index, int(number)) for index, number in enumerate(counts) if number]
+
+
+def _cells(box: Box, number: int) -> list[Box]:
+    return grid(box, number, tiles.WIDTH, tiles.HEIGHT, 5, 1.15)
+
+
+def _copies(canvas: Canvas, cell: Box, number: int) -> None:
+    if number > 1:
+        canvas = canvas.within(cell, tiles.WIDTH, tiles.HEIGHT)
+        canvas.box(Box(43, 0, 29, 19), style.INK, style.PANEL, radius=9)
+        canvas.text(57.5, 9.5, f"x{number}", 13.5, style.WHITE, bold=True, anchor="middle")
+
+
+class Panels:
+    def __init__(self, artist: PartsArtist, canvas: Canvas) -> None:
+        self.artist, self.canvas = artist, canvas
+        self.rules, self.state, self.components = artist.rules, artist.state, artist.components
+
+    def turn(self, box: Box) -> None:
+        if self.state.phase == Phase.PICK:
+            self._pool(box)
+        elif self.artist.position.done:
+            self._ranking(box)
+        else:
+            self._allowances(box)
+
+    def _pool(self, box: Box) -> None:
+        end = panel(self.canvas, box, "Being shared out", _CARD)
+        waiting = ", ".join(f"seat {seat} ({chisels})" for seat, chisels in _held(self.state.claim))
+        note = f"Claimants to come (chisels): {waiting}" if waiting else "The rest goes to the Field Leader"
+        self.canvas.text(box.right - 11, box.y + 18, note, 12, anchor="end", room=box.right - end - 25)
+        pool = _held(self.state.pool)
+        for cell, (piece, copies) in zip(_cells(box.below(25).inset(10, 6), len(pool)), pool, strict=True):
+            self._piece(cell, piece, copies, "pick")
+
+    def _ranking(self, box: Box) -> None:
+        canvas, scores = self.canvas, self.artist.position.scores()
+        panel(canvas, box, "Final scores", _CARD)
+        seats = sorted(range(len(scores)), key=lambda seat: -scores[seat])
+        for cell, seat in zip(box.below(26).inset(10).columns(len(seats)), seats, strict=True):
+            x, y = cell.centre
+            self.artist.token(canvas, x - 24, y, seat, 16)
+            canvas.text(x - 2, y, f"{scores[seat]:g}", 30, bold=True, room=48)
+
+    def _allowances(self, box: Box) -> None:
+        canvas, state = self.canvas, self.state
+        panel(canvas, box, f"Seat {state.active}'s turn")
+        price = price_of_purchase(state)
+        facts = [
+            f"Next purchase: {price} amber" if state.purchases < MAX_PURCHASES else "No purchase left",
+            f"{counted(state.sales_left, 'sale')} left, may save {counted(state.may_save, 'sharp chisel')}",
+            f"Rocks are ignored for {counted(state.ignore_rocks, 'chisel')}" if state.ignore_rocks else "",
+        ]
+        for row, fact in enumerate(facts):
+            canvas.text(box.x + 11, box.y + 45 + 20 * row, fact, 13, room=250)
+        offers = {
+            "buy sharpening": f"Sharpen {SHARPENED_BY_PURCHASE} chisels",
+            "buy ignore rocks": f"{ROCK_FREE_BY_PURCHASE} chisels ignore rocks",
+        }
+        cells = Box(box.right - 262, box.y + 12, 250, box.height - 24).columns(2, 10)
+        for cell, (action, text) in zip(cells, offers.items(), strict=True):
+            self._mark(cell, action)
+            canvas.box(cell, style.PAPER, style.RULE)
+            canvas.paragraph(cell.below(34).inset(10, 4), text, 13, centred=True)
+            canvas.spot(cell, f"{action} for {price} amber", action)
+        tiles.chisel(canvas, cells[0].centre[0], cells[0].y + 24, -0.3, "#9aa0a8")
+        for step in (-10, 10):
+            tiles.rock(canvas, cells[1].centre[0] + step, cells[1].y + 24, step)
+
+    def leader(self, box: Box) -> None:
+        canvas, stock = self.canvas, _held(self.state.leader)
+        panel(canvas, box, "Field Leader")
+        width = canvas.text(box.right - 11, box.y + 18, f"{self.state.supply} amber", 13, anchor="end")
+        tiles.amber(canvas, box.right - width - 24, box.y + 18)
+        if not stock:
+            canvas.text(*box.below(16).centre, "No fossils for sale", 13, style.MUTED, anchor="middle")
+        price = f" for {price_of_purchase(self.state)} amber"
+        for cell, (piece, copies) in zip(_cells(box.below(25).inset(10, 6), len(stock)), stock, strict=True):
+            self._piece(cell, piece, copies, "buy", price)
+            self._mark_piece(cell, piece, ("sell",))
+
+    def player(self, box: Box, seat: int) -> None:
+        canvas, state, y = self.canvas, self.state, box.y + 19
+        self.artist.seat_panel(canvas, box, seat)
+        name = self.artist.names[seat] or f"Seat {seat}"
+        canvas.text(box.x + 38, y, name, 14.5, bold=True, room=box.width - 400)
+        points = counted(score(self.rules, state, seat), "point")
+        canvas.text(box.right - 11, y, points, 15, bold=True, anchor="end", room=80)
+        x, colour = box.right - 345, style.SEATS[seat][0]
+        tiles.small_chisel(canvas, x, y, colour, sharp=True)
+        canvas.text(x + 11, y, f"{state.sharp[seat]} sharp", 13, bold=True)
+        tiles.small_chisel(canvas, x + 87, y, colour, sharp=False)
+        canvas.text(x + 96, y, f"{state.dull[seat]} dull", 13)
+        tiles.amber(canvas, x + 164, y)
+        canvas.text(x + 176, y, f"{state.amber[seat]} amber", 13)
+        self._hand(box.below(28).inset(10, 6), seat)
+
+    def _hand(self, box: Box, seat: int) -> None:
+        canvas, rules, state, viewer = self.canvas, self.rules, self.state, self.artist.viewer
+        built = _held(state.skeletons[seat])
+        loose = _held(known_in_hand(rules, state, viewer, seat, piece) for piece in range(rules.pieces))
+        unseen, cards = unseen_in_hand(rules, state, viewer, seat), count(state.items[seat])
+        cells = iter(_cells(box, len(built) + len(loose) + bool(unseen) + cards))
+        for kind, copies in built:
+            cell, skeleton = next(cells), self.components.skeletons[kind]
+            tiles.skeleton(canvas, cell, tiles.whole(self.components, kind), skeleton.points.value)
+            _copies(canvas, cell, copies)
+            canvas.spot(cell, f"{skeleton.name.value}, complete")
+        for piece, copies in loose:
+            cell = next(cells)
+            self._piece(cell, piece, copies, "sell" if seat == state.seat else "", " for 1 amber")
+            if self.artist.position.moves and self.artist.position.moves[-1][0] == seat:
+                self._mark_piece(cell, piece, ("pick", "buy"))
+        if unseen:
+            tiles.tile(canvas, cell := next(cells), None)
+            _copies(canvas, cell, unseen)
+        known = [self.components.items[item].value for item in members_of(known_items(state, viewer, seat))]
+        for cell, item in zip(cells, known or [None] * cards, strict=True):
+            self._card(cell, item)
+
+    def _piece(self, cell: Box, piece: int, copies: int, verb: str, price: str = "") -> None:
+        name, outline = self.components.piece_names[piece], hexagon(*cell.centre, cell.height / 2)
+        tiles.tile(self.canvas, cell, self.artist.faces[piece])
+        _copies(self.canvas, cell, copies)
+        self.canvas.spot(outline, name)
+        if verb:
+            self.canvas.spot(outline, f"{verb} {name}{price}", f"{verb} {name}")
+
+    def _mark(self, cell: Box, action: str) -> None:
+        if action == self.artist.last_action:
+            halo(self.canvas, cell)
+
+    def _mark_piece(self, cell: Box, piece: int, verbs: tuple[str, ...]) -> None:
+        if any(self.artist.last_action == f"{verb} {self.components.piece_names[piece]}" for verb in verbs):
+            for colour, weight in ((style.INK, 5), (style.LAST_MOVE, 3.4)):
+                self.canvas.polygon(hexagon(*cell.centre, cell.height / 2), None, colour, weight)
+
+    def _card(self, cell: Box, item: Item | None) -> None:
+        canvas, card = self.canvas.within(cell, tiles.WIDTH, tiles.HEIGHT), Box(2, 2, 66, 76)
+        canvas.box(card, _CARD if item else "#5f5646", "#9a7b2e")
+        if item is None:
+            canvas.text(*card.centre, "item", 14, _CARD, bold=True, anchor="middle")
+            return
+        effect = _EFFECTS[item.effect].format(item.amount)
+        canvas.paragraph(Box(5, 7, 60, 32), item.name, 12, bold=True, centred=True)
+        canvas.paragraph(Box(5, 42, 60, 30), effect, 11.5, centred=True)
+        canvas.spot(card, f"{item.name}: {effect}")
+        canvas.spot(card, f"play {item.name}: {effect}", f"play {item.name}")
+
+    def guide(self, box: Box) -> None:
+        components, faces = self.components, self.artist.faces
+        self.canvas.box(box, style.PANEL, style.RULE, radius=9)
+        entries = [
+            (
+                tiles.whole(components, kind),
+                each.name.value,
+                f"{counted(each.parts.value, 'part')}: {each.points.value} pt",
+            )
+            for kind, each in enumerate(components.skeletons)
+        ]
+        scale = " ".join(map(str, components.plant_points.value[: components.plants.value]))
+        entries += [(faces[BONE_PILE], "Bone pile", "any part"), (faces[PLANT], "Plants", scale)]
+        # The plants' scale takes the room of a second entry.
+        *cells, spare = box.inset(6).columns(len(entries) + 1)
+        cells[-1] = cells[-1]._replace(width=2 * spare.width)
+        for cell, (face, name, worth) in zip(cells, entries, strict=True):
+            x, room = cell.centre[0], cell.width - 10
+            self.canvas.stamp(face.figure, Box(cell.x, cell.y + 1, cell.width, 28).inset(2, 0), face.colour)
+            self.canvas.text(x, cell.y + 39, name, 11.5, bold=True, anchor="middle", room=room)
+            self.canvas.text(x, cell.y + 53, worth, 11.5, style.MUTED, anchor="middle", room=room)
+            self.canvas.spot(cell, f"{name}: {worth}")

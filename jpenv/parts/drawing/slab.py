@@ -1,0 +1,103 @@
+"""The slab, with its tiles, rocks and chisels."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING
+
+from ...compiled.sets import has, members_of
+from ...drawing import style
+from ...drawing.artist import counted
+from ...drawing.geometry import Box, Point, around, bounds, hexagon, turned
+from ...drawing.scene import Canvas
+from ..knowledge import hidden_tiles
+from ..records import NOBODY, Phase
+from ..rules.chisels import price_of_crack
+from ..rules.trade import price_of_purchase
+from . import tiles
+
+if TYPE_CHECKING:
+    from .artist import PartsArtist
+
+SAND = "#eadfc8"
+_CELL = 46
+_GAP = ((-22, 0), (-15, -7.5), (15, -7.5), (22, 0), (15, 7.5), (-15, 7.5))
+_LARGEST = 1.5
+
+
+class Slab:
+    def __init__(self, artist: PartsArtist, canvas: Canvas, box: Box) -> None:
+        self.artist, self.state, self.outline = artist, artist.state, artist.components.outline
+        cells = [(math.sqrt(3) * _CELL * (q + r / 2), 1.5 * _CELL * r) for q, r in self.outline.cells]
+        extent = bounds(cells).inset(-_CELL)
+        extent = extent.inset(
+            min(extent.width - box.width / _LARGEST, 0) / 2, min(extent.height - box.height / _LARGEST, 0) / 2
+        )
+        self.centres = [(x - extent.x, y - extent.y) for x, y in cells]
+        self.canvas = canvas.within(box, extent.width, extent.height)
+        # The gap or tile that the last move named.
+        self.touched = artist.last_action.rpartition(" ")[2] if artist.last_move_was_on_slab else ""
+
+    def draw(self) -> None:
+        canvas, present = self.canvas, members_of(self.state.slab)
+        for tile, centre in enumerate(self.centres):
+            if tile not in present:
+                canvas.polygon(hexagon(*centre, 38), None, style.blend(SAND, style.INK, 0.09), 1.5)
+        for tile in present:
+            canvas.polygon(hexagon(*self.centres[tile], _CELL + 0.5), self._bed(tile))
+        if self.touched.isdigit():
+            canvas.polygon(hexagon(*self.centres[int(self.touched)], _CELL), style.LAST_MOVE, style.INK)
+        for tile in present:
+            self._tile(tile)
+        for gap in range(len(self.outline.gaps)):
+            self._gap(gap)
+
+    def _half(self, tile: int) -> str:
+        return "first" if has(self.state.first_half, tile) else "second"
+
+    def _bed(self, tile: int) -> str:
+        if self.state.phase == Phase.CHOOSE_HALF and self._half(tile) == "first":
+            return "#5f5646"
+        return "#cbbc9d"
+
+    def _tile(self, tile: int) -> None:
+        artist, state, canvas, (x, y) = self.artist, self.state, self.canvas, self.centres[tile]
+        piece = None if has(hidden_tiles(state, artist.viewer), tile) else state.piece[tile]
+        face, down = None if piece is None else artist.faces[piece], has(state.face_down, tile)
+        choosing = state.phase == Phase.CHOOSE_HALF
+        tiles.tile(canvas, around(x, y, 40), face, self._half(tile) if choosing else tile, down)
+        name = "face down" if piece is None else artist.components.piece_names[piece] + ", face down" * down
+        outline = hexagon(x, y, 31)
+        canvas.spot(outline, f"Tile {tile}: {name}")
+        canvas.spot(
+            outline, f"buy tile {tile} ({name}) for {price_of_purchase(state)} amber", f"buy tile {tile}"
+        )
+        canvas.spot(outline, f"peek at tile {tile}", f"peek at tile {tile}")
+        if choosing:
+            canvas.spot(outline, f"share out the {self._half(tile)} half", f"award {self._half(tile)} half")
+
+    def _middle(self, gap: int) -> tuple[Point, float]:
+        """With the angle along the gap."""
+        (x0, y0), (x1, y1) = (self.centres[tile] for tile in self.outline.gaps[gap])
+        return ((x0 + x1) / 2, (y0 + y1) / 2), math.atan2(y1 - y0, x1 - x0) + math.pi / 2
+
+    def _gap(self, gap: int) -> None:
+        state, canvas, name = self.state, self.canvas, self.outline.gap_names[gap]
+        (x, y), angle = self._middle(gap)
+        if name == self.touched:
+            glow = tuple((along * 1.2, across * 1.3) for along, across in _GAP)
+            canvas.polygon(turned(glow, x, y, angle), style.LAST_MOVE, style.INK)
+        if not all(has(state.slab, tile) for tile in self.outline.gaps[gap]):
+            return
+        owner, rocks, place = int(state.chisel[gap]), state.rocks[gap], turned(_GAP, x, y, angle)
+        # Under a chisel they move aside, for they count again if it is taken back.
+        apart = 12 if owner != NOBODY else 8 * (rocks - 1)
+        for number, centre in enumerate(turned(((-apart, 0), (apart, 0))[:rocks], x, y, angle)):
+            tiles.rock(canvas, *centre, gap + 2 * number)
+        if owner == NOBODY:
+            cost = counted(price_of_crack(state, gap), "chisel")
+            canvas.spot(place, f"crack {name} ({cost})", f"crack {name}")
+        else:
+            tiles.chisel(canvas, x, y, angle, style.SEATS[owner][0])
+            self.artist.token(canvas, x, y, owner, 8)
+            canvas.spot(place, f"take back {name}", f"take back {name}")

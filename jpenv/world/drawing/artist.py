@@ -1,0 +1,125 @@
+"""Lays out the picture of Jurassic World, and puts its moves into words."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+from ...core.position import Position
+from ...drawing.artist import Artist
+from ...drawing.geometry import Box
+from ...drawing.scene import Canvas
+from ..components import Names, WorldComponents
+from ..rules.danger import is_lost, timer_icon
+from ..terms import GREY_ICON
+from . import wording
+from .board import Board
+from .cards import Cards
+from .team import Team
+from .tracks import Tracks
+
+_TASKS = {
+    "place": "to place a marker",
+    "hammond": "to keep or give the Hammond marker",
+    "act": "to act on {marker}",
+    "replace": "to choose what replaces {swap}",
+    "pen": "to choose another dinosaur for {marker}",
+    "deck": "to choose a deck",
+    "consent": "to give or keep {asked}",
+    "discard building": "to discard a building",
+    "discard development": "to discard a development",
+}
+
+
+class WorldArtist(Artist):
+    size = (1280, 832)
+
+    @property
+    def components(self) -> WorldComponents:
+        return self.game.components
+
+    @cached_property
+    def pieces(self) -> Names:
+        return self.components.names()
+
+    @cached_property
+    def saved(self) -> dict[str, Any]:
+        """The state by names. The order of the unseen cards in it is hidden from the seats."""
+        return self.game.ruleset.export_state(self.state)
+
+    @property
+    def last_rolls(self) -> list[dict[str, Any]]:
+        """A position holds the rolls of its last step alone."""
+        if self.saved["rolls"] or self.last_revealing is None:
+            return self.saved["rolls"]
+        return self.game.ruleset.export_state(self.last_revealing.record)["rolls"]
+
+    def draw(self, canvas: Canvas) -> None:
+        board, tracks, cards, team = (section(self, canvas) for section in (Board, Tracks, Cards, Team))
+        tracks.tracks(Box(12, 62, 896, 84))
+        tracks.timer(Box(916, 62, 352, 84))
+        board.dig_site(Box(12, 154, 360, 222))
+        board.laboratory(Box(12, 384, 360, 256))
+        board.park(Box(380, 154, 568, 352))
+        board.buildings(Box(380, 514, 568, 126))
+        tracks.mission(Box(956, 154, 312, 114))
+        cards.main_street(Box(956, 276, 312, 90))
+        cards.trade_zone(Box(956, 374, 312, 36))
+        cards.danger(Box(956, 418, 312, 108))
+        tracks.rolls(Box(956, 534, 312, 106))
+        for seat, box in enumerate(Box(12, 648, 1256, 174).columns(self.game.players, 8)):
+            team.player(box, seat)
+
+    def clock(self) -> str:
+        return f"Round {self.state.round_number}"
+
+    def situation(self) -> str:
+        if self.position.truncated:
+            return "Cut off at the limit on rounds"
+        if self.position.terminated:
+            lost = is_lost(self.rules, self.state)
+            return f"The team loses: danger has reached {self.state.danger}" if lost else "The team wins"
+        seat = self.position.seat
+        task = _TASKS[self.saved["phase"]].format(
+            **self.saved, marker=self.saved["markers"][seat] or "no space"
+        )
+        return f"Seat {seat} {task}"
+
+    def wording(self, action: str, seat: int) -> str:
+        if action.startswith("give hammond +"):
+            steps = int(action.removeprefix("give hammond +"))
+            return f"give the Hammond marker to seat {(seat + steps) % self.game.players}"
+        return "keep the Hammond marker" if action == "keep hammond" else action
+
+    def events(self, before: Position) -> list[str]:
+        old, new = self.game.ruleset.export_state(before.record), self.saved
+        won = self.position.terminated and not is_lost(self.rules, self.state)
+        round_ended = new["round"] > old["round"] or (self.position.done and not won)
+        tested = round_ended and timer_icon(before.record) != GREY_ICON
+        rolls = [wording.roll(roll) for roll in new["rolls"]]
+        if tested:
+            rolls[-1] = f"Timer: {rolls[-1]}"
+        events = [*self._card_taken(old), *rolls]
+        # A failed test raises danger first, and no card is drawn if that loses the game.
+        failed = (
+            tested and not wording.passed(new["rolls"][-1]) and old["danger"] + 1 < self.rules.danger_limit
+        )
+        if failed or (round_ended and not tested):
+            events.append(self._danger_card(old))
+        if escaped := [tile for tile in new["escaped"] if tile not in old["escaped"]]:
+            events.append(f"Escaped: {', '.join(escaped)}.")
+        for track in ("entertainment", "danger"):
+            if new[track] != old[track]:
+                events.append(f"{track.capitalize()} goes from {old[track]} to {new[track]}.")
+        return events
+
+    def _card_taken(self, old: dict[str, Any]) -> Iterator[str]:
+        if old["phase"] == "deck":
+            deck = old[f"{self.last_action.removeprefix('take ')}_deck"]
+            yield f"The card is {(deck['unseen'] + deck['known'])[0]}."
+
+    def _danger_card(self, old: dict[str, Any]) -> str:
+        new = self.saved
+        stays = new["continuous"] not in (None, old["continuous"])
+        name = new["continuous"] if stays else new["danger_deck"]["known"][-1]
+        card = self.components.danger_cards[self.pieces.danger_cards.index(name)]
+        return f"Danger card: {name} ({wording.effects(card)})."

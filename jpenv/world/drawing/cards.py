@@ -1,0 +1,70 @@
+"""Main Street with its decks, the trade zone and the danger cards."""
+
+from ...compiled.header import ALL_SEEING
+from ...compiled.sets import lowest
+from ...drawing import style
+from ...drawing.artist import counted, panel
+from ...drawing.geometry import Box
+from ..terms import DANGER_DECK, FINANCE
+from . import wording
+from .spaces import Section
+
+_DECKS = {"building": "#dcecf7", "development": "#ece3f5"}
+_ALARM = "#fbe3dc"
+
+
+class Cards(Section):
+    def main_street(self, box: Box) -> None:
+        canvas, target = self.canvas, self.rules.main_street_target
+        self.location(box, "main street", "Main Street", f"finance {target}+")
+        canvas.spot(box, f"shop {self.odds(FINANCE, target)}", "shop", 9)
+        for cell, (deck, colour) in zip(
+            box.below(30).inset(10, 7).columns(2, 8), _DECKS.items(), strict=True
+        ):
+            self.mark(canvas, cell, f"take {deck}")
+            canvas.box(cell, colour, style.blend(colour, style.INK, 0.35))
+            size, top, order = self._deck(deck)
+            canvas.text(cell.x + 8, cell.y + 14, counted(size, deck), 12.5, bold=True, room=cell.width - 14)
+            canvas.text(cell.x + 8, cell.y + 32, top, 11.5, style.MUTED, room=cell.width - 14)
+            canvas.spot(cell, order)
+            canvas.spot(cell, f"take a {deck}", f"take {deck}")
+
+    def _deck(self, name: str) -> tuple[int, str, str]:
+        """Its size, its top card and its order, as far as the viewer knows them."""
+        unseen, known = (self.saved[f"{name}_deck"][part] for part in ("unseen", "known"))
+        if unseen and self.artist.viewer != ALL_SEEING:
+            top = f"{len(unseen)} unseen"
+            order = [top, *known]
+        else:
+            order = unseen + known
+            top = f"next: {order[0]}" if order else ""
+        return len(unseen) + len(known), top, f"From the top: {', '.join(order) or 'nothing'}"
+
+    def trade_zone(self, box: Box) -> None:
+        self.location(box, "trade zone", "Trade zone", "ask for a development")
+
+    def danger(self, box: Box) -> None:
+        canvas, (_, top, order) = self.canvas, self._deck("danger")
+        if self.state.continuous:
+            self._continuous(box, lowest(self.state.continuous))
+        else:
+            panel(canvas, box, "Danger cards")
+            canvas.text(box.x + 11, box.y + 41, "No continuous card in play", 12, style.MUTED)
+        foot, under = box.below(box.height - 40).inset(11, 3), self.saved["danger_deck"]["known"][-1:]
+        canvas.line(((foot.x, foot.y - 1), (foot.right, foot.y - 1)), style.RULE)
+        canvas.text(foot.x, foot.y + 9, f"Deck, {top}", 11.5, style.MUTED, room=foot.width)
+        canvas.spot(foot, order)
+        for name in under:
+            effects = wording.effects(self.components.danger_cards[self.names.danger_cards.index(name)])
+            canvas.text(foot.x, foot.y + 25, f"Last: {name} ({effects})", 11.5, style.MUTED, room=foot.width)
+
+    def _continuous(self, box: Box, number: int) -> None:
+        card, rules = self.components.danger_cards[number], self.rules
+        test = wording.test(card.neutralise.value) if card.neutralise else ""
+        self.location(box, "danger card", "Danger card", f"neutralise: {test}", _ALARM)
+        text = f"{card.name.value}: {wording.effects(card)}"
+        self.canvas.paragraph(
+            Box(box.x + 11, box.y + 33, box.width - 22, 32), text, 12.5, style.BAD, bold=True
+        )
+        odds = self.odds(rules.card_ability[DANGER_DECK, number], rules.card_target[DANGER_DECK, number])
+        self.canvas.spot(box, f"neutralise {odds}", "neutralise", 9)
