@@ -16,6 +16,7 @@ class Window:
     def __init__(self) -> None:
         self._root: Any = None
         self._unavailable = False
+        self._owner = os.getpid()
         self._shown_at = 0.0
 
     def open(self) -> bool:

@@ -1,0 +1,68 @@
+"""`jpenv play`."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+import jpenv
+
+from .game_options import with_game_options
+
+if TYPE_CHECKING:
+    from ..play.sitting import Sitting
+
+Others = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--opponents",
+        "--teammates",
+        metavar="AGENT",
+        help="Who takes the other seats: a built-in name, a run folder, file.py:Class or module:Class. "
+        "Repeat it for a different agent in each seat. By default, heuristic.",
+        show_default=False,
+    ),
+]
+
+
+@with_game_options
+def command(
+    game: Annotated[str, typer.Argument(help="parts or world.", show_default=False)],
+    others: Others = None,
+    seat: Annotated[int, typer.Option(help="Your seat, counted from 0.")] = 0,
+    hints: Annotated[
+        str | None, typer.Option(metavar="AGENT", help="Who gives hints; by default the first of the others.")
+    ] = None,
+    seed: Annotated[int | None, typer.Option(help="Repeats the deals and the dice.")] = None,
+    save: Annotated[Path | None, typer.Option(help="Write each finished game's replay, as .json.")] = None,
+    terminal: Annotated[bool, typer.Option("--terminal", help="Play here, by typed action names.")] = False,
+    port: Annotated[int, typer.Option(help="The page's port on 127.0.0.1; 0 takes a free one.")] = 0,
+    browser: Annotated[bool, typer.Option(help="Open the page in a browser.")] = True,
+    *,
+    options: dict[str, Any],
+) -> None:
+    """Play a game yourself, in a browser or here, with agents in the other seats."""
+    from ..play.sitting import Sitting
+    from ..play.terminal import play_in_terminal
+
+    sitting = Sitting(jpenv.game(game, **options), others or ["heuristic"], seat, hints, seed, save)
+    with suppress(KeyboardInterrupt):
+        if terminal:
+            play_in_terminal(sitting)
+        else:
+            _serve(sitting, port, browser)
+
+
+def _serve(sitting: "Sitting", port: int, browser: bool) -> None:
+    import threading
+    import webbrowser
+
+    from ..play.server import TableServer
+
+    with TableServer(sitting, port) as server:
+        print(f"The table is at {server.url} (Ctrl+C ends it).", flush=True)
+        if browser:
+            # Some browsers return only when they are closed.
+            threading.Thread(target=webbrowser.open, args=(server.url,), daemon=True).start()
+        server.serve_forever()

@@ -1,0 +1,60 @@
+"""`jpenv replay`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from jpenv import FileError, OptionError, Replay
+from jpenv.core.replays import read_json
+
+from ..evaluation.results import Result
+
+
+def command(
+    file: Annotated[
+        Path, typer.Argument(help="A replay, or a result of jpenv evaluate.", show_default=False)
+    ],
+    game: Annotated[int | None, typer.Option(help="Which game of a result, counted from 0.")] = None,
+    out: Annotated[Path | None, typer.Option(help="Write a .html page, a .gif or a .json record.")] = None,
+    seat: Annotated[int | None, typer.Option(help="Show only what this seat knew.")] = None,
+    boards: Annotated[bool, typer.Option("--boards", help="Print the board after every move.")] = False,
+    scale: Annotated[float, typer.Option(help="The size of a GIF; 1 is 1280 pixels wide.")] = 0.75,
+    force: Annotated[bool, typer.Option("--force", help="Replace the file that --out names.")] = False,
+) -> None:
+    """Print a recorded game move by move, or write it as a page with a slider or as a GIF."""
+    replay = _opened(file, game)
+    if out is None:
+        _print(replay, seat, boards)
+        return
+    if out.exists() and out.samefile(file):
+        raise FileError(f"{out} is the file that is being read; give --out another name")
+    if out.exists() and not force:
+        raise FileError(f"{out} exists; give another name, or --force to replace it")
+    replay.save(out, seat, scale)
+    print(f"Wrote {out}.")
+
+
+def _opened(file: Path, game: int | None) -> Replay:
+    data = read_json(file)
+    if isinstance(data, dict) and "agents" in data:
+        if game is None:
+            raise OptionError(f"{file} is a result with many games; choose one, as in --game 0")
+        return Result.load(file).replay(game)
+    if game is not None:
+        raise OptionError(f"{file} is no result, so it has no games to choose from; leave out --game")
+    return Replay.from_dict(data, file)
+
+
+def _print(replay: Replay, seat: int | None, boards: bool) -> None:
+    from jpenv.drawing.stories import Story
+
+    story = Story(replay.start, seat, replay.names)
+    print(f"{replay.game}\n" + ", ".join(f"Seat {each}: {name}" for each, name in enumerate(replay.names)))
+    print(f"\n{story.position.render(seat)}\n")
+    for number, action in enumerate(replay.actions, 1):
+        print(f"{number:3}. {story.play(action)}")
+        if boards or number == len(replay.actions):
+            print(f"\n{story.position.render(seat)}\n")
+    ending = story.artist.situation() if story.position.done else "The record ends before the game does"
+    print(f"{ending}. {replay.note}".rstrip())

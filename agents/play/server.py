@@ -1,0 +1,152 @@
+"""Serves a sitting to a browser on the same machine."""
+
+import json
+import re
+import sys
+import threading
+from http import HTTPStatus
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from socketserver import TCPServer
+from typing import Any
+
+from jpenv import InputError, OptionError
+from jpenv.drawing import films
+
+from . import messages
+from .sitting import Refusal, Sitting
+
+_LOOPBACK = "127.0.0.1"
+# Any port, because an SSH tunnel may change it.
+_OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:\d+)?", re.IGNORECASE)
+_MOST_BYTES = 4096
+_FILES = {
+    "/": ("index.html", "text/html"),
+    "/table.css": ("table.css", "text/css"),
+    "/table.js": ("table.js", "text/javascript"),
+}
+_HEADERS = {
+    "Cache-Control": "no-store",
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; "
+    "connect-src 'self'; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+class TableServer(ThreadingHTTPServer):
+    def __init__(self, sitting: Sitting, port: int = 0) -> None:
+        self.sitting, self.lock = sitting, threading.Lock()
+        try:
+            super().__init__((_LOOPBACK, port), _Handler)
+        except (OSError, OverflowError) as fault:
+            raise OptionError(
+                f"--port {port} cannot be used ({fault}); leave it out to get a free one"
+            ) from None
+
+    @property
+    def url(self) -> str:
+        return f"http://{_LOOPBACK}:{self.server_address[1]}/"
+
+    def server_bind(self) -> None:
+        # HTTPServer's own would ask a name server what this machine is called.
+        TCPServer.server_bind(self)
+
+    def handle_error(self, request: Any, client_address: Any) -> None:
+        # A reload drops the connection of an answer that is under way.
+        if not isinstance(sys.exc_info()[1], ConnectionError):
+            super().handle_error(request, client_address)
+
+
+class _Handler(BaseHTTPRequestHandler):
+    server: TableServer
+    timeout = 30
+
+    def do_GET(self) -> None:
+        path, sitting = self.path.partition("?")[0], self.server.sitting
+        # A link may lead here from elsewhere, such as from a notebook. The page itself tells nothing.
+        if not self._is_own_page(linked=path == "/"):
+            return
+        if path in _FILES:
+            name, kind = _FILES[path]
+            self._send(HTTPStatus.OK, kind, (Path(__file__).parent / "page" / name).read_bytes())
+        elif path == "/state":
+            with self.server.lock:
+                state = messages.state(sitting)
+            self._send_json(HTTPStatus.OK, {"state": state})
+        elif path in ("/replay.json", "/replay.html"):
+            self._send_replay(Path(path).suffix)
+        else:
+            self._refuse(HTTPStatus.NOT_FOUND, "there is no such page")
+
+    def do_POST(self) -> None:
+        kind, length = self.path[1:], self.headers.get("Content-Length", "")
+        fits = re.fullmatch("[0-9]{1,9}", length) and int(length) <= _MOST_BYTES
+        # Read before any refusal: closing with unread data would reset the connection.
+        body = self.rfile.read(int(length)) if fits else None
+        if not self._is_own_page():
+            return
+        if kind not in messages.REQUESTS:
+            self._refuse(HTTPStatus.NOT_FOUND, f"no such request; valid: {', '.join(messages.REQUESTS)}")
+        elif self.headers.get_content_type() != "application/json":
+            # No other site can send this type without asking first, and no one is given leave.
+            self._refuse(HTTPStatus.UNSUPPORTED_MEDIA_TYPE, "send the request as application/json")
+        elif body is None:
+            self._refuse(HTTPStatus.BAD_REQUEST, f"give a Content-Length of at most {_MOST_BYTES}")
+        else:
+            self._carry_out(kind, body)
+
+    def _carry_out(self, kind: str, body: bytes) -> None:
+        try:
+            data = json.loads(body)
+        except (ValueError, RecursionError):
+            self._refuse(HTTPStatus.BAD_REQUEST, "the request is not valid JSON")
+            return
+        with self.server.lock:
+            try:
+                status, answer = HTTPStatus.OK, messages.carry_out(self.server.sitting, kind, data)
+            except InputError as fault:
+                status = HTTPStatus.CONFLICT if isinstance(fault, Refusal) else HTTPStatus.BAD_REQUEST
+                answer = {"error": str(fault)}
+            answer["state"] = messages.state(self.server.sitting)
+        self._send_json(status, answer)
+
+    def _send_replay(self, suffix: str) -> None:
+        try:
+            with self.server.lock:
+                replay = self.server.sitting.replay()
+        except Refusal as fault:
+            self._refuse(HTTPStatus.CONFLICT, str(fault))
+            return
+        content = json.dumps(replay.to_dict()) + "\n" if suffix == ".json" else films.page(replay)
+        download = {"Content-Disposition": f'attachment; filename="{replay.game.name}-replay{suffix}"'}
+        self._send(HTTPStatus.OK, "application/octet-stream", content.encode(), download)
+
+    def _is_own_page(self, linked: bool = False) -> bool:
+        """Refuses other sites, also one whose name has been pointed at this machine."""
+        host = self.headers.get("Host", "")
+        same_origin = self.headers.get("Origin") in (None, f"http://{host}")
+        same_site = linked or self.headers.get("Sec-Fetch-Site") in (None, "same-origin", "none")
+        if _OWN_HOST.fullmatch(host) and same_origin and same_site:
+            return True
+        self._refuse(HTTPStatus.FORBIDDEN, f"this table answers only its own page, at {self.server.url}")
+        return False
+
+    def _refuse(self, status: HTTPStatus, reason: str) -> None:
+        self._send_json(status, {"error": reason})
+
+    def _send_json(self, status: HTTPStatus, answer: dict[str, Any]) -> None:
+        self._send(status, "application/json", json.dumps(answer).encode())
+
+    def _send(
+        self, status: HTTPStatus, kind: str, content: bytes, more: dict[str, str] | None = None
+    ) -> None:
+        self.send_response(status)
+        headers = {"Content-Type": f"{kind}; charset=utf-8", "Content-Length": str(len(content))}
+        for name, value in {**headers, **_HEADERS, **(more or {})}.items():
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(content)
+
+    def log_message(self, format: str, *args: Any) -> None:
+        """Keeps the terminal for what matters."""

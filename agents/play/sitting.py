@@ -1,0 +1,181 @@
+"""A person's games against or with agents. It knows nothing of how they are shown."""
+
+import os
+import sys
+import traceback
+from collections.abc import Sequence
+from itertools import count, cycle
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from jpenv import Game, IllegalActionError, InputError, OptionError, Position, Replay, View
+from jpenv.core.agents import RandomAgent, build_agent
+from jpenv.core.seeds import Stream, derived, keys
+from jpenv.core.tables import name_of
+from jpenv.core.views import Views
+from jpenv.drawing.stories import Story
+
+_MOST_HINTS = 5
+
+
+class Refusal(InputError):
+    """A request that does not fit the game as it stands."""
+
+
+class _SeatedAgent:
+    def __init__(self, source: Any, game: Game, seat: int) -> None:
+        self.agent: Any = build_agent(source, game)
+        self.name, self.seat = name_of(source), seat
+        self._encoder = game.encoder(getattr(self.agent, "observation", "flat"))
+
+    def view(self, position: Position, key: int) -> View:
+        seeds = derived(np.array([key]), len(position.moves) * position.game.players + self.seat)
+        seats = np.array([self.seat], np.int64)
+        return Views.of(position.game, position.states, seats, seeds, [position.moves], self._encoder)[0]
+
+
+class Sitting:
+    """`others` fill the other seats in order, and repeat if they are too few. `adviser` gives the hints.
+
+    Each finished game is written to `save`, with a number added to the name if that file exists.
+    """
+
+    def __init__(
+        self,
+        game: Game,
+        others: Sequence[Any],
+        seat: int = 0,
+        adviser: Any = None,
+        seed: int | None = None,
+        save: Path | None = None,
+    ) -> None:
+        self.game, self.seat, self._seed, self._save = game, game.check_seat(seat), seed, save
+        seats = [each for each in range(game.players) if each != seat]
+        if not 1 <= len(others) <= len(seats):
+            raise OptionError(
+                f"got {len(others)} agents for {len(seats)} other seats; give fewer, or more --players"
+            )
+        if save is not None and save.suffix.lower() != ".json":
+            raise OptionError(f"--save {save}: give a name that ends in .json")
+        self._agents = {each: _SeatedAgent(source, game, each) for each, source in zip(seats, cycle(others))}
+        self.adviser = _SeatedAgent(others[0] if adviser is None else adviser, game, seat)
+        # Counts every change, so that a move made on an old picture can be told.
+        self.step, self._games = 0, 0
+        self.deal()
+
+    @property
+    def position(self) -> Position:
+        return self.story.position
+
+    @property
+    def persons_turn(self) -> bool:
+        return not self.position.done and self.position.seat == self.seat
+
+    @property
+    def agents_turn(self) -> bool:
+        return not self.position.done and self.position.seat != self.seat
+
+    def deal(self) -> None:
+        self._games += 1
+        # Each game has a key of its own, so the replay of one tells nothing about the next.
+        start = self.game.deal(keys(self._seed, Stream.DEALS, self._games)[-1:], 0)
+        self._key = int(keys(self._seed, Stream.AGENTS, self._games)[-1])
+        self.story = Story(start, self.seat, self._names("You"))
+        self.step += 1
+        self._stand_ins = 0
+        for each in (*self._agents.values(), self.adviser):
+            try:
+                if hasattr(each.agent, "reset"):
+                    each.agent.reset(each.view(start, self._key))
+            except Exception:
+                _report(each)
+
+    def _names(self, person: str) -> list[str]:
+        return [self._agents[each].name if each != self.seat else person for each in range(self.game.players)]
+
+    def legal_actions(self) -> list[str]:
+        """The person's. Another seat's would show its cards."""
+        return (
+            [self.game.action_name(each) for each in self.position.legal_actions()]
+            if self.persons_turn
+            else []
+        )
+
+    def move(self, action: int | str) -> None:
+        self._require_persons_turn()
+        self._play(action)
+
+    def advance(self) -> None:
+        """One move of an agent. If it fails, a random move stands in, so that the person's game is not lost."""
+        if not self.agents_turn:
+            raise Refusal("no agent is to move")
+        mover = self._agents[self.position.seat]
+        try:
+            action = self._checked(mover.agent.act(mover.view(self.position, self._key)))
+        except Exception:
+            _report(mover)
+            self._stand_ins += 1
+            self._play(RandomAgent().act(mover.view(self.position, self._key)))
+            self.story.entries[-1].events.append(
+                f"A random move: {mover.name} failed. The terminal shows why."
+            )
+        else:
+            self._play(action)
+
+    def hint(self) -> list[tuple[str, float | None]]:
+        """The adviser's best moves first, with their shares if it ranks them."""
+        self._require_persons_turn()
+        agent, view = self.adviser.agent, self.adviser.view(self.position, self._key)
+        try:
+            if not hasattr(agent, "preferences"):
+                return [(self.game.action_name(self._checked(agent.act(view))), None)]
+            shares = [
+                (self._checked(action), float(share)) for action, share in agent.preferences(view).items()
+            ]
+        except Exception:
+            _report(self.adviser)
+            raise Refusal(f"{self.adviser.name} failed to give a hint; the terminal shows why") from None
+        ranked = sorted((each for each in shares if 0 < each[1] < np.inf), key=lambda each: -each[1])
+        return [(self.game.action_name(action), share) for action, share in ranked[:_MOST_HINTS]]
+
+    def replay(self) -> Replay:
+        if not self.position.done:
+            raise Refusal("the replay shows all that is hidden, so it is ready only when the game is over")
+        note = f"Random moves for agents that failed: {self._stand_ins}." if self._stand_ins else ""
+        return Replay.of(self.position, self._names("person"), note)
+
+    def _require_persons_turn(self) -> None:
+        if self.position.done:
+            raise Refusal("the game is over")
+        if not self.persons_turn:
+            raise Refusal(f"it is not your turn: seat {self.position.seat} decides")
+
+    def _checked(self, answer: Any) -> int:
+        action = self.game.check_action(answer)
+        if action not in self.position.legal_actions():
+            raise IllegalActionError(f"{self.game.action_name(action)!r} is not legal now")
+        return action
+
+    def _play(self, action: int | str) -> None:
+        self.story.play(action)
+        self.step += 1
+        if self.position.done and self._save is not None:
+            self._write(self._save)
+
+    def _write(self, wanted: Path) -> None:
+        names = (wanted.with_stem(f"{wanted.stem}-{number}") if number > 1 else wanted for number in count(1))
+        path = next(name for name in names if not os.path.lexists(name))
+        try:
+            self.replay().save(path)
+            outcome = f"The replay is saved as {path}."
+        except OSError as fault:
+            outcome = f"The replay could not be saved: {fault}."
+        self.story.entries[-1].events.append(outcome)
+
+
+def _report(seated: _SeatedAgent) -> None:
+    """To the terminal alone: an agent's error may tell what it holds."""
+    print(f"The agent {seated.name} in seat {seated.seat} failed:", file=sys.stderr)
+    traceback.print_exc()
