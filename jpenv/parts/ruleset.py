@@ -9,6 +9,7 @@ from ..core.ruleset import Ruleset
 from ..core.text import TextEncoder
 from .actions import action_kinds
 from .components import Components
+from .encoders.actions import actions_encoder
 from .encoders.flat import flat_encoder, state_encoder
 from .encoders.planes import PlanesEncoder
 from .engine import ENGINE
@@ -37,6 +38,7 @@ class PartsRuleset(Ruleset):
     def encoders(self) -> dict[str, Callable[[], Encoder]]:
         return {
             "flat-v0": lambda: flat_encoder(self.rules),
+            "actions-v0": lambda: actions_encoder(self.rules),
             "planes-v0": lambda: PlanesEncoder(self.rules, self.components.outline),
             "text-v0": lambda: TextEncoder(self),
         }

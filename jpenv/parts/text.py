@@ -6,7 +6,7 @@ from ..compiled.header import Status
 from ..compiled.jit import Record
 from ..compiled.sets import count, has, members_of
 from .components import Components
-from .knowledge import hidden_tiles, known_in_hand, known_items, unseen_copies, unseen_in_hand
+from .knowledge import hidden_tiles, known_in_hand, known_items, sees_hand, unseen_copies, unseen_in_hand
 from .records import NOBODY, PHASE_NAMES, Phase
 from .rules.scoring import outcome, score
 
@@ -100,6 +100,8 @@ class _Description:
         known = self._pieces(known_in_hand(rules, state, viewer, seat, each) for each in range(rules.pieces))
         unseen = unseen_in_hand(rules, state, viewer, seat)
         yield f"  Loose: {known}" + (f"; {unseen} not seen." if unseen else ".")
+        if sees_hand(viewer, seat) and state.secret[seat].any():
+            yield f"  Of those, bought face down: {self._pieces(state.secret[seat])}."
         yield f"  Skeletons: {_listed(self.components.skeleton_names, state.skeletons[seat])}."
         if state.items[seat]:
             cards = known_items(state, viewer, seat)

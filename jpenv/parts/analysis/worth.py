@@ -1,0 +1,172 @@
+"""What tiles and hands are likely to be worth at the end, in points."""
+
+from ...compiled.jit import Array, Record, compiled, inlined
+from ...compiled.primitives import record_type, scratch, wide
+from ...compiled.sets import count, has, lowest, without_lowest
+from ..knowledge import hidden_tiles, known_in_hand, tiles_showing, unseen_copies, unseen_in_hand
+from ..records import BONE_PILE, FIRST_PART, MAX_KINDS, MAX_PIECES, MAX_SEATS, PLANT, TILE_SLOTS
+
+# The chance of getting a missing part: at best, and how each copy that is left shrinks the chance of failing.
+_BEST_CHANCE = 0.62
+_MISS_WITH_NONE, _MISS_PER_SEEN, _MISS_PER_UNSEEN = 0.85, 0.3, 0.65
+_LATER_SKELETON = 0.6
+# Points beyond face value while the slab is large.
+_AMBER_PREMIUM, _BONE_PILE_PREMIUM, _UNSEEN_PREMIUM = 0.7, 1.2, 0.7
+_PLANT_SHARE = 0.7
+
+WORTH = record_type(
+    [
+        ("time", "f8"),  # 1 early on, and toward 0 as the slab runs out.
+        ("amber", "f8"),
+        # By piece.
+        ("seen", "i8", MAX_PIECES),  # Copies known to be on the slab, in the pool or with the Field Leader.
+        ("unseen", "i8", MAX_PIECES),
+        ("chance", "f8", MAX_PIECES),
+        ("chance_lost", "f8", MAX_PIECES),  # How much of `chance` goes with one copy.
+        # By seat.
+        ("hand", "i8", (MAX_SEATS, MAX_PIECES)),
+        ("prospects", "f8", MAX_SEATS),  # What the hand and the amber should add to the running score.
+        ("gain", "f8", (MAX_SEATS, MAX_PIECES)),  # Of getting a copy.
+        ("loss", "f8", (MAX_SEATS, MAX_PIECES)),  # Of parting with one.
+        ("denial", "f8", (MAX_SEATS, MAX_PIECES)),  # Of another player's getting one.
+        ("stake", "f8", (MAX_SEATS, MAX_PIECES)),  # `gain`, and the others' mean `denial`.
+        ("tile_stake", "f8", (MAX_SEATS, TILE_SLOTS)),  # An unknown tile has the mean of the unseen pieces.
+    ]
+)
+_KINDS = record_type([("plain", "f8", MAX_KINDS), ("boost", "f8", MAX_KINDS)])
+
+
+@compiled
+def appraise(rules: Record, state: Record, viewer: int, worth: Record) -> None:
+    """Fills a zeroed WORTH record."""
+    worth.time = min(count(state.slab) / (8.0 * rules.players), 1.0)
+    worth.amber = 1 + _AMBER_PREMIUM * worth.time
+    _count_what_is_left(rules, state, viewer, worth)
+    for seat in range(rules.players):
+        for piece in range(rules.pieces):
+            worth.hand[seat, piece] = known_in_hand(rules, state, viewer, seat, piece)
+        _appraise_skeletons(rules, worth, seat)
+        _appraise_plants(rules, worth, seat)
+        worth.prospects[seat] += (worth.amber - 1) * wide(state.amber[seat])
+        worth.prospects[seat] += _UNSEEN_PREMIUM * worth.time * unseen_in_hand(rules, state, viewer, seat)
+    _add_stakes(rules, state, viewer, worth)
+
+
+@inlined
+def _count_what_is_left(rules: Record, state: Record, viewer: int, worth: Record) -> None:
+    hidden, best = hidden_tiles(state, viewer), _BEST_CHANCE * (0.3 + 0.7 * worth.time)
+    for piece in range(rules.pieces):
+        seen = (
+            count(tiles_showing(state, piece) & ~hidden) + wide(state.leader[piece]) + wide(state.pool[piece])
+        )
+        worth.seen[piece], worth.unseen[piece] = seen, unseen_copies(rules, state, viewer, piece)
+        miss = _MISS_WITH_NONE
+        for _ in range(worth.unseen[piece] if hidden != 0 else 0):
+            miss *= _MISS_PER_UNSEEN
+        for _ in range(seen):
+            miss *= _MISS_PER_SEEN
+        miss_without_one = min(miss / (_MISS_PER_SEEN if seen > 0 else _MISS_PER_UNSEEN), _MISS_WITH_NONE)
+        worth.chance[piece] = best * (1 - miss)
+        worth.chance_lost[piece] = best * (miss_without_one - miss)
+
+
+@inlined
+def skeleton_bonus(rules: Record, worth: Record, kind: int) -> float:
+    """What completing adds to the worth of the loose parts."""
+    return rules.points[kind] - rules.parts[kind] + worth.amber
+
+
+@compiled
+def _kind_prospects(rules: Record, worth: Record, hand: Array, kind: int) -> tuple[float, float]:
+    """The expected bonus from the skeletons begun, and what a bone pile would add to the first."""
+    total, boost, weight = 0.0, 0.0, skeleton_bonus(rules, worth, kind)
+    for copies in range(rules.tiles):
+        chance, hardest, begun = 1.0, 1.0, False
+        for piece in range(rules.first_part[kind], rules.first_part[kind] + rules.parts[kind]):
+            if hand[piece] > copies:
+                begun = True
+            else:
+                chance *= worth.chance[piece]
+                hardest = min(hardest, worth.chance[piece])
+        if not begun:
+            break
+        total += weight * chance
+        boost = max(boost, weight * (chance / hardest - chance))
+        if chance < 1:
+            weight *= _LATER_SKELETON
+    return total, boost
+
+
+@compiled
+def _appraise_skeletons(rules: Record, worth: Record, seat: int) -> None:
+    hand, kinds = worth.hand[seat], scratch(_KINDS)
+    best = second = 0.0
+    for kind in range(rules.kinds):
+        kinds.plain[kind], kinds.boost[kind] = _kind_prospects(rules, worth, hand, kind)
+        second = max(second, min(best, kinds.boost[kind]))
+        best = max(best, kinds.boost[kind])
+        worth.prospects[seat] += kinds.plain[kind]
+    bone_piles, premium = hand[BONE_PILE], _BONE_PILE_PREMIUM * worth.time
+    worth.prospects[seat] += premium * bone_piles + best * (bone_piles > 0) + second * (bone_piles > 1)
+    worth.gain[seat, BONE_PILE] = 1 + premium + (best if bone_piles == 0 else second)
+    worth.loss[seat, BONE_PILE] = 1 + premium + (best if bone_piles == 1 else second)
+    for piece in range(FIRST_PART, rules.pieces):
+        kind = rules.kind_of[piece]
+        elsewhere = second if kinds.boost[kind] == best else best
+        for change in range(-1 if hand[piece] > 0 else 1, 2, 2):
+            hand[piece] += change
+            plain, boost = _kind_prospects(rules, worth, hand, kind)
+            hand[piece] -= change
+            difference = plain - kinds.plain[kind] + (max(boost, elsewhere) - best) * (bone_piles > 0)
+            if change < 0:
+                worth.loss[seat, piece] = 1 - difference
+            else:
+                worth.gain[seat, piece] = 1 + difference
+        if kinds.plain[kind] > 0 and hand[piece] == 0:
+            slope = (worth.gain[seat, piece] - 1) / (1 - worth.chance[piece])
+            worth.denial[seat, piece] = slope * worth.chance_lost[piece]
+
+
+@compiled
+def _plant_points(rules: Record, plants: float) -> float:
+    """The plant table, with straight lines between its steps."""
+    most = rules.copies[PLANT]
+    low = max(min(int(plants), most - 1), 0)
+    step = rules.plant_points[min(low + 1, most)] - rules.plant_points[low]
+    return rules.plant_points[low] + step * (plants - low)
+
+
+@inlined
+def _appraise_plants(rules: Record, worth: Record, seat: int) -> None:
+    held, left = worth.hand[seat, PLANT], worth.seen[PLANT] + worth.unseen[PLANT]
+    to_come = _PLANT_SHARE * worth.time * left / rules.players
+    expected = _plant_points(rules, held + to_come)
+    worth.prospects[seat] += expected - rules.plant_points[held] - _plant_points(rules, to_come)
+    worth.gain[seat, PLANT] = _plant_points(rules, held + to_come + 1) - expected
+    worth.loss[seat, PLANT] = expected - _plant_points(rules, held + to_come - 1)
+
+
+@inlined
+def _add_stakes(rules: Record, state: Record, viewer: int, worth: Record) -> None:
+    hidden = hidden_tiles(state, viewer)
+    for seat in range(rules.players):
+        total, unseen = 0.0, 0
+        for piece in range(rules.pieces):
+            denied = 0.0
+            for other in range(rules.players):
+                denied += worth.denial[other, piece] * (other != seat)
+            worth.stake[seat, piece] = worth.gain[seat, piece] + denied / (rules.players - 1)
+            total += worth.stake[seat, piece] * worth.unseen[piece]
+            unseen += worth.unseen[piece]
+        tiles, mean = state.slab, total / max(unseen, 1)
+        while tiles != 0:
+            tile = lowest(tiles)
+            worth.tile_stake[seat, tile] = mean if has(hidden, tile) else worth.stake[seat, state.piece[tile]]
+            tiles = without_lowest(tiles)
+
+
+@inlined
+def leader_stake(rules: Record, worth: Record, seat: int, piece: int) -> float:
+    """A one-tile skeleton earns no amber when it comes from the Field Leader."""
+    whole = piece >= FIRST_PART and rules.parts[rules.kind_of[piece]] == 1
+    return worth.stake[seat, piece] - worth.amber * whole
