@@ -61,9 +61,9 @@ def _whole_rounds(games: int, game: Game, kind: Kind) -> int:
 
 
 def _anchor(entrants: Sequence[Entrant], anchor: str | None) -> int:
-    names, sources = [each.name for each in entrants], [each.source for each in entrants]
+    names, places = [each.name for each in entrants], {each.source: i for i, each in enumerate(entrants)}
     if anchor is None:
-        return next((sources.index(each) for each in _BASELINES if each in sources), len(names) - 1)
+        return next((places[each] for each in _BASELINES if each in places), len(names) - 1)
     if anchor not in names:
         raise OptionError(f"anchor: {unknown('agent', anchor, names)}")
     return names.index(anchor)

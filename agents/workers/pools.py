@@ -1,6 +1,7 @@
 """Shares jobs among workers."""
 
 import queue
+import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -10,7 +11,6 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import cloudpickle
 
 from jpenv import OptionError
-from jpenv.errors import needs_extra
 
 from .base import InlineWorker, Service, Worker
 
@@ -31,12 +31,12 @@ def open_workers(
     files: Callable[[], "Bundle"] | None = None,
     grace: float = 0,
 ) -> Iterator[list[Worker]]:
-    """`count` workers, but at most `most`. None means this process, or with Ray each free CPU."""
+    """`count` workers, but at most `most`. None means this process, or with Ray one for each CPU."""
     with ExitStack() as stack:
         workers: list[Worker]
         if ray is not None:
-            with needs_extra("ray", "running on a Ray cluster"):
-                from .cluster import ray_workers
+            from .cluster import ray_workers
+
             assert files is not None
             workers = stack.enter_context(ray_workers(ray, _pickled(service), files(), count, most, grace))
         elif count is None:
@@ -84,6 +84,9 @@ def share_out(
 
 
 def _pickled(service: Service) -> bytes:
+    for name in [name for name in sys.modules if name.startswith("jpenv_user_")]:
+        # An agent's file has no name that another process could import it by.
+        cloudpickle.register_pickle_by_value(sys.modules[name])
     try:
         return cloudpickle.dumps(service)
     except Exception as fault:

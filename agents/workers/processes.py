@@ -28,10 +28,17 @@ class _Raised(NamedTuple):
 
 
 class ProcessWorker:
-    """`service` is pickled. On closing, a busy worker gets `grace` seconds to act on a Ctrl-C."""
+    """`service` is pickled. On closing, a busy worker gets `grace` seconds to act on a Ctrl-C.
 
-    def __init__(self, service: bytes, grace: float = 0) -> None:
-        self._service, self._grace = service, grace
+    It works in `folder`, with `variables` added to its environment.
+    """
+
+    def __init__(
+        self, service: bytes, grace: float = 0, folder: str = ".", variables: dict[str, str] | None = None
+    ) -> None:
+        # One thread each, so that workers share the cores and results do not depend on their number.
+        environment = {"OMP_NUM_THREADS": "1", **os.environ, **(variables or {})}
+        self._setting, self._grace = (service, os.path.abspath(folder), environment, bool(grace)), grace
         # A fork server replaces a lost worker in a fraction of the time that a new interpreter takes.
         self._context: Any = multiprocessing.get_context("forkserver" if sys.platform == "linux" else "spawn")
         self._memory = self._context.RawArray("B", WATCH_BYTES)
@@ -76,7 +83,7 @@ class ProcessWorker:
             if self._context.get_start_method() == "forkserver":
                 self._context.set_forkserver_preload([f"{__package__}.preload"])
             self._pipe, theirs = self._context.Pipe()
-            arguments = (theirs, self._memory, self._service, dict(os.environ), bool(self._grace))
+            arguments = (theirs, self._memory, *self._setting)
             process = self._context.Process(target=_serve, args=arguments, name="jpenv-worker")
             with theirs, _main_hidden():
                 process.start()
@@ -121,13 +128,16 @@ def _main_hidden() -> Iterator[None]:
         sys.modules["__main__"] = main
 
 
-def _serve(pipe: Any, memory: Any, pickled: bytes, environment: dict[str, str], interruptible: bool) -> None:
+def _serve(
+    pipe: Any, memory: Any, pickled: bytes, folder: str, environment: dict[str, str], interruptible: bool
+) -> None:
     signal.signal(signal.SIGINT, signal.default_int_handler if interruptible else signal.SIG_IGN)
     if interruptible and hasattr(os, "setpgrp"):
         os.setpgrp()  # It must get one Ctrl-C, from `close`, and no second from the terminal.
     os.environ.clear()
-    # One thread each, so that workers share the cores and results do not depend on their number.
-    os.environ.update({"OMP_NUM_THREADS": "1", **environment})
+    os.environ.update(environment)
+    os.chdir(folder)
+    sys.path.append(folder)
     threading.Thread(target=_end_with_parent, daemon=True).start()
     watch, service = Watch(memory), None
     with suppress(EOFError, BrokenPipeError, KeyboardInterrupt):

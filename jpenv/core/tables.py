@@ -110,9 +110,10 @@ class Table:
         self.seating[rows], self._keys[rows], self._decisions[rows] = seating, keys, 0
         for index, player in enumerate(self.players):
             if player.needs_beginning:
-                games, seats = np.nonzero(self.seating[rows] == index)
-                seeds = derived(self._keys[rows[games]], -1 - seats)
-                player.begin(rows[games], self.batch.views(rows[games], seeds, player.observation, seats))
+                for seat in range(self.game.players):
+                    if len(games := rows[self.seating[rows, seat] == index]):
+                        seeds = derived(self._keys[games], -1 - seat)
+                        player.begin(games, self.batch.views(games, seeds, player.observation, seat))
 
     def movers(self) -> NDArray[np.int64]:
         """Who decides in each game: a player's index, or OWNER, which also stands for a game that is over."""

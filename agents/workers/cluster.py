@@ -1,0 +1,161 @@
+"""Workers on a Ray cluster that is running already. Only this module imports Ray.
+
+Each job is a Ray task, which hands it to a `ProcessWorker` on its node. Faults are handled as they are here,
+and no CPU is held between jobs, so losing a node never leaves a job waiting for ever.
+"""
+
+import secrets
+import socket
+import threading
+from collections.abc import Iterator
+from concurrent.futures import CancelledError
+from contextlib import ExitStack, contextmanager
+from tempfile import TemporaryDirectory
+from typing import Any
+from unittest import mock
+from urllib.parse import urlsplit
+
+import jpenv
+from jpenv import OptionError
+from jpenv.errors import needs_extra
+
+from .base import Loss, Worker
+from .bundles import ROOT_VARIABLE, Bundle
+from .processes import ProcessWorker
+
+_IDLE_SECONDS = 10
+_LOOPBACK = ("localhost", "127.0.0.1", "::1")
+
+
+@contextmanager
+def ray_workers(
+    address: str, service: bytes, bundle: Bundle, count: int | None, most: int, grace: float
+) -> Iterator[list[Worker]]:
+    """By default, one for each CPU of the cluster. A connection that the caller opened is used and kept."""
+    with ExitStack() as stack:
+        ray = _connect(address, stack)
+        # In a list, Ray does not fetch it for a task that has no need of it.
+        parcel = [ray.put((jpenv.__version__, service, bundle, grace))]
+        task, run = ray.remote(num_cpus=1, max_retries=0)(_on_node), secrets.token_hex(8)
+        count = count or max(1, int(ray.cluster_resources().get("CPU", 1)))
+        yield [_RayWorker(ray, task, run, parcel) for _ in range(min(count, most))]
+
+
+def _connect(address: str, stack: ExitStack) -> Any:
+    place = None if address == "auto" else _host_and_port(address)
+    with needs_extra("ray", "running on a Ray cluster"):
+        import ray
+    if ray.is_initialized():
+        return ray
+    if place and place[0] in _LOOPBACK:
+        # Else Ray swaps a loopback address for the one that it would reach a public DNS server from.
+        stack.enter_context(mock.patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False, create=True))
+    try:
+        if place:  # Ray itself would keep trying for minutes.
+            socket.create_connection(place, timeout=10).close()
+        ray.init(address=address, logging_level="WARNING")
+    except (OSError, ValueError, ray.exceptions.RayError) as fault:
+        raise OptionError(f"ray: cannot join a cluster at {address}: {fault}") from None
+    stack.callback(ray.shutdown)
+    return ray
+
+
+def _host_and_port(address: str) -> tuple[str, int]:
+    try:
+        parts = urlsplit(address if "://" in address else f"//{address}")
+        if parts.hostname and parts.port:
+            return parts.hostname, parts.port
+    except ValueError:
+        pass
+    raise OptionError(
+        f"ray: {address!r} is not valid; give a running cluster's HOST:PORT, or 'auto'. "
+        "For processes on this machine, use workers"
+    )
+
+
+class _RayWorker:
+    def __init__(self, ray: Any, task: Any, run: str, parcel: list[Any]) -> None:
+        self._ray, self._task, self._run, self._parcel = ray, task, run, parcel
+        self._pending: Any = None
+        self._closed, self._lock = False, threading.Lock()
+
+    def call(self, job: Any) -> Any:
+        errors = self._ray.exceptions
+        with self._lock:
+            if self._closed:
+                raise CancelledError
+            self._pending = self._task.remote(self._run, self._parcel, job)
+        try:
+            while True:
+                # Ray must not be shut down while a thread waits in it, so `close` waits for this lock.
+                with self._lock:
+                    if self._closed:
+                        raise CancelledError
+                    if self._ray.wait([self._pending], timeout=0.2)[0]:
+                        return self._ray.get(self._pending)
+        except errors.RayTaskError as error:
+            raise error.cause from error
+        except (
+            errors.WorkerCrashedError,
+            errors.NodeDiedError,
+            errors.ObjectLostError,
+            errors.OutOfMemoryError,
+        ):
+            return Loss()
+
+    def close(self) -> None:
+        self._closed = True
+        with self._lock:
+            if self._pending is not None:
+                self._ray.cancel(self._pending)
+
+
+class _Keeper:
+    """Keeps one run's files and process from task to task, in a Ray worker, until they lie idle."""
+
+    def __init__(self) -> None:
+        self._run: str | None = None
+        self._held, self._lock = ExitStack(), threading.RLock()
+        self._timer = threading.Timer(0, self.release)
+
+    def call(self, run: str, parcel: list[Any], job: Any) -> Any:
+        with self._lock:
+            self._timer.cancel()
+            try:
+                if run != self._run:
+                    self._take(run, parcel)
+                answer = self._worker.call(job)
+            except BaseException:
+                self.release()
+                raise
+            self._timer = threading.Timer(_IDLE_SECONDS, self.release)
+            self._timer.daemon = True
+            self._timer.start()
+            return answer
+
+    def release(self) -> None:
+        with self._lock:
+            self._run = None
+            self._held.close()
+
+    def _take(self, run: str, parcel: list[Any]) -> None:
+        import ray
+
+        self.release()
+        version, service, bundle, grace = ray.get(parcel[0])
+        if version != jpenv.__version__:
+            raise OptionError(f"ray: a node has jpenv {jpenv.__version__}; install {version} on all of them")
+        root = self._held.enter_context(TemporaryDirectory(prefix="jpenv-"))
+        self._worker = ProcessWorker(service, grace, str(bundle.unpack(root)), {ROOT_VARIABLE: root})
+        self._held.callback(self._worker.close)
+        self._run = run
+
+
+_KEEPER = _Keeper()
+
+
+def _on_node(run: str, parcel: list[Any], job: Any) -> Any:
+    # Ray sends this function by value, so it must find the keeper by import.
+    from jpenv_agents.workers import cluster
+
+    return cluster._KEEPER.call(run, parcel, job)

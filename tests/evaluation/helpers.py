@@ -1,0 +1,60 @@
+import os
+import signal
+import threading
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+
+import jpenv
+from jpenv_agents.cli import main
+
+PLAYERS = Path(__file__).with_name("players.py")
+
+
+def player(name):
+    return f"{PLAYERS}:{name}"
+
+
+def mini(**options):
+    return jpenv.game("parts", components="mini", **options)
+
+
+def games_of(result):
+    return [
+        (each.number, each.deal, each.wins, each.scores, each.ending, each.actions)
+        for each in result.records()
+    ]
+
+
+def waiting_worker(folder, seconds=120):
+    """The ids of the worker that Fickle holds up, and of the process that started it."""
+    deadline = time.monotonic() + seconds
+    while not (folder / "waiting").exists():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+    return [int(each) for each in (folder / "waiting").read_text().split()]
+
+
+@contextmanager
+def killing(folder, which=0):
+    killer = threading.Thread(
+        target=lambda: os.kill(waiting_worker(folder)[which], signal.SIGKILL), daemon=True
+    )
+    killer.start()
+    yield
+    killer.join()
+
+
+def succeed(*arguments, command="evaluate"):
+    with pytest.raises(SystemExit) as stopped:
+        main([command, *map(str, arguments)])
+    assert stopped.value.code == 0
+
+
+def refusal(arguments, capsys, command="evaluate"):
+    with pytest.raises(SystemExit) as stopped:
+        main([command, *map(str, arguments)])
+    assert stopped.value.code == 2
+    return capsys.readouterr().err

@@ -1,0 +1,99 @@
+"""On a real cluster of two nodes, which listens on loopback and contacts no other address."""
+
+import os
+import secrets
+import shutil
+import site
+import socket
+import subprocess
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pytest
+
+from jpenv import OptionError
+from jpenv_agents import Result, evaluate
+
+from .helpers import PLAYERS, games_of, killing, mini
+from .players import Fickle
+
+pytestmark = pytest.mark.ray
+
+TRAVELLER = """
+import os
+from pathlib import Path
+
+import players
+
+class Traveller(players.Fickle):
+    def __init__(self, pause):
+        super().__init__(pause)
+        root = os.environ["JPENV_BUNDLE_ROOT"]
+        assert __file__.startswith(root) and players.__file__.startswith(root)
+        assert Path(__file__).with_name("weights.txt").read_text() == "sent"
+        Path(pause, "node-" + os.environ["RAY_RAYLET_PID"]).touch()
+"""
+
+
+@pytest.fixture(scope="module")
+def on_cluster():
+    """Runs a command of jpenv with --ray."""
+    with TemporaryDirectory() as home:
+        # Even with usage statistics off, Ray asks the cloud metadata addresses unless it finds this file.
+        Path(home, "ray_bootstrap_config.yaml").write_text("{}\n")
+        settings = {"HOME": home, "PYTHONUSERBASE": site.getuserbase(), "RAY_TMPDIR": home, "TMPDIR": home}
+        settings |= {
+            "RAY_USAGE_STATS_ENABLED": "0",
+            "RAY_AUTH_MODE": "token",
+            "RAY_AUTH_TOKEN": secrets.token_hex(),
+        }
+        environment = {**os.environ, **settings}
+        with subprocess.Popen(
+            [sys.executable, Path(__file__).with_name("two_nodes.py")],
+            # Else Ray listens on all interfaces.
+            env={**environment, "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            text=True,
+        ) as cluster:
+            address = cluster.stdout.readline().strip()
+            assert address.startswith("127.0.0.1:")
+
+            def run(folder, *arguments):
+                command = [sys.executable, "-m", "jpenv_agents.cli", *map(str, arguments), "--ray", address]
+                subprocess.run(command, cwd=folder, env=environment, check=True, timeout=300)
+
+            yield run
+
+
+def test_ray_plays_the_same_games_from_sent_files_although_a_worker_is_killed(on_cluster, tmp_path):
+    (tmp_path / "mine").mkdir()
+    shutil.copy(PLAYERS, tmp_path / "mine")
+    (tmp_path / "mine/agent.py").write_text(TRAVELLER)
+    (tmp_path / "mine/weights.txt").write_text("sent")
+    agents = [f"mine/agent.py:Traveller?pause={tmp_path}", "greedy"]
+    flags = ["--components", "mini", "--games", 200, "--json", "r.json", "--send", "mine/weights.txt"]
+    with killing(tmp_path, which=1):
+        on_cluster(tmp_path, "evaluate", "parts", *agents, *flags)
+    result = Result.load(tmp_path / "r.json")
+    assert games_of(result) == games_of(evaluate(mini(), [Fickle, "greedy"], games=200))
+    assert list(result.notes.values()) == [1] and "Ray worker was lost" in str(result)
+    assert len(list(tmp_path.glob("node-*"))) == 2
+
+
+def test_an_agent_that_ends_its_process_forfeits_on_ray_as_it_does_here(on_cluster, tmp_path):
+    agents = [f"{PLAYERS}:Faulty?how=exit", "random"]
+    on_cluster(
+        tmp_path, "evaluate", "parts", *agents, "--components", "mini", "--games", 4, "--json", "r.json"
+    )
+    result = Result.load(tmp_path / "r.json")
+    assert result.agents[0].forfeits == 2
+    assert list(result.records()) == list(evaluate(mini(), agents, games=4).records())
+
+
+def test_an_address_without_a_cluster_is_refused():
+    with socket.socket() as ours:
+        ours.bind(("127.0.0.1", 0))
+        with pytest.raises(OptionError, match="cannot join a cluster"):
+            evaluate(mini(), ["greedy", "random"], games=2, ray=f"127.0.0.1:{ours.getsockname()[1]}")

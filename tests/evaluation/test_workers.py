@@ -1,0 +1,95 @@
+import multiprocessing
+import subprocess
+import sys
+import time
+
+import cloudpickle
+import pytest
+
+import jpenv_agents
+from jpenv_agents import evaluate
+from jpenv_agents.workers.base import Loss
+from jpenv_agents.workers.bundles import Bundle, files_of
+from jpenv_agents.workers.processes import ProcessWorker
+
+from .helpers import games_of, killing, mini, player
+from .players import Fickle
+
+
+@pytest.fixture(scope="module")
+def in_process():
+    return evaluate(mini(), {"fickle": Fickle, "greedy": "greedy"}, games=80)
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_any_number_of_workers_gives_the_same_games(in_process, workers):
+    result = evaluate(mini(), {"fickle": player("Fickle"), "greedy": "greedy"}, games=80, workers=workers)
+    assert games_of(result) == games_of(in_process) and not result.forfeits
+    assert result.agents == in_process.agents
+    assert not multiprocessing.active_children()
+
+
+def test_a_live_agent_is_sent_to_the_workers(in_process):
+    agent = jpenv_agents.load(player("Fickle"), mini())
+    assert games_of(evaluate(mini(), [agent, "greedy"], games=80, workers=2)) == games_of(in_process)
+
+
+def test_a_worker_killed_from_outside_changes_no_game(in_process, tmp_path):
+    with killing(tmp_path):
+        result = evaluate(mini(), [player(f"Fickle?pause={tmp_path}"), "greedy"], games=80, workers=2)
+    assert games_of(result) == games_of(in_process) and not result.forfeits
+    assert list(result.notes.values()) == [1] and "a worker was lost" in str(result)
+
+
+def test_a_script_without_a_main_guard_can_use_workers(tmp_path):
+    (tmp_path / "script.py").write_text(
+        "import jpenv_agents\n"
+        "print('started')\n"
+        "agents = [lambda view: view.legal_actions[0], 'greedy']\n"
+        "result = jpenv_agents.evaluate('parts', agents, 2, workers=1)\n"
+        "print(result.games, result.forfeits)\n"
+    )
+    assert (
+        subprocess.check_output([sys.executable, "script.py"], cwd=tmp_path, text=True) == "started\n2 []\n"
+    )
+
+
+def test_compiling_does_not_count_against_the_time_limit():
+    def service(watch, compiling):
+        from contextlib import nullcontext
+
+        from numba.core.compiler_lock import global_compiler_lock
+
+        watch.start(1, 2, 0.2)
+        with global_compiler_lock if compiling else nullcontext():
+            time.sleep(0.6 if compiling else 60)
+        return "answered"
+
+    worker = ProcessWorker(cloudpickle.dumps(service))
+    try:
+        assert worker.call(True) == "answered"
+        loss = worker.call(False)
+        assert isinstance(loss, Loss) and (loss.overran, loss.who, loss.where) == (0.2, 1, 2)
+    finally:
+        worker.close()
+
+
+def test_a_bundle_holds_an_agent_with_the_modules_that_it_imports(tmp_path, monkeypatch):
+    sources = {
+        "mine/agent.py": "import numpy, helper\nfrom loose import part\n",
+        "mine/helper.py": "from package.inner import thing\n",
+        "mine/package/__init__.py": "",
+        "mine/package/inner.py": "thing = 1\n",
+        "mine/loose/part.py": "",
+        "mine/private.py": "",
+    }
+    for name, text in sources.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(text)
+    monkeypatch.chdir(tmp_path)
+    folder = Bundle.of(files_of("mine/agent.py:Agent")).unpack(str(tmp_path / "node"))
+    assert {str(each.relative_to(folder)) for each in folder.rglob("*.py")} == sources.keys() - {
+        "mine/private.py"
+    }
+    monkeypatch.chdir(tmp_path / "mine")
+    assert [each.name for each in files_of("package.inner:thing")] == ["__init__.py", "inner.py"]
