@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 import jpenv
-from tests.lockstep.outputs import digest, encoders_of, observed_by_all
+from tests.lockstep.outputs import digest, encoders_of, viewer_after
 
 FOLDER = Path(__file__).parent
 DRAW_EVERY = 50
@@ -29,8 +29,9 @@ def write_out(name, seed, options, actions):
         f"seed: {seed}",
         f"options: {json.dumps(options)}",
         "columns: step | seat | action | rewards | legal actions after | digests after",
-        f"digests: mask {game.state_encoder().name} {' '.join(encoders)} (each for all seats)",
-        f"digests of the deal: {_digests(position, encoders)}",
+        f"digests: mask {game.state_encoder().name} {' '.join(encoders)}",
+        "viewer: after even steps whoever decides next, after odd steps each seat by turns",
+        f"digests of the deal: {_digests(position, encoders, 0)}",
     ]
     for step, action in enumerate(actions):
         if step % DRAW_EVERY == 0:
@@ -39,7 +40,7 @@ def write_out(name, seed, options, actions):
         if action not in map(game.action_name, position.legal_actions()):
             return "\n".join([*lines, f"illegal: {action}", ""])
         rewards = " ".join(f"{round(float(reward), 3) + 0.0:g}" for reward in position.apply(action))
-        after = f"{len(position.legal_actions()):3} | {_digests(position, encoders)}"
+        after = f"{len(position.legal_actions()):3} | {_digests(position, encoders, step + 1)}"
         lines.append(f"{step + 1:4} | seat {seat} | {action:28} | {rewards} | {after}")
     lines += _drawing(position)
     lines.append(f"status: {position.to_dict()['status']}")
@@ -51,6 +52,7 @@ def _drawing(position):
     return ["", *(line.rstrip() for line in position.render(position.seat).splitlines()), ""]
 
 
-def _digests(position, encoders):
-    observations = [observed_by_all(position, encoder) for encoder in encoders]
+def _digests(position, encoders, step):
+    viewer = viewer_after(step, position)
+    observations = [position.observe(viewer, encoder) for encoder in encoders]
     return " ".join(map(digest, [position.action_mask(), position.state(), *observations]))

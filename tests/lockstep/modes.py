@@ -9,7 +9,7 @@ import numba
 import jpenv
 
 from .harness import plan_of
-from .outputs import digest, encoders_of, observed_by_all
+from .outputs import digest, encoders_of, viewer_after
 from .players import make_player
 
 OBSERVE_EVERY = 29  # uncompiled encoders are slow
@@ -26,9 +26,9 @@ def chosen_seeds(plan):
 
 
 def shown(position, step):
-    game, seat = position.game, step % position.game.players
+    game, seat = position.game, viewer_after(step, position)
     for encoder in encoders_of(game):
-        yield f"{encoder} {digest(observed_by_all(position, encoder))}"
+        yield f"{encoder} {digest(position.observe(seat, encoder))}"
     yield f"state {digest(position.state())}"
     yield f"key {position.key(seat)}"
     yield f"resampled {position.resample(seat, seed=step).to_dict()['state']}"

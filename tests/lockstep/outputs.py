@@ -24,5 +24,6 @@ def digest(value):
     return hashlib.sha256(as_bytes(value)).hexdigest()[:6]
 
 
-def observed_by_all(position, encoder):
-    return [position.observe(seat, encoder) for seat in range(position.game.players)]
+def viewer_after(step, position):
+    """The mover, who is shown the most, after even steps, and each seat by turns after odd ones."""
+    return step // 2 % position.game.players if step % 2 else position.seat

@@ -17,7 +17,7 @@ COMPONENTS = ["standard"] * 8 + ["retail"] * 2 + ["mini"] * 7 + [SCARCE] * 4 + [
 PLAYERS = ["random", "varied", "greedy", "greedy", "greedy+varied"]
 
 GOLDEN = {
-    "standard-2": (1, Table({"players": 2, "reward": "score"}, ("greedy", "greedy"))),
+    "standard-2": (1, Table({"players": 2, "reward": "score"}, ("heuristic", "greedy"))),
     "standard-4-items": (2, Table({"players": 4, "items": 2}, ("greedy+varied",) * 4)),
     "retail-5-concealed": (
         3,
