@@ -92,10 +92,11 @@ function showHints(hints) {
   }));
 }
 
-// Ranks are lettered "#1", because a bare number in a circle is a seat.
+// A bare number in a circle is a seat, hence "#1". On a large spot it sits at the corner, to hide nothing.
 function showRank(spot, rank) {
   const { x, y, width, height } = spot.getBBox();
-  const place = `translate(${x + width / 2} ${y + height / 2})`;
+  const small = Math.max(width, height) < 50;
+  const place = small ? `translate(${x + width / 2} ${y + height / 2})` : `translate(${x + 1} ${y + 1})`;
   const badge = `<g class="rank" transform="${place}"><circle r="12"/><text y="4.5">#${rank}</text></g>`;
   spot.ownerSVGElement.insertAdjacentHTML("beforeend", badge);
 }

@@ -37,7 +37,7 @@ def _held(counts: Iterable[int]) -> list[tuple[int, int]]:
 
 
 def _cells(box: Box, number: int) -> list[Box]:
-    return grid(box, number, tiles.WIDTH, tiles.HEIGHT, 5, 1.15)
+    return grid(box, number, tiles.WIDTH, tiles.HEIGHT, 5, 1.05)
 
 
 def _copies(canvas: Canvas, cell: Box, number: int) -> None:
@@ -129,7 +129,7 @@ class Panels:
         canvas.text(x + 96, y, f"{state.dull[seat]} dull", 13)
         tiles.amber(canvas, x + 164, y)
         canvas.text(x + 176, y, f"{state.amber[seat]} amber", 13)
-        self._hand(box.below(28).inset(10, 6), seat)
+        self._hand(box.below(28 if box.height < 130 else 34).inset(10, 6), seat)
 
     def _hand(self, box: Box, seat: int) -> None:
         canvas, rules, state, viewer = self.canvas, self.rules, self.state, self.artist.viewer

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 SAND = "#eadfc8"
 _CELL = 46
-_GAP = ((-22, 0), (-15, -7.5), (15, -7.5), (22, 0), (15, 7.5), (-15, 7.5))
+_GAP = ((-18, 0), (-13, -6.5), (13, -6.5), (18, 0), (13, 6.5), (-13, 6.5))
 _LARGEST = 1.5
 
 
@@ -85,7 +85,7 @@ class Slab:
         state, canvas, name = self.state, self.canvas, self.outline.gap_names[gap]
         (x, y), angle = self._middle(gap)
         if name == self.touched:
-            glow = tuple((along * 1.2, across * 1.3) for along, across in _GAP)
+            glow = tuple((along * 1.45, across * 1.5) for along, across in _GAP)
             canvas.polygon(turned(glow, x, y, angle), style.LAST_MOVE, style.INK)
         if not all(has(state.slab, tile) for tile in self.outline.gaps[gap]):
             return

@@ -17,7 +17,7 @@ _EFFECTS = {
     "lower_entertainment": "entertainment -{amount}",
     "escape": "every {tiles} escapes",
     "empty_row": "the {row} row is emptied",
-    "forbid_buildings": "no using or building of buildings",
+    "forbid_buildings": "buildings are forbidden",
     "close": "the {location} is closed",
     "penalty": "-{amount} {ability}",
     "danger_each_round": "danger +{amount} each round",

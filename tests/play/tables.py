@@ -1,0 +1,38 @@
+import threading
+from contextlib import contextmanager
+
+import jpenv
+from jpenv_agents.play.server import TableServer
+
+
+def mini(**options):
+    return jpenv.game("parts", components="mini", **options)
+
+
+class Ranking:
+    def act(self, view):
+        return view.legal_actions[-1]
+
+    def preferences(self, view):
+        return dict(zip(view.legal_actions, (0.25, 0.0, 0.75), strict=False))
+
+
+@contextmanager
+def served(sitting):
+    with TableServer(sitting) as server:
+        thread = threading.Thread(target=server.serve_forever, args=(0.01,))
+        thread.start()
+        try:
+            yield server
+        finally:
+            server.shutdown()
+            thread.join()
+
+
+def finish(sitting):
+    while not sitting.position.done:
+        if sitting.agents_turn:
+            sitting.advance()
+        else:
+            legal = sitting.legal_actions()
+            sitting.move(legal[sitting.step**2 % len(legal)])

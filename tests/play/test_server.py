@@ -1,0 +1,108 @@
+import json
+from http.client import HTTPConnection
+
+import pytest
+
+import jpenv
+from jpenv_agents.play.server import TableServer
+from jpenv_agents.play.sitting import Sitting
+
+from .tables import finish, mini, served
+
+
+@pytest.fixture
+def server():
+    with served(Sitting(mini(), ["random"], seed=0)) as running:
+        yield running
+
+
+def ask(server, path, body=None, headers=()):
+    connection = HTTPConnection(*server.server_address)
+    content = body if body is None or isinstance(body, bytes) else json.dumps(body)
+    headers = {"Content-Type": "application/json", **dict(headers)}
+    connection.request("GET" if body is None else "POST", path, content, headers)
+    with connection.getresponse() as response:
+        assert "Access-Control-Allow-Origin" not in response.headers
+        text = response.read().decode()
+    connection.close()
+    return response.status, json.loads(text) if text.startswith("{") else text
+
+
+def test_it_listens_on_loopback_and_names_a_port_that_is_taken(server):
+    assert server.socket.getsockname()[0] == "127.0.0.1"
+    for port in (server.server_address[1], 70000):
+        with pytest.raises(jpenv.OptionError, match=f"--port {port} cannot be used"):
+            TableServer(server.sitting, port)
+
+
+def test_it_serves_its_page_and_no_other_file(server):
+    for path in ("/", "/table.js", "/table.css"):
+        status, text = ask(server, path)
+        assert status == 200 and "://" not in text
+    assert [ask(server, path)[0] for path in ("/../server.py", "/page/table.js", "/move")] == [404] * 3
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"Origin": "http://elsewhere.invalid"},
+        {"Origin": "http://127.0.0.1:1"},
+        {"Origin": "null"},
+        {"Host": "elsewhere.invalid", "Origin": "http://elsewhere.invalid"},
+        {"Host": "localhost.elsewhere.invalid"},
+        {"Sec-Fetch-Site": "cross-site"},
+        {"Sec-Fetch-Site": "same-site"},
+    ],
+)
+def test_other_origins_are_refused(server, headers):
+    move = {"step": 1, "action": server.sitting.legal_actions()[0]}
+    for path, body in (("/state", None), ("/move", move)):
+        status, answer = ask(server, path, body, headers)
+        assert status == 403 and list(answer) == ["error"]
+    assert not server.sitting.position.moves
+
+
+def test_a_tunnel_may_change_the_port(server):
+    assert (
+        ask(server, "/hint", {"step": 1}, {"Host": "localhost:9", "Origin": "http://localhost:9"})[0] == 200
+    )
+
+
+def test_bad_requests_get_a_reason_and_the_game_goes_on(server):
+    action = server.sitting.legal_actions()[0]
+    for path, body, status, reason in [
+        ("/move", {"step": 1, "action": "end turn"}, 400, "is not legal for seat 0 now; legal: "),
+        ("/move", {"step": 1, "action": "crack 0-99"}, 400, "unknown action"),
+        ("/move", {"step": 1, "action": 3}, 400, "action: input should be a valid string"),
+        ("/move", {"step": 1}, 400, "action: is missing"),
+        ("/move", {"action": action}, 400, "step: is missing"),
+        ("/move", [1], 400, "request: "),
+        ("/move", b"{", 400, "not valid JSON"),
+        ("/move", {"step": 0, "action": action}, 409, "had moved on"),
+        ("/advance", {"step": 1}, 409, "no agent is to move"),
+        ("/undo", {"step": 1}, 404, "valid: move"),
+        ("/replay.json", None, 409, "only when the game is over"),
+    ]:
+        answered, answer = ask(server, path, body)
+        assert answered == status and reason in answer["error"]
+    assert ask(server, "/move", {"step": 1, "action": action}, {"Content-Type": "text/plain"})[0] == 415
+    assert ask(server, "/move", b"", {"Content-Length": "5000"})[0] == 400
+    # The second of a double click is stale.
+    assert [ask(server, "/move", {"step": 1, "action": action})[0] for _ in range(2)] == [200, 409]
+    assert len(server.sitting.position.moves) == 1
+
+
+def test_a_move_out_of_turn_tells_nothing_of_the_movers_options():
+    with served(Sitting(mini(items=2), ["random"], seat=1, seed=0)) as server:
+        for path in ("/move", "/hint"):
+            status, answer = ask(server, path, {"step": 1, "action": "end turn"})
+            assert (status, answer["error"]) == (409, "it is not your turn: seat 0 decides")
+        assert len(ask(server, "/advance", {"step": 1})[1]["state"]["log"]) == 1
+        assert ask(server, "/catch-up", {"step": 2})[1]["state"]["turn"] == "person"
+
+
+def test_the_finished_game_is_a_replay(server):
+    finish(server.sitting)
+    status, record = ask(server, "/replay.json")
+    assert status == 200 and jpenv.Replay.from_dict(record).end.to_dict() == server.sitting.position.to_dict()
+    assert ask(server, "/deal", {"step": server.sitting.step})[1]["state"]["log"] == []
