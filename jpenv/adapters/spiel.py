@@ -127,7 +127,7 @@ class SpielGame(pyspiel.Game):
 
 
 class _Deal:
-    """Deals when first asked. OpenSpiel makes an initial state for every clone, which must not use up a deal."""
+    """Deals when first asked, since the initial state that OpenSpiel makes for a clone must use no deal."""
 
     def __init__(self, source: Position | Callable[[], Position]) -> None:
         self.source = source
