@@ -38,47 +38,52 @@ def _cost_of_diet(owed: int, spare: int, doubles: int, triples: int) -> float:
 
 
 @compiled
-def _note_plan(survey: Record, diet: int, owed: int, doubles: int, triples: int, cost: float) -> None:
-    for pens, used in ((1, owed - 2 * doubles - 3 * triples), (2, doubles), (3, triples)):
+def _note_sizes(
+    survey: Record, diet: int, doubles: int, triples: int, cost: float, singles_left: int
+) -> None:
+    """Records the cost of a plan for each size of enclosure that it gives to this diet."""
+    pens = 2 * doubles + 3 * triples
+    for size, used in ((1, survey.owed[diet] - pens), (2, doubles), (3, triples)):
         if used > 0:
-            survey.regret[diet, pens] = min(survey.regret[diet, pens], cost)
+            survey.regret[diet, size] = min(survey.regret[diet, size], cost)
+    if singles_left and pens < survey.supply[diet] and survey.owed[diet]:
+        # A tile that blocks the top row can still go into a single pen, at the price of one more filler.
+        survey.regret[diet, 1] = min(survey.regret[diet, 1], cost + 1 + W.filler)
 
 
 @compiled
-def _share_enclosures(rules: Record, state: Record, survey: Record, meat: int, plants: int) -> None:
-    """Tries each way to pen so many carnivores and herbivores."""
-    empty = ~state.filled
+def _share_enclosures(rules: Record, state: Record, survey: Record) -> float:
+    """Tries each way to share the empty enclosures between the diets. Returns the least cost."""
+    empty, spare = ~state.filled, (state.top_row | state.bottom_row) & ~survey.kept
     singles, doubles = count(rules.enclosures_with[1] & empty), count(rules.enclosures_with[2] & empty)
     triples = count(rules.enclosures_with[3] & empty)
-    carnivores, herbivores = rules.diet_tiles[CARNIVORE], rules.diet_tiles[HERBIVORE]
-    spare = (state.top_row | state.bottom_row) & ~survey.kept
-    most_meat = min(count(carnivores & ~state.park), meat + MAX_PENS - 1)
-    most_plants = min(count(herbivores & ~state.park), plants + MAX_PENS - 1)
+    meat, plants = survey.owed[CARNIVORE], survey.owed[HERBIVORE]
+    spare_meat = count(spare & rules.diet_tiles[CARNIVORE])
+    most_meat = min(survey.supply[CARNIVORE], meat + MAX_PENS - 1)
+    most_plants = min(survey.supply[HERBIVORE], plants + MAX_PENS - 1)
     least = NEVER
-    for meat_triples in range(min(triples, most_meat // 3) + 1):
-        for meat_doubles in range(min(doubles, (most_meat - 3 * meat_triples) // 2) + 1):
-            meat_left = meat - 3 * meat_triples - 2 * meat_doubles
-            meat_cost = _cost_of_diet(meat, count(spare & carnivores), meat_doubles, meat_triples)
-            for plant_triples in range(min(triples - meat_triples, most_plants // 3) + 1):
-                for plant_doubles in range(
-                    min(doubles - meat_doubles, (most_plants - 3 * plant_triples) // 2) + 1
-                ):
-                    plants_left = plants - 3 * plant_triples - 2 * plant_doubles
-                    if max(meat_left, 0) + max(plants_left, 0) > singles:
+    for meat_3 in range(min(triples, most_meat // 3) + 1):
+        for meat_2 in range(min(doubles, (most_meat - 3 * meat_3) // 2) + 1):
+            meat_1, meat_cost = (
+                meat - 3 * meat_3 - 2 * meat_2,
+                _cost_of_diet(meat, spare_meat, meat_2, meat_3),
+            )
+            for plants_3 in range(min(triples - meat_3, most_plants // 3) + 1):
+                for plants_2 in range(min(doubles - meat_2, (most_plants - 3 * plants_3) // 2) + 1):
+                    plants_1 = plants - 3 * plants_3 - 2 * plants_2
+                    singles_left = singles - max(meat_1, 0) - max(plants_1, 0)
+                    if singles_left < 0:
                         continue
-                    cost = meat_cost + _cost_of_diet(
-                        plants, count(spare & herbivores), plant_doubles, plant_triples
-                    )
-                    _note_plan(survey, CARNIVORE, meat, meat_doubles, meat_triples, cost)
-                    _note_plan(survey, HERBIVORE, plants, plant_doubles, plant_triples, cost)
+                    cost = meat_cost + _cost_of_diet(plants, count(spare) - spare_meat, plants_2, plants_3)
+                    _note_sizes(survey, CARNIVORE, meat_2, meat_3, cost, singles_left)
+                    _note_sizes(survey, HERBIVORE, plants_2, plants_3, cost, singles_left)
                     if cost < least:
                         least = cost
-                        survey.fillers[CARNIVORE] = max(-meat_left, 0)
-                        survey.fillers[HERBIVORE] = max(-plants_left, 0)
-    for diet in range(NUM_DIETS):
-        for pens in range(1, MAX_PENS + 1):
-            if survey.regret[diet, pens] < NEVER:
-                survey.regret[diet, pens] += W.big_first * (MAX_PENS - pens) - least
+                        survey.fillers[CARNIVORE], survey.fillers[HERBIVORE] = (
+                            max(-meat_1, 0),
+                            max(-plants_1, 0),
+                        )
+    return least
 
 
 @compiled
@@ -125,11 +130,15 @@ def plan_batches(rules: Record, state: Record, survey: Record) -> None:
         needed = needed_among(rules, goal, state.dig_site)
         goal |= easiest(rules.dig, needed if needed else needed_among(rules, goal, first_n(rules.num_tiles)))
     for diet in range(NUM_DIETS):
+        outside = rules.diet_tiles[diet] & ~state.park
+        survey.owed[diet] = count(goal & outside) + missing_of_diet(rules, goal, diet)
+        survey.supply[diet] = count(outside)
         for pens in range(MAX_PENS + 1):
             survey.regret[diet, pens] = NEVER
-    waiting = goal & ~state.park
-    meat = count(waiting & rules.diet_tiles[CARNIVORE]) + missing_of_diet(rules, goal, CARNIVORE)
-    plants = count(waiting & rules.diet_tiles[HERBIVORE]) + missing_of_diet(rules, goal, HERBIVORE)
-    _share_enclosures(rules, state, survey, meat, plants)
+    least = _share_enclosures(rules, state, survey)
+    for diet in range(NUM_DIETS):
+        for pens in range(1, MAX_PENS + 1):
+            if survey.regret[diet, pens] < NEVER:
+                survey.regret[diet, pens] += W.big_first * (MAX_PENS - pens) - least
     _find_fillers(rules, state, survey)
     survey.delay = batch_delay(rules, survey, state.top_row, state.bottom_row, survey.kept)

@@ -13,6 +13,8 @@ from .weights import W
 
 # A condition on the level is of use only if it holds this far before the mission's.
 _LAST_STEPS = 3
+# Discarding a building costs the teammate on it an action.
+_AWAITED = 1.5
 
 
 @compiled
@@ -92,13 +94,12 @@ def building_deck_gain(rules: Record, state: Record, survey: Record, seat: int) 
 
 @compiled
 def worst_building(rules: Record, state: Record, survey: Record) -> int:
-    """One on which no teammate is waiting, if the rates are close."""
     worst, least, rest = -1, NEVER, state.buildings
     while rest:
         rate = _rate(rules, state, survey, lowest(rest))
         for seat in range(rules.players):
             if state.marker[seat] == rules.first_building_space + lowest(rest):
-                rate *= 1.5
+                rate *= _AWAITED
         if rate < least:
             worst, least = lowest(rest), rate
         rest = without_lowest(rest)

@@ -21,6 +21,8 @@ SURVEY = record_type(
         ("kept", "i8"),  # Set: the tiles of the park and the laboratory that the plan uses
         ("wanted", "i8"),  # Set: the tiles on the dig site that it could use
         ("to_dig", "i8"),
+        ("owed", "i8", NUM_DIETS),  # Tiles that it has yet to pen
+        ("supply", "i8", NUM_DIETS),  # Tiles outside the park
         ("fillers", "i8", NUM_DIETS),  # Tiles that it needs only to fill up enclosures
         ("regret", "f8", _BATCHES),  # How much dearer the plan gets if it must have such a batch
         ("delay", "f8"),  # The cost of getting to the next batch

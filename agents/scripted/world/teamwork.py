@@ -22,7 +22,7 @@ _SLIGHT = 1e-6
 
 @compiled
 def _worth_a_marker(rules: Record, state: Record, survey: Record, seats: int) -> int:
-    """The free spaces on which one of these seats could gain. Of empty enclosures, two of a size are enough."""
+    """The free spaces on which one of these seats could gain, without needless twins among the enclosures."""
     free, spaces = free_spaces(rules, state), 0
     for seat in range(rules.players):
         rest = free & ~spaces if has(seats, seat) else 0
@@ -102,7 +102,7 @@ def _try_starters(rules: Record, state: Record, survey: Record, starters: int, m
 
 @compiled
 def choose_space(rules: Record, state: Record, survey: Record, seats: int) -> int:
-    """Plans for all the `seats` that are still to place, by small improvements, and returns the mover's part."""
+    """Plans for the `seats` that are still to place, by small improvements. Returns the mover's part."""
     spaces, starters = _worth_a_marker(rules, state, survey, seats), 0
     survey.first = timer_favourite(rules, state)
     for seat in range(rules.players):

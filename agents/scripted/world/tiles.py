@@ -18,6 +18,8 @@ from .weights import W
 
 # A test is not thought worse than this, since a development may yet help with it.
 _LEAST_CHANCE = 0.2
+# A needed tile keeps part of its worth, however troublesome it is.
+_MOST_DISLIKE = 0.8
 
 
 @compiled
@@ -58,7 +60,7 @@ def _fun_brought(rules: Record, state: Record, before: int, tiles: int) -> float
 
 @compiled
 def _scarcity(rules: Record, kept: int, tile: int) -> float:
-    """The share of its group, or of its medal, that the mission still needs. At 1 there is no way round it."""
+    """The share of its group, or of its medal, that the mission still needs. At 1 it cannot be avoided."""
     group, medal = rules.group[tile], rules.medal[tile]
     return max(
         missing_of_group(rules, kept, group) / count(rules.group_tiles[group] & ~kept),
@@ -112,7 +114,8 @@ def value_digs(rules: Record, state: Record, survey: Record) -> None:
                 W.scarce + W.hard_dig * _failures(rules, state, digger, FINANCE, rules.dig[tile])
             )
             worth -= min(
-                (1 - scarcity) * (W.hard_onward * onward + W.escape * rules.escape[tile]), 0.8 * W.dig
+                (1 - scarcity) * (W.hard_onward * onward + W.escape * rules.escape[tile]),
+                _MOST_DISLIKE * W.dig,
             )
         if worth:
             _note_move(rules, state, survey, tile, worth, True)
