@@ -6,6 +6,7 @@
 `jpenv.sb3_env(game, num_envs=64)` in place of `env` is the same, many times as fast.
 """
 
+import gymnasium
 import typer
 from sb3_contrib import MaskablePPO
 from stable_baselines3.common.vec_env import SubprocVecEnv
@@ -16,7 +17,7 @@ import jpenv_agents
 GAME = jpenv.game("parts", components="mini", reward="score")
 
 
-def make_env():
+def make_env() -> gymnasium.Env:
     return jpenv.gym_env(GAME, opponents="random", seat="random")
 
 

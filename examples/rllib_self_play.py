@@ -31,11 +31,11 @@ class MaskedModule(TorchRLModule, ValueFunctionAPI):
             for outputs in (int(self.action_space.n), 1)
         )
 
-    def _forward(self, batch, **kwargs):
+    def _forward(self, batch: dict, **kwargs: object) -> dict:
         logits = self.policy(batch[Columns.OBS]["observation"].float().log1p())
         return {Columns.ACTION_DIST_INPUTS: logits.masked_fill(batch[Columns.OBS]["action_mask"] == 0, -1e9)}
 
-    def compute_values(self, batch, embeddings=None):
+    def compute_values(self, batch: dict, embeddings: object = None) -> torch.Tensor:
         return self.value(batch[Columns.OBS]["observation"].float().log1p()).squeeze(-1)
 
 

@@ -37,7 +37,9 @@ class Network(nn.Module):
         return int(self(view.observation, view.action_mask)[0].mode)
 
 
-def advantages(seat, value, reward, terminated, truncated, gamma=GAMMA, lam=LAMBDA):
+def advantages(
+    seat: np.ndarray, value: np.ndarray, reward: np.ndarray, terminated: np.ndarray, truncated: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
     """GAE by seat. Arrays are (steps, games); `reward` is (steps, games, players).
 
     A decision earns all that its seat gets up to that seat's next decision. Where the rollout or the game
@@ -52,7 +54,7 @@ def advantages(seat, value, reward, terminated, truncated, gamma=GAMMA, lam=LAMB
         earned[ended] = next_value[ended] = next_advantage[ended] = 0
         has_next[ended] = terminated[t, ended, None]
         earned += reward[t]
-        target = earned[mover] + gamma * (next_value[mover] + lam * next_advantage[mover])
+        target = earned[mover] + GAMMA * (next_value[mover] + LAMBDA * next_advantage[mover])
         usable[t], advantage[t] = has_next[mover], has_next[mover] * (target - value[t])
         earned[mover], next_value[mover], next_advantage[mover] = 0, value[t], advantage[t]
         has_next[mover] = True

@@ -189,6 +189,6 @@ def test_the_spec_builds_the_same_env_and_step_needs_a_reset():
 def test_gymnasium_finds_the_env_by_its_module_and_loads_no_trainer():
     program = (
         "import sys, gymnasium; gymnasium.make('jpenv:jpenv/JurassicParts-v0');"
-        "print([each for each in ('torch', 'stable_baselines3', 'pyspiel', 'jpenv_agents') if each in sys.modules])"
+        "print(list({'torch', 'stable_baselines3', 'pyspiel', 'jpenv_agents'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "[]"

@@ -50,9 +50,10 @@ def test_advantages_match_a_slow_reference_on_real_games(players):
     seat, reward, terminated, truncated = map(np.stack, zip(*rows, strict=True))
     assert terminated.any() and truncated.any()
     arrays = seat, np.random.default_rng(0).normal(size=seat.shape), reward, terminated, truncated
-    advantage, usable = self_play_ppo.advantages(*arrays, 0.9, 0.7)
+    advantage, usable = self_play_ppo.advantages(*arrays)
+    discounts = self_play_ppo.GAMMA, self_play_ppo.LAMBDA
     for t, game in np.ndindex(seat.shape):
-        expected = slow_advantage(*(array[:, game] for array in arrays), 0.9, 0.7, t)
+        expected = slow_advantage(*(array[:, game] for array in arrays), *discounts, t)
         assert usable[t, game] == (expected is not None)
         assert advantage[t, game] == pytest.approx(expected or 0)
 

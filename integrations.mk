@@ -1,0 +1,39 @@
+# Tests that need environments of their own.
+
+.PHONY: test-examples test-oldest test-installs
+
+# A layer over the main environment, so that it needs no second torch and shares the compiled engine.
+VENV_EXAMPLES = .venv-examples/installed
+SITE_PACKAGES = -c "import sysconfig; print(sysconfig.get_path('purelib'))"
+
+$(VENV_EXAMPLES): requirements/examples.txt $(VENV)
+	$(PYTHON) -m venv --clear --without-pip .venv-examples
+	$(PYTHON) -m pip --python .venv-examples/bin/python install --quiet --no-compile --no-deps -r $<
+	echo "import site; site.addsitedir('$$($(PYTHON) $(SITE_PACKAGES))')" \
+		> "$$(.venv-examples/bin/python $(SITE_PACKAGES))/main.pth"
+	touch $@
+
+test-examples: $(VENV_EXAMPLES)
+	OMP_NUM_THREADS=1 .venv-examples/bin/python -m pytest -m "" \
+		tests/examples/test_other_trainers.py tests/adapters/test_sb3.py
+
+# Python 3.10 from PATH or pyenv. Without one, only the packages are the oldest.
+OLDEST_PYTHON ?= $(firstword \
+	$(shell python3.10 -c "import sys; print(sys.executable)" 2>/dev/null) \
+	$(wildcard $(shell pyenv root 2>/dev/null)/versions/3.10.*/bin/python) \
+	$(PYTHON))
+VENV_OLDEST = .venv-oldest/installed
+CORE_TESTS = tests/adapters --ignore tests/adapters/test_sb3.py tests/test_golden.py tests/test_replays.py \
+	tests/parts/rules tests/world/rules tests/evaluation/test_outputs.py tests/evaluation/test_statistics.py
+
+$(VENV_OLDEST): requirements/oldest.txt pyproject.toml | $(VENV)
+	$(OLDEST_PYTHON) -m venv --clear --without-pip .venv-oldest
+	$(PYTHON) -m pip --python .venv-oldest/bin/python install --quiet --no-compile -r $< --editable .
+	touch $@
+
+# Two versions of Numba would overwrite each other's cache.
+test-oldest: $(VENV_OLDEST)
+	NUMBA_CACHE_DIR=$(CURDIR)/.venv-oldest/numba-cache .venv-oldest/bin/python -m pytest $(CORE_TESTS)
+
+test-installs: $(VENV)
+	OMP_NUM_THREADS=1 $(PYTHON) -m pytest -m installs tests/installs
