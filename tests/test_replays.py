@@ -106,6 +106,7 @@ def test_a_record_carries_its_own_components(tmp_path):
         ({"game": "parts-v1"}, "unknown game 'parts-v1'"),
         ({"fingerprint": "0" * 16}, "other components or options"),
         ({"options": {"components": "retail"}}, "other components or options"),
+        ({"options": {"components": "sets/mine.yaml"}}, "opens no file"),
         ({"moves": ["end turn"]}, "other rules: move 1: .* not legal"),
         ({"moves": ["jump"]}, "move 1: unknown action 'jump'"),
         ({"ending": {"status": "playing", "scores": [9, 9]}}, "other rules: its moves end in"),

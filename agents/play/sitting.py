@@ -108,7 +108,7 @@ class Sitting:
         self._play(action)
 
     def advance(self) -> None:
-        """One move of an agent. If it fails, a random move stands in, so that the person's game is not lost."""
+        """One move of an agent. If it fails, a random move stands in, so that the game is not lost."""
         if not self.agents_turn:
             raise Refusal("no agent is to move")
         mover = self._agents[self.position.seat]

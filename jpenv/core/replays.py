@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -172,6 +173,9 @@ class Replay:
 
     @classmethod
     def _played(cls, saved: _SavedReplay) -> Replay:
+        components = saved.options.get("components")
+        if isinstance(components, str) and not re.fullmatch(r"[\w -]+", components):
+            raise FileError("components: a record names a built-in set or holds its own; it opens no file")
         game = make_game(saved.game, **saved.options)
         if game.fingerprint != saved.fingerprint:
             raise FileError(

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from html import escape
 from pathlib import Path
 from string import Template
+from typing import Any
 
 from PIL import Image
 
@@ -18,6 +19,7 @@ from .svg import elements
 _MOVE_MILLISECONDS = 500
 _END_MILLISECONDS = 4000
 _PALETTE_FRAMES = 4
+_FLAT_COLOURS = 80
 
 
 def _told(replay: Replay, seat: int | None) -> Iterator[Story]:
@@ -67,11 +69,16 @@ def gif(replay: Replay, seat: int | None, scale: float) -> bytes:
 
 
 def _palette(replay: Replay, seat: int | None, scale: float) -> Image.Image:
-    """One for all frames, so that only what moves has to be stored. One colour is left to mean "unchanged"."""
+    """One for all frames, so that only what moves has to be stored. A spare colour means "unchanged"."""
     positions = list(replay.positions())
     chosen = positions[:: -max(len(positions) // _PALETTE_FRAMES, 1)]
     samples = [paint(artist_of(position, seat).scene(), scale) for position in chosen]
     sheet = Image.new("RGB", (samples[0].width, samples[0].height * len(samples)))
     for row, sample in enumerate(samples):
         sheet.paste(sample, (0, row * sample.height))
-    return sheet.quantize(255, Image.Quantize.MAXCOVERAGE)
+    # The flat colours are kept as they are. The rest serve the smoothed edges.
+    counted: Any = sorted(sheet.getcolors(sheet.width * sheet.height) or [], reverse=True)
+    flat = [channel for _, colour in counted[:_FLAT_COLOURS] for channel in colour]
+    palette = sheet.quantize(255 - _FLAT_COLOURS, Image.Quantize.MAXCOVERAGE)
+    palette.putpalette(flat + (palette.getpalette() or [])[: 3 * (255 - _FLAT_COLOURS)])
+    return palette

@@ -46,9 +46,12 @@ def fitted(text: str, size: float, bold: bool, room: float) -> tuple[str, float]
     if width_of(text, size, bold) <= room or not text:
         return text, size
     size = max(room / width_of(text, 1, bold), size * _SMALLEST)
-    while len(text) > 1 and width_of(text, size, bold) > room + 0.01:
-        text = text[:-2].rstrip() + "…"
-    return text, size
+    short, kept = text, len(text)
+    while kept > 1 and width_of(short, size, bold) > room + 0.01:
+        # The end stays too, since names often differ only there.
+        kept -= 1
+        short = f"{text[: kept - kept // 3]}…{text[len(text) - kept // 3 :]}"
+    return short, size
 
 
 def wrapped(text: str, size: float, bold: bool, room: float, most: int) -> list[str]:

@@ -66,10 +66,8 @@ def _element(shape: Shape) -> str:
     baseline, weight = shape.y + shape.size * CAPITAL / 2, ' font-weight="bold"' if shape.bold else ""
     # With its length fixed, a line fits in whichever font the viewer has.
     place = f'x="{_number(shape.x)}" textLength="{_number(shape.width)}" lengthAdjust="spacingAndGlyphs"'
-    return (
-        f'<text {place} y="{_number(baseline)}" font-size="{_number(shape.size)}" fill="{shape.colour}"{weight}>'
-        f"{_safe(shape.text)}</text>"
-    )
+    letters = f'font-size="{_number(shape.size)}" fill="{shape.colour}"{weight}'
+    return f'<text {place} y="{_number(baseline)}" {letters}>{_safe(shape.text)}</text>'
 
 
 @lru_cache(maxsize=2048)

@@ -4,6 +4,7 @@ from itertools import combinations
 
 import pytest
 
+import jpenv
 from jpenv.drawing.geometry import Box, bounds, grid
 from jpenv.drawing.lettering import CAPITAL, fitted, width_of
 from jpenv.drawing.pictures import artist_of
@@ -49,6 +50,20 @@ def test_everything_fits(title):
         assert list(colliding_texts(scene)) == []
         if title in BUILT_IN:
             assert [each.text for each in scene.shapes if isinstance(each, Text) and "…" in each.text] == []
+
+
+def test_every_card_of_the_standard_world_is_written_out_in_full():
+    cards = jpenv.game("world").components
+    for number, danger in enumerate(cards.danger_cards):
+        name = danger.name.value
+        state = {"continuous": name} if danger.neutralise else {"danger_deck": {"known": [name]}}
+        state["buildings"] = [each.name.value for each in cards.buildings[number::4][:4]]
+        state["developments"] = [[each.name.value] for each in cards.developments[number::3]][:6]
+        state["developments"] += [[]] * (6 - len(state["developments"]))
+        position = jpenv.Position.from_dict({"game": "world", "options": {"players": 6}, "state": state})
+        scene = artist_of(position, None).scene()
+        assert [each.text for each in scene.shapes if isinstance(each, Text) and "…" in each.text] == []
+        assert list(colliding_texts(scene)) == []
 
 
 @pytest.mark.parametrize("title", GAMES)

@@ -52,6 +52,13 @@ def test_the_last_move_is_named_and_marked(name, action):
     assert position.picture().svg().count(style.LAST_MOVE) == 2
 
 
+def test_a_move_that_names_nothing_is_marked_where_its_marker_stood():
+    position = jpenv.game("world", players=2).start(0)
+    for action in ("place on main street", "place on dig site", "keep hammond", "shop"):
+        position.apply(action)
+    assert position.picture().svg().count(style.LAST_MOVE) == 2
+
+
 def test_a_chisel_shows_its_seat_without_colour():
     position = jpenv.game("parts", players=2).start(0)
     before = words(position.picture()).count("0")
@@ -102,7 +109,8 @@ def test_saving(tmp_path):
 
 def test_only_those_who_draw_load_the_drawing():
     code = (
-        "import sys, jpenv, jpenv_agents.cli.play, jpenv_agents.cli.replay; jpenv.game('parts'); jpenv.game('world');"
+        "import sys, jpenv, jpenv_agents.cli.play, jpenv_agents.cli.replay;"
+        "jpenv.game('parts'); jpenv.game('world');"
         "print([name for name in sys.modules if name == 'PIL' or '.drawing' in name])"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "[]\n"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import zip_longest
 from typing import TYPE_CHECKING
 
 from ...compiled.sets import count, members_of
@@ -151,7 +152,7 @@ class Panels:
             tiles.tile(canvas, cell := next(cells), None)
             _copies(canvas, cell, unseen)
         known = [self.components.items[item].value for item in members_of(known_items(state, viewer, seat))]
-        for cell, item in zip(cells, known or [None] * cards, strict=True):
+        for cell, item in zip_longest(cells, known):
             self._card(cell, item)
 
     def _piece(self, cell: Box, piece: int, copies: int, verb: str, price: str = "") -> None:

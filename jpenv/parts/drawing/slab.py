@@ -65,7 +65,8 @@ class Slab:
         piece = None if has(hidden_tiles(state, artist.viewer), tile) else state.piece[tile]
         face, down = None if piece is None else artist.faces[piece], has(state.face_down, tile)
         choosing = state.phase == Phase.CHOOSE_HALF
-        tiles.tile(canvas, around(x, y, 40), face, self._half(tile) if choosing else tile, down)
+        number = ("1st" if has(state.first_half, tile) else "2nd") if choosing else tile
+        tiles.tile(canvas, around(x, y, 40), face, number, down)
         name = "face down" if piece is None else artist.components.piece_names[piece] + ", face down" * down
         outline = hexagon(x, y, 31)
         canvas.spot(outline, f"Tile {tile}: {name}")

@@ -53,8 +53,19 @@ class WorldArtist(Artist):
             return self.saved["rolls"]
         return self.game.ruleset.export_state(self.last_revealing.record)["rolls"]
 
+    @cached_property
+    def last_space(self) -> str:
+        """Where the last move was made, if it named no piece. Its marker has left the board by now."""
+        if self.last_action not in ("shop", "recage", "use building", "neutralise"):
+            return ""
+        mover = self.position.moves[-1][0]
+        own = (
+            self.game.action_name(action) for seat, action in reversed(self.position.moves) if seat == mover
+        )
+        return next((name.removeprefix("place on ") for name in own if name.startswith("place on ")), "")
+
     def draw(self, canvas: Canvas) -> None:
-        board, tracks, cards, team = (section(self, canvas) for section in (Board, Tracks, Cards, Team))
+        board, tracks, cards = Board(self, canvas), Tracks(self, canvas), Cards(self, canvas)
         tracks.tracks(Box(12, 62, 896, 84))
         tracks.timer(Box(916, 62, 352, 84))
         board.dig_site(Box(12, 154, 360, 222))
@@ -67,7 +78,7 @@ class WorldArtist(Artist):
         cards.danger(Box(956, 418, 312, 108))
         tracks.rolls(Box(956, 534, 312, 106))
         for seat, box in enumerate(Box(12, 648, 1256, 174).columns(self.game.players, 8)):
-            team.player(box, seat)
+            Team(self, canvas).player(box, seat)
 
     def clock(self) -> str:
         return f"Round {self.state.round_number}"

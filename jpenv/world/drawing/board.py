@@ -72,6 +72,8 @@ class Board(Section):
 
     def _enclosure(self, canvas: Canvas, box: Box, enclosure: int) -> None:
         name, state, ground = self.names.enclosures[enclosure], self.state, "#ecf3e1"
+        self.mark_space(canvas, box, name)
+        canvas.spot(box, name)
         canvas.box(box, ground, _FENCE, 2, 9)
         canvas.text(box.x + 8, box.y + 15, name, 13, bold=True, room=box.width - 42)
         pens = Box(box.x + 5, box.y + 28, box.width - 10, pieces.HEIGHT).columns(
@@ -106,6 +108,7 @@ class Board(Section):
     def _building(self, canvas: Canvas, building: int) -> None:
         card, rules, name = self.components.buildings[building], self.rules, self.names.buildings[building]
         usable = has(usable_buildings(rules, self.state), building)
+        self.mark_space(canvas, _BUILDING, name)
         canvas.box(_BUILDING, style.PANEL if usable else "#e4e1da", "#4f86ad" if usable else "#a9a397", 1.5)
         canvas.paragraph(Box(7, 4, 92, 29), name, 12, bold=True)
         self.hexagons(canvas, 128, 18, name, 13)

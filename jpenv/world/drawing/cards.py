@@ -45,18 +45,21 @@ class Cards(Section):
 
     def danger(self, box: Box) -> None:
         canvas, (_, top, order) = self.canvas, self._deck("danger")
+        under = self.saved["danger_deck"]["known"][-1:]
         if self.state.continuous:
             self._continuous(box, lowest(self.state.continuous))
         else:
-            panel(canvas, box, "Danger cards")
-            canvas.text(box.x + 11, box.y + 41, "No continuous card in play", 12, style.MUTED)
-        foot, under = box.below(box.height - 40).inset(11, 3), self.saved["danger_deck"]["known"][-1:]
-        canvas.line(((foot.x, foot.y - 1), (foot.right, foot.y - 1)), style.RULE)
-        canvas.text(foot.x, foot.y + 9, f"Deck, {top}", 11.5, style.MUTED, room=foot.width)
+            end = panel(canvas, box, "Danger cards")
+            canvas.text(end + 8, box.y + 19, "none in play", 12, style.MUTED)
+            for name in under:
+                effects = wording.effects(self.components.danger_cards[self.names.danger_cards.index(name)])
+                canvas.paragraph(
+                    box.below(33).inset(11, 0)._replace(height=48), f"Last seen: {name} ({effects})", 12.5
+                )
+        foot = box.below(box.height - 24).inset(11, 0)
+        canvas.line(((foot.x, foot.y), (foot.right, foot.y)), style.RULE)
+        canvas.text(foot.x, foot.centre[1], f"Deck, {top or 'empty'}", 11.5, style.MUTED, room=foot.width)
         canvas.spot(foot, order)
-        for name in under:
-            effects = wording.effects(self.components.danger_cards[self.names.danger_cards.index(name)])
-            canvas.text(foot.x, foot.y + 25, f"Last: {name} ({effects})", 11.5, style.MUTED, room=foot.width)
 
     def _continuous(self, box: Box, number: int) -> None:
         card, rules = self.components.danger_cards[number], self.rules
@@ -64,7 +67,7 @@ class Cards(Section):
         self.location(box, "danger card", "Danger card", f"neutralise: {test}", _ALARM)
         text = f"{card.name.value}: {wording.effects(card)}"
         self.canvas.paragraph(
-            Box(box.x + 11, box.y + 33, box.width - 22, 32), text, 12.5, style.BAD, bold=True
+            Box(box.x + 11, box.y + 33, box.width - 22, 48), text, 12.5, style.BAD, bold=True
         )
         odds = self.odds(rules.card_ability[DANGER_DECK, number], rules.card_target[DANGER_DECK, number])
         self.canvas.spot(box, f"neutralise {odds}", "neutralise", 9)

@@ -25,6 +25,7 @@ class Section:
 
     def location(self, box: Box, space: str, title: str, note: str, fill: str = style.PANEL) -> None:
         """A panel with the space's hexagons in its corner."""
+        self.mark_space(self.canvas, box, space)
         end, canvas = panel(self.canvas, box, title, fill), self.canvas
         start = self.hexagons(canvas, box.right - 7, box.y + 18, space, 14, box.right - end - 70)
         if is_closed(self.rules, self.state, self.names.spaces.index(space)):
@@ -57,6 +58,10 @@ class Section:
     def mark(self, canvas: Canvas, box: Box, *actions: str) -> None:
         if self.artist.last_action in actions:
             halo(canvas, box)
+
+    def mark_space(self, canvas: Canvas, box: Box, space: str) -> None:
+        if space == self.artist.last_space:
+            halo(canvas, box.inset(-0.5), 9)
 
     def odds(self, ability: int, target: int) -> str:
         """The deciding seat's chance to pass."""

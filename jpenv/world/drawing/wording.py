@@ -68,7 +68,5 @@ def passed(rolled: Mapping[str, Any]) -> bool:
 
 def roll(rolled: Mapping[str, Any]) -> str:
     dice = ", ".join(map(str, rolled["dice"])) + (f" ({rolled['modifier']:+d})" if rolled["modifier"] else "")
-    return (
-        f"Seat {rolled['seat']} rolls {dice}: {total(rolled)} against {rolled['ability']} {rolled['target']}, "
-        + ("passed." if passed(rolled) else "failed.")
-    )
+    needed, verdict = f"{rolled['ability']} {rolled['target']}", "passed" if passed(rolled) else "failed"
+    return f"Seat {rolled['seat']} rolls {dice}: {total(rolled)} against {needed}, {verdict}."
