@@ -3,5 +3,6 @@
 from .evaluation.evaluating import evaluate, evaluate_suite
 from .evaluation.results import Result
 from .loading import load
+from .training.entry import train
 
-__all__ = ["Result", "evaluate", "evaluate_suite", "load"]
+__all__ = ["Result", "evaluate", "evaluate_suite", "load", "train"]

@@ -8,7 +8,7 @@ import typer
 
 from jpenv import InputError, MissingExtraError
 
-COMMANDS: tuple[str, ...] = ("evaluate", "play", "replay")
+COMMANDS: tuple[str, ...] = ("train", "evaluate", "exploit", "play", "replay")
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

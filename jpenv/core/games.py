@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import copy
-import hashlib
-import json
 import operator
 from functools import lru_cache
 from typing import Any
@@ -14,6 +12,7 @@ from numpy.typing import NDArray
 
 from ..compiled.engine import Engine
 from ..errors import IllegalActionError, OptionError, unknown
+from ..files.components import digest
 from ..files.schema import canonical, index_of
 from .encoders import Encoder
 from .function_encoders import BareFunctionEncoder, ViewFunction
@@ -78,8 +77,7 @@ class Game:
     @property
     def fingerprint(self) -> str:
         """A hash of the rules' version, the options and the components."""
-        options = {**self.ruleset.options, "components": self.components.model_dump(mode="json")}
-        return hashlib.sha256(json.dumps([self.id, options], sort_keys=True).encode()).hexdigest()[:16]
+        return digest([self.id, {**self.ruleset.options, "components": self.components.fingerprint}])
 
     def action_name(self, action: int) -> str:
         return self.ruleset.action_names[self.check_action(action)]

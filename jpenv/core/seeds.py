@@ -19,6 +19,7 @@ class Stream(IntEnum):
     AGENTS = 3
     SEATING = 4
     EVALUATION_DEALS = 5
+    LEARNING_CURVES = 6
 
 
 def keys(seed: int | None, stream: Stream, count: int = 1) -> NDArray[np.int64]:

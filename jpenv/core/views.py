@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Any, overload
 import numpy as np
 from numpy.typing import NDArray
 
+from ..compiled.header import Status
 from .position import Position
 from .seeds import derived
-from .states import Move, States, as_moves, masks, redrawn
+from .states import SEAT, STATUS, Move, States, as_moves, masks, redrawn
 
 if TYPE_CHECKING:
     from ..drawing.pictures import Picture
@@ -74,6 +75,11 @@ class Views(Sequence["View"]):
     @cached_property
     def action_mask(self) -> NDArray[np.int8]:
         return masks(self.game, self.states, self.seats)
+
+    @property
+    def deciding(self) -> bool:
+        """Whether every view's seat has an action to choose."""
+        return bool(((self.states[:, SEAT] == self.seats) & (self.states[:, STATUS] == Status.PLAYING)).all())
 
     def __len__(self) -> int:
         return len(self.states)

@@ -1,8 +1,10 @@
 """What the component files of all games share: marked sources, and loading by name, path or content."""
 
+import hashlib
+import json
 import os
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, Generic, Literal, TypeVar
 
@@ -34,6 +36,25 @@ class ComponentSet(Schema):
     format: Literal[1]
     game: str
     name: Name
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A hash of the names and values. Sources and notes may be reworded without changing it."""
+        return digest(_values(self.model_dump(mode="json")))
+
+
+def digest(data: Any) -> str:
+    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def _values(data: Any) -> Any:
+    if isinstance(data, list):
+        return [_values(item) for item in data]
+    if not isinstance(data, dict):
+        return data
+    if data.keys() == Sourced.model_fields.keys():
+        return _values(data["value"])
+    return {key: _values(value) for key, value in data.items()}
 
 
 def built_in_sets(folder: Path) -> list[str]:

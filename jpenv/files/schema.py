@@ -40,17 +40,18 @@ def _choice(choices: Sequence[str], value: Any) -> Any:
     return choices[index_of("value", value, choices)]
 
 
-def whole_number(low: int, high: int) -> BeforeValidator:
+def whole_number(low: int, high: int, step: int = 1) -> BeforeValidator:
     """For `Annotated[int, whole_number(1, 6)]`."""
 
     def check(value: Any) -> int:
         try:
             number = float(value) if isinstance(value, str) else value
-            if not isinstance(number, bool | np.bool_) and int(number) == number and low <= number <= high:
+            if not isinstance(number, bool | np.bool_) and number % step == 0 and low <= number <= high:
                 return int(number)
         except (TypeError, ValueError, OverflowError):
             pass
-        raise ValueError(f"{value!r} is not valid; give a whole number from {low} to {high}")
+        kind = "a whole number" if step == 1 else f"a multiple of {step}"
+        raise ValueError(f"{value!r} is not valid; give {kind} from {low} to {high}")
 
     return BeforeValidator(check)
 

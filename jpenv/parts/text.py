@@ -46,9 +46,10 @@ class _Description:
             return f"The game is over. Won by seat {' and '.join(winners)}."
         pending = f" ({state.pending} to go)" if state.pending else ""
         return (
-            f"Seat {state.active} is active; seat {state.seat} decides: {PHASE_NAMES[state.phase]}{pending}.\n"
-            f"This turn: purchases made {state.purchases}, sales left {state.sales_left}, chisels that ignore "
-            f"rocks {state.ignore_rocks}, discount {state.discount}, may save {state.may_save}."
+            f"Seat {state.active} is active; seat {state.seat} decides: "
+            f"{PHASE_NAMES[state.phase]}{pending}.\n"
+            f"This turn: purchases made {state.purchases}, sales left {state.sales_left}, "
+            f"chisels that ignore rocks {state.ignore_rocks}, discount {state.discount}, may save {state.may_save}."
         )
 
     def _slab(self) -> list[str]:

@@ -15,19 +15,20 @@ from jpenv.parts.rules.splits import next_seat
 from jpenv.parts.rules.trade import price_of_purchase
 
 # Merits are roughly in points. The turn ends when nothing beats ending it, which has merit 0.
-_CUT = 1.0
-_PLAN = 1.0
-_FOOTHOLD = 1.0
-_THREAT = 0.8
-_FAR_THREAT = 0.3
-_CHISEL = 0.4
-_LEAD_IN_LINE = 0.05
-_WILL_BE_CUT = 0.5
-_SHARPENING = 0.8
-_AMBER = 1.0
-_SALE = 0.0
-_COMPLETION = 0.5
-_TRADE = 1.0
+# The weights were tuned by self-play.
+_CUT = 0.86
+_PLAN = 0.05
+_THREAT = 1.03
+_FAR_THREAT = 0.47
+_CHISEL = 0.24
+# It pays more to join another player's line than to lengthen one's own.
+_LEAD_IN_LINE = -0.2
+_SHARPENING = 0.92
+_AMBER = 1.16
+# While the slab is large, amber from a sale buys a better tile.
+_SALE = 1.57
+_COMPLETION = -1.0
+_TRADE = 2.36
 _PATIENT_TURNS = 40
 _NEVER = -100.0
 _TIE = 0.01
@@ -52,7 +53,7 @@ def choose(rules: Record, state: Record) -> int:
 
 @compiled
 def merit(rules: Record, state: Record, worth: Record, outlook: Record, action: int) -> float:
-    seat, price = wide(state.seat), _AMBER * worth.amber * price_of_purchase(state)
+    seat, price = wide(state.seat), _AMBER * price_of_purchase(state)
     if action < rules.take_back:
         return _crack(rules, state, outlook, action - rules.crack)
     if action < rules.buy_tile:
@@ -61,7 +62,7 @@ def merit(rules: Record, state: Record, worth: Record, outlook: Record, action: 
         tile = action - rules.buy_tile
         if not has(hidden_tiles(state, seat), tile) and state.piece[tile] == BONE_PILE:
             return _NEVER
-        return _TRADE * (worth.tile_stake[seat, tile] - price - _WILL_BE_CUT * outlook.tile_rate[tile])
+        return _TRADE * (worth.tile_stake[seat, tile] - price)
     if action < rules.pick:
         return outlook.tile_rate[action - rules.peek]
     if action < rules.buy_piece:
@@ -94,7 +95,7 @@ def _crack(rules: Record, state: Record, outlook: Record, gap: int) -> float:
     # Two careful players could wait for each other for ever.
     patience = min(max(2 - wide(state.turn) / _PATIENT_TURNS, -1.0), 1.0)
     rank = min(wide(outlook.plan_own[gap]) - wide(outlook.plan_others[gap]), 4)
-    building = _PLAN * outlook.plan_rate[gap] + _FOOTHOLD * outlook.foothold[gap] + _LEAD_IN_LINE * rank
+    building = _PLAN * outlook.plan_rate[gap] + outlook.foothold[gap] + _LEAD_IN_LINE * rank
     return max(finished, building - patience * left_open - _CHISEL * price_of_crack(state, gap))
 
 

@@ -27,9 +27,9 @@ def sale_gain(rules: Record, worth: Record, seat: int, piece: int) -> float:
     """Others may then buy it, so it costs a part of what it is worth to them."""
     wanted = 0.0
     for other in range(rules.players):
-        wanted = max(wanted, (worth.gain[other, piece] - worth.amber) * (other != seat))
+        wanted = max(wanted, (worth.gain[other, piece] - 1) * (other != seat))
     access = 0.7 if worth.seen[piece] == 0 else 0.15
-    return worth.amber - worth.loss[seat, piece] - access * wanted / (rules.players - 1)
+    return 1 - worth.loss[seat, piece] - access * wanted / (rules.players - 1)
 
 
 @inlined
@@ -39,7 +39,7 @@ def completion_gain(rules: Record, state: Record, worth: Record, kind: int) -> f
     for piece in range(rules.first_part[kind], rules.first_part[kind] + rules.parts[kind]):
         chance *= worth.chance[piece] if state.loose[seat, piece] == 0 else 1.0
     spent = missing_parts(rules, state.loose[seat], kind) * (worth.loss[seat, BONE_PILE] - 1)
-    return skeleton_bonus(rules, worth, kind) * (1 - chance) - spent
+    return skeleton_bonus(rules, kind) * (1 - chance) - spent
 
 
 @compiled

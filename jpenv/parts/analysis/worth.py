@@ -7,17 +7,15 @@ from ..knowledge import hidden_tiles, known_in_hand, tiles_showing, unseen_copie
 from ..records import BONE_PILE, FIRST_PART, MAX_KINDS, MAX_PIECES, MAX_SEATS, PLANT, TILE_SLOTS
 
 # The chance of getting a missing part: at best, and how each copy that is left shrinks the chance of failing.
-_BEST_CHANCE = 0.62
-_MISS_WITH_NONE, _MISS_PER_SEEN, _MISS_PER_UNSEEN = 0.85, 0.3, 0.65
-_LATER_SKELETON = 0.6
-# Points beyond face value while the slab is large.
-_AMBER_PREMIUM, _BONE_PILE_PREMIUM, _UNSEEN_PREMIUM = 0.7, 1.2, 0.7
-_PLANT_SHARE = 0.7
+_BEST_CHANCE = 0.38
+_MISS_WITH_NONE, _MISS_PER_SEEN, _MISS_PER_UNSEEN = 0.89, 0.1, 0.65
+_LATER_SKELETON = 0.3
+# What another player's unseen tile adds to their prospects while the slab is large.
+_UNSEEN_PREMIUM = 0.5
 
 WORTH = record_type(
     [
         ("time", "f8"),  # 1 early on, and toward 0 as the slab runs out.
-        ("amber", "f8"),
         # By piece.
         ("seen", "i8", MAX_PIECES),  # Copies known to be on the slab, in the pool or with the Field Leader.
         ("unseen", "i8", MAX_PIECES),
@@ -25,7 +23,7 @@ WORTH = record_type(
         ("chance_lost", "f8", MAX_PIECES),  # How much of `chance` goes with one copy.
         # By seat.
         ("hand", "i8", (MAX_SEATS, MAX_PIECES)),
-        ("prospects", "f8", MAX_SEATS),  # What the hand and the amber should add to the running score.
+        ("prospects", "f8", MAX_SEATS),  # What the hand should add to the running score.
         ("gain", "f8", (MAX_SEATS, MAX_PIECES)),  # Of getting a copy.
         ("loss", "f8", (MAX_SEATS, MAX_PIECES)),  # Of parting with one.
         ("denial", "f8", (MAX_SEATS, MAX_PIECES)),  # Of another player's getting one.
@@ -40,14 +38,12 @@ _KINDS = record_type([("plain", "f8", MAX_KINDS), ("boost", "f8", MAX_KINDS)])
 def appraise(rules: Record, state: Record, viewer: int, worth: Record) -> None:
     """Fills a zeroed WORTH record."""
     worth.time = min(count(state.slab) / (8.0 * rules.players), 1.0)
-    worth.amber = 1 + _AMBER_PREMIUM * worth.time
     _count_what_is_left(rules, state, viewer, worth)
     for seat in range(rules.players):
         for piece in range(rules.pieces):
             worth.hand[seat, piece] = known_in_hand(rules, state, viewer, seat, piece)
         _appraise_skeletons(rules, worth, seat)
         _appraise_plants(rules, worth, seat)
-        worth.prospects[seat] += (worth.amber - 1) * wide(state.amber[seat])
         worth.prospects[seat] += _UNSEEN_PREMIUM * worth.time * unseen_in_hand(rules, state, viewer, seat)
     _add_stakes(rules, state, viewer, worth)
 
@@ -71,15 +67,15 @@ def _count_what_is_left(rules: Record, state: Record, viewer: int, worth: Record
 
 
 @inlined
-def skeleton_bonus(rules: Record, worth: Record, kind: int) -> float:
-    """What completing adds to the worth of the loose parts."""
-    return rules.points[kind] - rules.parts[kind] + worth.amber
+def skeleton_bonus(rules: Record, kind: int) -> float:
+    """What completing adds to the loose parts' points, with its amber."""
+    return rules.points[kind] - rules.parts[kind] + 1.0
 
 
 @compiled
 def _kind_prospects(rules: Record, worth: Record, hand: Array, kind: int) -> tuple[float, float]:
     """The expected bonus from the skeletons begun, and what a bone pile would add to the first."""
-    total, boost, weight = 0.0, 0.0, skeleton_bonus(rules, worth, kind)
+    total, boost, weight = 0.0, 0.0, skeleton_bonus(rules, kind)
     for copies in range(rules.tiles):
         chance, hardest, begun = 1.0, 1.0, False
         for piece in range(rules.first_part[kind], rules.first_part[kind] + rules.parts[kind]):
@@ -106,10 +102,10 @@ def _appraise_skeletons(rules: Record, worth: Record, seat: int) -> None:
         second = max(second, min(best, kinds.boost[kind]))
         best = max(best, kinds.boost[kind])
         worth.prospects[seat] += kinds.plain[kind]
-    bone_piles, premium = hand[BONE_PILE], _BONE_PILE_PREMIUM * worth.time
-    worth.prospects[seat] += premium * bone_piles + best * (bone_piles > 0) + second * (bone_piles > 1)
-    worth.gain[seat, BONE_PILE] = 1 + premium + (best if bone_piles == 0 else second)
-    worth.loss[seat, BONE_PILE] = 1 + premium + (best if bone_piles == 1 else second)
+    bone_piles = hand[BONE_PILE]
+    worth.prospects[seat] += best * (bone_piles > 0) + second * (bone_piles > 1)
+    worth.gain[seat, BONE_PILE] = 1 + (best if bone_piles == 0 else second)
+    worth.loss[seat, BONE_PILE] = 1 + (best if bone_piles == 1 else second)
     for piece in range(FIRST_PART, rules.pieces):
         kind = rules.kind_of[piece]
         elsewhere = second if kinds.boost[kind] == best else best
@@ -127,23 +123,11 @@ def _appraise_skeletons(rules: Record, worth: Record, seat: int) -> None:
             worth.denial[seat, piece] = slope * worth.chance_lost[piece]
 
 
-@compiled
-def _plant_points(rules: Record, plants: float) -> float:
-    """The plant table, with straight lines between its steps."""
-    most = rules.copies[PLANT]
-    low = max(min(int(plants), most - 1), 0)
-    step = rules.plant_points[min(low + 1, most)] - rules.plant_points[low]
-    return rules.plant_points[low] + step * (plants - low)
-
-
 @inlined
 def _appraise_plants(rules: Record, worth: Record, seat: int) -> None:
-    held, left = worth.hand[seat, PLANT], worth.seen[PLANT] + worth.unseen[PLANT]
-    to_come = _PLANT_SHARE * worth.time * left / rules.players
-    expected = _plant_points(rules, held + to_come)
-    worth.prospects[seat] += expected - rules.plant_points[held] - _plant_points(rules, to_come)
-    worth.gain[seat, PLANT] = _plant_points(rules, held + to_come + 1) - expected
-    worth.loss[seat, PLANT] = expected - _plant_points(rules, held + to_come - 1)
+    held, points = worth.hand[seat, PLANT], rules.plant_points
+    worth.gain[seat, PLANT] = points[min(held + 1, rules.copies[PLANT])] - points[held]
+    worth.loss[seat, PLANT] = points[held] - points[max(held - 1, 0)]
 
 
 @inlined
@@ -169,4 +153,4 @@ def _add_stakes(rules: Record, state: Record, viewer: int, worth: Record) -> Non
 def leader_stake(rules: Record, worth: Record, seat: int, piece: int) -> float:
     """A one-tile skeleton earns no amber when it comes from the Field Leader."""
     whole = piece >= FIRST_PART and rules.parts[rules.kind_of[piece]] == 1
-    return worth.stake[seat, piece] - worth.amber * whole
+    return worth.stake[seat, piece] - wide(whole)

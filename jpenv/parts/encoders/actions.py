@@ -19,6 +19,7 @@ from .action_columns import FIELDS, MOST_COUNT, MOST_POINTS, MOST_RATE, ROW
 from .flat import seat_from
 
 _ENDGAME = 12
+_SPARE = 1.5
 _NEAR = record_type([("own", "i8", TILE_SLOTS), ("others", "i8", TILE_SLOTS)])
 
 
@@ -229,7 +230,7 @@ def _describe_seats(rules: Record, state: Record, worth: Record, row: Record) ->
         own, best_other = (standing, 0.0) if place == 0 else (own, max(best_other, standing))
         spare, best = 0, 0.0
         for piece in range(rules.pieces):
-            spare += worth.hand[seat, piece] * (worth.loss[seat, piece] < worth.amber)
+            spare += worth.hand[seat, piece] * (worth.loss[seat, piece] < _SPARE)
             best = max(best, worth.stake[seat, piece] * (worth.seen[piece] > 0 and piece != BONE_PILE))
         row.seat_active[place], row.score[place] = seat == state.active, min(score(rules, state, seat), 127)
         row.prospects[place], row.best_purchase[place] = _points(worth.prospects[seat]), _points(best)

@@ -1,0 +1,1 @@
+"""Trained players. Nothing here needs torch."""

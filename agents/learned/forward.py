@@ -1,0 +1,114 @@
+"""The network's forward pass, compiled. Unlike torch's, its result does not vary with the batch's size."""
+
+import math
+
+from jpenv.compiled.header import next_legal
+from jpenv.compiled.jit import Array, Record, compiled, inlined
+from jpenv.compiled.primitives import record_type, scratch, where_between
+from jpenv.compiled.sets import first_n
+from jpenv.compiled.vectors import BLOCK, add_weighted, copy_floats, rectified_dot, where_positive
+
+MAX_WIDTH = 1024
+MAX_COLUMNS = 512
+# No legal action's chance falls to zero.
+_LOWEST_LOGIT = -30.0
+
+_ACTIVATIONS = record_type(
+    [
+        ("trunk_1", "f4", MAX_WIDTH),
+        ("trunk_2", "f4", MAX_WIDTH),
+        ("hint", "f4", BLOCK),
+        ("scorer_1", "f4", BLOCK),
+        ("scorer_2", "f4", BLOCK),
+        ("summary", "i1", MAX_COLUMNS),
+    ]
+)
+
+
+@compiled
+def forward(
+    weights: Array,
+    sizes: tuple[int, int, int],
+    state: Record,
+    rows: Array,
+    summary: Array,
+    chances: Array,
+    values: Array,
+) -> None:
+    """`rows` is the flattened observation, with 64 spare bytes. `chances` must start as zeros."""
+    action_columns, columns, width = sizes
+    net = scratch(_ACTIVATIONS)
+    _summarise(state, rows, action_columns, columns, net.summary)
+    for column in range(columns):
+        summary[column] = net.summary[column]
+    at = 0
+    for start in range(0, width, BLOCK):
+        copy_floats(net.trunk_1, start, weights, at)
+        at = _add_columns(net.trunk_1, start, weights, at + BLOCK, net.summary, 0, columns)
+    at = _layer(net.trunk_2, width, weights, at, net.trunk_1, width)
+    scorer_at = _layer(net.hint, BLOCK, weights, at, net.trunk_2, width)
+    for unit in range(BLOCK):
+        net.hint[unit] += weights[scorer_at + unit]
+    action, highest = next_legal(state, -1), -math.inf
+    while action >= 0:
+        copy_floats(net.scorer_1, 0, net.hint, 0)
+        at = _add_columns(net.scorer_1, 0, weights, scorer_at + BLOCK, rows, action * columns, action_columns)
+        at = _layer(net.scorer_2, BLOCK, weights, at, net.scorer_1, BLOCK)
+        chances[action] = rectified_dot(net.scorer_2, 0, weights, at + 1)
+        highest = max(highest, chances[action])
+        action = next_legal(state, action)
+    softmax(state, chances, highest)
+    at += 1 + BLOCK
+    for place in range(len(values)):
+        values[place] = weights[at]
+        for start in range(0, width, BLOCK):
+            values[place] += rectified_dot(net.trunk_2, start, weights, at + 1 + start)
+        at += 1 + width
+
+
+@inlined
+def _summarise(state: Record, rows: Array, action_columns: int, columns: int, summary: Array) -> None:
+    action = next_legal(state, -1)
+    for column in range(columns):
+        summary[column] = rows[action * columns + column]
+    while action >= 0:
+        row = rows[action * columns :]
+        for column in range(action_columns):
+            summary[column] = max(summary[column], row[column])
+        action = next_legal(state, action)
+
+
+@inlined
+def _add_columns(out: Array, start: int, weights: Array, at: int, rows: Array, first: int, size: int) -> int:
+    """Most columns are zero, and cost nothing."""
+    for done in range(0, size, BLOCK):
+        wanted = first_n(size - done) if size - done < BLOCK else -1
+        add_weighted(
+            out, start, weights, at, rows, first + done, wanted & ~where_between(rows, first + done, 0, 0)
+        )
+        at += BLOCK * BLOCK
+    return at
+
+
+@inlined
+def _layer(out: Array, outputs: int, weights: Array, at: int, units: Array, inputs: int) -> int:
+    """Skipping the units that are not positive is their ReLU."""
+    for start in range(0, outputs, BLOCK):
+        copy_floats(out, start, weights, at)
+        at += BLOCK
+        for first in range(0, inputs, BLOCK):
+            add_weighted(out, start, weights, at, units, first, where_positive(units, first))
+            at += BLOCK * BLOCK
+    return at
+
+
+@compiled
+def softmax(state: Record, logits: Array, highest: float) -> None:
+    """In place, over the legal actions."""
+    total, action = 0.0, next_legal(state, -1)
+    while action >= 0:
+        logits[action] = math.exp(max(logits[action] - highest, _LOWEST_LOGIT))
+        total += logits[action]
+        action = next_legal(state, action)
+    for action in range(len(logits)):
+        logits[action] /= total

@@ -1,0 +1,138 @@
+"""Runs a network on many positions. Play, search and training all ask here."""
+
+import math
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from jpenv import Game
+from jpenv.compiled.chance import GENERATOR, uniform
+from jpenv.compiled.engine import Engine, Writer
+from jpenv.compiled.header import Status, next_legal
+from jpenv.compiled.jit import Array, Kernel, Record, compiled
+from jpenv.compiled.primitives import record_at, scratch, wide
+from jpenv.compiled.vectors import BLOCK
+from jpenv.core.states import States
+from jpenv.core.threads import run_rows
+
+from .forward import forward
+from .network import ENCODER, Network
+
+_MIN_ROWS_PER_THREAD = 8
+_NO_SEEDS = np.zeros(0, np.int64)
+
+
+class Judgement(NamedTuple):
+    """By position. The first of the `drawn` actions is the one to play; `draw` explains the others."""
+
+    chances: NDArray[np.float64]
+    # For the seats clockwise from the mover.
+    values: NDArray[np.float64]
+    summaries: NDArray[np.int8]
+    drawn: NDArray[np.int64]
+    offsets: NDArray[np.float32]
+    drawn_rows: NDArray[np.int8]
+
+
+def judge(
+    network: Network,
+    game: Game,
+    states: States,
+    seeds: NDArray[np.int64] = _NO_SEEDS,
+    draws: int = 0,
+    threads: int = 1,
+) -> Judgement:
+    """For the movers, from what they know. A game that is over gets zeros."""
+    shape, rows = network.shape, len(states)
+    found = Judgement(
+        np.zeros((rows, game.num_actions)),
+        np.zeros((rows, shape.places)),
+        np.zeros((rows, shape.columns), np.int8),
+        np.zeros((rows, draws), np.int64),
+        np.zeros((rows, draws), np.float32),
+        np.zeros((rows, draws, shape.action_columns), np.int8),
+    )
+    kernel = _judge_many(game.engine, game.encoder(ENCODER).write).run  # type: ignore[attr-defined]
+    inputs = (
+        game.ruleset.data,
+        states,
+        seeds,
+        network.packed,
+        (shape.action_columns, shape.columns, shape.width),
+    )
+
+    def judge_rows(start: int, stop: int) -> None:
+        flat = np.empty(game.num_actions * shape.columns + BLOCK, np.int8)
+        kernel(*inputs, flat, flat[:-BLOCK].reshape(game.num_actions, -1), *found, start, stop)
+
+    run_rows(judge_rows, (), rows, max(1, min(threads, rows // _MIN_ROWS_PER_THREAD)))
+    return found
+
+
+@cache
+def _judge_many(engine: Engine, write: Writer) -> Kernel:
+    rules_type, state_type = engine.rules_type, engine.state_type
+
+    def judge_many(
+        data: Array,
+        states: Array,
+        seeds: Array,
+        weights: Array,
+        sizes: tuple[int, int, int],
+        flat: Array,
+        observation: Array,
+        chances: Array,
+        values: Array,
+        summaries: Array,
+        drawn: Array,
+        offsets: Array,
+        drawn_rows: Array,
+        start: int,
+        stop: int,
+    ) -> None:
+        rules = record_at(data, 0, rules_type)
+        for row in range(start, stop):
+            state = record_at(states, row, state_type)
+            if state.status == Status.PLAYING:
+                write(rules, state, wide(state.seat), observation)
+                forward(weights, sizes, state, flat, summaries[row], chances[row], values[row])
+                if drawn.shape[1] > 0:
+                    draw(state, chances[row], seeds[row], drawn[row], offsets[row])
+                for slot in range(drawn.shape[1]):
+                    for column in range(sizes[0]):
+                        drawn_rows[row, slot, column] = observation[drawn[row, slot], column]
+
+    return Kernel(judge_many)
+
+
+@compiled
+def draw(state: Record, chances: Array, seed: int, drawn: Array, offsets: Array) -> None:
+    """Draws the action to play, then an evenly spaced sample of the others, each by its chance.
+
+    With `offsets` added to their logits, these few stand in for all legal actions: their softmax gives the
+    played action its exact chance, and on average its exact gradient.
+    """
+    generator = scratch(GENERATOR)
+    generator.rng = seed
+    played = drawn[0] = _action_at(state, chances, uniform(generator), -1)
+    rest, shift, others = 0.0, uniform(generator), len(drawn) - 1
+    for action in range(len(chances)):
+        rest += chances[action] * (action != played)
+    for slot in range(1, len(drawn)):
+        if rest == 0:
+            drawn[slot], offsets[slot] = played, -math.inf
+        else:
+            drawn[slot] = _action_at(state, chances, rest * (slot - 1 + shift) / others, played)
+            offsets[slot] = math.log(rest / others / chances[drawn[slot]])
+
+
+@compiled
+def _action_at(state: Record, chances: Array, point: float, skipped: int) -> int:
+    found, action = -1, next_legal(state, -1)
+    while action >= 0 and point >= 0:
+        if action != skipped:
+            found, point = action, point - chances[action]
+        action = next_legal(state, action)
+    return found

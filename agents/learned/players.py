@@ -1,0 +1,49 @@
+"""Plays by a network alone."""
+
+import os
+
+import numpy as np
+from numpy.typing import NDArray
+
+from jpenv import Game, OptionError, View, Views
+from jpenv.files.schema import Schema, validate
+
+from ..batched import BatchedPlayer, shares
+from .fitting import fitting_network
+from .inference import judge
+from .network import Network
+
+
+class _Options(Schema):
+    sample: bool
+    strict: bool
+
+
+class NetworkPlayer(BatchedPlayer):
+    """Plays its likeliest action, or with `sample` draws one by its chance."""
+
+    def __init__(
+        self, game: Game, network: Network, sample: bool = False, trained_against: tuple[str, ...] = ()
+    ) -> None:
+        super().__init__(game)
+        self.network, self.sample, self.trained_against = network, sample, trained_against
+
+    def decide(self, views: Views) -> NDArray[np.int64]:
+        found = judge(self.network, views.game, views.states, views.seeds, int(self.sample))
+        return found.drawn[:, 0].copy() if self.sample else found.chances.argmax(axis=1)
+
+    def preferences(self, view: View) -> dict[int, float]:
+        return shares(judge(self.network, view.game, self.gather([view]).states).chances[0])
+
+
+def saved_player(
+    game: Game, path: str | os.PathLike[str] | None, sample: bool = False, strict: bool = True
+) -> NetworkPlayer:
+    name = "ppo-v0" if path is None else str(path)
+    options = validate(_Options, {"sample": sample, "strict": strict}, name, OptionError)
+    network, description = fitting_network(game, path, options.strict, name)
+    return NetworkPlayer(game, network, options.sample, description.trained_against)
+
+
+def shipped_ppo(game: Game, sample: bool = False, strict: bool = True) -> NetworkPlayer:
+    return saved_player(game, None, sample, strict)

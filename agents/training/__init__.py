@@ -1,0 +1,1 @@
+"""Self-play training. Only `policy`, `learner` and what imports them need torch."""

@@ -1,0 +1,105 @@
+"""The games in which the learner gathers experience, and who else sits at them."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from jpenv import Game
+from jpenv.core.seeds import Stream, derived, keys
+from jpenv.core.tables import OWNER, Player, Table
+
+from ..learned.inference import judge
+from ..learned.network import Network
+from ..learned.players import NetworkPlayer
+from .config import TrainConfig
+from .experience import GAME_OVER, Experience, Indices
+
+POOL_SIZE = 4
+_NONE = -1
+
+
+class Arena:
+    """One table for each variant of the game. `first_update` gives a resumed run deals of its own."""
+
+    def __init__(self, config: TrainConfig, threads: int, first_update: int = 0) -> None:
+        games = config.games()
+        self.config, self.rooms = config, []
+        for game, key in zip(
+            games, derived(keys(config.seed, Stream.DEALS, len(games)), first_update), strict=True
+        ):
+            self.rooms.append(_Room(config, game, -(-config.envs // len(games)), int(key), threads))
+
+    def collect(self, network: Network, pool: list[Network], decisions: int) -> Experience:
+        envs = sum(room.table.batch.num_envs for room in self.rooms)
+        experience = Experience(network.shape, decisions + envs, self.config.sampled_actions)
+        for room in self.rooms:
+            room.begin(pool or [network])
+        while experience.size < decisions:
+            for room in self.rooms:
+                room.step(network, experience)
+        return experience
+
+    @property
+    def games_played(self) -> int:
+        return sum(room.games_played for room in self.rooms)
+
+
+class _Room:
+    def __init__(self, config: TrainConfig, game: Game, envs: int, key: int, threads: int) -> None:
+        self.config, self.game, self.threads, self.games_played = config, game, threads, 0
+        self.rng = np.random.default_rng(key)
+        self.past = [NetworkPlayer(game, None, sample=True) for _ in range(POOL_SIZE)]  # type: ignore[arg-type]
+        self.table = Table(game, envs, [Player(each, game) for each in (*self.past, *config.opponents)])
+        # The learner's latest decision in each game, within this rollout.
+        self.latest = np.full(envs, _NONE, np.int64)
+        self._deal(np.arange(envs))
+
+    def begin(self, pool: list[Network]) -> None:
+        self.latest[:] = _NONE
+        for slot, player in enumerate(self.past):
+            player.network = pool[slot % len(pool)]
+
+    def step(self, network: Network, experience: Experience) -> None:
+        """One decision in every game, whoever's it is. Forced moves teach nothing, and are just played."""
+        batch, movers = self.table.batch, self.table.movers()
+        mask = batch.action_mask()
+        forced = mask.sum(axis=1, dtype=np.int16) == 1
+        actions = self.table.ask(np.where(forced, OWNER, movers))
+        actions[forced] = mask[forced].argmax(axis=1)
+        rows = np.flatnonzero((movers == OWNER) & ~forced)
+        found = judge(
+            network, self.game, batch.states[rows], self._keys(rows), experience.rows.shape[1], self.threads
+        )
+        actions[rows] = found.drawn[:, 0]
+        decisions, earlier = experience.add(found, batch.seat[rows], self.game.players), self.latest[rows]
+        experience.following[earlier[earlier != _NONE]] = decisions[earlier != _NONE]
+        self.latest[rows] = decisions
+
+        step = batch.advance(actions)
+        rewards, ended, waiting = (
+            self.config.dense_weight * step.reward,
+            step.final.indices,
+            self.latest != _NONE,
+        )
+        if len(ended):
+            rewards[ended] += self.config.outcome_weight * step.final.outcomes
+        experience.credit(self.latest[waiting], rewards[waiting])
+        if len(ended):
+            experience.following[self.latest[step.terminated & waiting]] = GAME_OVER
+            self.games_played += len(ended)
+            self._deal(ended)
+
+    def _keys(self, rows: Indices) -> NDArray[np.int64]:
+        """Never negative, and so never an evaluation deal."""
+        return self.rng.integers(2**63, size=len(rows))
+
+    def _deal(self, rows: Indices) -> None:
+        config, rng, size = self.config, self.rng, len(rows)
+        others = np.where(rng.random(size) < config.past_versions, rng.integers(POOL_SIZE, size=size), OWNER)
+        named = POOL_SIZE + rng.integers(max(len(config.opponents), 1), size=size)
+        seating = np.repeat(
+            np.where(rng.random(size) < config.self_play, others, named)[:, None], self.game.players, 1
+        )
+        seating[np.arange(size), rng.integers(self.game.players, size=size)] = OWNER
+        self.table.batch.deal(self._keys(rows), rows)
+        self.table.seat(rows, seating, self._keys(rows))
+        self.latest[rows] = _NONE

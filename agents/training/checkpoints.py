@@ -1,0 +1,161 @@
+"""A run folder, and all that a stopped run needs to go on."""
+
+import os
+from dataclasses import dataclass, field
+from itertools import count
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import numpy as np
+import yaml
+from numpy.typing import NDArray
+
+from jpenv import FileError
+from jpenv.files.schema import Schema, validate, whole_number
+from jpenv.files.writing import write_whole
+
+from ..learned.network import ENCODER, Network
+from ..learned.storage import (
+    AGENT_FILE,
+    Description,
+    checked_tensors,
+    read_tensors,
+    save_agent,
+    write_tensors,
+)
+from .arena import POOL_SIZE
+from .config import TrainConfig
+
+CHECKPOINT_FILE = "checkpoint.safetensors"
+Counter = Annotated[int, whole_number(0, 2**62)]
+
+
+class CurvePoint(Schema):
+    steps: Counter
+    seconds: float
+    games: Counter
+    win_rates: dict[str, float]
+
+
+@dataclass
+class Run:
+    """What `train` returns. `jpenv_agents.load` and `evaluate` take it in place of its folder."""
+
+    folder: Path
+    config: TrainConfig
+    network: Network = field(repr=False)
+    pool: list[Network] = field(default_factory=list, repr=False)
+    optimiser: dict[str, NDArray[np.float32]] = field(default_factory=dict, repr=False)
+    curve: list[CurvePoint] = field(default_factory=list, repr=False)
+    steps: int = 0
+    updates: int = 0
+    games: int = 0
+    seconds: float = 0.0
+
+    @property
+    def progress(self) -> float:
+        return self.config.progress(self.steps, self.seconds)
+
+    def __fspath__(self) -> str:
+        return str(self.folder)
+
+    def __str__(self) -> str:
+        return str(self.folder)
+
+
+class _Checkpoint(Schema):
+    format: Literal[1]
+    config: TrainConfig
+    agent: Description
+    pool: Annotated[int, whole_number(0, POOL_SIZE)]
+    curve: list[CurvePoint]
+    updates: Counter
+    games: Counter
+
+
+def new_folder(config: TrainConfig) -> Path:
+    """Claims `out`, or else the first free runs/<game>-N."""
+    if config.out is not None:
+        folder = Path(config.out).expanduser()
+        if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+            raise FileError(
+                f"{folder} is there already; continue it with --resume {folder}, or choose another --out"
+            )
+        folder.mkdir(parents=True, exist_ok=True)
+        return folder
+    for number in count(1):
+        folder = Path("runs", f"{config.game.rpartition('-')[0]}-{number}")
+        if not os.path.lexists(folder):
+            folder.mkdir(parents=True)
+            break
+    return folder
+
+
+def describe(run: Run) -> Description:
+    config, games, shape = run.config, run.config.games(), run.network.shape
+    options: dict[str, list[Any]] = {}
+    for option, value in (pair for game in games for pair in game.options.items() if pair[0] != "components"):
+        if value not in options.setdefault(option, []):
+            options[option].append(value)
+    company = {
+        "itself": config.self_play > 0 and config.past_versions < 1,
+        "its past versions": config.self_play > 0 and config.past_versions > 0,
+        **dict.fromkeys(config.opponents, config.self_play < 1),
+    }
+    return Description(
+        format=1,
+        game=config.game,
+        encoder=ENCODER,  # type: ignore[arg-type]
+        components=(games[0].components.name, games[0].components.fingerprint),
+        options=options,
+        **vars(shape),
+        dense_weight=config.dense_weight,
+        outcome_weight=config.outcome_weight,
+        trained_against=tuple(name for name, met in company.items() if met),
+        seed=config.seed,
+        steps=run.steps,
+        seconds=round(run.seconds, 2),
+    )
+
+
+def save_run(run: Run) -> None:
+    """Each file is replaced whole, and the checkpoint needs none of the others."""
+    description, config = describe(run), run.config.model_dump(mode="json")
+    networks = {"network": run.network, **{f"pool_{slot}": past for slot, past in enumerate(run.pool)}}
+    tensors = {
+        f"{owner}.{name}": each for owner in networks for name, each in networks[owner].weights.items()
+    }
+    tensors |= {f"optimiser.{name}": each for name, each in run.optimiser.items()}
+    facts = _Checkpoint(
+        format=1,
+        config=run.config,
+        agent=description,
+        pool=len(run.pool),
+        curve=run.curve,
+        updates=run.updates,
+        games=run.games,
+    )
+    write_tensors(run.folder / CHECKPOINT_FILE, tensors, facts.model_dump(mode="json"))
+    save_agent(run.folder / AGENT_FILE, run.network, description)
+    write_whole(run.folder / "config.yaml", yaml.safe_dump(config, sort_keys=False, allow_unicode=True))
+
+
+def load_run(folder: str | os.PathLike[str]) -> Run:
+    path = Path(folder).expanduser() / CHECKPOINT_FILE
+    if not path.exists():
+        raise FileError(f"{folder}: there is no {CHECKPOINT_FILE} to resume from")
+    tensors, facts = read_tensors(path)
+    saved = validate(_Checkpoint, facts, path, FileError)
+    shape, owners = saved.agent.shape, ["network", *(f"pool_{slot}" for slot in range(saved.pool))]
+    network, *pool = (
+        Network(shape, checked_tensors(path, tensors, shape.tensors, f"{each}.")) for each in owners
+    )
+    moments = {
+        f"{name}.{part}": () if part == "step" else size
+        for name, size in shape.tensors.items()
+        for part in ("step", "exp_avg", "exp_avg_sq")
+        if name != "scale" and any(key.startswith("optimiser.") for key in tensors)
+    }
+    optimiser = checked_tensors(path, tensors, moments, "optimiser.", np.finfo(np.float32).max)
+    counters = (saved.agent.steps, saved.updates, saved.games, saved.agent.seconds)
+    return Run(path.parent, saved.config, network, pool, optimiser, list(saved.curve), *counters)

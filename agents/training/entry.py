@@ -1,0 +1,102 @@
+"""`jpenv_agents.train`."""
+
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
+
+from jpenv import OptionError
+from jpenv.errors import listing, needs_extra
+from jpenv.files.schema import canonical
+
+from .arena import Arena
+from .checkpoints import Run, load_run, new_folder
+from .config import TrainConfig, read_config
+from .scaling import first_network
+
+_MAY_CHANGE_ON_RESUME = ("minutes", "steps", "device", "threads")
+
+
+def train(
+    config: Any = None,
+    *,
+    resume: str | os.PathLike[str] | None = None,
+    progress: bool = True,
+    **overrides: Any,
+) -> Run:
+    """Trains an agent, and writes its run folder.
+
+    `config` is a game's name, a recipe's name, a YAML file or a mapping; `overrides` replace its keys.
+    `resume` continues a run folder, up to its own budget or to a new total of `minutes` or `steps`.
+    """
+    stopped = None if resume is None else _reopen(resume, config, overrides)
+    recipe = stopped.config if stopped else _portable(read_config(config or {}, overrides))
+    with needs_extra("train", "training"):
+        import matplotlib  # noqa: F401
+        import tensorboard  # noqa: F401
+
+        from .learner import checked_device
+        from .loop import fit, threads_for
+    checked_device(recipe.device)
+    arena = Arena(recipe, threads_for(recipe), stopped.updates if stopped else 0)
+    run = stopped or Run(new_folder(recipe), recipe, first_network(recipe))
+    with _display(progress) as report:
+        try:
+            fit(run, arena, report)
+        except KeyboardInterrupt:
+            print(f"Stopped. To go on: jpenv train --resume {run.folder}", file=sys.stderr)
+            raise
+    return run
+
+
+def _portable(config: TrainConfig) -> TrainConfig:
+    """With a component file's content in place of its path, so that the run folder needs no other file."""
+    if "components" not in config.options:
+        return config
+    options = {**config.options, "components": config.games()[0].options["components"]}
+    return config.model_copy(update={"options": options})
+
+
+def _reopen(folder: str | os.PathLike[str], config: Any, overrides: dict[str, Any]) -> Run:
+    run = load_run(folder)
+    if isinstance(config, str) and canonical(config) in (run.config.game, run.config.games()[0].name):
+        config = None
+    repeated = read_config(run.config if config is None else config, overrides)
+    before, after = (
+        each.model_dump(exclude={*_MAY_CHANGE_ON_RESUME, "out"}) for each in (run.config, _portable(repeated))
+    )
+    changed = [key for key in before if before[key] != after[key]]
+    if changed:
+        raise OptionError(
+            f"a resumed run keeps its {listing(changed, 8)}; only {', '.join(_MAY_CHANGE_ON_RESUME)} can change"
+        )
+    run.config = run.config.model_copy(update={key: getattr(repeated, key) for key in _MAY_CHANGE_ON_RESUME})
+    return run
+
+
+@contextmanager
+def _display(wanted: bool) -> Iterator[Callable[[Run], None]]:
+    """A bar on a terminal, and a line for each point of the curve, which suits a log too."""
+    console = Console(stderr=True, quiet=not wanted, markup=False, highlight=False, soft_wrap=True)
+    columns = (BarColumn(), TaskProgressColumn(), TextColumn("{task.description}"))
+    points = 0
+    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task("starting", total=1)
+
+        def report(run: Run) -> None:
+            nonlocal points
+            bar.update(
+                task, completed=run.progress, description=f"{run.steps / run.seconds:,.0f} decisions/s"
+            )
+            if len(run.curve) > points and run.curve[-1].steps == run.steps:
+                points, rates = len(run.curve), run.curve[-1].win_rates
+                wins = "".join(f"  {name}: {rate:.0%}" for name, rate in rates.items())
+                console.print(
+                    f"{run.seconds:5.0f} s  {run.steps:>11,} decisions  {run.games:>8,} games{wins}"
+                )
+
+        yield report
