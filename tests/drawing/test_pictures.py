@@ -8,6 +8,7 @@ from PIL import Image
 
 import jpenv
 from jpenv.drawing import style
+from jpenv.drawing.pictures import artist_of
 
 from .games import BUILT_IN, MARKUP, samples, with_markup
 
@@ -57,6 +58,25 @@ def test_a_move_that_names_nothing_is_marked_where_its_marker_stood():
     for action in ("place on main street", "place on dig site", "keep hammond", "shop"):
         position.apply(action)
     assert position.picture().svg().count(style.LAST_MOVE) == 2
+
+
+def test_a_chance_is_offered_once_the_target_is_known():
+    content = jpenv.game("world").components.model_dump(mode="json")
+    for tile in content["dinosaurs"]:
+        tile["defence"] = 11 if tile["name"]["value"] == "Velociraptor" else 4
+    content["employees"][0]["defence"] = 3
+    state = {
+        "phase": "act",
+        "markers": ["Enclosure E", "dig site"],
+        "top_row": ["Velociraptor", "Raptor Baby"],
+    }
+    state["employees"] = ["Director", "Mascot"]
+    options = {"players": 2, "components": content, "employees": "random"}
+    position = jpenv.Position.from_dict({"game": "world", "options": options, "state": state})
+    assert "pen Velociraptor" in [spot.text for spot in artist_of(position, 0).scene().spots]
+    position.apply("pen Velociraptor")
+    # Three dice reach 11 half of the time.
+    assert "pen Raptor Baby (50%)" in [spot.text for spot in artist_of(position, 0).scene().spots]
 
 
 def test_a_chisel_shows_its_seat_without_colour():

@@ -2,6 +2,7 @@
 
 from functools import cached_property
 
+from ...compiled.header import is_legal
 from ...compiled.sets import has
 from ...core.position import Position
 from ...drawing import style
@@ -63,6 +64,8 @@ class PartsArtist(Artist):
                 f"Seat {best[0]} wins" if len(best) == 1 else f"Seats {' and '.join(best)} share the win"
             )
             return f"{winners} with {counted(int(scores.max()), 'point')}"
+        if self.state.phase == Phase.MAIN and not is_legal(self.state, int(self.rules.end_turn)):
+            return f"Seat {self.state.seat} to crack or trade"
         pending = int(self.state.pending)
         task = _TASKS[self.state.phase].format(
             chisels=counted(pending, "chisel"), tiles=counted(pending, "tile")

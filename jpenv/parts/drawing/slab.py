@@ -86,7 +86,7 @@ class Slab:
         state, canvas, name = self.state, self.canvas, self.outline.gap_names[gap]
         (x, y), angle = self._middle(gap)
         if name == self.touched:
-            glow = tuple((along * 1.45, across * 1.5) for along, across in _GAP)
+            glow = tuple((along * 1.45, across * 1.2) for along, across in _GAP)
             canvas.polygon(turned(glow, x, y, angle), style.LAST_MOVE, style.INK)
         if not all(has(state.slab, tile) for tile in self.outline.gaps[gap]):
             return

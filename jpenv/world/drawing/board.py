@@ -2,14 +2,14 @@
 
 from itertools import zip_longest
 
-from ...compiled.sets import has, members_of, only
+from ...compiled.sets import count, has, members_of, only
 from ...drawing import style
 from ...drawing.artist import panel
 from ...drawing.geometry import Box, grid
 from ...drawing.scene import Canvas
 from ..rules.buildings import usable_buildings
 from ..rules.enclosures import highest_defence, loose_tiles
-from ..terms import BUILDING_DECK, DEFENCE, FINANCE, MAX_PENS, RESEARCH
+from ..terms import BUILDING_DECK, DEFENCE, FINANCE, FIRST_ENCLOSURE, MAX_PENS, RESEARCH
 from . import pieces, wording
 from .spaces import Section
 
@@ -43,12 +43,16 @@ class Board(Section):
             pieces.dinosaur(canvas, cell, self.components.dinosaurs[tile], step, tag=tag)
             canvas.spot(cell, f"swap out {name}", f"swap out {name}")
             verb, odds = self._next_step(tile, step)
-            canvas.spot(cell, f"{verb} {name} {odds}", f"{verb} {name}")
+            canvas.spot(cell, f"{verb} {name} {odds}".rstrip(), f"{verb} {name}")
 
     def _next_step(self, tile: int, step: str) -> tuple[str, str]:
         rules = self.rules
         if step == "defence":
-            return "pen", self.odds(DEFENCE, highest_defence(rules, self.state.chosen | only(tile)))
+            # The target is known only once the last tile is named.
+            tiles, pens = self.state.chosen | only(tile), rules.pens[: rules.num_enclosures]
+            enclosure = int(self.state.marker[self.state.seat]) - FIRST_ENCLOSURE
+            is_last = 0 <= enclosure < len(pens) and count(tiles) == pens[enclosure]
+            return "pen", self.odds(DEFENCE, highest_defence(rules, tiles)) if is_last else ""
         return step, self.odds(FINANCE if step == "dig" else RESEARCH, rules[step][tile])
 
     def park(self, box: Box) -> None:
