@@ -26,6 +26,7 @@ class Contestant(Player):
     def __init__(self, source: Any, game: Game, watch: Watch, limit: float) -> None:
         super().__init__(source, game)
         self._watch, self._limit = watch, limit
+        self._act_batch: Any = getattr(self.agent, "act_batch", None) if self.stateless else None
         self.enter(0)
 
     def enter(self, entrant: int) -> None:
@@ -48,7 +49,7 @@ class Contestant(Player):
         self.decisions += len(rows)
         self.choices += int(np.count_nonzero(legal.sum(axis=1) > 1))
         started = self._watch.clock()
-        answers = self._ask_together(rows, views) if self._batched and len(rows) > 1 else None
+        answers = self._ask_together(rows, views) if self._act_batch and len(rows) > 1 else None
         if answers is None:
             answers = [self._ask_alone(row, views, index) for index, row in enumerate(rows.tolist())]
         self.seconds += self._watch.clock() - started
@@ -57,15 +58,11 @@ class Contestant(Player):
         judged = [self._judged(row, answers[i], legal[i], views[i]) for i, row in enumerate(rows.tolist())]
         return np.array(judged, np.int64)
 
-    @property
-    def _batched(self) -> bool:
-        return self.stateless and hasattr(self.agent, "act_batch")
-
     def _ask_together(self, rows: Rows, views: Views) -> Any:
         """None if the call fails: asking game by game then finds the ones at fault."""
         self._watch.start(self.entrant, NOBODY, self._limit)
         try:
-            return _one_each(self.agent.act_batch(views), len(rows))
+            return _one_each(self._act_batch(views), len(rows))
         except (Exception, SystemExit) as error:
             self.notes.add(f"act_batch failed, so its games were asked one by one: {_cause(error)}")
             return None
@@ -74,13 +71,13 @@ class Contestant(Player):
 
     def _ask_alone(self, row: int, views: Views, index: int) -> Any:
         view = views[index]
-        if self._batched:
+        if self._act_batch:
             return self._guarded(row, view.seat, self._limit, self._batch_of_one, view)
         agent = self.agent if self.stateless else self.instances[row, view.seat]
         return self._guarded(row, view.seat, self._limit, agent.act, view)
 
     def _batch_of_one(self, view: Any) -> Any:
-        return _one_each(self.agent.act_batch(Views.gather([view])), 1)[0]
+        return _one_each(self._act_batch(Views.gather([view])), 1)[0]
 
     def _guarded(self, row: int, seat: int, limit: float, call: Callable[..., Any], *arguments: Any) -> Any:
         self._watch.start(self.entrant, row * self.game.players + seat, limit)
@@ -125,4 +122,6 @@ def _cause(error: BaseException) -> str:
 
 def _trace(error: BaseException) -> str:
     frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename != __file__]
-    return "".join(traceback.format_list(frames[-8:]))
+    return "".join(
+        f"  {each.filename}, line {each.lineno}, in {each.name}: {each.line}\n" for each in frames[-8:]
+    )

@@ -1,6 +1,7 @@
 """Plans an evaluation and sees it through."""
 
 import os
+import warnings
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
 from functools import partial
@@ -13,12 +14,13 @@ from jpenv import Game, OptionError
 from jpenv.files.schema import Schema, validate, whole_number
 
 from ..workers.base import Worker
-from ..workers.bundles import Bundle, files_of
-from ..workers.pools import MOST_WORKERS, open_workers, share_out
+from ..workers.bundles import Bundle, files_of, portable_name
+from ..workers.pools import checked_count, open_workers, share_out
 from .entrants import Roster
 from .plans import Plan
 from .recovery import inspect, play_chunk
 from .referee import Inspect, Referee
+from .reports.text import printable
 from .results import Result, installed_versions
 from .schedules import schedule
 from .stored import Journal
@@ -35,7 +37,7 @@ class Size(Schema):
 class Running(Schema):
     """How the games are played. None of it changes a result, except through time-outs."""
 
-    workers: Annotated[int, whole_number(1, MOST_WORKERS)] | None = None
+    workers: Any = None
     ray: str | None = None
     send: Paths = ()
     time_limit: Annotated[float, Field(gt=0)] | None = None
@@ -59,13 +61,13 @@ def evaluate(
     `agents` is a list of whatever `load` takes, or a mapping from the names to report. `running` takes
     `workers`, `ray`, `send`, `time_limit`, `journal`, `resume` and `progress`.
     """
-    return run(*plan_games(game, agents, games, seed, cross_play, anchor), running)
+    return _warning_of_forfeits(run(*plan_games(game, agents, games, seed, cross_play, anchor), running))
 
 
 def evaluate_suite(suite: str | os.PathLike[str], agents: Any, quick: bool = False, **running: Any) -> Result:
     """Plays a built-in suite, or one in a YAML file, with one agent or with each of several."""
     roster = Roster(agents)
-    return run(plan_suite(suite, roster, quick), roster, running)
+    return _warning_of_forfeits(run(plan_suite(suite, roster, quick), roster, running))
 
 
 def plan_games(
@@ -81,10 +83,13 @@ def run(plan: Plan, roster: Roster, settings: dict[str, Any]) -> Result:
     if running.resume and running.journal is None:
         raise OptionError("resume: give the journal to go on from")
     plan, versions = plan.model_copy(update={"time_limit": running.time_limit}), installed_versions()
-    count = running.workers
+    count = checked_count(running.workers)
     if count is None and running.ray is None and (running.time_limit or roster.names_user_code):
         count = 1  # Only another process can be stopped, or survived.
-    referee = Referee(plan, roster.sources, copies=count is not None or running.ray is not None)
+    sources, remote = roster.sources, running.ray is not None
+    if remote:
+        sources = [portable_name(each) if isinstance(each, str) else each for each in sources]
+    referee = Referee(plan, sources, copies=count is not None or remote)
     with ExitStack() as stack:
         journal = None
         if running.journal is not None:
@@ -107,6 +112,13 @@ def run(plan: Plan, roster: Roster, settings: dict[str, Any]) -> Result:
                 journal.add(chunk)
             chunks.append(chunk)
     return Result(plan, chunks, versions)
+
+
+def _warning_of_forfeits(result: Result) -> Result:
+    """A caller who reads only the win rate would take a bug for weak play."""
+    for each in result.forfeits:
+        warnings.warn(printable(f"{each.agent} forfeited {each.count} games: {each.cause}"), stacklevel=3)
+    return result
 
 
 def _with_training_opponents(referee: Referee, workers: Sequence[Worker]) -> Plan:

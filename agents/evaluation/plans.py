@@ -1,7 +1,5 @@
 """Which games an evaluation plays. A plan is plain data: with the same agents, it fixes every result."""
 
-import hashlib
-import json
 import math
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -48,13 +46,12 @@ class Setting(Schema):
 
     @classmethod
     def of(cls, game: Game) -> "Setting":
-        components = json.dumps(game.components.model_dump(mode="json"), sort_keys=True)
         return cls(
             game=game.id,
             options=game.options,
             cooperative=game.cooperative,
             components=game.components.name,
-            components_hash=hashlib.sha256(components.encode()).hexdigest()[:16],
+            components_hash=game.components.fingerprint,
             fingerprint=game.fingerprint,
         )
 

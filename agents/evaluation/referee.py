@@ -15,7 +15,6 @@ from jpenv.compiled.engine import NO_ACTION
 from jpenv.core.seeds import derived
 from jpenv.core.tables import OWNER, Table
 
-from ..workers.bundles import located
 from ..workers.watch import NOBODY, Watch
 from .chunks import Fault, Harvest, Played
 from .contestants import LOADING_LIMIT, Contestant
@@ -70,7 +69,7 @@ class Referee:
         cell = self.plan.cells[job.cell]
         entrants, deals = sorted(set(cell.seats)), cell.deal_of(job.numbers)
         agent_keys = derived(self._deals.agent_keys[deals], job.numbers % cell.rotations)
-        ours = all(is_built_in(self._source(entrant)) for entrant in entrants)
+        ours = all(is_built_in(self.sources[entrant]) for entrant in entrants)
         with nullcontext() if ours else _global_generators_seeded(int(agent_keys[0])):
             contestants = [self._contestant(watch, entrant, cell.setting) for entrant in entrants]
             table = Table(self._game(cell.setting), len(deals), contestants)
@@ -97,7 +96,7 @@ class Referee:
         """A user's agent is built anew for each batch, so that it plays alike on any worker."""
         contestant = self._kept.get((entrant, setting))
         if contestant is None:
-            source, game = self._source(entrant), self._game(setting)
+            source, game = self.sources[entrant], self._game(setting)
             limit = self.plan.time_limit or (np.inf if is_built_in(source) else DEFAULT_LIMIT)
             watch.start(entrant, NOBODY, LOADING_LIMIT)
             if self.copies and not isinstance(source, str):
@@ -109,10 +108,6 @@ class Referee:
         contestant.enter(entrant)
         return contestant
 
-    def _source(self, entrant: int) -> Any:
-        source = self.sources[entrant]
-        return located(source) if isinstance(source, str) else source
-
     def _game(self, setting: int) -> Game:
         if setting not in self._games:
             self._games[setting] = self.plan.settings[setting].build()
@@ -123,7 +118,8 @@ def _play_out(
     table: Table, contestants: Sequence[Contestant], watch: Watch
 ) -> tuple[NDArray[np.int64], dict[int, Fault]]:
     """The actions, by step and row, and the faults by row."""
-    steps, faults = [], {}
+    steps: list[NDArray[np.int64]] = []
+    faults: dict[int, Fault] = {}
     while True:
         for contestant in contestants:
             for row in contestant.faults.keys() - faults.keys():

@@ -86,7 +86,7 @@ class Result(Analysis):
         if holds_something(path) and not overwrite:
             raise FileError(f"{path} exists already; choose another name, or pass overwrite=True")
         parts = {"json": Result._json_lines, "csv": sheet.lines, "html": page.parts}[form](self)
-        write_whole(path, "".join(parts))
+        write_whole(path, parts)
 
     def __str__(self) -> str:
         from .reports.terminal import as_text

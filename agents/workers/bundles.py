@@ -6,14 +6,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from modulefinder import ModuleFinder
 from pathlib import Path
+from typing import Any
 
 from jpenv import FileError
 
+from ..learned.storage import AGENT_FILE
 from ..specs import parse
-
-_SAVED_AGENT = (".safetensors", ".json")
-# Set in a process that works in an unpacked bundle.
-ROOT_VARIABLE = "JPENV_BUNDLE_ROOT"
 
 
 @dataclass(frozen=True)
@@ -43,10 +41,15 @@ class Bundle:
         return _below(root, self.folder)
 
 
-def located(name: str) -> str:
-    """An agent's name or a path, as this process must spell it."""
-    root = os.environ.get(ROOT_VARIABLE)
-    return str(_below(root, name)) if root and os.path.isabs(name) else name
+def portable_path(path: str | os.PathLike[str]) -> str:
+    """A spelling that also holds in an unpacked bundle."""
+    return os.path.join(".", os.path.relpath(path)) if os.path.isabs(path) else os.fspath(path)
+
+
+def portable_name(name: str) -> str:
+    name = os.path.expanduser(name)
+    target = parse(name).target
+    return name.replace(target, portable_path(target), 1)
 
 
 def files_of(name: str) -> list[Path]:
@@ -59,14 +62,14 @@ def files_of(name: str) -> list[Path]:
         return _imported(os.getcwd(), module=spec.target)
     if spec.kind == "file":
         return sorted({Path(os.path.abspath(path)), *_imported(os.path.abspath(path.parent), file=path)})
-    return sorted(each for each in path.iterdir() if each.suffix in _SAVED_AGENT) if path.is_dir() else [path]
+    return [path / AGENT_FILE if path.is_dir() else path]
 
 
 def _imported(folder: str, module: str = "", file: Path | None = None) -> list[Path]:
     finder = _Finder([folder], excludes=["jpenv", "jpenv_agents"])
     try:
         if file is None:
-            finder.import_hook(module)  # type: ignore[attr-defined]
+            finder.import_hook(module)
         else:
             finder.run_script(os.path.abspath(file))
     except (ImportError, OSError, SyntaxError, ValueError):
@@ -78,12 +81,12 @@ def _imported(folder: str, module: str = "", file: Path | None = None) -> list[P
 class _Finder(ModuleFinder):
     """The standard finder fails on a package without `__init__.py`."""
 
-    def import_module(self, part: str, name: str, parent: object) -> object:
+    def import_module(self, part: str, name: str, parent: Any) -> Any:
         folders = getattr(parent, "__path__", None) if parent else self.path
         spec = importlib.machinery.PathFinder.find_spec(part, folders) if folders else None
         if spec is None or spec.origin is not None:
-            return super().import_module(part, name, parent)  # type: ignore[misc]
-        package = self.add_module(name)  # type: ignore[attr-defined]
+            return super().import_module(part, name, parent)
+        package: Any = self.add_module(name)
         package.__path__ = [os.path.join(folder, part) for folder in folders or ()]
         return package
 

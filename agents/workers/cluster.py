@@ -4,6 +4,7 @@ Each job is a Ray task, which hands it to a `ProcessWorker` on its node. Faults 
 and no CPU is held between jobs, so losing a node never leaves a job waiting for ever.
 """
 
+import logging
 import secrets
 import socket
 import threading
@@ -20,7 +21,7 @@ from jpenv import OptionError
 from jpenv.errors import needs_extra
 
 from .base import Loss, Worker
-from .bundles import ROOT_VARIABLE, Bundle
+from .bundles import Bundle
 from .processes import ProcessWorker
 
 _IDLE_SECONDS = 10
@@ -53,7 +54,7 @@ def _connect(address: str, stack: ExitStack) -> Any:
     try:
         if place:  # Ray itself would keep trying for minutes.
             socket.create_connection(place, timeout=10).close()
-        ray.init(address=address, logging_level="WARNING")
+        ray.init(address=address, logging_level=logging.WARNING)
     except (OSError, ValueError, ray.exceptions.RayError) as fault:
         raise OptionError(f"ray: cannot join a cluster at {address}: {fault}") from None
     stack.callback(ray.shutdown)
@@ -146,7 +147,7 @@ class _Keeper:
         if version != jpenv.__version__:
             raise OptionError(f"ray: a node has jpenv {jpenv.__version__}; install {version} on all of them")
         root = self._held.enter_context(TemporaryDirectory(prefix="jpenv-"))
-        self._worker = ProcessWorker(service, grace, str(bundle.unpack(root)), {ROOT_VARIABLE: root})
+        self._worker = ProcessWorker(service, grace, str(bundle.unpack(root)))
         self._held.callback(self._worker.close)
         self._run = run
 

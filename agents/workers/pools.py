@@ -6,11 +6,12 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import cloudpickle
 
 from jpenv import OptionError
+from jpenv.files.schema import Schema, validate, whole_number
 
 from .base import InlineWorker, Service, Worker
 
@@ -19,7 +20,14 @@ if TYPE_CHECKING:
 
 Job = TypeVar("Job")
 Answer = TypeVar("Answer")
-MOST_WORKERS = 4096
+
+
+class _Count(Schema):
+    workers: Annotated[int, whole_number(1, 4096)]
+
+
+def checked_count(workers: Any) -> int | None:
+    return None if workers is None else validate(_Count, {"workers": workers}, "running", OptionError).workers
 
 
 @contextmanager

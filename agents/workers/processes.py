@@ -28,16 +28,11 @@ class _Raised(NamedTuple):
 
 
 class ProcessWorker:
-    """`service` is pickled. On closing, a busy worker gets `grace` seconds to act on a Ctrl-C.
+    """`service` is pickled. On closing, a busy worker gets `grace` seconds to act on a Ctrl-C."""
 
-    It works in `folder`, with `variables` added to its environment.
-    """
-
-    def __init__(
-        self, service: bytes, grace: float = 0, folder: str = ".", variables: dict[str, str] | None = None
-    ) -> None:
+    def __init__(self, service: bytes, grace: float = 0, folder: str = ".") -> None:
         # One thread each, so that workers share the cores and results do not depend on their number.
-        environment = {"OMP_NUM_THREADS": "1", **os.environ, **(variables or {})}
+        environment = {"OMP_NUM_THREADS": "1", **os.environ}
         self._setting, self._grace = (service, os.path.abspath(folder), environment, bool(grace)), grace
         # A fork server replaces a lost worker in a fraction of the time that a new interpreter takes.
         self._context: Any = multiprocessing.get_context("forkserver" if sys.platform == "linux" else "spawn")

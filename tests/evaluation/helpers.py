@@ -11,6 +11,14 @@ import jpenv
 from jpenv_agents.cli import main
 
 PLAYERS = Path(__file__).with_name("players.py")
+TINY = {
+    "game": "parts",
+    "options": {"components": "mini"},
+    "steps": 256,
+    "envs": 16,
+    "rollout": 256,
+    "yardsticks": [],
+}
 
 
 def player(name):

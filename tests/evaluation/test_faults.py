@@ -9,6 +9,8 @@ from jpenv_agents import evaluate
 from .helpers import games_of, mini, player
 from .players import FAULT_AT, Faulty, FaultyBatch, FaultyReset, Steady
 
+pytestmark = pytest.mark.filterwarnings("ignore:.* forfeited")
+
 CAUSES = {
     "raise": ("error", "RuntimeError: <i>boom</i>"),
     "quit": ("error", "SystemExit: 3"),
@@ -50,7 +52,8 @@ def test_a_fault_forfeits_that_game_alone(kind, how):
 
 
 def test_a_fault_in_reset_forfeits_and_shows_where():
-    result = evaluate(mini(players=3), {"faulty": FaultyReset, "random": "random"}, games=6)
+    with pytest.warns(UserWarning, match="faulty forfeited 2 games: RuntimeError"):
+        result = evaluate(mini(players=3), {"faulty": FaultyReset, "random": "random"}, games=6)
     check_forfeits(result, "raise", 0)
     assert "in reset" in result.forfeits[0].trace
 

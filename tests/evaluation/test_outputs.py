@@ -13,6 +13,8 @@ from jpenv_agents import Result, evaluate
 from .helpers import games_of, mini, refusal, succeed
 from .players import Faulty
 
+pytestmark = pytest.mark.filterwarnings("ignore:.* forfeited")
+
 SAMPLES = Path(__file__).with_name("samples")
 NAMES = ["<b>x</b>", "=1+1", "[red]\x1b[2J\udc80"]
 

@@ -11,14 +11,16 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pytest
+import yaml
 
 from jpenv import OptionError
 from jpenv_agents import Result, evaluate
+from jpenv_agents.training.checkpoints import load_run
 
-from .helpers import PLAYERS, games_of, killing, mini
+from .helpers import PLAYERS, TINY, games_of, killing, mini
 from .players import Fickle
 
-pytestmark = pytest.mark.ray
+pytestmark = [pytest.mark.ray, pytest.mark.filterwarnings("ignore:.* forfeited")]
 
 TRAVELLER = """
 import os
@@ -29,8 +31,7 @@ import players
 class Traveller(players.Fickle):
     def __init__(self, pause):
         super().__init__(pause)
-        root = os.environ["JPENV_BUNDLE_ROOT"]
-        assert __file__.startswith(root) and players.__file__.startswith(root)
+        assert not __file__.startswith(pause) and not players.__file__.startswith(pause)
         assert Path(__file__).with_name("weights.txt").read_text() == "sent"
         Path(pause, "node-" + os.environ["RAY_RAYLET_PID"]).touch()
 """
@@ -40,8 +41,6 @@ class Traveller(players.Fickle):
 def on_cluster():
     """Runs a command of jpenv with --ray."""
     with TemporaryDirectory() as home:
-        # Even with usage statistics off, Ray asks the cloud metadata addresses unless it finds this file.
-        Path(home, "ray_bootstrap_config.yaml").write_text("{}\n")
         settings = {"HOME": home, "PYTHONUSERBASE": site.getuserbase(), "RAY_TMPDIR": home, "TMPDIR": home}
         settings |= {
             "RAY_USAGE_STATS_ENABLED": "0",
@@ -51,8 +50,7 @@ def on_cluster():
         environment = {**os.environ, **settings}
         with subprocess.Popen(
             [sys.executable, Path(__file__).with_name("two_nodes.py")],
-            # Else Ray listens on all interfaces.
-            env={**environment, "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"},
+            env=environment,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             text=True,
@@ -90,6 +88,15 @@ def test_an_agent_that_ends_its_process_forfeits_on_ray_as_it_does_here(on_clust
     result = Result.load(tmp_path / "r.json")
     assert result.agents[0].forfeits == 2
     assert list(result.records()) == list(evaluate(mini(), agents, games=4).records())
+
+
+def test_run_folders_come_back_from_ray(on_cluster, tmp_path):
+    (tmp_path / "tiny.yaml").write_text(yaml.safe_dump({**TINY, "opponents": [f"{PLAYERS}:Steady"]}))
+    on_cluster(tmp_path, "train", "--config", "tiny.yaml", "--seeds", "3,4", "--out", tmp_path / "runs")
+    runs = [load_run(tmp_path / "runs" / name) for name in ("seed-3", "seed-4")]
+    assert [(run.config.seed, run.progress >= 1) for run in runs] == [(3, True), (4, True)]
+    assert any((runs[0].folder / "tensorboard").iterdir())
+    assert not evaluate(mini(), runs, games=2).forfeits
 
 
 def test_an_address_without_a_cluster_is_refused():

@@ -1,0 +1,86 @@
+"""Trains one recipe with several seeds."""
+
+import sys
+from collections.abc import Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from jpenv import FileError, OptionError
+from jpenv.files.writing import write_whole
+
+from ..training.checkpoints import CHECKPOINT_FILE, new_folder
+from ..training.config import TrainConfig, read_config
+from ..training.entry import train
+from .base import Loss, Worker, WorkerLostError
+from .bundles import Bundle, files_of, portable_name, portable_path
+from .pools import checked_count, open_workers, share_out
+from .watch import Watch
+
+_ATTEMPTS = 3
+# Seconds for a run to finish its update and save, after a Ctrl-C.
+_GRACE = 60
+
+
+class _Job(NamedTuple):
+    recipe: TrainConfig
+    # Whether the run folder is on another machine's disk.
+    remote: bool
+    progress: bool
+
+
+def train_seeds(
+    config: Mapping[str, Any], seeds: Sequence[int], workers: int | None = None, ray: str | None = None
+) -> list[Path]:
+    """Returns the run folders, `<out>/seed-N`. Without `workers` or `ray`, the runs take turns here."""
+    base, workers = read_config(config, {}), checked_count(workers)
+    if not len(seeds) or len(set(seeds)) < len(seeds):
+        raise OptionError(f"seeds: {list(seeds)} is not valid; give at least one seed, and each once")
+    here, remote = workers is None and ray is None, ray is not None
+    changes: dict[str, Any] = {} if here else {"threads": base.threads or 1}
+    names = [*base.opponents, *base.yardsticks]
+    files = [file for name in names for file in files_of(name)]
+    if remote:
+        changes |= {key: [*map(portable_name, getattr(base, key))] for key in ("opponents", "yardsticks")}
+        if "components" in base.options:
+            changes["options"] = {"components": base.games()[0].options["components"]}
+    recipes = [read_config(base, {**changes, "seed": seed}) for seed in seeds]
+    with open_workers(_train, workers, len(seeds), ray, lambda: Bundle.of(files), _GRACE) as pool:
+        out = new_folder(base) if base.out is None else Path(base.out).expanduser()
+        folders = {recipe.seed: _vacant(out / f"seed-{recipe.seed}") for recipe in recipes}
+        out.mkdir(parents=True, exist_ok=True)
+        spell = portable_path if remote else str
+        jobs = [
+            _Job(each.model_copy(update={"out": spell(folders[each.seed])}), remote, here) for each in recipes
+        ]
+        for done, seed in enumerate(share_out(pool, partial(_see_through, folders), jobs), 1):
+            print(f"Seed {seed} is trained ({done} of {len(jobs)}).", file=sys.stderr)
+    return list(folders.values())
+
+
+def _vacant(folder: Path) -> Path:
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise FileError(
+            f"{folder} is there already; continue it with --resume {folder}, or choose another --out"
+        )
+    return folder
+
+
+def _see_through(folders: dict[int, Path], worker: Worker, job: _Job) -> int:
+    for _ in range(_ATTEMPTS):
+        if not isinstance(answer := worker.call(job), Loss):
+            for name, content in answer.items():
+                write_whole(folders[job.recipe.seed] / name, content)
+            return job.recipe.seed
+    raise WorkerLostError(f"seed {job.recipe.seed} lost its worker {_ATTEMPTS} times: {answer}")
+
+
+def _train(watch: Watch, job: _Job) -> dict[str, bytes]:
+    """Returns the files to bring back. After a lost worker, a run goes on from its last save."""
+    folder = Path(str(job.recipe.out))
+    if (folder / CHECKPOINT_FILE).exists():
+        train(resume=folder, progress=job.progress)
+    else:
+        train(job.recipe, progress=job.progress)
+    files = filter(Path.is_file, folder.rglob("*")) if job.remote else ()
+    return {file.relative_to(folder).as_posix(): file.read_bytes() for file in files}
