@@ -44,8 +44,8 @@ def check_playable(components: WorldComponents) -> None:
             fault = shortcoming(rules, names, seated(line_up.value, players, names.employees))
             if fault:
                 raise ValueError(
-                    f"line_ups[{players - MIN_PLAYERS}]: this line-up cannot win the mission {mission.name!r} "
-                    f"on its dice alone: {fault}; give it more dice, or lower those targets"
+                    f"line_ups[{players - MIN_PLAYERS}]: this line-up cannot win the mission "
+                    f"{mission.name!r} on its dice alone: {fault}; give it more dice, or lower those targets"
                 )
 
 

@@ -126,7 +126,7 @@ def _check_action(rules: Record, names: Names, state: Record) -> None:
         require(
             count(state.chosen) < rules.pens[enclosure]
             and pennable(rules, state, enclosure, state.top_row, state.chosen),
-            "chosen: name some, but not all, of a set of top-row tiles that fills the actor's empty enclosure",
+            "chosen: name some, but not all, of the top-row tiles that fill the actor's empty enclosure",
         )
     elif phase == Phase.DISCARD_DEVELOPMENT:
         limit = development_limit(rules, state)

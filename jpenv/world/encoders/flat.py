@@ -2,9 +2,9 @@
 
 from ...compiled.header import ALL_SEEING
 from ...compiled.jit import Array, Record, compiled, inlined
-from ...compiled.primitives import clear, wide
+from ...compiled.primitives import clear, spread, wide
 from ...compiled.sets import only
-from ...compiled.writing import put, put_set
+from ...compiled.writing import put
 from ...core.encoders import CompiledEncoder, Field
 from ..rules.buildings import entertainment_cap
 from ..rules.danger import timer_icon
@@ -82,9 +82,16 @@ def _fields(rules: Record, hidden: bool) -> list[Field]:
 
 
 @inlined
+def _put_set(out: Array, at: int, members: int, size: int) -> int:
+    """It writes 64 flags. The employees and markers, which follow every set, take more room than that."""
+    spread(out, at, members)
+    return at + size
+
+
+@inlined
 def _put_standing(rules: Record, state: Record, out: Array, at: int) -> int:
-    at = put_set(out, at, only(state.phase), NUM_PHASES)
-    at = put_set(out, at, only(timer_icon(state)), TIMER_ICONS)
+    at = _put_set(out, at, only(state.phase), NUM_PHASES)
+    at = _put_set(out, at, only(timer_icon(state)), TIMER_ICONS)
     at = put(out, at, min(rules.max_rounds - state.round_number, MOST_ROUNDS_SHOWN))
     at = put(out, at, state.danger)
     at = put(out, at, state.entertainment)
@@ -111,29 +118,29 @@ def _put_tiles(rules: Record, state: Record, out: Array, at: int) -> int:
         state.escaped,
         named,
     ):
-        at = put_set(out, at, tiles, rules.num_tiles)
+        at = _put_set(out, at, tiles, rules.num_tiles)
     for enclosure in range(rules.num_enclosures):
-        at = put_set(out, at, wide(state.penned[enclosure]), rules.num_tiles)
+        at = _put_set(out, at, wide(state.penned[enclosure]), rules.num_tiles)
     return at
 
 
 @inlined
 def _put_cards(rules: Record, state: Record, out: Array, at: int) -> int:
     for buildings in (state.buildings, state.removed, state.met[BUILDING_DECK]):
-        at = put_set(out, at, buildings, rules.num_cards[BUILDING_DECK])
+        at = _put_set(out, at, buildings, rules.num_cards[BUILDING_DECK])
     for developments in (state.met[DEVELOPMENT_DECK], state.asked):
-        at = put_set(out, at, developments, rules.num_cards[DEVELOPMENT_DECK])
-    return put_set(out, at, state.continuous, rules.num_cards[DANGER_DECK])
+        at = _put_set(out, at, developments, rules.num_cards[DEVELOPMENT_DECK])
+    return _put_set(out, at, state.continuous, rules.num_cards[DANGER_DECK])
 
 
 @inlined
 def _put_seats(rules: Record, state: Record, viewer: int, out: Array, at: int) -> int:
-    at = put_set(out, at, only(rules.players) - 1, MAX_PLAYERS)
+    at = _put_set(out, at, only(rules.players) - 1, MAX_PLAYERS)
     for seat in (wide(state.seat), state.actor, state.hammond):
-        at = put_set(out, at, 0 if seat == NOBODY else only(seats_after(rules, viewer, seat)), MAX_PLAYERS)
+        at = _put_set(out, at, 0 if seat == NOBODY else only(seats_after(rules, viewer, seat)), MAX_PLAYERS)
     for steps in range(MAX_PLAYERS):
         held = state.developments[clockwise(rules, viewer, steps)] if steps < rules.players else 0
-        at = put_set(out, at, held, rules.num_cards[DEVELOPMENT_DECK])
+        at = _put_set(out, at, held, rules.num_cards[DEVELOPMENT_DECK])
     markers = at + MAX_PLAYERS * rules.num_employees
     for steps in range(rules.players):
         seat = clockwise(rules, viewer, steps)
@@ -156,7 +163,7 @@ def _put_decks(rules: Record, state: Record, hidden: bool, out: Array, at: int) 
 
 @compiled
 def _write(rules: Record, state: Record, seat: int, out: Array) -> None:
-    # The sparse fields at the end rely on this, and on `put_set` writing only zeros past its field.
+    # The sparse fields at the end rely on this, and on `_put_set` writing only zeros past its field.
     clear(out)
     at = _put_standing(rules, state, out, wide(0))
     at = _put_tiles(rules, state, out, at)

@@ -89,7 +89,7 @@ _PER_ACTION = (
         -30,
         30,
         "Entertainment per use, in tenths, that a building brings or takes away in its best user's hands, if "
-        "the park and laboratory meet its condition. For a deck: averaged, and times the chance of getting it.",
+        "park and laboratory meet its condition. For a deck: averaged, and times the chance of getting it.",
     ),
     _one(
         "boost",
