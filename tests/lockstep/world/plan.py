@@ -16,9 +16,30 @@ SLICE = range(80)
 HAND_BUILT = "tests/world/rules"
 
 COMPONENTS = ["standard"] * 15 + [CRAMPED] * 5 + [LAVISH] * 4 + [jumbled]
-PLAYERS = ["random", "varied", busy, busy]
+MOSTLY_SKILLED = "heuristic+heuristic+heuristic+heuristic+varied"
+PLAYERS = ["random"] * 3 + ["varied"] * 2 + [busy, "greedy", "heuristic", "heuristic", MOSTLY_SKILLED]
 
-GOLDEN = {}
+GOLDEN = {
+    "easy-4": (1, Table({"players": 4, "reward": "progress"}, ("heuristic",) * 4)),
+    "hard-2-harder": (
+        2,
+        Table(
+            {"players": 2, "mission": "hard", "harder_continuous": True, "harder_sixth_round": True},
+            ("heuristic",) * 2,
+        ),
+    ),
+    "medium-3-no-errata": (
+        3,
+        Table({"players": 3, "mission": "medium", "errata": False}, (MOSTLY_SKILLED,) * 3),
+    ),
+    "hard-6-truncated": (
+        4,
+        Table(
+            {"players": 6, "mission": "hard", "employees": "random", "max_rounds": 12, "reward": "progress"},
+            ("heuristic", busy) * 3,
+        ),
+    ),
+}
 
 
 def table(seed):
