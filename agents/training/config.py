@@ -1,5 +1,6 @@
 """A training recipe. Each game's defaults are in configs/<game>.yaml."""
 
+import math
 import os
 from collections.abc import Mapping
 from importlib.resources import files
@@ -13,7 +14,7 @@ from jpenv import FileError, Game, OptionError
 from jpenv.core.registry import ruleset_type
 from jpenv.errors import unknown
 from jpenv.files.reading import read_mapping
-from jpenv.files.schema import Schema, canonical, validate, whole_number
+from jpenv.files.schema import Schema, canonical, validate, whole_number, with_plain_keys
 
 from ..learned.storage import Width
 
@@ -28,6 +29,7 @@ Names = Annotated[
 ]
 
 _BUDGETS = ("minutes", "steps")
+_MOST_VARIANTS = 256
 
 
 class TrainConfig(Schema):
@@ -85,6 +87,7 @@ def recipes() -> dict[str, Any]:
 def read_config(source: Any, overrides: Mapping[str, Any]) -> TrainConfig:
     """`source` is a game's or a recipe's name, a YAML file, a mapping or a TrainConfig."""
     given, origin = _read(source)
+    given, overrides = _plain(given), _plain(overrides)
     if "game" not in {**given, **overrides}:
         raise OptionError(f"{origin}: game: is missing; give parts or world")
     ruleset = ruleset_type(overrides.get("game", given.get("game")))
@@ -112,8 +115,15 @@ def _read(source: Any) -> tuple[dict[str, Any], str]:
     if not os.path.exists(source) and "." not in str(source):
         raise OptionError(unknown("game or recipe", source, sorted(known)) + ", or a YAML file's path")
     given = read_mapping(source, FileError)
+    given = _plain(given)
     _find_components(given.get("options"), os.path.dirname(source))
     return given, str(source)
+
+
+def _plain(config: Mapping[str, Any]) -> dict[str, Any]:
+    plain = with_plain_keys(config)
+    nested = [key for key in ("options", "variants") if isinstance(plain.get(key), Mapping)]
+    return plain | {key: with_plain_keys(plain[key]) for key in nested}
 
 
 def _find_components(options: Any, folder: str) -> None:
@@ -146,4 +156,9 @@ def _check(config: TrainConfig, origin: str) -> None:
             raise OptionError(f"{origin}: {key} is not for a recipe to set; see docs/training.md")
     if "components" in config.variants:
         raise OptionError(f"{origin}: variants: one agent learns one component set; move it to options")
-    config.games()
+    if math.prod(map(len, config.variants.values())) > _MOST_VARIANTS:
+        raise OptionError(f"{origin}: variants: give at most {_MOST_VARIANTS} combinations")
+    try:
+        config.games()
+    except OptionError as fault:
+        raise OptionError(f"{origin}: {fault}") from None

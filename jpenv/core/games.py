@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import copy
 import operator
+import os
 from functools import lru_cache
 from typing import Any
 
@@ -205,7 +206,22 @@ def _rebuild(name: str, options: dict[str, Any], observation: EncoderChoice, rew
 
 
 def _ruleset(name: str, options: dict[str, Any]) -> Ruleset:
-    ruleset = ruleset_type(name)(options)
+    kind = ruleset_type(name)
+    components = options.get("components", "")
+    # A file may have changed since it was last read.
+    is_built_in = isinstance(components, str) and not os.path.lexists(components) and "." not in components
+    if is_built_in and all(type(value) in (str, int, bool, type(None)) for value in options.values()):
+        return _shared_ruleset(kind, **options)
+    return _new_ruleset(kind, options)
+
+
+@lru_cache(maxsize=64, typed=True)
+def _shared_ruleset(kind: type[Ruleset], /, **options: Any) -> Ruleset:
+    return _new_ruleset(kind, options)
+
+
+def _new_ruleset(kind: type[Ruleset], options: dict[str, Any]) -> Ruleset:
+    ruleset = kind(options)
     # Compiled code trusts these bytes.
     ruleset.data.flags.writeable = False
     return ruleset

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import hashlib
+import json
+import os
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -13,7 +15,9 @@ from ..compiled.engine import ILLEGAL
 from ..compiled.header import ALL_SEEING, Status
 from ..compiled.jit import Record
 from ..compiled.primitives import record_at
-from ..errors import IllegalActionError, listing
+from ..errors import IllegalActionError, PositionError, listing
+from ..files.reading import read_mapping
+from ..files.writing import write_whole
 from .seeds import Stream, keys
 from .states import REVEALED, SEAT, STATUS, Move, States, as_moves, masks, redrawn, whole_states
 
@@ -161,6 +165,19 @@ class Position:
         from .saving import import_position
 
         return import_position(data)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes `to_dict` as JSON."""
+        write_whole(path, json.dumps(self.to_dict(), indent=1, ensure_ascii=False) + "\n")
+
+    @staticmethod
+    def load(path: str | os.PathLike[str]) -> Position:
+        """From JSON, or from the same data as YAML."""
+        data = read_mapping(path, PositionError)
+        try:
+            return Position.from_dict(data)
+        except PositionError as fault:
+            raise PositionError(f"{path}: {fault}") from None
 
     def _seats(self, seat: int | None) -> NDArray[np.int64]:
         return np.array([self.seat if seat is None else self.game.check_seat(seat)], np.int64)

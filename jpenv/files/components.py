@@ -6,13 +6,13 @@ import os
 from collections.abc import Mapping
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any, Generic, Literal, TypeVar
+from typing import Annotated, Any, Generic, Literal, TypeVar
 
-from pydantic import model_validator
+from pydantic import AfterValidator, model_validator
 
 from ..errors import ComponentError, unknown
 from .reading import read_mapping
-from .schema import Name, Schema, canonical, validate
+from .schema import Name, Schema, canonical, key_form, validate, with_plain_keys
 
 Value = TypeVar("Value")
 SetType = TypeVar("SetType", bound="ComponentSet")
@@ -28,13 +28,13 @@ class Sourced(Schema, Generic[Value]):
     @model_validator(mode="before")
     @classmethod
     def _wrap_bare_value(cls, data: Any) -> Any:
-        marked = isinstance(data, Mapping) and not {"value", "source"}.isdisjoint(data)
+        marked = isinstance(data, Mapping) and not {"value", "source"}.isdisjoint(map(key_form, data))
         return data if marked or isinstance(data, Sourced) else {"value": data}
 
 
 class ComponentSet(Schema):
     format: Literal[1]
-    game: str
+    game: Annotated[str, AfterValidator(canonical)]
     name: Name
 
     @cached_property
@@ -76,8 +76,8 @@ def load_components(schema: type[SetType], game: str, folder: Path, source: Any)
         raise ComponentError(
             unknown("component set", source, built_in_sets(folder)) + ", or a YAML file's path"
         )
-    if canonical(data.get("game", game)) != game:
-        raise ComponentError(f"{origin}: game: these components are for {data['game']!r}, not {game!r}")
+    if canonical(named := with_plain_keys(data).get("game", game)) != game:
+        raise ComponentError(f"{origin}: game: these components are for {named!r}, not {game!r}")
     components = validate(schema, data, origin, ComponentError)
     return components, components.model_dump(mode="json")
 

@@ -1,43 +1,137 @@
-"""Reads a YAML file (JSON is YAML too) into plain data."""
+"""Reads a YAML or JSON file into plain data, within limits that no real file comes near."""
 
+import codecs
+import json
 import os
-from collections.abc import Hashable
-from pathlib import Path
+import re
+from collections.abc import Hashable, Iterable
 from typing import Any
 
 import yaml
 
+from .schema import key_form
+
+MOST_YAML_BYTES = 2**18
+MOST_JSON_BYTES = 2**24
+MOST_DEPTH = 40
+# With each alias counted as all that it stands for.
+MOST_YAML_VALUES = 100_000
+
+_MARKS = ((codecs.BOM_UTF8, "utf-8-sig"), (codecs.BOM_UTF16_LE, "utf-16"), (codecs.BOM_UTF16_BE, "utf-16"))
+# YAML 1.1 would read 010 as 8, 1:30 as 90, `no` as false and 3e-4 as text.
+_SCALARS = {
+    "null": r"~|null|Null|NULL|",
+    "bool": r"true|True|TRUE|false|False|FALSE",
+    "int": r"[-+]?[0-9][0-9_]{0,40}",
+    "float": r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?",
+    "merge": r"<<",
+}
+
 
 class _Loader(yaml.SafeLoader):
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
-        """YAML libraries let a repeated key win silently, which loses what the user wrote."""
-        seen = set()
-        for key, _ in node.value:
-            if isinstance(key, yaml.ScalarNode):
-                if key.value in seen:
-                    raise yaml.MarkedYAMLError(
-                        problem=f"the key {key.value!r} is repeated; keep one", problem_mark=key.start_mark
-                    )
-                seen.add(key.value)
-        return super().construct_mapping(node, deep)
+    yaml_implicit_resolvers: dict[Any, Any] = {}  # noqa: RUF012
+
+    def __init__(self, text: str) -> None:
+        super().__init__(text)
+        self._depth = self._values = 0
+        self._sizes: dict[int, int] = {}
+
+    def compose_node(self, parent: yaml.Node | None, index: Any) -> yaml.Node | None:
+        mark, is_alias, before = self.peek_event().start_mark, self.check_event(yaml.AliasEvent), self._values
+        self._depth += 1
+        if self._depth > MOST_DEPTH:
+            raise _fault(f"it is nested more than {MOST_DEPTH} deep", mark)
+        node = super().compose_node(parent, index)
+        self._depth -= 1
+        # An alias to a node that is still open contains itself.
+        self._values += self._sizes.get(id(node), MOST_YAML_VALUES) if is_alias else 1
+        self._sizes.setdefault(id(node), self._values - before)
+        if self._values > MOST_YAML_VALUES:
+            raise _fault(f"with its aliases it has more than {MOST_YAML_VALUES:,} values", mark)
+        if isinstance(node, yaml.MappingNode) and not is_alias:
+            keys = [key for key, _ in node.value if isinstance(key, yaml.ScalarNode)]
+            if (repeated := _first_repeated(key.value for key in keys)) is not None:
+                raise _fault(_repeated(keys[repeated].value), keys[repeated].start_mark)
+        return node
+
+
+for _tag, _pattern in _SCALARS.items():
+    _Loader.add_implicit_resolver(f"tag:yaml.org,2002:{_tag}", re.compile(f"(?:{_pattern})$"), None)
+_Loader.add_constructor("tag:yaml.org,2002:int", lambda _, node: int(node.value.replace("_", "")))
+
+
+def _fault(problem: str, mark: yaml.Mark) -> yaml.MarkedYAMLError:
+    return yaml.MarkedYAMLError(problem=problem, problem_mark=mark)
+
+
+def _first_repeated(keys: Iterable[Hashable]) -> int | None:
+    """Parsers let a repeated key win silently, which loses what the user wrote."""
+    seen = set()
+    for index, key in enumerate(map(key_form, keys)):
+        if key in seen:
+            return index
+        seen.add(key)
+    return None
+
+
+def _repeated(key: object) -> str:
+    return f"the key {key!r} is repeated; keep one"
+
+
+def _json_object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if (repeated := _first_repeated(key for key, _ in pairs)) is not None:
+        raise ValueError(_repeated(pairs[repeated][0]))
+    return dict(pairs)
+
+
+def _check_depth(data: Any) -> None:
+    level = [data]
+    for _ in range(MOST_DEPTH):
+        nested = (each.values() if isinstance(each, dict) else each for each in level)
+        level = [item for items in nested for item in items if isinstance(item, dict | list)]
+    if level:
+        raise RecursionError
 
 
 def read_mapping(path: str | os.PathLike[str], error: type[ValueError]) -> dict[str, Any]:
     """The file's top-level mapping. Any fault raises `error`, with the file and the place."""
     try:
-        # Given bytes, PyYAML recognises UTF-8 and UTF-16 with their byte-order marks.
-        data = yaml.load(Path(path).read_bytes(), _Loader)
+        data = _parse(_text(path), os.fspath(path).lower().endswith(".json"))
+        if not isinstance(data, dict):
+            raise ValueError("expected keys and their values at the top level")
+        _check_depth(data)
     except OSError as fault:
         raise error(f"{path}: cannot be read: {fault.strerror}") from None
+    except UnicodeDecodeError as fault:
+        line = fault.object[: fault.start].count(b"\n") + 1
+        raise error(f"{path}, line {line}: not UTF-8 text; save it as UTF-8") from None
+    except json.JSONDecodeError as fault:
+        raise error(f"{path}, line {fault.lineno}: not valid JSON: {fault.msg}") from None
     except yaml.MarkedYAMLError as fault:
         place = f", line {fault.problem_mark.line + 1}" if fault.problem_mark else ""
         raise error(f"{path}{place}: not valid YAML: {fault.problem}") from None
     except yaml.reader.ReaderError as fault:
-        raise error(f"{path}: not UTF-8 text at byte {fault.position}; save it as UTF-8") from None
+        raise error(f"{path}: not text at character {fault.position}; save it as UTF-8") from None
     except RecursionError:
-        raise error(f"{path}: nested too deeply") from None
-    except ValueError as fault:
-        raise error(f"{path}: not valid YAML: {fault}") from None
-    if not isinstance(data, dict):
-        raise error(f"{path}: expected `key: value` lines at the top level")
+        raise error(f"{path}: it is nested more than {MOST_DEPTH} deep") from None
+    # The others come from an explicit tag on a value that does not suit it.
+    except (ValueError, LookupError, AttributeError, TypeError) as fault:
+        raise error(f"{path}: {fault}") from None
     return data
+
+
+def _text(path: str | os.PathLike[str]) -> str:
+    with open(os.path.expanduser(path), "rb") as file:
+        content = file.read(MOST_JSON_BYTES + 1)
+    if len(content) > MOST_JSON_BYTES:
+        raise ValueError(f"it is larger than the limit of {MOST_JSON_BYTES // 2**20} MB")
+    return content.decode(next((codec for mark, codec in _MARKS if content.startswith(mark)), "utf-8"))
+
+
+def _parse(text: str, is_json: bool) -> Any:
+    if is_json or re.match(r'\s*\{\s*"', text):
+        return json.loads(text, object_pairs_hook=_json_object)
+    if len(text) > MOST_YAML_BYTES:
+        raise ValueError(f"it is larger than the limit of {MOST_YAML_BYTES // 2**10} KB for YAML")
+    # YAML allows tabs between words, but PyYAML does not. Indenting with them stays an error.
+    return yaml.load(re.sub(r"(?<=\S) *\t[ \t]*|^[ \t]+(?=\r?$)", " ", text, flags=re.MULTILINE), _Loader)

@@ -1,5 +1,7 @@
 """The base of every schema, and errors that say where a value is wrong and what would be valid."""
 
+import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
 
@@ -14,8 +16,17 @@ _MOST_FAULTS = 8
 
 
 def canonical(word: object) -> str:
-    """The form in which names are compared: letter case and spacing do not matter."""
-    return " ".join(str(word).split()).casefold()
+    """The form in which names are compared: letter case, spacing and how accents are stored do not matter."""
+    return _tidy(str(word)).casefold()
+
+
+def _tidy(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def key_form(key: object) -> str:
+    """`Max turns` and `max-turns` are the key `max_turns`."""
+    return canonical(key).replace(" ", "_").replace("-", "_")
 
 
 def index_of(kind: str, name: object, names: Sequence[str], error: type[ValueError] = ValueError) -> int:
@@ -40,12 +51,17 @@ def _choice(choices: Sequence[str], value: Any) -> Any:
     return choices[index_of("value", value, choices)]
 
 
+def _number(text: str) -> float:
+    """A float would round a long seed."""
+    return int(text) if text.strip().isdecimal() else float(text)
+
+
 def whole_number(low: int, high: int, step: int = 1) -> BeforeValidator:
     """For `Annotated[int, whole_number(1, 6)]`."""
 
     def check(value: Any) -> int:
         try:
-            number = float(value) if isinstance(value, str) else value
+            number = _number(value) if isinstance(value, str) else value
             if not isinstance(number, bool | np.bool_) and number % step == 0 and low <= number <= high:
                 return int(number)
         except (TypeError, ValueError, OverflowError):
@@ -57,7 +73,7 @@ def whole_number(low: int, high: int, step: int = 1) -> BeforeValidator:
 
 
 def _name(value: Any) -> str:
-    name = " ".join(value.split()) if isinstance(value, str) else ""
+    name = _tidy(value) if isinstance(value, str) else ""
     if not (0 < len(name) <= 60 and name.isprintable()):
         raise ValueError(f"{value!r} is not valid; give a name of 1 to 60 printable characters")
     return name
@@ -81,17 +97,26 @@ class Schema(BaseModel):
     def _check_keys(cls, data: Any) -> Any:
         if not isinstance(data, Mapping):
             return data
-        fields = cls.model_fields
-        for key in data:
-            if key not in fields:
+        fields, checked = cls.model_fields, {}
+        for key, value in data.items():
+            name = key if key in fields else key_form(key)
+            if name not in fields:
                 raise PydanticCustomError("key", "{text}", {"text": unknown("key", key, fields, most=40)})
-        return {key: _in_listed_case(fields[key].annotation, value) for key, value in data.items()}
+            if name in checked:
+                raise PydanticCustomError("key", "{text}", {"text": f"the key {key!r} is repeated; keep one"})
+            checked[name] = _as_listed(fields[name].annotation, value)
+        return checked
 
 
-def _in_listed_case(annotation: Any, value: Any) -> Any:
+def _as_listed(annotation: Any, value: Any) -> Any:
     if isinstance(value, str) and get_origin(annotation) is Literal:
         return next((word for word in get_args(annotation) if canonical(word) == canonical(value)), value)
-    return value
+    return value.strip() if isinstance(value, str) and annotation in (bool, float, int) else value
+
+
+def with_plain_keys(data: Mapping[Any, Any]) -> dict[str, Any]:
+    """For code that reads a key before a schema does."""
+    return {key_form(key): value for key, value in data.items()}
 
 
 def validate(schema: type[SchemaType], data: Any, origin: object, error: type[ValueError]) -> SchemaType:
@@ -111,6 +136,10 @@ def _describe(fault: Any) -> str:
     place = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in fault["loc"]).lstrip(".")
     if fault["type"] == "missing":
         text = "is missing"
+    elif fault["type"] == "literal_error" and fault["loc"][-1:] == ("format",):
+        text = f"{fault['input']!r:.20} is not valid; this jpenv reads {fault['ctx']['expected']}, a later one may read more"
+    elif fault["type"] == "literal_error" and isinstance(fault["input"], str):
+        text = unknown("value", fault["input"][:60], re.findall(r"'([^']*)'", fault["ctx"]["expected"]))
     elif fault["type"] in ("key", "value_error"):
         text = fault["msg"].removeprefix("Value error, ")
     else:

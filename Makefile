@@ -1,0 +1,46 @@
+# Each target sets up what it needs, in .venv, from the tested versions in constraints.txt.
+
+SYSTEM_PYTHON ?= python3
+PYTHON = .venv/bin/python
+INSTALL = $(PYTHON) -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
+VENV_TRAIN = .venv/installed-train
+VENV = .venv/installed-test
+DEMO := runs/demo-$(shell date +%Y%m%d-%H%M%S)
+
+.PHONY: demo test lint test-ray test-all benchmark
+
+demo: $(VENV_TRAIN)
+	$(PYTHON) train.py parts --players 2 --minutes 1 --out $(DEMO)/parts
+	$(PYTHON) evaluate.py parts $(DEMO)/parts greedy --players 2 --games 1000
+	$(PYTHON) train.py world --players 4 --mission easy --minutes 2 --out $(DEMO)/world
+	$(PYTHON) evaluate.py world $(DEMO)/world greedy --players 4 --mission easy --games 1000
+
+test: lint
+	OMP_NUM_THREADS=1 $(PYTHON) -m pytest --numprocesses auto --maxprocesses 4 --dist loadgroup
+
+lint: $(VENV)
+	$(PYTHON) -m ruff check .
+	$(PYTHON) -m ruff format --check .
+	$(PYTHON) -m mypy
+
+include integrations.mk browser.mk
+
+test-ray: $(VENV_EXAMPLES)
+	OMP_NUM_THREADS=1 .venv-examples/bin/python -m pytest -m ray tests/evaluation
+
+test-all: test test-browser test-ray test-examples test-oldest test-installs
+
+benchmark: $(VENV_TRAIN)
+	$(INSTALL) ".[benchmark]"
+	$(PYTHON) benchmarks/speed.py
+
+$(PYTHON):
+	$(SYSTEM_PYTHON) -m venv .venv
+
+$(VENV_TRAIN): pyproject.toml constraints.txt | $(PYTHON)
+	$(INSTALL) ".[train]"
+	touch $@
+
+$(VENV): pyproject.toml constraints.txt | $(PYTHON)
+	$(INSTALL) ".[train,openspiel,test]"
+	touch $@ $(VENV_TRAIN)

@@ -1,0 +1,84 @@
+"""Guides `mcts`: the heuristic's merits as priors, and an estimate of the final lead once it has ended the turn."""
+
+import math
+
+from jpenv.compiled.header import Status, next_legal
+from jpenv.compiled.jit import Array, Record, compiled, inlined
+from jpenv.compiled.primitives import scratch, wide
+from jpenv.parts.analysis.outlook import OUTLOOK, survey
+from jpenv.parts.analysis.worth import WORTH, appraise
+from jpenv.parts.engine import ENGINE
+from jpenv.parts.records import BONE_PILE, PLANT
+from jpenv.parts.rules.scoring import outcome, score
+from jpenv.parts.rules.splits import next_seat
+
+from .heuristic import choose, merit
+
+_MERIT_SPREAD = 0.5
+# Values are in tenths of the lead, with a bonus for winning.
+_POINT, _WIN = 0.1, 0.2
+# Points for each of `_terms`, by least squares on the final leads in the heuristic's games against itself.
+_WEIGHTS = (1.0, 1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
+_play = ENGINE.play
+
+
+@compiled
+def advise(rules: Record, state: Record, priors: Array, values: Array) -> None:
+    viewer, turn = wide(state.seat), wide(state.turn)
+    action = _set_priors(rules, state, priors)
+    while action >= 0:
+        _play(rules, state, action)
+        action = choose(rules, state) if state.status == Status.PLAYING and state.turn == turn else -1
+    worth, outlook, total = scratch(WORTH), scratch(OUTLOOK), 0.0
+    appraise(rules, state, viewer, worth)
+    survey(rules, state, worth, outlook)
+    for seat in range(rules.players):
+        terms, standing = _terms(rules, state, worth, outlook, seat), float(score(rules, state, seat))
+        for term in range(len(_WEIGHTS)):
+            standing += _WEIGHTS[term] * terms[term] * (state.status == Status.PLAYING)
+        values[seat], total = standing, total + standing
+    for seat in range(rules.players):
+        lead = values[seat] - (total - values[seat]) / (rules.players - 1)
+        values[seat] = _POINT * lead + _WIN * outcome(rules, state, seat)
+
+
+@inlined
+def _set_priors(rules: Record, state: Record, priors: Array) -> int:
+    """Returns the best action, or -1 if the game is over."""
+    worth, outlook = scratch(WORTH), scratch(OUTLOOK)
+    appraise(rules, state, wide(state.seat), worth)
+    survey(rules, state, worth, outlook)
+    best = action = next_legal(state, -1)
+    while action >= 0:
+        priors[action] = merit(rules, state, worth, outlook, action)
+        best = action if priors[action] > priors[best] else best
+        action = next_legal(state, action)
+    highest, action = priors[best], next_legal(state, -1)
+    while action >= 0:
+        priors[action] = math.exp((priors[action] - highest) / _MERIT_SPREAD)
+        action = next_legal(state, action)
+    return best
+
+
+@compiled
+def _terms(rules: Record, state: Record, worth: Record, outlook: Record, seat: int) -> tuple[float, ...]:
+    """What a seat has going for it at the start of a turn, beyond its score."""
+    time, active, wanted = worth.time, 1.0 * (seat == state.active), 0.0
+    for piece in range(rules.pieces):
+        wanted = max(wanted, (worth.gain[seat, piece] - 1) * (worth.seen[piece] > 0 and piece != BONE_PILE))
+    return (
+        worth.prospects[seat],
+        time * worth.prospects[seat],
+        time * wide(state.amber[seat]),
+        time * wide(state.sharp[seat]),
+        time * wide(state.dull[seat]),
+        time * wide(state.held[seat]),
+        time * worth.hand[seat, PLANT],
+        time * worth.hand[seat, BONE_PILE],
+        wanted,
+        active,
+        active * wanted,
+        active * outlook.best,
+        active * outlook.best_sharpened,
+        outlook.standing_threat * (seat == next_seat(rules, state.active)),
+    )

@@ -1,0 +1,1 @@
+"""Information-set search, the same for both games."""

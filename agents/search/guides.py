@@ -1,0 +1,82 @@
+"""What tells the search where to look and how a leaf stands: a game's scripted advice, or a network."""
+
+from collections.abc import Callable
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from jpenv import Game
+from jpenv.compiled.engine import Engine
+from jpenv.compiled.jit import Array, Kernel, Record
+from jpenv.compiled.primitives import copy_record, record_at, scratch, wide
+from jpenv.core.states import States
+
+from ..learned.inference import judge
+from ..learned.network import Network
+from ..learned.storage import Description
+
+# `advise(rules, state, priors, values)` fills both arrays, which start as zeros. It may play on in `state`.
+Adviser = Callable[[Record, Record, Array, Array], None]
+Advice = tuple[NDArray[np.float64], NDArray[np.float64]]
+
+
+class ScriptedGuide:
+    def __init__(self, advise: Adviser) -> None:
+        self.advise = advise
+
+    def __call__(self, game: Game, states: States) -> Advice:
+        priors, values = np.zeros((len(states), game.num_actions)), np.zeros((len(states), game.players))
+        _advise_many(game.engine, self.advise).run(game.ruleset.data, states, priors, values)
+        return priors, values
+
+
+class NetworkGuide:
+    def __init__(self, network: Network, description: Description) -> None:
+        self.network, self.weights = network, (description.dense_weight, description.outcome_weight)
+
+    def __call__(self, game: Game, states: States) -> Advice:
+        found, values = judge(self.network, game, states), np.empty((len(states), game.players))
+        _add_earned(game.engine).run(
+            game.ruleset.data, states, found.values, *self.weights, game.cooperative, values
+        )
+        return found.chances, values
+
+
+@cache
+def _advise_many(engine: Engine, advise: Adviser) -> Kernel:
+    rules_type, state_type = engine.rules_type, engine.state_type
+
+    def advise_many(data: Array, states: Array, priors: Array, values: Array) -> None:
+        for row in range(len(states)):
+            state = scratch(state_type)
+            copy_record(state, record_at(states, row, state_type))
+            advise(record_at(data, 0, rules_type), state, priors[row], values[row])
+
+    return Kernel(advise_many)
+
+
+@cache
+def _add_earned(engine: Engine) -> Kernel:
+    """The network tells what is still to come, clockwise from the mover. Leaves compare by their totals."""
+    rules_type, state_type, potential, outcome = (
+        engine.rules_type,
+        engine.state_type,
+        engine.potential,
+        engine.outcome,
+    )
+
+    def add_earned(
+        data: Array, states: Array, ahead: Array, dense: float, final: float, shared: bool, values: Array
+    ) -> None:
+        rules = record_at(data, 0, rules_type)
+        for row in range(len(states)):
+            state = record_at(states, row, state_type)
+            for seat in range(rules.players):
+                place = 0 if shared else (seat - wide(state.seat)) % rules.players
+                values[row, seat] = dense * potential(rules, state, seat) + final * outcome(
+                    rules, state, seat
+                )
+                values[row, seat] += ahead[row, place] if place < ahead.shape[1] else 0.0
+
+    return Kernel(add_earned)

@@ -1,0 +1,91 @@
+"""The time to win 80% against `greedy`: the default recipe, and stock MaskablePPO with an MLP on `gym_env`.
+
+Both clocks leave out compiling and testing. The stock learner gets the dense reward and trains against
+`greedy` itself.
+"""
+
+import argparse
+import tempfile
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from sb3_contrib import MaskablePPO
+
+import jpenv
+import jpenv_agents
+from jpenv_agents.learned.players import NetworkPlayer
+from jpenv_agents.training.arena import Arena
+from jpenv_agents.training.checkpoints import Run
+from jpenv_agents.training.config import read_config
+from jpenv_agents.training.loop import fit, threads_for
+from jpenv_agents.training.scaling import first_network
+
+TARGET, GAMES = 0.8, 400
+
+
+class Reached(Exception):
+    pass
+
+
+def win_rate(agent: Any) -> float:
+    return (
+        jpenv_agents.evaluate(jpenv.game("parts"), [agent, "greedy"], games=GAMES, seed=80).agents[0].win_rate
+    )
+
+
+def default_recipe() -> tuple[float, float]:
+    """The seconds and the win rate at the first update that reaches the target."""
+    config, rate = read_config("parts", {"yardsticks": []}), 0.0
+    win_rate("random")
+
+    def test(run: Run) -> None:
+        nonlocal rate
+        if (rate := win_rate(NetworkPlayer(jpenv.game("parts"), run.network))) >= TARGET:
+            raise Reached
+
+    with tempfile.TemporaryDirectory() as folder, suppress(Reached):
+        run = Run(Path(folder), config, first_network(config))
+        fit(run, Arena(config, threads_for(config)), test)
+    return run.seconds, rate
+
+
+class StockPlayer:
+    stateless, uses_history = True, False
+
+    def __init__(self, model: MaskablePPO) -> None:
+        self.model = model
+
+    def act(self, view: jpenv.View) -> int:
+        return int(self.model.predict(view.observation, action_masks=view.action_mask, deterministic=True)[0])
+
+    def act_batch(self, views: jpenv.Views) -> np.ndarray:
+        return self.model.predict(views.observation, action_masks=views.action_mask, deterministic=True)[0]
+
+
+def stock(most_seconds: float) -> tuple[float, float]:
+    model = MaskablePPO("MlpPolicy", jpenv.gym_env("parts", opponents="greedy", reward="score"), seed=0)
+    model.learn(1)
+    spent, rate = 0.0, 0.0
+    while spent < most_seconds and rate < TARGET:
+        started = time.perf_counter()
+        model.learn(4 * model.n_steps, reset_num_timesteps=False)
+        spent, rate = spent + time.perf_counter() - started, win_rate(StockPlayer(model))
+    return spent, rate
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--minutes", type=float, default=30, help="when to stop the stock run")
+    minutes = parser.parse_args().minutes
+    ours, rate = default_recipe()
+    print(f"default recipe: {rate:.1%} of {GAMES} games after {ours:.1f} s", flush=True)
+    theirs, rate = stock(60 * minutes)
+    print(f"stock MaskablePPO: {rate:.1%} of {GAMES} games after {theirs:.1f} s")
+    print(f"ratio: {'more than ' if rate < TARGET else ''}{theirs / ours:.1f}")
+
+
+if __name__ == "__main__":
+    main()
