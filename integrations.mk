@@ -23,8 +23,8 @@ OLDEST_PYTHON ?= $(firstword \
 	$(wildcard $(shell pyenv root 2>/dev/null)/versions/3.10.*/bin/python) \
 	$(PYTHON))
 VENV_OLDEST = .venv-oldest/installed
-CORE_TESTS = tests/adapters --ignore tests/adapters/test_sb3.py tests/test_golden.py tests/test_replays.py \
-	tests/parts/rules tests/world/rules tests/evaluation/test_outputs.py tests/evaluation/test_statistics.py
+CORE_TESTS = tests/core tests/test_golden.py tests/test_replays.py tests/adapters \
+	--ignore tests/adapters/test_sb3.py tests/evaluation/test_outputs.py tests/evaluation/test_statistics.py
 
 $(VENV_OLDEST): requirements/oldest.txt pyproject.toml | $(VENV)
 	$(OLDEST_PYTHON) -m venv --clear --without-pip .venv-oldest
