@@ -1,5 +1,6 @@
 """An agent under tournament rules: it is timed, and a fault costs it that game alone."""
 
+import signal
 import traceback
 from collections.abc import Callable
 from typing import Any
@@ -63,7 +64,8 @@ class Contestant(Player):
         self._watch.start(self.entrant, NOBODY, self._limit)
         try:
             return _one_each(self._act_batch(views), len(rows))
-        except (Exception, SystemExit) as error:
+        except BaseException as error:
+            _pass_on_ctrl_c(error)
             self.notes.add(f"act_batch failed, so its games were asked one by one: {_cause(error)}")
             return None
         finally:
@@ -83,7 +85,8 @@ class Contestant(Player):
         self._watch.start(self.entrant, row * self.game.players + seat, limit)
         try:
             return call(*arguments)
-        except (Exception, SystemExit) as error:
+        except BaseException as error:
+            _pass_on_ctrl_c(error)
             self.faults.setdefault(row, Fault(seat, "error", _cause(error), _trace(error)))
             return None
         finally:
@@ -99,6 +102,12 @@ class Contestant(Player):
             self.faults.setdefault(row, Fault(view.seat, "illegal action", cause))
             return NO_ACTION
         return action
+
+
+def _pass_on_ctrl_c(error: BaseException) -> None:
+    """A worker ignores Ctrl-C, so there the agent raised it itself."""
+    if isinstance(error, KeyboardInterrupt) and signal.getsignal(signal.SIGINT) != signal.SIG_IGN:
+        raise error
 
 
 def _one_each(answers: Any, count: int) -> Any:

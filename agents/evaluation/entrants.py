@@ -55,7 +55,7 @@ class Roster:
             else:
                 # A Path may spell a folder that has a built-in's name.
                 source = recorded = text if parse(text).kind == spec.kind else os.path.join(".", text)
-                files = _digest(source)
+            files = _digest(source)
         self.entrants.append(Entrant(name=unique, source=recorded, files=files, tested=tested))
         self.sources.append(source)
 

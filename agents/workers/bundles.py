@@ -11,7 +11,7 @@ from typing import Any
 from jpenv import FileError
 
 from ..learned.storage import AGENT_FILE
-from ..specs import parse
+from ..specs import Spec, parse
 
 
 @dataclass(frozen=True)
@@ -48,8 +48,10 @@ def portable_path(path: str | os.PathLike[str]) -> str:
 
 def portable_name(name: str) -> str:
     name = os.path.expanduser(name)
-    target = parse(name).target
-    return name.replace(target, portable_path(target), 1)
+    spec = parse(name)
+    for path in [spec.target, *_paths_among_options(spec)]:
+        name = name.replace(path, portable_path(path), 1)
+    return name
 
 
 def files_of(name: str) -> list[Path]:
@@ -57,12 +59,18 @@ def files_of(name: str) -> list[Path]:
     spec = parse(name)
     path = Path(spec.target)
     if spec.kind == "built-in":
-        return []
+        return [file for each in _paths_among_options(spec) for file in files_of(os.path.join(".", each))]
     if spec.kind == "module":
         return _imported(os.getcwd(), module=spec.target)
     if spec.kind == "file":
         return sorted({Path(os.path.abspath(path)), *_imported(os.path.abspath(path.parent), file=path)})
     return [path / AGENT_FILE if path.is_dir() else path]
+
+
+def _paths_among_options(spec: Spec) -> list[str]:
+    """Such as the run folder in "expert?network=runs/a"."""
+    values = spec.options.values() if spec.kind == "built-in" else ()
+    return [value for value in values if isinstance(value, str) and os.path.exists(value)]
 
 
 def _imported(folder: str, module: str = "", file: Path | None = None) -> list[Path]:

@@ -147,7 +147,7 @@ class _Keeper:
         if version != jpenv.__version__:
             raise OptionError(f"ray: a node has jpenv {jpenv.__version__}; install {version} on all of them")
         root = self._held.enter_context(TemporaryDirectory(prefix="jpenv-"))
-        self._worker = ProcessWorker(service, grace, str(bundle.unpack(root)))
+        self._worker = ProcessWorker(service, grace, str(bundle.unpack(root)), root)
         self._held.callback(self._worker.close)
         self._run = run
 

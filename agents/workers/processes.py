@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import pickle
+import shutil
 import signal
 import sys
 import threading
@@ -27,13 +28,27 @@ class _Raised(NamedTuple):
     trace: str
 
 
-class ProcessWorker:
-    """`service` is pickled. On closing, a busy worker gets `grace` seconds to act on a Ctrl-C."""
+class _Setting(NamedTuple):
+    service: bytes
+    folder: str
+    scratch: str | None
+    environment: dict[str, str]
+    interruptible: bool
 
-    def __init__(self, service: bytes, grace: float = 0, folder: str = ".") -> None:
+
+class ProcessWorker:
+    """`service` is pickled. On closing, a busy worker gets `grace` seconds to act on a Ctrl-C.
+
+    It works in `folder`, and deletes the folder `scratch` if its owner dies without doing so.
+    """
+
+    def __init__(
+        self, service: bytes, grace: float = 0, folder: str = ".", scratch: str | None = None
+    ) -> None:
         # One thread each, so that workers share the cores and results do not depend on their number.
         environment = {"OMP_NUM_THREADS": "1", **os.environ}
-        self._setting, self._grace = (service, os.path.abspath(folder), environment, bool(grace)), grace
+        self._setting = _Setting(service, os.path.abspath(folder), scratch, environment, bool(grace))
+        self._grace = grace
         # A fork server replaces a lost worker in a fraction of the time that a new interpreter takes.
         self._context: Any = multiprocessing.get_context("forkserver" if sys.platform == "linux" else "spawn")
         self._memory = self._context.RawArray("B", WATCH_BYTES)
@@ -78,7 +93,7 @@ class ProcessWorker:
             if self._context.get_start_method() == "forkserver":
                 self._context.set_forkserver_preload([f"{__package__}.preload"])
             self._pipe, theirs = self._context.Pipe()
-            arguments = (theirs, self._memory, *self._setting)
+            arguments = (theirs, self._memory, self._setting)
             process = self._context.Process(target=_serve, args=arguments, name="jpenv-worker")
             with theirs, _main_hidden():
                 process.start()
@@ -123,24 +138,23 @@ def _main_hidden() -> Iterator[None]:
         sys.modules["__main__"] = main
 
 
-def _serve(
-    pipe: Any, memory: Any, pickled: bytes, folder: str, environment: dict[str, str], interruptible: bool
-) -> None:
-    signal.signal(signal.SIGINT, signal.default_int_handler if interruptible else signal.SIG_IGN)
-    if interruptible and hasattr(os, "setpgrp"):
-        os.setpgrp()  # It must get one Ctrl-C, from `close`, and no second from the terminal.
+def _serve(pipe: Any, memory: Any, setting: _Setting) -> None:
+    signal.signal(signal.SIGINT, signal.default_int_handler if setting.interruptible else signal.SIG_IGN)
+    if (setting.interruptible or setting.scratch) and hasattr(os, "setpgrp"):
+        # A signal to the owner's group would be a second Ctrl-C, or leave no time to tidy up.
+        os.setpgrp()
     os.environ.clear()
-    os.environ.update(environment)
-    os.chdir(folder)
-    sys.path.append(folder)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    os.environ.update(setting.environment)
+    os.chdir(setting.folder)
+    sys.path.append(setting.folder)
+    threading.Thread(target=_end_with_parent, args=(setting.scratch,), daemon=True).start()
     watch, service = Watch(memory), None
-    with suppress(EOFError, BrokenPipeError, KeyboardInterrupt):
+    with suppress(EOFError, ConnectionError, KeyboardInterrupt):
         while True:
             job = pipe.recv()
             try:
                 with watch.running():
-                    service = service or pickle.loads(pickled)
+                    service = service or pickle.loads(setting.service)
                     answer = service(watch, job)
             except Exception as error:
                 answer = _Raised(_portable(error), traceback.format_exc())
@@ -149,6 +163,7 @@ def _serve(
                 with suppress(AttributeError, OSError, ValueError):
                     stream.flush()
             pipe.send(answer)
+    _end(setting.scratch)
 
 
 def _portable(error: Exception) -> Exception:
@@ -159,8 +174,14 @@ def _portable(error: Exception) -> Exception:
     return RuntimeError(f"{type(error).__name__}: {error}")
 
 
-def _end_with_parent() -> None:
+def _end_with_parent(scratch: str | None) -> None:
     parent = multiprocessing.parent_process()
     assert parent is not None
     parent.join()
+    _end(scratch)
+
+
+def _end(scratch: str | None) -> None:
+    if scratch is not None:
+        shutil.rmtree(scratch, ignore_errors=True)
     os._exit(1)

@@ -22,6 +22,8 @@ class Steady:
 def misbehave(how):
     if how == "raise":
         raise RuntimeError("<i>boom</i>")
+    if how == "interrupt":
+        raise KeyboardInterrupt
     if how == "quit":
         sys.exit(3)
     if how == "exit":

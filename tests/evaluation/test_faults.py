@@ -14,6 +14,7 @@ pytestmark = pytest.mark.filterwarnings("ignore:.* forfeited")
 CAUSES = {
     "raise": ("error", "RuntimeError: <i>boom</i>"),
     "quit": ("error", "SystemExit: 3"),
+    "interrupt": ("error", "KeyboardInterrupt"),
     "masked": ("illegal action", "is not legal for seat 0"),
     "none": ("illegal action", "None is no action"),
     "huge": ("illegal action", "is no action"),
@@ -63,6 +64,7 @@ def test_a_fault_in_reset_forfeits_and_shows_where():
     [
         ("Faulty", "exit", 6),
         ("Faulty", "kill", 3),
+        ("Faulty", "interrupt", 3),
         ("Faulty", "hang", 3),
         ("FaultyBatch", "exit", 6),
         ("FaultyBatch", "hang", 3),

@@ -7,6 +7,7 @@ import site
 import socket
 import subprocess
 import sys
+import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -61,6 +62,10 @@ def on_cluster():
             def run(folder, *arguments):
                 command = [sys.executable, "-m", "jpenv_agents.cli", *map(str, arguments), "--ray", address]
                 subprocess.run(command, cwd=folder, env=environment, check=True, timeout=300)
+                deadline = time.monotonic() + 20
+                while sent := list(Path(home).glob("jpenv-*")):
+                    assert time.monotonic() < deadline, f"left on a node: {sent}"
+                    time.sleep(0.1)
 
             yield run
 

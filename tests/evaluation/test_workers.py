@@ -9,7 +9,7 @@ import pytest
 import jpenv_agents
 from jpenv_agents import evaluate
 from jpenv_agents.workers.base import Loss
-from jpenv_agents.workers.bundles import Bundle, files_of
+from jpenv_agents.workers.bundles import Bundle, files_of, portable_name
 from jpenv_agents.workers.processes import ProcessWorker
 
 from .helpers import games_of, killing, mini, player
@@ -93,3 +93,14 @@ def test_a_bundle_holds_an_agent_with_the_modules_that_it_imports(tmp_path, monk
     }
     monkeypatch.chdir(tmp_path / "mine")
     assert [each.name for each in files_of("package.inner:thing")] == ["__init__.py", "inner.py"]
+
+
+def test_a_run_folder_is_sent_as_its_weights_and_named_by_a_relative_path(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "greedy").mkdir()
+    for name in ("agent.safetensors", "checkpoint.safetensors"):
+        (tmp_path / "greedy" / name).touch()
+    for before in ("", "expert?network="):
+        name = f"{before}{tmp_path}/greedy"
+        assert files_of(name) == [tmp_path / "greedy/agent.safetensors"]
+        assert portable_name(name) == f"{before}./greedy"
