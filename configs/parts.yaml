@@ -13,8 +13,8 @@ dense_weight: 0.1
 outcome_weight: 0.3
 width: 128
 envs: 256
-rollout: 16384
-batch_size: 512
+rollout: 8192
+batch_size: 256
 epochs: 1
 sampled_actions: 6
 learning_rate: 0.002

@@ -18,7 +18,7 @@ _MERIT_SPREAD = 0.5
 # Values are in tenths of the lead, with a bonus for winning.
 _POINT, _WIN = 0.1, 0.2
 # Points for each of `_terms`, by least squares on the final leads in the heuristic's games against itself.
-_WEIGHTS = (1.0, 1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
+_WEIGHTS = (1.03, -0.72, 0.91, -0.56, -0.97, 1.11, 0.92, 0.27, 0.24, 0.49, -0.18, 0.61, 0.63, 0.41)
 _play = ENGINE.play
 
 
