@@ -12,5 +12,4 @@ chromium:
 			chromium fonts-liberation; }
 
 test-browser: $(VENV) chromium
-	$(PYTHON) -m pip install --quiet "playwright>=1.45,<2"
 	CHROMIUM="$(CHROMIUM)" $(PYTHON) -m pytest -m browser tests/play
