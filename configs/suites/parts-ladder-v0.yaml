@@ -10,7 +10,7 @@ cells:
   - {options: {players: 2}, others: heuristic-v0, games: 240, quick: 24}
   - {options: {players: 2}, others: ppo-v0, games: 240, quick: 24}
   - {options: {players: 2}, others: "mcts-v0?simulations=100", games: 120, quick: 12}
-  - {options: {players: 2}, others: "expert-v0?simulations=32", games: 120, quick: 12}
+  - {options: {players: 2}, others: "expert-v0?simulations=100", games: 120, quick: 12}
   - {options: {players: 3}, others: greedy-v0, games: 240, quick: 24}
   - {options: {players: 3}, others: heuristic-v0, games: 240, quick: 24}
   - {options: {players: 3}, others: ppo-v0, games: 240, quick: 24}

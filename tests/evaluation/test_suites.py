@@ -5,7 +5,7 @@ import pytest
 import yaml
 
 from jpenv import FileError
-from jpenv_agents import evaluate_suite
+from jpenv_agents import evaluate_suite, load
 from jpenv_agents.evaluation.entrants import Roster
 from jpenv_agents.evaluation.suites import built_in_suites, plan_suite
 from jpenv_agents.specs import parse
@@ -82,3 +82,10 @@ def test_built_in_suites_pin_their_players_and_budgets(name):
         spec = parse(entrant.name)
         assert spec.kind == "built-in" and entrant.name.startswith(spec.target)
         assert list(spec.options) == (["simulations"] if spec.target in ("mcts-v0", "expert-v0") else [])
+
+
+@pytest.mark.parametrize("name", ["parts-ladder-v0", "world-missions-v0"])
+def test_the_players_of_built_in_suites_fit_their_cells(name):
+    plan = plan_suite(name, Roster("random"), quick=True)
+    for cell in plan.cells:
+        assert callable(load(plan.entrants[cell.seats[-1]].source, plan.settings[cell.setting].build()).act)
