@@ -1,6 +1,8 @@
 """Jurassic World, as the rest of the library sees it."""
 
+import inspect
 import os
+import traceback
 import warnings
 from collections.abc import Callable, Mapping
 from itertools import combinations
@@ -75,7 +77,7 @@ class WorldRuleset(Ruleset):
             if fault_of_team := shortcoming(rules, names, line_up):
                 warnings.warn(
                     f"{', '.join(employees)} cannot always win on their dice alone: {fault_of_team}",
-                    stacklevel=5,
+                    stacklevel=_callers_level(),
                 )
         return employees
 
@@ -115,6 +117,14 @@ class WorldRuleset(Ruleset):
             "continuous card": float(state.continuous != 0),
             "dead end": float(not can_complete(rules, state.park, state.filled, first_n(rules.num_tiles))),
         }
+
+
+def _callers_level() -> int:
+    """The `stacklevel` at which a warning names the first line outside this package."""
+    modules = (
+        frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_stack(inspect.currentframe())
+    )
+    return next((level for level, name in enumerate(modules) if name.partition(".")[0] != "jpenv"), 1)
 
 
 def _playable_components(source: Any) -> tuple[WorldComponents, Any]:

@@ -5,6 +5,7 @@ import pytest
 
 import jpenv_agents
 from jpenv.core.states import redrawn
+from jpenv.world.terms import Verb
 from jpenv_agents.scripted.world import greedy, heuristic
 from tests.lockstep.world.changed_sets import CRAMPED, LAVISH, pinned
 
@@ -82,10 +83,13 @@ def test_greedy_takes_the_likeliest_needed_tile():
 
 
 def test_the_heuristic_divides_the_work_by_ability():
-    rows = {"bottom_row": ["Velociraptor"], "top_row": ["Apatosaurus", "Stygimoloch"]}
-    director, researcher, ranger, engineer = markers(position(round=3, hammond=3, **rows))
-    assert (director, researcher, engineer) == ("dig site", "laboratory", "main street")
-    assert ranger.startswith("Enclosure")
+    """Each job goes to its specialist far more often than the quarter that chance would give."""
+    taken = np.zeros((len(Verb), 4))
+    for batch, actions in steps(heuristic.choose, 50, components=pinned(), mission="medium"):
+        live = ~batch.done
+        np.add.at(taken, (batch.game.ruleset.rules.verb[actions[live]], batch.seat[live]), 1)
+    for seat, verb in enumerate((Verb.DIG, Verb.RESEARCH, Verb.PEN)):
+        assert taken[verb, seat] > 0.5 * taken[verb].sum(), verb
 
 
 @pytest.mark.parametrize(
