@@ -30,6 +30,7 @@ for name in ("Parts", "World"):
 
 def run(*command, cwd, check=True):
     clean = {key: value for key, value in os.environ.items() if key not in ("PYTHONPATH", "VIRTUAL_ENV")}
+    clean["NUMBA_CACHE_DIR"] = str(cwd.parent / "numba-cache")
     done = subprocess.run(command, cwd=cwd, env=clean, capture_output=True, text=True)
     assert not check or done.returncode == 0, done.stdout + done.stderr
     return done
@@ -80,9 +81,11 @@ def wheel(repository, tmp_path_factory):
 
 
 @pytest.fixture
-def environment(tmp_path):
-    yield Environment(tmp_path)
-    shutil.rmtree(tmp_path / "venv")
+def environment(tmp_path_factory):
+    """Each is new, but at the same path, so that Numba reuses what it compiled from identical sources."""
+    folder = tmp_path_factory.getbasetemp() / "user"
+    yield Environment(folder)
+    shutil.rmtree(folder)
 
 
 def test_the_wheel_holds_every_file_of_the_packages_and_no_other(repository, wheel):
@@ -112,5 +115,5 @@ def test_the_wheel_plays_without_extras_and_trains_with_one(environment, wheel):
 
 
 def test_a_git_url_installs_what_trains_and_evaluates(environment, repository):
-    environment.install(f"jpenv[train] @ git+{repository.as_uri()}")
+    environment.install(f"jpenv[train] @ git+file://localhost{repository}")
     environment.train_and_evaluate()
