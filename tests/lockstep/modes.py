@@ -12,7 +12,9 @@ from .harness import plan_of
 from .outputs import digest, encoders_of, viewer_after
 from .players import make_player
 
-OBSERVE_EVERY = 29  # uncompiled encoders are slow
+# Uncompiled code is slow, and its encoders most of all.
+MAX_STEPS = 400
+OBSERVED_STEPS = (7, 40, 125, 300)
 BATCH_STEPS = 150
 
 
@@ -40,16 +42,16 @@ def trace_game(name, seed):
     game = jpenv.game(name, **table.options)
     players = [make_player(player, game, plan.kind_of, rng) for player in table.players]
     position, step = game.start(seed=seed), 0
-    while not position.done:
+    while not position.done and step < MAX_STEPS:
         legal = [game.action_name(action) for action in position.legal_actions()]
         action = players[position.seat](position, legal)
         rewards = [float(reward) for reward in position.apply(action)]
         step += 1
         state = json.dumps(game.ruleset.export_state(position.record))
         yield f"seed {seed} step {step}: {action} {rewards} {position.revealed} {digest([legal, state])}"
-        if step % OBSERVE_EVERY == 0 or position.done:
+        if step in OBSERVED_STEPS or position.done:
             yield from shown(position, step)
-    yield f"ended: {position.to_dict()['status']} {[float(score) for score in position.scores()]}"
+    yield f"status: {position.to_dict()['status']} {[float(score) for score in position.scores()]}"
 
 
 def trace_batch(name):

@@ -31,7 +31,7 @@ def trace(name, switch=None):
 @pytest.mark.parametrize("name", GAMES)
 def test_the_same_seeds_give_the_same_games_and_observations_in_every_mode(name, switch):
     compiled = trace(name)
-    assert sum(line.startswith("ended: ") for line in compiled) >= 4
+    assert sum(line.startswith("status: terminated") for line in compiled) >= 4
     assert any(line.endswith(("1 ended", "2 ended")) for line in compiled)
     for line, compiled_line in zip(trace(name, switch), compiled, strict=True):
         assert line == compiled_line

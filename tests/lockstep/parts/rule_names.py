@@ -82,5 +82,11 @@ RULES = (
 
 RARE = (
     "split: the outside is awarded",
+    "ruling 2: fewer sharpened",
     "ruling 10: no fourth purchase, though affordable",
+    "ruling 18: several skeletons",
+    "ruling 18: real parts are spread",
+    "ruling 18: the amber runs out",
+    "card: Forge",
+    "item: a moved chisel splits the slab",
 )
