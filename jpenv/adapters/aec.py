@@ -176,7 +176,10 @@ class Env(AECEnv):
     def _info(self, agent: str, mask: NDArray[np.int8] | None) -> dict[str, Any]:
         if agent not in self._infos:
             mask = self.position.action_mask(self._seats[agent]) if mask is None else mask.copy()
-            self._infos[agent] = {"action_mask": mask, "illegal_action": agent in self._replaced}
+            self._infos[agent] = {"action_mask": mask}
+            # Only where it can be true: TorchRL fails on an info that has anything beside the mask.
+            if self.on_illegal == "random":
+                self._infos[agent]["illegal_action"] = agent in self._replaced
         return self._infos[agent]
 
     @property

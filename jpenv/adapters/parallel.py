@@ -55,8 +55,9 @@ class ParallelEnv(BaseParallelEnv):
             self.agents = []
         infos = turns.infos
         # The AEC env keeps an agent's flag until its next move. Here every step has infos of its own.
-        for agent in infos.keys() - {mover}:
-            infos[agent]["illegal_action"] = False
+        for agent, info in infos.items():
+            if agent != mover and info.get("illegal_action"):
+                info["illegal_action"] = False
         return self._observations(), turns.rewards, dict(turns.terminations), dict(turns.truncations), infos
 
     def _observations(self) -> ByAgent:

@@ -68,13 +68,14 @@ def test_all_seats_end_together_and_only_the_cap_truncates(name, capped):
 
 @every_count
 def test_three_mask_routes_agree_and_infos_are_numeric_with_constant_keys(name, options):
-    env = jpenv.env(name, **options)
+    lenient = options["players"] == 3
+    env = jpenv.env(name, **options, on_illegal="random" if lenient else "raise")
     for mover in turns(env):
         assert_same(env.last()[4]["action_mask"], env.infos[mover]["action_mask"])
         for agent in env.agents:
             mask, info = env.observe(agent)["action_mask"], env.infos[agent]
             assert mask.dtype == np.int8
-            assert_same(info, {"action_mask": mask, "illegal_action": False})
+            assert_same(info, {"action_mask": mask, **({"illegal_action": False} if lenient else {})})
             assert mask.any() == (agent == mover and not env.position.done)
         assert_same(env.observe(mover)["action_mask"], env.action_masks())
 
@@ -147,7 +148,7 @@ def test_the_parallel_env_plays_the_movers_action_alone(name, capped):
         for seat, agent in enumerate(agents):
             mask = position.action_mask(seat)
             assert_same(observations[agent], {"observation": position.observe(seat), "action_mask": mask})
-            assert_same(infos[agent], {"action_mask": mask, "illegal_action": False})
+            assert_same(infos[agent], {"action_mask": mask})
         scribble(returned)
         for values in returned:
             values.clear()
