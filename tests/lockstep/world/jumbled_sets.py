@@ -131,4 +131,8 @@ def _danger_card(rng, content, number):
             effect("penalty", ability=rng.choice(ABILITIES), amount=rng.randint(1, 3)),
             effect("danger_each_round", amount=rng.randint(1, 2)),
         ]
-    return card | {"effects": rng.sample(effects, rng.randint(1, 3))}
+    card["effects"] = rng.sample(effects, rng.randint(1, 3))
+    for chosen in card["effects"]:
+        if chosen["kind"] == "penalty" and chosen["ability"] == card["neutralise"]["ability"]:
+            card["neutralise"]["target"] = min(card["neutralise"]["target"], EASY - chosen["amount"])
+    return card
