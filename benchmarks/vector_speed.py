@@ -36,7 +36,7 @@ class Run:
 
 
 def main(num_envs: int = 1024, rounds: int = 9, steps: int = 20) -> None:
-    """Exits with 1 if the native env is less than 20 times as fast. The defaults outlast most first games."""
+    """Exits with 1 if the native env is less than 20 times as fast."""
     ratios = []
     for env_id in [each for each in gymnasium.registry if each.startswith("jpenv/")]:
         runs = [Run(env_id, num_envs, mode) for mode in MODES.values()]

@@ -55,8 +55,8 @@ def test_torchrl_rolls_out_the_pettingzoo_envs(name, build):
     inner = build(short_game(name, capped=True))
     env = PettingZooWrapper(inner, use_mask=True, return_state=True, seed=0)
 
-    def first_legal(step):
-        return step.set(("player", "action"), step["player", "action_mask"].byte().argmax(-1))
+    def first_legal(tensordict):
+        return tensordict.set(("player", "action"), tensordict["player", "action_mask"].byte().argmax(-1))
 
     # In a Parallel env TorchRL's own random policy fails on the empty masks of the seats that wait.
     if not env.parallel:
