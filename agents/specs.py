@@ -67,6 +67,6 @@ def _options(text: str, query: str) -> dict[str, Any]:
 def _value(text: str) -> Any:
     if re.fullmatch(r"[-+]?\d{1,30}", text):
         return int(text)
-    if re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", text):
+    if re.fullmatch(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?", text):
         return float(text)
     return _WORDS.get(text.lower(), text)

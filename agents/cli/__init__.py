@@ -20,8 +20,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
         app.command(name, no_args_is_help=True)(import_module(f".{name}", __name__).command)
     try:
         app(arguments, prog_name="jpenv")
-    except (InputError, MissingExtraError, OSError) as fault:
-        print(f"error: {fault}", file=sys.stderr)
+    except (InputError, MissingExtraError, OSError, FloatingPointError, MemoryError) as fault:
+        print(f"error: {str(fault) or 'out of memory'}", file=sys.stderr)
         sys.exit(2)
 
 

@@ -8,6 +8,7 @@ import typer
 import jpenv
 from jpenv import OptionError
 from jpenv.core.registry import GAMES
+from jpenv.files.schema import canonical
 
 from ..evaluation.entrants import Roster
 from ..evaluation.evaluating import plan_games
@@ -72,7 +73,8 @@ def command(
         return
     if suite is not None:
         _refuse("a suite fixes its own games", choices)
-        game = names[0] if names and {names[0], f"{names[0]}-v0"} & GAMES.keys() else None
+        first = canonical(names[0]) if names else ""
+        game = first if {first, f"{first}-v0"} & GAMES.keys() else None
         roster = Roster(names[1:] if game else names)
         plan = plan_suite(suite, roster, quick)
         if game and plan.settings[0].game not in (game, f"{game}-v0"):

@@ -29,8 +29,6 @@ def with_game_options(command: Callable[..., None]) -> Callable[..., None]:
     def with_flags(**arguments: Any) -> None:
         flags = {name: arguments.pop(name) for name in _FLAGS}
         options = {name: value for name, value in flags.items() if value is not None}
-        if "," in options.get("employees", ""):
-            options["employees"] = options["employees"].split(",")
         command(**arguments, options=options)
 
     own = [

@@ -1,12 +1,12 @@
 """`jpenv replay`."""
 
+import re
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from jpenv import FileError, OptionError, Replay
-from jpenv.core.replays import read_json
 
 from ..evaluation.results import Result
 
@@ -36,14 +36,20 @@ def command(
 
 
 def _opened(file: Path, game: int | None) -> Replay:
-    data = read_json(file)
-    if isinstance(data, dict) and "agents" in data:
-        if game is None:
-            raise OptionError(f"{file} is a result with many games; choose one, as in --game 0")
-        return Result.load(file).replay(game)
-    if game is not None:
+    # A pipe can be read only once.
+    is_result = _is_result(file) if file.is_file() else game is not None
+    if is_result and game is None:
+        raise OptionError(f"{file} is a result with many games; choose one, as in --game 0")
+    if not is_result and game is not None:
         raise OptionError(f"{file} is no result, so it has no games to choose from; leave out --game")
-    return Replay.from_dict(data, file)
+    return Replay.load(file) if game is None else Result.load(file).replay(game)
+
+
+def _is_result(file: Path) -> bool:
+    """By its first keys, since a result may be far larger than any file that people write."""
+    with file.open("rb") as opened:
+        head = opened.read(4096).replace(b"\0", b"")
+    return bool(re.search(rb'"(agents|journal)"\s*:', head))
 
 
 def _print(replay: Replay, seat: int | None, boards: bool) -> None:

@@ -13,6 +13,8 @@ from .plans import Plan
 
 FaultKind = Literal["error", "illegal action", "time-out", "crash"]
 _ACTION = np.dtype("<u2")
+_MOST_ACTIONS = 2**28
+_LARGEST_NUMBER = 2.0**53
 
 
 class Fault(NamedTuple):
@@ -122,8 +124,7 @@ class Chunk:
                 base64.b64decode(data["actions"]),
                 _array(data["lengths"], count).astype(np.int64),
             )
-            if len(zlib.decompress(packed)) != lengths.sum() * _ACTION.itemsize or lengths.min() < 0:
-                raise ValueError("its actions do not add up to its lengths")
+            _check_packed(packed, lengths)
             wins = _array(data["wins"], count, players)
             if wins.min() < 0 or wins.max() > 1:
                 raise ValueError("a share of a win is not from 0 to 1")
@@ -137,10 +138,7 @@ class Chunk:
                 lengths,
                 packed,
                 {_within(each["row"], count): _fault(each, players) for each in data["faults"]},
-                [
-                    (_within(who, len(plan.entrants)), float(seconds), int(decisions), int(choices))
-                    for who, seconds, decisions, choices in data["effort"]
-                ],
+                [_effort(each, len(plan.entrants)) for each in data["effort"]],
                 [str(note) for note in data["notes"]],
             )
         except KeyError as fault:
@@ -159,8 +157,21 @@ def _faults_by_row(games: Sequence[Played]) -> dict[int, Fault]:
     return faults
 
 
+def _check_packed(packed: bytes, lengths: NDArray[np.int64]) -> None:
+    if not 0 <= lengths.min() <= lengths.max() <= sum(lengths.tolist()) <= _MOST_ACTIONS:
+        raise ValueError(f"a chunk's lengths are not from 0 to {_MOST_ACTIONS:,} in all")
+    size, unpacker = int(lengths.sum()) * _ACTION.itemsize, zlib.decompressobj()
+    if len(unpacker.decompress(packed, size + 1)) != size or not unpacker.eof:
+        raise ValueError("its actions do not add up to its lengths")
+
+
 def _fault(data: Any, players: int) -> Fault:
     return Fault(_within(data["seat"], players), data["kind"] + "", data["cause"] + "", data["trace"] + "")
+
+
+def _effort(data: Any, entrants: int) -> tuple[int, float, int, int]:
+    _, seconds, decisions, choices = _array(data, 4).tolist()
+    return _within(data[0], entrants), seconds, int(decisions), int(choices)
 
 
 def _within(index: int, count: int) -> int:
@@ -171,6 +182,6 @@ def _within(index: int, count: int) -> int:
 
 def _array(values: Any, *shape: int) -> NDArray[np.float64]:
     array = np.array(values, np.float64)
-    if array.shape != shape or not np.isfinite(array).all():
+    if array.shape != shape or not (np.abs(array) <= _LARGEST_NUMBER).all():
         raise ValueError(f"expected numbers of shape {shape}")
     return array

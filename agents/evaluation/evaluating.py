@@ -17,7 +17,7 @@ from ..workers.base import Worker
 from ..workers.bundles import Bundle, files_of, portable_name
 from ..workers.pools import checked_count, open_workers, share_out
 from .entrants import Roster
-from .plans import Plan
+from .plans import MOST_GAMES, Plan
 from .recovery import inspect, play_chunk
 from .referee import Inspect, Referee
 from .reports.text import printable
@@ -30,7 +30,7 @@ Paths = Sequence[str | os.PathLike[str]]
 
 
 class Size(Schema):
-    games: Annotated[int, whole_number(1, 10**8)]
+    games: Annotated[int, whole_number(1, MOST_GAMES)]
     seed: Annotated[int, whole_number(0, 2**63 - 1)]
 
 

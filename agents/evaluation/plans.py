@@ -15,8 +15,10 @@ from jpenv import FileError, Game
 from jpenv.core.seeds import Stream, keys
 from jpenv.files.schema import Schema
 
-Count = Annotated[int, Field(ge=1)]
-Index = Annotated[int, Field(ge=0)]
+# Of one line-up, or of one agent in a suite. Rounding up to whole rotations adds a few.
+MOST_GAMES = 10**8
+Count = Annotated[int, Field(ge=1, le=2 * MOST_GAMES)]
+Index = Annotated[int, Field(ge=0, le=2 * MOST_GAMES)]
 Kind = Literal["match", "tournament", "teams", "cross-play", "suite"]
 
 # Each chunk is one batch: large enough for neural agents, small enough for workers to share a short match.
@@ -111,7 +113,7 @@ class Cell(Schema):
 class Plan(Schema):
     kind: Kind
     title: str
-    seed: Index
+    seed: Annotated[int, Field(ge=0)]
     # Seconds for a decision.
     time_limit: float | None = None
     # The entrant whose rating is 0.
@@ -128,6 +130,20 @@ class Plan(Schema):
                 raise ValueError("a cell names a setting or an entrant that is not listed")
             if cell.chunk % cell.rotations:
                 raise ValueError("a cell's chunks must hold whole deals")
+            if cell.rotations not in (1, len(cell.seats)):
+                raise ValueError("a cell plays each deal once, or once from each seat")
+        seated, tested = {entrant for cell in self.cells for entrant in cell.seats}, self.tested
+        if (
+            not tested
+            or tested != list(range(len(tested)))
+            or self.anchor not in tested
+            or set(tested) - seated
+        ):
+            raise ValueError("the tested entrants must come first, include the anchor, and each have a seat")
+        if self.kind != "suite" and (
+            seated != set(tested) or len({len(cell.seats) for cell in self.cells}) > 1
+        ):
+            raise ValueError("only a suite has untested entrants, or tables of several sizes")
         return self
 
     @property

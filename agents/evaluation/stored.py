@@ -6,13 +6,13 @@ kill or a full disk costs at most the chunk that was being written.
 
 import json
 import os
-import sys
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from jpenv import FileError
 from jpenv.files.schema import validate
+from jpenv.files.writing import is_locked_by_another
 
 from .chunks import Chunk
 from .plans import Plan
@@ -90,7 +90,8 @@ class Journal:
         self.path.parent.mkdir(parents=True, exist_ok=True)
         self._file = self.path.open("a+b", buffering=0)
         try:
-            self._lock()
+            if is_locked_by_another(self._file.fileno()):
+                raise FileError(f"{self.path}: another evaluation is writing to it now")
             self.chunks = self._take_up(plan, versions, resume)
         except BaseException:
             self._file.close()
@@ -110,17 +111,6 @@ class Journal:
         self._file.close()
         if empty and self.path.is_file():
             self.path.unlink()
-
-    def _lock(self) -> None:
-        if sys.platform != "win32":
-            import fcntl
-
-            try:
-                fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                raise FileError(f"{self.path}: another evaluation is writing to it now") from None
-            except OSError:
-                pass  # Some network file systems have no locks.
 
     def _take_up(self, plan: Plan, versions: dict[str, str], resume: bool) -> list[Chunk]:
         self._file.seek(0)

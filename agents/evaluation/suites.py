@@ -3,31 +3,32 @@
 import os
 from importlib import resources
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 import jpenv
 from jpenv import FileError, Game, InputError, OptionError
 from jpenv.core.registry import versioned
+from jpenv.files.components import with_components_beside
 from jpenv.files.reading import read_mapping
-from jpenv.files.schema import Name, Schema, validate, whole_number
+from jpenv.files.schema import GameOptions, Name, Schema, validate, whole_number
 
 from ..specs import parse
 from .entrants import Roster
-from .plans import Cell, Plan, Setting
+from .plans import MOST_GAMES, Cell, Plan, Setting
 from .schedules import one_among
 
 _QUICK_SHARE = 10
 
 
 class SuiteCell(Schema):
-    options: dict[str, Any] = Field(default_factory=dict)
+    options: GameOptions = Field(default_factory=dict)
     # The player in all other seats. Without one, the agent plays a whole team.
-    others: str | None = None
-    games: Annotated[int, whole_number(1, 10**8)]
+    others: Annotated[str, AfterValidator(str.strip)] | None = None
+    games: Annotated[int, whole_number(1, MOST_GAMES)]
     # Games in the quick form: by default a tenth, and 0 leaves the cell out.
-    quick: Annotated[int, whole_number(0, 10**8)] | None = None
+    quick: Annotated[int, whole_number(0, MOST_GAMES)] | None = None
 
 
 class Suite(Schema):
@@ -35,7 +36,7 @@ class Suite(Schema):
     name: Name
     game: str
     seed: Annotated[int, whole_number(0, 2**63 - 1)] = 0
-    options: dict[str, Any] = Field(default_factory=dict)
+    options: GameOptions = Field(default_factory=dict)
     cells: Annotated[tuple[SuiteCell, ...], Field(min_length=1)]
 
 
@@ -48,12 +49,14 @@ def plan_suite(source: str | os.PathLike[str], roster: Roster, quick: bool) -> P
     """Each cell has deals of its own, and the quick form plays the first of them."""
     path = _find(source)
     suite = validate(Suite, read_mapping(path, FileError), path, FileError)
+    if sum(entry.games for entry in suite.cells) > MOST_GAMES:
+        raise FileError(f"{path}: cells: give at most {MOST_GAMES:,} games in all")
     tested, first_deal = range(len(roster.entrants)), 0
     settings: list[Setting] = []
     cells = []
     for index, entry in enumerate(suite.cells):
         try:
-            game = _game(suite, entry, path.parent)
+            game = jpenv.game(suite.game, **with_components_beside({**suite.options, **entry.options}, path))
             if entry.others is None and not game.cooperative:
                 raise OptionError(f"others is missing: {game.id} needs an opponent")
             games = _games(entry, quick)
@@ -93,15 +96,8 @@ def _find(source: str | os.PathLike[str]) -> Path:
         return built_in[versioned(source, list(built_in), "suite")]
     except OptionError as fault:
         if Path(source).suffix or os.path.isfile(source):
-            return Path(source)
+            return Path(source).expanduser()
         raise OptionError(f"{fault}; or a YAML file's path") from None
-
-
-def _game(suite: Suite, entry: SuiteCell, folder: Path) -> Game:
-    options = {**suite.options, **entry.options}
-    if isinstance(components := options.get("components"), str) and (folder / components).is_file():
-        options["components"] = str(folder / components)
-    return jpenv.game(suite.game, **options)
 
 
 def _games(entry: SuiteCell, quick: bool) -> int:

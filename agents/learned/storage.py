@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
+from pydantic import Field
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
@@ -20,9 +21,11 @@ from .network import Network, Shape
 
 AGENT_FILE = "agent.safetensors"
 # Far above any trained weight, and low enough that no sum in the forward pass overflows.
-_LARGEST_WEIGHT = 1000.0
+LARGEST_WEIGHT = 1000.0
 
 Width = Annotated[int, whole_number(BLOCK, MAX_WIDTH, step=BLOCK)]
+Weight = Annotated[float, Field(ge=0, le=100)]
+Counter = Annotated[int, whole_number(0, 2**62)]
 
 
 class Description(Schema):
@@ -38,12 +41,12 @@ class Description(Schema):
     width: Width
     places: Annotated[int, whole_number(1, 16)]
     # Its values estimate what is still to come of these multiples of the dense and the outcome reward.
-    dense_weight: float
-    outcome_weight: float
+    dense_weight: Weight
+    outcome_weight: Weight
     trained_against: tuple[str, ...]
     seed: int
-    steps: int
-    seconds: float
+    steps: Counter
+    seconds: Annotated[float, Field(ge=0, le=1e12)]
 
     @property
     def shape(self) -> Shape:
@@ -74,7 +77,7 @@ def checked_tensors(
     tensors: dict[str, NDArray[Any]],
     shapes: dict[str, tuple[int, ...]],
     prefix: str = "",
-    largest: Any = _LARGEST_WEIGHT,
+    largest: Any = LARGEST_WEIGHT,
 ) -> dict[str, NDArray[np.float32]]:
     for name, shape in shapes.items():
         tensor = tensors.get(prefix + name)
@@ -91,9 +94,11 @@ def save_agent(path: Path, network: Network, description: Description) -> None:
 
 def load_agent(source: str | os.PathLike[str]) -> tuple[Network, Description]:
     """From a run folder, or from the file itself."""
-    path = Path(source) / AGENT_FILE if os.path.isdir(source) else Path(source)
-    if os.path.isdir(source) and not path.exists():
-        raise FileError(f"{source}: this is no run folder, since it has no {AGENT_FILE}")
+    path = Path(os.path.expanduser(source if isinstance(source, os.PathLike) else str(source)))
+    if os.path.isdir(path):
+        path /= AGENT_FILE
+        if not path.exists():
+            raise FileError(f"{source}: this is no run folder, since it has no {AGENT_FILE}")
     tensors, facts = read_tensors(path)
     description = validate(Description, facts, path, FileError)
     return Network(description.shape, checked_tensors(path, tensors, description.shape.tensors)), description

@@ -1,6 +1,9 @@
 """A run folder, and all that a stopped run needs to go on."""
 
 import os
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
@@ -10,13 +13,14 @@ import numpy as np
 import yaml
 from numpy.typing import NDArray
 
-from jpenv import FileError
+from jpenv import FileError, InputError
 from jpenv.files.schema import Schema, validate, whole_number
-from jpenv.files.writing import write_whole
+from jpenv.files.writing import is_locked_by_another, leftovers, write_whole
 
 from ..learned.network import ENCODER, Network
 from ..learned.storage import (
     AGENT_FILE,
+    Counter,
     Description,
     checked_tensors,
     read_tensors,
@@ -24,10 +28,9 @@ from ..learned.storage import (
     write_tensors,
 )
 from .arena import POOL_SIZE
-from .config import TrainConfig
+from .config import TrainConfig, check_config
 
 CHECKPOINT_FILE = "checkpoint.safetensors"
-Counter = Annotated[int, whole_number(0, 2**62)]
 
 
 class CurvePoint(Schema):
@@ -74,21 +77,39 @@ class _Checkpoint(Schema):
 
 
 def new_folder(config: TrainConfig) -> Path:
-    """Claims `out`, or else the first free runs/<game>-N."""
+    """Makes `out`, or else the first free runs/<game>-N."""
     if config.out is not None:
-        folder = Path(config.out).expanduser()
-        if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-            raise FileError(
-                f"{folder} is there already; continue it with --resume {folder}, or choose another --out"
-            )
+        folder = require_vacant(Path(os.path.expanduser(config.out)))
         folder.mkdir(parents=True, exist_ok=True)
         return folder
+    Path("runs").mkdir(exist_ok=True)
     for number in count(1):
-        folder = Path("runs", f"{config.game.rpartition('-')[0]}-{number}")
-        if not os.path.lexists(folder):
-            folder.mkdir(parents=True)
+        with suppress(FileExistsError):
+            (folder := Path("runs", f"{config.game.rpartition('-')[0]}-{number}")).mkdir()
             break
     return folder
+
+
+def require_vacant(folder: Path) -> Path:
+    if folder.exists() and (not folder.is_dir() or set(folder.iterdir()) - set(leftovers(folder))):
+        raise FileError(
+            f"{folder} is there already; continue it with --resume {folder}, or choose another --out"
+        )
+    return folder
+
+
+@contextmanager
+def held(folder: Path) -> Iterator[None]:
+    """No other run can hold the folder meanwhile. The lock ends with its process, even after a kill."""
+    with ExitStack() as stack:
+        if sys.platform != "win32":
+            descriptor = os.open(folder, os.O_RDONLY)
+            stack.callback(os.close, descriptor)
+            if is_locked_by_another(descriptor):
+                raise FileError(f"{folder}: another run is writing to it now")
+        for file in leftovers(folder):
+            file.unlink()
+        yield
 
 
 def describe(run: Run) -> Description:
@@ -140,12 +161,24 @@ def save_run(run: Run) -> None:
     write_whole(run.folder / "config.yaml", yaml.safe_dump(config, sort_keys=False, allow_unicode=True))
 
 
-def load_run(folder: str | os.PathLike[str]) -> Run:
-    path = Path(folder).expanduser() / CHECKPOINT_FILE
+def checkpoint_in(folder: str | os.PathLike[str]) -> Path:
+    path = Path(os.path.expanduser(folder), CHECKPOINT_FILE)
     if not path.exists():
         raise FileError(f"{folder}: there is no {CHECKPOINT_FILE} to resume from")
+    return path
+
+
+def load_run(folder: str | os.PathLike[str]) -> Run:
+    path = checkpoint_in(folder)
     tensors, facts = read_tensors(path)
     saved = validate(_Checkpoint, facts, path, FileError)
+    try:
+        check_config(saved.config, "its recipe")
+    except InputError as fault:
+        raise FileError(f"{path}: {fault}") from None
+    # Compiled code trusts these sizes.
+    if saved.agent.shape != saved.config.shape():
+        raise FileError(f"{path}: its network does not fit its recipe")
     shape, owners = saved.agent.shape, ["network", *(f"pool_{slot}" for slot in range(saved.pool))]
     network, *pool = (
         Network(shape, checked_tensors(path, tensors, shape.tensors, f"{each}.")) for each in owners
@@ -157,5 +190,7 @@ def load_run(folder: str | os.PathLike[str]) -> Run:
         if name != "scale" and any(key.startswith("optimiser.") for key in tensors)
     }
     optimiser = checked_tensors(path, tensors, moments, "optimiser.", np.finfo(np.float32).max)
+    if any((each < 0).any() for name, each in optimiser.items() if not name.endswith(".exp_avg")):
+        raise FileError(f"{path}: its optimiser has a negative count or variance")
     counters = (saved.agent.steps, saved.updates, saved.games, saved.agent.seconds)
     return Run(path.parent, saved.config, network, pool, optimiser, list(saved.curve), *counters)

@@ -7,22 +7,29 @@ from importlib.resources import files
 from itertools import product
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
 import jpenv
 from jpenv import FileError, Game, OptionError
 from jpenv.core.registry import ruleset_type
 from jpenv.errors import unknown
+from jpenv.files.components import with_components_beside
 from jpenv.files.reading import read_mapping
 from jpenv.files.schema import Schema, canonical, validate, whole_number, with_plain_keys
 
-from ..learned.storage import Width
+from ..learned.network import ENCODER, Shape
+from ..learned.storage import Weight, Width
+
+
+def _path(value: Any) -> str:
+    text = os.fspath(value) if isinstance(value, os.PathLike) else value
+    if not (isinstance(text, str) and text.strip() and "\0" not in text):
+        raise ValueError(f"{value!r} is not valid; give a name or a path, in quotes if it is a number")
+    return text if isinstance(value, os.PathLike) else text.strip()
+
 
 Share = Annotated[float, Field(ge=0, le=1)]
-Weight = Annotated[float, Field(ge=0, le=100)]
-Path = Annotated[
-    str, BeforeValidator(lambda value: os.fspath(value) if isinstance(value, os.PathLike) else value)
-]
+Path = Annotated[str, BeforeValidator(_path)]
 Names = Annotated[
     tuple[Path, ...],
     BeforeValidator(lambda value: [value] if isinstance(value, str | os.PathLike) else value),
@@ -43,7 +50,7 @@ class TrainConfig(Schema):
     steps: Annotated[int, whole_number(1, 10**12)] | None = None
     seed: Annotated[int, whole_number(0, 2**63)] = 0
     out: Path | None = None
-    device: str = "cpu"
+    device: Annotated[str, AfterValidator(canonical)] = "cpu"
     threads: Annotated[int, whole_number(1, 256)] | None = None
 
     opponents: Names
@@ -74,6 +81,11 @@ class TrainConfig(Schema):
             for values in product(*self.variants.values())
         ]
 
+    def shape(self) -> Shape:
+        games = self.games()
+        places = 1 if games[0].cooperative else max(game.players for game in games)
+        return Shape.of(games[0].encoder(ENCODER), self.width, places)
+
     def progress(self, steps: int, seconds: float) -> float:
         """The share of the budget that is used. With both budgets, the first to run out counts."""
         return max(steps / (self.steps or float("inf")), seconds / 60 / (self.minutes or float("inf")))
@@ -87,17 +99,21 @@ def recipes() -> dict[str, Any]:
 def read_config(source: Any, overrides: Mapping[str, Any]) -> TrainConfig:
     """`source` is a game's or a recipe's name, a YAML file, a mapping or a TrainConfig."""
     given, origin = _read(source)
-    given, overrides = _plain(given), _plain(overrides)
+    given, overrides = _plain(given, origin), _plain(overrides, origin)
     if "game" not in {**given, **overrides}:
         raise OptionError(f"{origin}: game: is missing; give parts or world")
-    ruleset = ruleset_type(overrides.get("game", given.get("game")))
-    if ruleset_type(given.get("game", ruleset.name)) is not ruleset:
+    try:
+        ruleset = ruleset_type(overrides.get("game", given.get("game")))
+        is_its_game = ruleset_type(given.get("game", ruleset.name)) is ruleset
+    except OptionError as fault:
+        raise OptionError(f"{origin}: game: {fault}") from None
+    if not is_its_game:
         raise OptionError(f"{origin} is a recipe for {given['game']}, not for {ruleset.name}")
     merged = _merge(_merge(read_mapping(recipes()[ruleset.name], FileError), given), overrides)
     config = validate(
         TrainConfig, {**merged, "game": f"{ruleset.name}-v{ruleset.version}"}, origin, OptionError
     )
-    _check(config, origin)
+    check_config(config, origin)
     return config
 
 
@@ -114,23 +130,18 @@ def _read(source: Any) -> tuple[dict[str, Any], str]:
             return read_mapping(known[name], FileError), name
     if not os.path.exists(source) and "." not in str(source):
         raise OptionError(unknown("game or recipe", source, sorted(known)) + ", or a YAML file's path")
-    given = read_mapping(source, FileError)
-    given = _plain(given)
-    _find_components(given.get("options"), os.path.dirname(source))
+    given = _plain(read_mapping(source, FileError), source)
+    if isinstance(given.get("options"), Mapping):
+        given["options"] = with_components_beside(given["options"], source)
     return given, str(source)
 
 
-def _plain(config: Mapping[str, Any]) -> dict[str, Any]:
-    plain = with_plain_keys(config)
-    nested = [key for key in ("options", "variants") if isinstance(plain.get(key), Mapping)]
-    return plain | {key: with_plain_keys(plain[key]) for key in nested}
-
-
-def _find_components(options: Any, folder: str) -> None:
-    """A recipe may name a component file beside itself."""
-    if isinstance(options, dict) and isinstance(name := options.get("components"), str):
-        beside = os.path.join(folder, name)
-        options["components"] = beside if os.path.isfile(beside) else name
+def _plain(config: Mapping[str, Any], origin: object) -> dict[str, Any]:
+    plain = with_plain_keys(config, origin, OptionError)
+    for key in plain.keys() & {"options", "variants"}:
+        if isinstance(nested := {} if plain[key] is None else plain[key], Mapping):
+            plain[key] = with_plain_keys(nested, f"{origin}: {key}", OptionError)
+    return plain
 
 
 def _merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
@@ -144,7 +155,7 @@ def _merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any
     return merged
 
 
-def _check(config: TrainConfig, origin: str) -> None:
+def check_config(config: TrainConfig, origin: object) -> None:
     if config.minutes is None and config.steps is None:
         raise OptionError(f"{origin}: give minutes or steps")
     if config.self_play < 1 and not config.opponents:

@@ -3,7 +3,8 @@
 import os
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from itertools import product
 from typing import Any
 
 from rich.console import Console
@@ -13,8 +14,9 @@ from jpenv import OptionError
 from jpenv.errors import listing, needs_extra
 from jpenv.files.schema import canonical
 
+from ..loading import load
 from .arena import Arena
-from .checkpoints import Run, load_run, new_folder
+from .checkpoints import Run, checkpoint_in, held, load_run, new_folder, require_vacant
 from .config import TrainConfig, read_config
 from .scaling import first_network
 
@@ -33,20 +35,29 @@ def train(
     `config` is a game's name, a recipe's name, a YAML file or a mapping; `overrides` replace its keys.
     `resume` continues a run folder, up to its own budget or to a new total of `minutes` or `steps`.
     """
-    stopped = None if resume is None else _reopen(resume, config, overrides)
-    recipe = stopped.config if stopped else _portable(read_config(config or {}, overrides))
-    with needs_extra("train", "training"):
-        import matplotlib  # noqa: F401
-        import tensorboard  # noqa: F401
+    with ExitStack() as stack:
+        stopped = None
+        if resume is not None:
+            stack.enter_context(held(checkpoint_in(resume).parent))
+            stopped = _reopen(resume, config, overrides)
+        recipe = stopped.config if stopped else _portable(read_config(config or {}, overrides))
+        with needs_extra("train", "training"):
+            import matplotlib  # noqa: F401
+            import tensorboard  # noqa: F401
 
-        from .learner import checked_device
-        from .loop import fit, threads_for
-    checked_device(recipe.device)
-    arena = Arena(recipe, threads_for(recipe), stopped.updates if stopped else 0)
-    run = stopped or Run(new_folder(recipe), recipe, first_network(recipe))
-    with _display(progress) as report:
+            from .learner import checked_device
+            from .loop import fit, threads_for
+        # Whatever would stop the run is refused before its folder is made.
+        checked_device(recipe.device)
+        for name, game in product(recipe.yardsticks, recipe.games()):
+            load(name, game)
+        arena = Arena(recipe, threads_for(recipe), stopped.updates if stopped else 0)
+        if stopped is None:
+            stack.enter_context(held(folder := new_folder(recipe)))
+        # Another run may have filled the folder before this one held it.
+        run = stopped or Run(require_vacant(folder), recipe, first_network(recipe))
         try:
-            fit(run, arena, report)
+            fit(run, arena, stack.enter_context(_display(progress)))
         except KeyboardInterrupt:
             print(f"Stopped. To go on: jpenv train --resume {run.folder}", file=sys.stderr)
             raise
@@ -70,12 +81,17 @@ def _reopen(folder: str | os.PathLike[str], config: Any, overrides: dict[str, An
         each.model_dump(exclude={*_MAY_CHANGE_ON_RESUME, "out"}) for each in (run.config, _portable(repeated))
     )
     changed = [key for key in before if before[key] != after[key]]
+    if "out" in overrides and not _is_same_folder(repeated.out, run.folder):
+        changed.append("folder")
     if changed:
-        raise OptionError(
-            f"a resumed run keeps its {listing(changed, 8)}; only {', '.join(_MAY_CHANGE_ON_RESUME)} can change"
-        )
+        free = ", ".join(_MAY_CHANGE_ON_RESUME)
+        raise OptionError(f"a resumed run keeps its {listing(changed, 8)}; only {free} can change")
     run.config = run.config.model_copy(update={key: getattr(repeated, key) for key in _MAY_CHANGE_ON_RESUME})
     return run
+
+
+def _is_same_folder(out: str | None, folder: os.PathLike[str]) -> bool:
+    return out is None or os.path.realpath(os.path.expanduser(out)) == os.path.realpath(folder)
 
 
 @contextmanager

@@ -9,12 +9,14 @@ from contextlib import contextmanager
 
 import numpy as np
 import torch
-from stable_baselines3.common.logger import Logger, TensorBoardOutputFormat
+from stable_baselines3.common.logger import Logger
 
+from ..learned.storage import LARGEST_WEIGHT
 from .arena import POOL_SIZE, Arena
-from .checkpoints import Run, save_run
+from .checkpoints import CHECKPOINT_FILE, Run, save_run
 from .config import TrainConfig
 from .curve import measure, save_curve
+from .events import EventLog
 from .learner import Learner
 
 _CURVE_POINTS = 8
@@ -31,13 +33,15 @@ def threads_for(config: TrainConfig) -> int:
 
 def fit(run: Run, arena: Arena, report: Callable[[Run], None]) -> None:
     """Ctrl-C or a SIGTERM lets the update finish, saves, and then takes effect."""
-    logger = Logger(None, [TensorBoardOutputFormat(str(run.folder / "tensorboard"))])
+    logger = Logger(None, [])
     learner = Learner(run.config, run.network, logger)
     if run.optimiser:
         learner.restore_optimiser(run.optimiser)
     try:
         with _torch_threads(threads_for(run.config)), _signals_held() as held:
+            # The checkpoint comes first, so that a folder with anything in it can be resumed.
             save_run(run)
+            logger.output_formats.append(EventLog(run.folder / "tensorboard", run.steps))
             if not run.curve:
                 _add_point(run, logger)
             saved_at = run.seconds
@@ -48,6 +52,10 @@ def fit(run: Run, arena: Arena, report: Callable[[Run], None]) -> None:
                     saved_at = run.seconds
                     _save(run, learner)
             _save(run, learner)
+    except OSError as fault:
+        if fault.strerror and (run.folder / CHECKPOINT_FILE).exists():
+            fault.strerror += f"; the last save is kept, and --resume {run.folder} goes on from it"
+        raise
     finally:
         logger.close()
 
@@ -59,7 +67,8 @@ def _update(run: Run, arena: Arena, learner: Learner) -> None:
     experience = arena.collect(run.network, run.pool, wanted)
     gathered = time.perf_counter()
     network = learner.update(experience, before, np.random.default_rng([config.seed, run.updates]))
-    if not all(np.isfinite(each).all() for each in network.weights.values()):
+    # Such a network would replace the last save with one that cannot be loaded.
+    if not all((np.abs(each) <= LARGEST_WEIGHT).all() for each in network.weights.values()):
         raise FloatingPointError(f"training diverged; {run.folder} keeps its last save. Lower learning_rate")
     finished = time.perf_counter()
     run.network, run.updates, run.games = network, run.updates + 1, run.games + arena.games_played - games

@@ -11,12 +11,21 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import numpy as np
-from pydantic import Field, model_validator
+from pydantic import model_validator
 
 from ..compiled.header import Status
 from ..compiled.primitives import signed
 from ..errors import FileError, IllegalActionError, InputError, OptionError, PositionError
-from ..files.schema import Schema, validate, whole_number
+from ..files.reading import read_mapping
+from ..files.schema import (
+    GameOptions,
+    Hexadecimal,
+    Schema,
+    canonical,
+    validate,
+    whole_number,
+    with_plain_keys,
+)
 from ..files.writing import write_whole
 from .games import Game
 from .games import game as make_game
@@ -26,8 +35,7 @@ FORMAT = 1
 
 
 class _Deal(Schema):
-    # In hexadecimal, because JavaScript would round a 64-bit number.
-    key: Annotated[str, Field(pattern="^[0-9a-fA-F]{1,16}$")]
+    key: Hexadecimal
     episode: Annotated[int, whole_number(0, 2**53)]
 
 
@@ -39,8 +47,8 @@ class _Ending(Schema):
 class _SavedReplay(Schema):
     format: Literal[1]
     game: str
-    options: dict[str, Any]
-    fingerprint: str
+    options: GameOptions
+    fingerprint: Hexadecimal
     names: list[str]
     note: str = ""
     deal: _Deal | None = None
@@ -151,9 +159,10 @@ class Replay:
     @classmethod
     def from_dict(cls, data: Mapping[str, Any], origin: object = "replay") -> Replay:
         """Plays the whole record, and refuses it if these rules and components do not give the same game."""
-        if not isinstance(data, Mapping) or "moves" not in data:
+        data = with_plain_keys(data, origin, FileError) if isinstance(data, Mapping) else {}
+        if "moves" not in data:
             raise FileError(f"{origin}: this is no replay: it lists no `moves`")
-        if data.get("format") != FORMAT:
+        if canonical(data.get("format")) not in (f"{FORMAT}", f"{FORMAT}.0"):
             raise FileError(
                 f"{origin}: it has format {data.get('format')!r}, and this jpenv reads format {FORMAT}"
             )
@@ -185,7 +194,12 @@ class Replay:
         if saved.deal is not None:
             key = signed(int(saved.deal.key, 16))
             return cls.from_deal(game, key, saved.moves, saved.names, saved.note, episode=saved.deal.episode)
-        start = Position.from_dict({**(saved.start or {}), "game": saved.game, "options": saved.options})
+        whole = {
+            **with_plain_keys(saved.start or {}, "start", FileError),
+            "game": game.id,
+            "options": saved.options,
+        }
+        start = Position.from_dict(whole)
         return cls(start, saved.moves, saved.names, saved.note)
 
     def save(self, path: str | os.PathLike[str], seat: int | None = None, scale: float = 0.75) -> None:
@@ -209,7 +223,7 @@ class Replay:
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Replay:
-        return cls.from_dict(read_json(path), path)
+        return cls.from_dict(read_mapping(path, FileError, "replay"), path)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Replay) and self.to_dict() == other.to_dict()
@@ -225,12 +239,3 @@ class Replay:
 
 def _ending(position: Position) -> dict[str, Any]:
     return {"status": Status(position.record.status).name.lower(), "scores": position.scores().tolist()}
-
-
-def read_json(path: str | os.PathLike[str]) -> Any:
-    try:
-        return json.loads(Path(path).read_bytes())
-    except OSError as fault:
-        raise FileError(f"{path}: cannot be read: {fault.strerror}") from None
-    except (ValueError, RecursionError) as fault:
-        raise FileError(f"{path}: not valid JSON: {fault}") from None

@@ -1,14 +1,14 @@
 """The part of the position format that all games share."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal
+from typing import Any, Literal
 
 from pydantic import Field
 
 from ..compiled.header import Status
 from ..compiled.primitives import signed
 from ..errors import PositionError
-from ..files.schema import Schema, validate
+from ..files.schema import GameOptions, Hexadecimal, Schema, validate
 from .games import game as make_game
 from .position import Position
 
@@ -16,13 +16,12 @@ from .position import Position
 class SavedPosition(Schema):
     format: Literal[1] = 1
     game: str
-    options: dict[str, Any] = Field(default_factory=dict)
+    options: GameOptions = Field(default_factory=dict)
     observation: str = "flat"
     reward: str = "outcome"
     status: Literal["playing", "terminated", "truncated"] = "playing"
     revealed: bool = False
-    # In hexadecimal, because JavaScript would round a 64-bit number.
-    rng: Annotated[str, Field(pattern="^[0-9a-fA-F]{1,16}$")] = "0"
+    rng: Hexadecimal = "0"
     history: list[tuple[int, str]] = Field(default_factory=list)
     state: dict[str, Any]
 
@@ -51,9 +50,14 @@ def import_position(data: Mapping[str, Any]) -> Position:
         game = make_game(
             saved.game, **{**saved.options, "observation": saved.observation, "reward": saved.reward}
         )
-        moves = [(game.check_seat(seat), game.action_id(name)) for seat, name in saved.history]
     except ValueError as fault:
         raise PositionError(f"position: {fault}") from None
+    moves = []
+    for number, (seat, name) in enumerate(saved.history):
+        try:
+            moves.append((game.check_seat(seat), game.action_id(name)))
+        except ValueError as fault:
+            raise PositionError(f"position: history[{number}]: {fault}") from None
     position = Position(game, game.new_states(1), moves)
     record = position.record
     record.rng = signed(int(saved.rng, 16))

@@ -61,6 +61,15 @@ def built_in_sets(folder: Path) -> list[str]:
     return sorted(path.stem for path in folder.glob("*.yaml"))
 
 
+def with_components_beside(options: Mapping[str, Any], file: str | os.PathLike[str]) -> dict[str, Any]:
+    """The options that `file` gives, in which a component file's path may start from that file's folder."""
+    if isinstance(name := options.get("components"), str):
+        beside = os.path.join(os.path.dirname(os.path.expanduser(file)), name.strip())
+        if os.path.isfile(beside):
+            return {**options, "components": beside}
+    return dict(options)
+
+
 def load_components(schema: type[SetType], game: str, folder: Path, source: Any) -> tuple[SetType, Any]:
     """The set that `source` names, and the plain data that gives it again on any machine.
 
@@ -76,7 +85,7 @@ def load_components(schema: type[SetType], game: str, folder: Path, source: Any)
         raise ComponentError(
             unknown("component set", source, built_in_sets(folder)) + ", or a YAML file's path"
         )
-    if canonical(named := with_plain_keys(data).get("game", game)) != game:
+    if canonical(named := with_plain_keys(data, origin, ComponentError).get("game", game)) != game:
         raise ComponentError(f"{origin}: game: these components are for {named!r}, not {game!r}")
     components = validate(schema, data, origin, ComponentError)
     return components, components.model_dump(mode="json")

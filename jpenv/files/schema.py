@@ -13,6 +13,7 @@ from ..errors import unknown
 
 SchemaType = TypeVar("SchemaType", bound="Schema")
 _MOST_FAULTS = 8
+_LONGEST_FAULT = 800
 
 
 def canonical(word: object) -> str:
@@ -27,6 +28,10 @@ def _tidy(text: str) -> str:
 def key_form(key: object) -> str:
     """`Max turns` and `max-turns` are the key `max_turns`."""
     return canonical(key).replace(" ", "_").replace("-", "_")
+
+
+def repeated_key(key: object) -> str:
+    return f"the key {key!r} is repeated; keep one"
 
 
 def index_of(kind: str, name: object, names: Sequence[str], error: type[ValueError] = ValueError) -> int:
@@ -75,11 +80,20 @@ def whole_number(low: int, high: int, step: int = 1) -> BeforeValidator:
 def _name(value: Any) -> str:
     name = _tidy(value) if isinstance(value, str) else ""
     if not (0 < len(name) <= 60 and name.isprintable()):
-        raise ValueError(f"{value!r} is not valid; give a name of 1 to 60 printable characters")
+        quotes = ", in quotes" if isinstance(value, int | float) else ""
+        raise ValueError(f"{value!r} is not valid; give a name of 1 to 60 printable characters{quotes}")
     return name
 
 
+def _hexadecimal(value: Any) -> str:
+    if not (isinstance(value, str) and re.fullmatch("[0-9a-f]{1,16}", canonical(value))):
+        raise ValueError(f"{value!r} is not valid; give 1 to 16 hexadecimal digits, in quotes")
+    return canonical(value)
+
+
 Name = Annotated[str, BeforeValidator(_name)]
+# 64 bits, which JavaScript would round if they were written as a number.
+Hexadecimal = Annotated[str, BeforeValidator(_hexadecimal)]
 
 
 def one_of(*choices: str) -> BeforeValidator:
@@ -103,20 +117,37 @@ class Schema(BaseModel):
             if name not in fields:
                 raise PydanticCustomError("key", "{text}", {"text": unknown("key", key, fields, most=40)})
             if name in checked:
-                raise PydanticCustomError("key", "{text}", {"text": f"the key {key!r} is repeated; keep one"})
+                raise PydanticCustomError("key", "{text}", {"text": repeated_key(key)})
             checked[name] = _as_listed(fields[name].annotation, value)
         return checked
 
 
 def _as_listed(annotation: Any, value: Any) -> Any:
+    # In YAML, a list or mapping whose lines are all deleted reads as null.
+    if value is None and get_origin(annotation) in (dict, list, tuple):
+        return get_origin(annotation)()
     if isinstance(value, str) and get_origin(annotation) is Literal:
         return next((word for word in get_args(annotation) if canonical(word) == canonical(value)), value)
     return value.strip() if isinstance(value, str) and annotation in (bool, float, int) else value
 
 
-def with_plain_keys(data: Mapping[Any, Any]) -> dict[str, Any]:
+def with_plain_keys(
+    data: Mapping[Any, Any], origin: object = "", error: type[ValueError] = ValueError
+) -> dict[str, Any]:
     """For code that reads a key before a schema does."""
-    return {key_form(key): value for key, value in data.items()}
+    plain = {}
+    for key, value in data.items():
+        if key_form(key) in plain:
+            raise error(f"{origin}: {repeated_key(key)}".removeprefix(": "))
+        plain[key_form(key)] = value
+    return plain
+
+
+def _plain_options(value: Any) -> Any:
+    return with_plain_keys(value) if isinstance(value, Mapping) else value
+
+
+GameOptions = Annotated[dict[str, Any], BeforeValidator(_plain_options)]
 
 
 def validate(schema: type[SchemaType], data: Any, origin: object, error: type[ValueError]) -> SchemaType:
@@ -124,20 +155,31 @@ def validate(schema: type[SchemaType], data: Any, origin: object, error: type[Va
     try:
         return schema.model_validate(data)
     except ValidationError as failure:
-        found = failure.errors()
+        found = failure.errors(include_url=False)
     # A list whose items failed is also reported as too short, which would mislead.
-    faults = [_describe(fault) for fault in found if fault["type"] != "too_short" or len(found) == 1]
-    if len(faults) > _MOST_FAULTS:
-        faults[_MOST_FAULTS:] = [f"and {len(faults) - _MOST_FAULTS} more"]
-    raise error(f"{origin}: " + "\n  ".join(faults or map(_describe, found)))
+    found = [fault for fault in found if fault["type"] != "too_short"] or found
+    faults = [_shortened(_describe(fault)) for fault in found[:_MOST_FAULTS]]
+    if len(found) > _MOST_FAULTS:
+        faults.append(f"and {len(found) - _MOST_FAULTS} more")
+    raise error(f"{origin}: " + "\n  ".join(faults))
+
+
+def _shortened(text: str) -> str:
+    half = _LONGEST_FAULT // 2
+    return text if len(text) <= _LONGEST_FAULT else f"{text[:half]} ... {text[-half:]}"
+
+
+def place_of(steps: Sequence[Any]) -> str:
+    return "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in steps).lstrip(".")
 
 
 def _describe(fault: Any) -> str:
-    place = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in fault["loc"]).lstrip(".")
+    place = place_of(fault["loc"])
     if fault["type"] == "missing":
         text = "is missing"
     elif fault["type"] == "literal_error" and fault["loc"][-1:] == ("format",):
-        text = f"{fault['input']!r:.20} is not valid; this jpenv reads {fault['ctx']['expected']}, a later one may read more"
+        known = fault["ctx"]["expected"]
+        text = f"{fault['input']!r:.20} is not valid; this jpenv reads {known}, a later one may read more"
     elif fault["type"] == "literal_error" and isinstance(fault["input"], str):
         text = unknown("value", fault["input"][:60], re.findall(r"'([^']*)'", fault["ctx"]["expected"]))
     elif fault["type"] in ("key", "value_error"):

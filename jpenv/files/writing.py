@@ -1,8 +1,10 @@
-"""Writes a file whole or not at all."""
+"""Writes a file whole or not at all, and keeps two writers apart."""
 
 import os
 import secrets
+import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 
@@ -26,4 +28,24 @@ def write_whole(path: str | os.PathLike[str], content: bytes | str | Iterable[st
     except OSError as fault:
         raise OSError(fault.errno, fault.strerror, str(path)) from None
     finally:
-        partial.unlink(missing_ok=True)
+        with suppress(OSError):
+            partial.unlink()
+
+
+def leftovers(folder: Path) -> list[Path]:
+    """What `write_whole` was writing there when its process was killed."""
+    return list(folder.glob(f".{'[0-9a-f]' * 12}.partial"))
+
+
+def is_locked_by_another(descriptor: int) -> bool:
+    """If not, it takes the lock, which lasts until the descriptor is closed or the process ends."""
+    if sys.platform != "win32":
+        import fcntl
+
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            return True
+        except OSError:
+            pass  # Some network file systems have no locks.
+    return False

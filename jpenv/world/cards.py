@@ -6,7 +6,7 @@ from typing import Annotated, Any, ClassVar
 from pydantic import Field, model_validator
 
 from ..errors import unknown
-from ..files.schema import Name, Schema, canonical, one_of, whole_number
+from ..files.schema import Name, Schema, canonical, one_of, whole_number, with_plain_keys
 from .terms import ABILITIES, DIETS, GROUPS, LOCATIONS, MAX_CARDS, MAX_TILES, MEDALS
 
 MAX_TRACK = 100
@@ -41,13 +41,15 @@ class Kinded(Schema):
     @model_validator(mode="before")
     @classmethod
     def _check_kind(cls, data: Any) -> Any:
-        if not isinstance(data, Mapping) or "kind" not in data:
+        if not isinstance(data, Mapping) or "kind" not in (data := with_plain_keys(data)):
             return data
         kind = canonical(data["kind"])
         if kind not in cls.needs:
             raise ValueError(unknown(cls.what, data["kind"], cls.needs))
         allowed = ("kind", *cls.needs[kind], *(_FILTER if kind == cls.filtering else ()))
         for key, value in data.items():
+            if key not in cls.model_fields:
+                raise ValueError(unknown("key", key, allowed))
             if value is not None and key not in allowed:
                 raise ValueError(f"the {cls.what} {kind!r} takes no {key!r}; valid: {', '.join(allowed)}")
         for key in cls.needs[kind]:
