@@ -215,7 +215,7 @@ class Env(AECEnv):
         return {key: value for key, value in vars(self).items() if key not in ("_data", "_step", "_observe")}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
+        self.__dict__.update(state)
         self._bind_kernels()
 
 

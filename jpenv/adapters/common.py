@@ -40,4 +40,5 @@ def batched(space: spaces.Space[Any], observations: NDArray[Any]) -> Any:
     """In the form that vector envs use: a dict of arrays for a Dict space, a tuple for text."""
     if space.shape is not None:
         return observations
-    return concatenate(space, list(observations), create_empty_array(space, len(observations)))
+    empty: Any = create_empty_array(space, len(observations))
+    return concatenate(space, list(observations), empty)

@@ -123,7 +123,7 @@ class SpielGame(pyspiel.Game):
         return SpielGame, (self.game, self.get_parameters()), vars(self)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
+        self.__dict__.update(state)
 
 
 class _Deal:

@@ -97,7 +97,7 @@ def _space_of(value: Any) -> spaces.Space[Any]:
             "those, or give jpenv.FunctionEncoder(function, space)"
         )
     # A list that starts with whole numbers may hold fractions later.
-    dtype = given.dtype if hasattr(value, "dtype") else np.dtype(np.float32)
+    dtype: np.dtype[Any] = given.dtype if hasattr(value, "dtype") else np.dtype(np.float32)
     if dtype.kind == "f":
         return spaces.Box(-np.inf, np.inf, given.shape, dtype.type)
     if dtype.kind == "b":
