@@ -168,7 +168,7 @@ def test_reset_takes_a_position_and_step_takes_a_name(name):
         ("parts", {"seat": "first"}, "'random' or 'all'"),
         ("parts", {"opponents": ["random", "random"]}, "got 2"),
         ("parts", {"opponents": 7}, "no agent"),
-        ("parts", {"on_illegal": "ignore"}, "'raise' or 'random'"),
+        ("parts", {"on_illegal": "ignore"}, "raise, random"),
         ("parts", {"render_mode": "film"}, "ansi"),
         ("world", {"seat": "all", "opponents": "random"}, "no seat"),
         ("world", {"player": 3}, "players"),
