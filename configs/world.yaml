@@ -19,7 +19,7 @@ epochs: 1
 sampled_actions: 6
 learning_rate: 0.002
 gamma: 0.998
-gae_lambda: 0.85
+gae_lambda: 0.93
 clip_range: 0.2
 entropy_weight: 0.02
 value_weight: 1.0

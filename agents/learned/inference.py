@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from jpenv import Game
 from jpenv.compiled.chance import GENERATOR, uniform
-from jpenv.compiled.engine import Engine, Writer
+from jpenv.compiled.engine import NO_ACTION, Engine, Writer
 from jpenv.compiled.header import Status, next_legal
 from jpenv.compiled.jit import Array, Kernel, Record, compiled
 from jpenv.compiled.primitives import record_at, scratch, wide
@@ -43,8 +43,9 @@ def judge(
     seeds: NDArray[np.int64] = _NO_SEEDS,
     draws: int = 0,
     threads: int = 1,
+    played: NDArray[np.int64] | int = NO_ACTION,
 ) -> Judgement:
-    """For the movers, from what they know. A game that is over gets zeros."""
+    """For the movers, from what they know. A game that is over gets zeros. `played` fixes the first draws."""
     shape, rows = network.shape, len(states)
     found = Judgement(
         np.zeros((rows, game.num_actions)),
@@ -54,6 +55,7 @@ def judge(
         np.zeros((rows, draws), np.float32),
         np.zeros((rows, draws, shape.action_columns), np.int8),
     )
+    found.drawn[:, :1] = np.reshape(played, (-1, 1))
     kernel = _judge_many(game.engine, game.encoder(ENCODER).write).run  # type: ignore[attr-defined]
     inputs = (
         game.ruleset.data,
@@ -116,7 +118,9 @@ def draw(state: Record, chances: Array, seed: int, drawn: Array, offsets: Array)
     """
     generator = scratch(GENERATOR)
     generator.rng = seed
-    played = drawn[0] = _action_at(state, chances, uniform(generator), -1)
+    if drawn[0] == NO_ACTION:
+        drawn[0] = _action_at(state, chances, uniform(generator), NO_ACTION)
+    played = drawn[0]
     rest, shift, others = 0.0, uniform(generator), len(drawn) - 1
     for action in range(len(chances)):
         rest += chances[action] * (action != played)

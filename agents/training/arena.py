@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from jpenv import Game
+from jpenv import Game, OptionError
+from jpenv.compiled.engine import NO_ACTION
 from jpenv.core.seeds import Stream, derived, keys
 from jpenv.core.tables import OWNER, Player, Table
 
@@ -28,9 +29,11 @@ class Arena:
         ):
             self.rooms.append(_Room(config, game, -(-config.envs // len(games)), int(key), threads))
 
-    def collect(self, network: Network, pool: list[Network], decisions: int) -> Experience:
+    def collect(
+        self, network: Network, pool: list[Network], decisions: int, taught: bool = False
+    ) -> Experience:
         envs = sum(room.table.batch.num_envs for room in self.rooms)
-        experience = Experience(network.shape, decisions + envs, self.config.sampled_actions)
+        experience = Experience(network.shape, decisions + envs, self.config.sampled_actions, taught)
         for room in self.rooms:
             room.begin(pool or [network])
         while experience.size < decisions:
@@ -48,7 +51,12 @@ class _Room:
         self.config, self.game, self.threads, self.games_played = config, game, threads, 0
         self.rng = np.random.default_rng(key)
         self.past = [NetworkPlayer(game, None, sample=True) for _ in range(POOL_SIZE)]  # type: ignore[arg-type]
-        self.table = Table(game, envs, [Player(each, game) for each in (*self.past, *config.opponents)])
+        teachers = [] if config.teacher is None else [Player(config.teacher, game)]
+        if any(teacher.needs_beginning for teacher in teachers):
+            raise OptionError(f"teacher: {config.teacher} must be stateless, and have no reset")
+        self.table = Table(
+            game, envs, [*(Player(each, game) for each in (*self.past, *config.opponents)), *teachers]
+        )
         # The learner's latest decision in each game, within this rollout.
         self.latest = np.full(envs, _NONE, np.int64)
         self._deal(np.arange(envs))
@@ -66,9 +74,8 @@ class _Room:
         actions = self.table.ask(np.where(forced, OWNER, movers))
         actions[forced] = mask[forced].argmax(axis=1)
         rows = np.flatnonzero((movers == OWNER) & ~forced)
-        found = judge(
-            network, self.game, batch.states[rows], self._keys(rows), experience.rows.shape[1], self.threads
-        )
+        played, draws = self._ask_teacher(rows) if experience.taught else NO_ACTION, experience.rows.shape[1]
+        found = judge(network, self.game, batch.states[rows], self._keys(rows), draws, self.threads, played)
         actions[rows] = found.drawn[:, 0]
         decisions, earlier = experience.add(found, batch.seat[rows], self.game.players), self.latest[rows]
         experience.following[earlier[earlier != _NONE]] = decisions[earlier != _NONE]
@@ -87,6 +94,10 @@ class _Room:
             experience.following[self.latest[step.terminated & waiting]] = GAME_OVER
             self.games_played += len(ended)
             self._deal(ended)
+
+    def _ask_teacher(self, rows: Indices) -> Indices:
+        teacher = self.table.players[-1]
+        return teacher.decide(rows, self.table.batch.views(rows, self._keys(rows), teacher.observation))
 
     def _keys(self, rows: Indices) -> NDArray[np.int64]:
         """Never negative, and so never an evaluation deal."""

@@ -122,6 +122,8 @@ def describe(run: Run) -> Description:
         "itself": config.self_play > 0 and config.past_versions < 1,
         "its past versions": config.self_play > 0 and config.past_versions > 0,
         **dict.fromkeys(config.opponents, config.self_play < 1),
+        f"{config.teacher} (as its teacher)": config.teacher is not None,
+        f"all that {config.start_from} met": config.start_from is not None,
     }
     return Description(
         format=1,

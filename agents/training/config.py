@@ -57,6 +57,9 @@ class TrainConfig(Schema):
     self_play: Share
     past_versions: Share
     yardsticks: Names
+    teacher: Path | None = None
+    teacher_share: Share = 0
+    start_from: Path | None = None
 
     dense_weight: Weight
     outcome_weight: Weight
@@ -160,6 +163,8 @@ def check_config(config: TrainConfig, origin: object) -> None:
         raise OptionError(f"{origin}: give minutes or steps")
     if config.self_play < 1 and not config.opponents:
         raise OptionError(f"{origin}: self_play is below 1, so opponents must name at least one agent")
+    if (config.teacher is None) != (config.teacher_share == 0):
+        raise OptionError(f"{origin}: teacher and a teacher_share above 0 go together")
     if config.rollout < 4 * config.envs:
         raise OptionError(f"{origin}: rollout: give at least 4 times envs, which is {4 * config.envs}")
     for key in ("observation", "reward"):

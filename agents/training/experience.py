@@ -18,8 +18,9 @@ class Experience:
     A decision's rewards are all that arrive until the learner next decides in that game, at any seat.
     """
 
-    def __init__(self, shape: Shape, capacity: int, draws: int) -> None:
-        self.size = 0
+    def __init__(self, shape: Shape, capacity: int, draws: int, taught: bool = False) -> None:
+        """`taught` says that a teacher made the decisions in the learner's place."""
+        self.size, self.taught = 0, taught
         self.summaries = np.zeros((capacity, shape.columns), np.int8)
         self.rows = np.zeros((capacity, draws, shape.action_columns), np.int8)
         self.offsets = np.zeros((capacity, draws), np.float32)

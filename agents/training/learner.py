@@ -19,6 +19,7 @@ from .policy import Observations, ScoringPolicy
 
 # The learning rate and the entropy bonus fall in a straight line to this share of their first values.
 _FINAL_SHARE = 0.05
+_TAUGHT_RATE = 0.003
 
 
 class Minibatches:
@@ -31,7 +32,10 @@ class Minibatches:
         self.values = np.take_along_axis(experience.values[usable], experience.seats[usable], axis=1)
         self.device, self.rng = device, rng
         observed = (experience.summaries, experience.rows, experience.offsets, experience.seated)
-        estimates = (self.values, experience.log_chances[usable], advantages, self.returns)
+        log_chances = experience.log_chances[usable]
+        if experience.taught:
+            log_chances, advantages = np.zeros(len(usable)), np.ones(len(usable))
+        estimates = (self.values, log_chances, advantages, self.returns)
         self.arrays = [*(each[usable] for each in observed), *(each.astype(np.float32) for each in estimates)]
 
     def get(self, batch_size: int) -> Iterator[MaskableRolloutBufferSamples]:
@@ -64,7 +68,9 @@ class Learner(MaskablePPO):
         super().__init__(
             ScoringPolicy,  # type: ignore[arg-type]
             None,  # type: ignore[arg-type]
-            learning_rate=lambda left: config.learning_rate * _faded(left),
+            learning_rate=lambda left: (
+                _faded(left) * (_TAUGHT_RATE if self.policy.imitating else config.learning_rate)
+            ),
             batch_size=config.batch_size,
             n_epochs=config.epochs,
             vf_coef=config.value_weight,
@@ -77,8 +83,11 @@ class Learner(MaskablePPO):
         self.set_logger(logger)
 
     def update(self, experience: Experience, progress: float, rng: np.random.Generator) -> Network:
-        self._current_progress_remaining = left = max(1 - progress, 0.0)
-        self.ent_coef = self.config.entropy_weight * _faded(left)
+        taught, share = experience.taught, self.config.teacher_share
+        start, end = (0, share) if taught else (share, 1)
+        self._current_progress_remaining = left = (end - progress) / (end - start)
+        self.policy.imitating, self.normalize_advantage = taught, not taught
+        self.ent_coef = 0 if taught else self.config.entropy_weight * _faded(left)
         self.rollout_buffer = Minibatches(experience, self.config, self.device, rng)
         if len(self.rollout_buffer.returns) > 1:
             self.train()

@@ -64,7 +64,7 @@ def _update(run: Run, arena: Arena, learner: Learner) -> None:
     config, logger, before, games = run.config, learner.logger, run.progress, arena.games_played
     started = time.perf_counter()
     wanted = config.rollout if config.steps is None else min(config.rollout, config.steps - run.steps)
-    experience = arena.collect(run.network, run.pool, wanted)
+    experience = arena.collect(run.network, run.pool, wanted, taught=before < config.teacher_share)
     gathered = time.perf_counter()
     network = learner.update(experience, before, np.random.default_rng([config.seed, run.updates]))
     # Such a network would replace the last save with one that cannot be loaded.

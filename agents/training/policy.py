@@ -20,6 +20,7 @@ class Observations(NamedTuple):
 
 class ScoringPolicy(nn.Module):
     scale: Tensor
+    imitating = False
 
     def __init__(self, network: Network, device: torch.device, learning_rate: float) -> None:
         super().__init__()
@@ -53,7 +54,9 @@ class ScoringPolicy(nn.Module):
         weighted = logits + observations.offsets
         log_chances = logits - weighted.logsumexp(dim=1, keepdim=True)
         entropy = -(weighted.softmax(dim=1) * log_chances).sum(dim=1)
-        return values * observations.seated, log_chances[:, 0], entropy
+        played = log_chances[:, 0]
+        # A ratio that stays at 1 turns PPO's objective into the likelihood of the teacher's actions.
+        return values * observations.seated, played - played.detach() if self.imitating else played, entropy
 
     def set_training_mode(self, mode: bool) -> None:
         self.train(mode)
