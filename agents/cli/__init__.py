@@ -11,15 +11,19 @@ from jpenv import InputError, MissingExtraError
 COMMANDS: tuple[str, ...] = ("train", "evaluate", "exploit", "play", "replay")
 
 
-def main(arguments: Sequence[str] | None = None) -> None:
+def make_app() -> typer.Typer:
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
     app.callback(help="Train, evaluate, watch and play agents of Jurassic Parts and Jurassic World.")(
         _nothing
     )
     for name in COMMANDS:
         app.command(name, no_args_is_help=True)(import_module(f".{name}", __name__).command)
+    return app
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
     try:
-        app(arguments, prog_name="jpenv")
+        make_app()(arguments, prog_name="jpenv")
     except (InputError, MissingExtraError, OSError, FloatingPointError, MemoryError) as fault:
         print(f"error: {str(fault) or 'out of memory'}", file=sys.stderr)
         sys.exit(2)

@@ -8,6 +8,7 @@ import typer
 
 from jpenv import FileError, OptionError, Replay
 
+from ..evaluation.reports.text import printable
 from ..evaluation.results import Result
 
 
@@ -55,12 +56,13 @@ def _is_result(file: Path) -> bool:
 def _print(replay: Replay, seat: int | None, boards: bool) -> None:
     from jpenv.drawing.stories import Story
 
-    story = Story(replay.start, seat, replay.names)
-    print(f"{replay.game}\n" + ", ".join(f"Seat {each}: {name}" for each, name in enumerate(replay.names)))
+    names = [printable(name) for name in replay.names]
+    story = Story(replay.start, seat, names)
+    print(f"{replay.game}\n" + ", ".join(f"Seat {each}: {name}" for each, name in enumerate(names)))
     print(f"\n{story.position.render(seat)}\n")
     for number, action in enumerate(replay.actions, 1):
         print(f"{number:3}. {story.play(action)}")
         if boards or number == len(replay.actions):
             print(f"\n{story.position.render(seat)}\n")
     ending = story.artist.situation() if story.position.done else "The record ends before the game does"
-    print(f"{ending}. {replay.note}".rstrip())
+    print(f"{ending}. {printable(replay.note)}".rstrip())

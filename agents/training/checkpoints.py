@@ -4,7 +4,7 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -178,8 +178,9 @@ def load_run(folder: str | os.PathLike[str]) -> Run:
         check_config(saved.config, "its recipe")
     except InputError as fault:
         raise FileError(f"{path}: {fault}") from None
-    # Compiled code trusts these sizes.
-    if saved.agent.shape != saved.config.shape():
+    # Compiled code trusts these sizes. A run that started from another agent may have values to spare.
+    needed = saved.config.shape()
+    if saved.agent.shape != replace(needed, places=max(needed.places, saved.agent.places)):
         raise FileError(f"{path}: its network does not fit its recipe")
     shape, owners = saved.agent.shape, ["network", *(f"pool_{slot}" for slot in range(saved.pool))]
     network, *pool = (

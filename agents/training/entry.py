@@ -52,16 +52,20 @@ def train(
         for name, game in product(recipe.yardsticks, recipe.games()):
             load(name, game)
         arena = Arena(recipe, threads_for(recipe), stopped.updates if stopped else 0)
-        if stopped is None:
-            stack.enter_context(held(folder := new_folder(recipe)))
-        # Another run may have filled the folder before this one held it.
-        run = stopped or Run(require_vacant(folder), recipe, first_network(recipe))
+        run = stopped or _new_run(recipe, stack)
         try:
             fit(run, arena, stack.enter_context(_display(progress)))
         except KeyboardInterrupt:
             print(f"Stopped. To go on: jpenv train --resume {run.folder}", file=sys.stderr)
             raise
     return run
+
+
+def _new_run(recipe: TrainConfig, stack: ExitStack) -> Run:
+    network, folder = first_network(recipe), new_folder(recipe)
+    stack.enter_context(held(folder))
+    # Another run may have filled the folder just before this one held it.
+    return Run(require_vacant(folder), recipe, network)
 
 
 def _portable(config: TrainConfig) -> TrainConfig:

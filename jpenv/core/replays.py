@@ -22,6 +22,7 @@ from ..files.schema import (
     Hexadecimal,
     Schema,
     canonical,
+    tidy,
     validate,
     whole_number,
     with_plain_keys,
@@ -74,7 +75,9 @@ class Replay:
         note: str = "",
     ) -> None:
         self.game, self.note = start.game, str(note)
-        self.names = tuple(map(str, names or (f"player_{seat}" for seat in range(self.game.players))))
+        self.names = tuple(
+            tidy(str(name)) for name in names or (f"player_{seat}" for seat in range(self.game.players))
+        )
         if len(self.names) != self.game.players or isinstance(names, str):
             raise OptionError(f"names: got {names!r}; give one for each of the {self.game.players} seats")
         self._start, self._end = (

@@ -96,7 +96,7 @@ def _checked(data: Any, place: tuple[Any, ...]) -> Any:
 
 
 def read_mapping(
-    path: str | os.PathLike[str], error: type[ValueError], kind: str = "file of jpenv's"
+    path: str | os.PathLike[str], error: type[ValueError], kind: str = "jpenv file"
 ) -> dict[str, Any]:
     """The file's top-level mapping. Any fault raises `error`, with the file and the place."""
     is_json = os.fspath(path).lower().endswith(".json")
@@ -137,6 +137,8 @@ def _text(path: str | os.PathLike[str]) -> str:
 
 
 def _parse(text: str, is_json: bool) -> Any:
+    if not text.strip():
+        raise ValueError("it is empty")
     if is_json or re.match(r'\s*\{\s*"', text):
         # Counting separators is far quicker than parsing.
         if text.count(",") + text.count("[") + text.count("{") > MOST_JSON_VALUES:
@@ -144,6 +146,8 @@ def _parse(text: str, is_json: bool) -> Any:
         return _checked(json.loads(text, object_pairs_hook=_Pairs), ())
     if len(text) > MOST_YAML_BYTES:
         raise ValueError(f"it is larger than the limit of {MOST_YAML_BYTES // 2**10} KB for YAML")
+    # Text copied from a web page has these.
+    text = text.replace("\N{NO-BREAK SPACE}", " ")
     # YAML allows tabs between words, but PyYAML does not. Indenting with them stays an error.
     text = re.sub(r"(?<=\S) *\t[ \t]*|^[ \t]+(?=\r?$)", " ", text, flags=re.MULTILINE)
     return _checked(yaml.load(text, _Loader), ())

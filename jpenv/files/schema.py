@@ -18,10 +18,10 @@ _LONGEST_FAULT = 800
 
 def canonical(word: object) -> str:
     """The form in which names are compared: letter case, spacing and how accents are stored do not matter."""
-    return _tidy(str(word)).casefold()
+    return tidy(str(word)).casefold()
 
 
-def _tidy(text: str) -> str:
+def tidy(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text).split())
 
 
@@ -78,7 +78,7 @@ def whole_number(low: int, high: int, step: int = 1) -> BeforeValidator:
 
 
 def _name(value: Any) -> str:
-    name = _tidy(value) if isinstance(value, str) else ""
+    name = tidy(value) if isinstance(value, str) else ""
     if not (0 < len(name) <= 60 and name.isprintable()):
         quotes = ", in quotes" if isinstance(value, int | float) else ""
         raise ValueError(f"{value!r} is not valid; give a name of 1 to 60 printable characters{quotes}")

@@ -68,8 +68,8 @@ def import_state(components: Components, rules: Record, data: Any, state: Record
         _read_turn(rules, saved, state)
         _read_slab(components, rules, saved, state)
         for name in ("pool", "leader", "stand_ins"):
-            _read_counts("piece", components.piece_names, getattr(saved, name), state[name])
-        state.played_items = _cards(components, saved.played_items)
+            _read_counts(name, "piece", components.piece_names, getattr(saved, name), state[name])
+        state.played_items = _cards("played_items", components, saved.played_items)
         for seat, player in enumerate(players):
             _read_player(components, rules, player, state, seat)
         supply = rules.amber - sum(player.amber for player in players)
@@ -86,6 +86,13 @@ def _seat(rules: Record, place: str, seat: int) -> int:
     return seat
 
 
+def _index(place: str, kind: str, name: str, names: Sequence[str]) -> int:
+    try:
+        return index_of(kind, name, names)
+    except ValueError as fault:
+        raise ValueError(f"{place}: {fault}") from None
+
+
 def _read_turn(rules: Record, saved: SavedState, state: Record) -> None:
     state.turn, state.phase, state.pending = saved.turn, PHASE_NAMES.index(saved.phase), saved.pending
     state.active = _seat(rules, "active", saved.active)
@@ -97,7 +104,7 @@ def _read_turn(rules: Record, saved: SavedState, state: Record) -> None:
 def _read_slab(components: Components, rules: Record, saved: SavedState, state: Record) -> None:
     for tile, name in saved.tiles.items():
         require(tile < rules.tiles, f"tiles: there is no tile {tile}; give 0 to {rules.tiles - 1}")
-        state.piece[tile] = index_of("piece", name, components.piece_names)
+        state.piece[tile] = _index(f"tiles.{tile}", "piece", name, components.piece_names)
     state.slab, state.face_down = set_of(saved.tiles), set_of(saved.face_down)
     outline = components.outline
     present = {
@@ -107,10 +114,10 @@ def _read_slab(components: Components, rules: Record, saved: SavedState, state: 
     }
     names, gaps = list(present), list(present.values())
     for name, rocks in saved.rocks.items():
-        state.rocks[gaps[index_of("gap", name, names)]] = rocks
+        state.rocks[gaps[_index("rocks", "gap", name, names)]] = rocks
     state.chisel[:] = NOBODY
     for name, owner in saved.chisels.items():
-        state.chisel[gaps[index_of("gap", name, names)]] = _seat(rules, f"chisels.{name}", owner)
+        state.chisel[gaps[_index("chisels", "gap", name, names)]] = _seat(rules, f"chisels.{name}", owner)
     for gap in gaps:
         if state.chisel[gap] == NOBODY:
             open_gap(rules, state, gap)
@@ -126,30 +133,35 @@ def _read_player(
     require(player.dull in (None, dull), f"{place}.dull: the other chisels leave {dull}")
     state.sharp[seat], state.dull[seat], state.amber[seat] = player.sharp, dull, player.amber
     state.claim[seat], state.peeked[seat] = player.claim, set_of(player.peeked)
-    state.items[seat] = _cards(components, player.items)
-    _read_counts("piece", pieces, player.loose, state.loose[seat])
-    _read_counts("piece", pieces, player.secret, state.secret[seat])
-    _read_counts("skeleton", components.skeleton_names, player.skeletons, state.skeletons[seat])
+    state.items[seat] = _cards(f"{place}.items", components, player.items)
+    _read_counts(f"{place}.loose", "piece", pieces, player.loose, state.loose[seat])
+    _read_counts(f"{place}.secret", "piece", pieces, player.secret, state.secret[seat])
+    _read_counts(
+        f"{place}.skeletons", "skeleton", components.skeleton_names, player.skeletons, state.skeletons[seat]
+    )
     require(sum(player.loose.values()) <= rules.tiles, f"{place}.loose: has more than {rules.tiles} tiles")
     state.held[seat] = sum(player.loose.values()) - state.loose[seat, PLANT]
     require(sum(player.skeletons.values()) <= rules.tiles, f"{place}.skeletons: has too many for the tiles")
     state.skeleton_points[seat] = state.skeletons[seat] @ rules.points
     glimpses = [
-        (_seat(rules, place, holder), index_of("piece", name, pieces)) for holder, name in player.glimpses
+        (_seat(rules, place, holder), _index(f"{place}.glimpses", "piece", name, pieces))
+        for holder, name in player.glimpses
     ]
     state.glimpses[seat] = len(glimpses)
     for at, (holder, piece) in enumerate(sorted(glimpses)):
         state.glimpsed_holder[seat, at], state.glimpsed_piece[seat, at] = holder, piece
 
 
-def _read_counts(kind: str, names: Sequence[str], counts: Mapping[str, int], target: Array) -> None:
+def _read_counts(
+    place: str, kind: str, names: Sequence[str], counts: Mapping[str, int], target: Array
+) -> None:
     for name, number in counts.items():
-        index = index_of(kind, name, names)
-        require(target[index] == 0, f"the {kind} {name!r} is there twice; give one count")
+        index = _index(place, kind, name, names)
+        require(target[index] == 0, f"{place}: the {kind} {name!r} is there twice; give one count")
         target[index] = number
 
 
-def _cards(components: Components, names: Sequence[str]) -> int:
-    cards = [index_of("item", name, components.item_names) for name in names]
-    require(len(set(cards)) == len(cards), f"there is only one of each item card, not {list(names)}")
+def _cards(place: str, components: Components, names: Sequence[str]) -> int:
+    cards = [_index(place, "item", name, components.item_names) for name in names]
+    require(len(set(cards)) == len(cards), f"{place}: there is only one of each item card, not {list(names)}")
     return set_of(cards)
