@@ -40,7 +40,8 @@ def command(
     from ..training.config import read_config
     from ..training.entry import train
 
-    flags = {"minutes": minutes, "steps": steps, "seed": seed, "out": out, "opponents": opponents or None}
+    flags: dict[str, Any] = {"minutes": minutes, "steps": steps, "seed": seed, "out": out}
+    flags |= {"opponents": opponents or None}
     flags |= {"self_play": self_play, "device": device, "threads": threads, "options": options or None}
     overrides = {key: value for key, value in {**flags, "game": config and game}.items() if value is not None}
     if not (game or config or resume):

@@ -118,7 +118,7 @@ class Replay:
         episode: int = 0,
     ) -> Replay:
         """The game that `game.deal(key, episode)` starts, which is how tournaments deal."""
-        start = game.deal(np.array([key], np.int64).ravel(), episode)
+        start = game.deal(np.array([signed(int(key))], np.int64), episode)
         replay = cls(start, actions, names, note)
         replay._start.origin = replay._end.origin = start.origin
         return replay
@@ -195,7 +195,7 @@ class Replay:
                 f"(fingerprint {saved.fingerprint}, not {game.fingerprint})"
             )
         if saved.deal is not None:
-            key = signed(int(saved.deal.key, 16))
+            key = int(saved.deal.key, 16)
             return cls.from_deal(game, key, saved.moves, saved.names, saved.note, episode=saved.deal.episode)
         whole = {
             **with_plain_keys(saved.start or {}, "start", FileError),

@@ -1,5 +1,6 @@
 """However a file was typed or saved, it gives what the clean one gives."""
 
+import csv
 import json
 import unicodedata
 
@@ -7,8 +8,9 @@ import pytest
 import yaml
 
 import jpenv
+from jpenv_agents import Result
 from jpenv_agents.training.config import read_config
-from tests.frozen.formats import SAMPLES, WRITTEN, content_of, with_component_files
+from tests.frozen.formats import RESULT, SAMPLES, WRITTEN, content_of, with_component_files
 
 # These keep their letter case.
 FREE_TEXT = {"name", "names", "line_ups", "note", "out", "components", "opponents", "yardsticks", "others"}
@@ -121,3 +123,16 @@ def test_names_that_differ_only_in_a_hyphen_can_be_saved_and_loaded(tmp_path):
     position = jpenv.game("world", components=content).start(0)
     position.save(tmp_path / "a.json")
     assert jpenv.Position.load(tmp_path / "a.json").to_dict() == position.to_dict()
+
+
+def test_a_row_of_a_results_csv_gives_its_game_again(tmp_path):
+    result = Result.load(RESULT)
+    result.save(tmp_path / "a.csv")
+    row, game = (
+        next(csv.DictReader((tmp_path / "a.csv").read_text("utf-8-sig").splitlines())),
+        result.replay(0),
+    )
+    again = jpenv.Replay.from_deal(
+        game.game, int(row["deal_key"], 16), map(int, row["actions"].split()), game.names
+    )
+    assert again == game
