@@ -28,8 +28,9 @@ class BatchedPlayer(ABC):
 
     def gather(self, views: Sequence[View]) -> Views:
         together = Views.gather(views)
-        if together.game.id != self.game.id:
-            raise OptionError(f"this player was loaded for {self.game.id}, not for {together.game.id}")
+        own, given = ((game.id, game.components.fingerprint) for game in (self.game, together.game))
+        if given != own:
+            raise OptionError(f"this player was loaded for {self.game}, and cannot play {together.game}")
         if not together.deciding:
             raise OptionError("this view has no legal action: the game is over, or another seat decides")
         return together

@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+from pydantic import TypeAdapter, ValidationError
+
 from jpenv import Game, OptionError
 
 from .network import Network, Shape
@@ -11,6 +13,7 @@ from .storage import Description, load_agent
 SHIPPED = Path(__file__).parent / "shipped"
 # They only cap a game's length.
 _CAPS = ("max_turns", "max_rounds")
+_FLAG = TypeAdapter(bool)
 
 
 def fitting_network(
@@ -21,10 +24,10 @@ def fitting_network(
     if description.game != game.id:
         raise OptionError(f"{name} was trained on {description.game}, and cannot play {game.id}")
     shape = network.shape
-    if Shape.of(game.encoder(description.encoder), shape.width, shape.places) != shape:
+    if Shape.of(game, shape.width, shape.places, shape.flat_columns > 0) != shape:
         raise OptionError(f"{name} cannot read the observations of {game}; train an agent for it")
     misfit = _other_components(game, description) or (path is None and _other_option(game, description))
-    if strict and misfit:
+    if flag(f"{name}: strict", strict) and misfit:
         raise OptionError(
             f"{name} was trained with {misfit}. Train an agent for this game, "
             "or add the option strict=false to let it play anyway"
@@ -32,11 +35,19 @@ def fitting_network(
     return network, description
 
 
+def flag(option: str, value: object) -> bool:
+    try:
+        return _FLAG.validate_python(value)
+    except ValidationError:
+        raise OptionError(f"{option}: {value!r} is not valid; give true or false") from None
+
+
 def _other_components(game: Game, description: Description) -> str:
     (name, fingerprint), given = description.components, game.components
     if fingerprint == given.fingerprint:
         return ""
-    return f"the components {name!r}, not with {'other values for them' if name == given.name else repr(given.name)}"
+    other = "other values for them" if name == given.name else repr(given.name)
+    return f"the components {name!r}, not with {other}"
 
 
 def _other_option(game: Game, description: Description) -> str:

@@ -10,6 +10,7 @@ from jpenv.compiled.vectors import BLOCK, add_weighted, copy_floats, rectified_d
 
 MAX_WIDTH = 1024
 MAX_COLUMNS = 512
+MAX_FLAT_COLUMNS = 4096
 # No legal action's chance falls to zero.
 _LOWEST_LOGIT = -30.0
 
@@ -20,7 +21,7 @@ _ACTIVATIONS = record_type(
         ("hint", "f4", BLOCK),
         ("scorer_1", "f4", BLOCK),
         ("scorer_2", "f4", BLOCK),
-        ("summary", "i1", MAX_COLUMNS),
+        ("summary", "i1", MAX_COLUMNS + MAX_FLAT_COLUMNS),
     ]
 )
 
@@ -35,16 +36,19 @@ def forward(
     chances: Array,
     values: Array,
 ) -> None:
-    """`rows` is the flattened observation, with 64 spare bytes. `chances` must start as zeros."""
+    """`rows` is the flattened `actions` observation, with 64 spare bytes. `chances` must start as zeros.
+
+    It fills the start of `summary`; any flat observation must be in the rest.
+    """
     action_columns, columns, width = sizes
     net = scratch(_ACTIVATIONS)
-    _summarise(state, rows, action_columns, columns, net.summary)
-    for column in range(columns):
-        summary[column] = net.summary[column]
+    _summarise(state, rows, action_columns, columns, summary)
+    for column in range(len(summary)):
+        net.summary[column] = summary[column]
     at = 0
     for start in range(0, width, BLOCK):
         copy_floats(net.trunk_1, start, weights, at)
-        at = _add_columns(net.trunk_1, start, weights, at + BLOCK, net.summary, 0, columns)
+        at = _add_columns(net.trunk_1, start, weights, at + BLOCK, net.summary, 0, len(summary))
     at = _layer(net.trunk_2, width, weights, at, net.trunk_1, width)
     scorer_at = _layer(net.hint, BLOCK, weights, at, net.trunk_2, width)
     for unit in range(BLOCK):

@@ -2,23 +2,24 @@
 
 import math
 from functools import cache
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from jpenv import Game
 from jpenv.compiled.chance import GENERATOR, uniform
-from jpenv.compiled.engine import NO_ACTION, Engine, Writer
+from jpenv.compiled.engine import NO_ACTION, Engine, Writer, write_nothing
 from jpenv.compiled.header import Status, next_legal
 from jpenv.compiled.jit import Array, Kernel, Record, compiled
 from jpenv.compiled.primitives import record_at, scratch, wide
 from jpenv.compiled.vectors import BLOCK
+from jpenv.core.encoders import CompiledEncoder
 from jpenv.core.states import States
 from jpenv.core.threads import run_rows
 
 from .forward import forward
-from .network import ENCODER, Network
+from .network import ENCODER, FLAT, Network
 
 _MIN_ROWS_PER_THREAD = 8
 _NO_SEEDS = np.zeros(0, np.int64)
@@ -50,13 +51,14 @@ def judge(
     found = Judgement(
         np.zeros((rows, game.num_actions)),
         np.zeros((rows, shape.places)),
-        np.zeros((rows, shape.columns), np.int8),
+        np.zeros((rows, shape.summary_columns), np.int8),
         np.zeros((rows, draws), np.int64),
         np.zeros((rows, draws), np.float32),
         np.zeros((rows, draws, shape.action_columns), np.int8),
     )
     found.drawn[:, :1] = np.reshape(played, (-1, 1))
-    kernel = _judge_many(game.engine, game.encoder(ENCODER).write).run  # type: ignore[attr-defined]
+    write_flat = writer(game, FLAT) if shape.flat_columns else write_nothing
+    kernel = _judge_many(game.engine, writer(game, ENCODER), write_flat).run
     inputs = (
         game.ruleset.data,
         states,
@@ -73,8 +75,12 @@ def judge(
     return found
 
 
+def writer(game: Game, encoder: str) -> Writer:
+    return cast(CompiledEncoder, game.encoder(encoder)).write
+
+
 @cache
-def _judge_many(engine: Engine, write: Writer) -> Kernel:
+def _judge_many(engine: Engine, write: Writer, write_flat: Writer) -> Kernel:
     rules_type, state_type = engine.rules_type, engine.state_type
 
     def judge_many(
@@ -99,6 +105,7 @@ def _judge_many(engine: Engine, write: Writer) -> Kernel:
             state = record_at(states, row, state_type)
             if state.status == Status.PLAYING:
                 write(rules, state, wide(state.seat), observation)
+                write_flat(rules, state, wide(state.seat), summaries[row, sizes[1] :])
                 forward(weights, sizes, state, flat, summaries[row], chances[row], values[row])
                 if drawn.shape[1] > 0:
                     draw(state, chances[row], seeds[row], drawn[row], offsets[row])

@@ -1,8 +1,8 @@
 """The weights of the network that scores actions, and their shapes.
 
 A trunk reads a summary of the position: the `actions` encoder's context columns, and the largest value of
-each other column over the legal actions. It gives each seat's value, and a hint. A small scorer, shared by
-all actions, turns one action's columns and that hint into a logit.
+each other column over the legal actions, and perhaps the `flat` observation. It gives each seat's value, and a
+hint. A small scorer, shared by all actions, turns one action's columns and that hint into a logit.
 """
 
 from __future__ import annotations
@@ -14,10 +14,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from jpenv import Encoder
+from jpenv import Game
 from jpenv.compiled.vectors import BLOCK
 
-ENCODER = "actions-v0"
+ENCODER, FLAT = "actions-v0", "flat-v0"
 Weights = dict[str, NDArray[np.float32]]
 
 
@@ -29,21 +29,29 @@ class Shape:
     width: int
     # How many values it gives, for the seats clockwise from the mover. A team has one.
     places: int
+    flat_columns: int = 0
 
     @classmethod
-    def of(cls, encoder: Encoder, width: int, places: int) -> Shape:
-        context = sum(math.prod(field.shape) for field in encoder.fields if field.context)
-        return cls(sum(math.prod(field.shape) for field in encoder.fields) - context, context, width, places)
+    def of(cls, game: Game, width: int, places: int, sees_flat: bool) -> Shape:
+        def size(encoder: str, context: bool) -> int:
+            fields = game.encoder(encoder).fields
+            return sum(math.prod(field.shape) for field in fields if field.context == context)
+
+        return cls(size(ENCODER, False), size(ENCODER, True), width, places, size(FLAT, False) * sees_flat)
 
     @property
     def columns(self) -> int:
         return self.action_columns + self.context_columns
 
     @property
+    def summary_columns(self) -> int:
+        return self.columns + self.flat_columns
+
+    @property
     def layers(self) -> dict[str, tuple[int, int]]:
         """Each layer's outputs and inputs, in the order of the forward pass."""
         return {
-            "trunk_1": (self.width, self.columns),
+            "trunk_1": (self.width, self.summary_columns),
             "trunk_2": (self.width, self.width),
             "hint": (BLOCK, self.width),
             "scorer_1": (BLOCK, self.action_columns),
@@ -55,7 +63,7 @@ class Shape:
     @property
     def tensors(self) -> dict[str, tuple[int, ...]]:
         """`scale` multiplies the encoder's columns before they reach any layer."""
-        shapes: dict[str, tuple[int, ...]] = {"scale": (self.columns,)}
+        shapes: dict[str, tuple[int, ...]] = {"scale": (self.summary_columns,)}
         for name, (outputs, inputs) in self.layers.items():
             shapes |= {f"{name}.weight": (outputs, inputs), f"{name}.bias": (outputs,)}
         return shapes

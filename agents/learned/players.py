@@ -5,18 +5,12 @@ import os
 import numpy as np
 from numpy.typing import NDArray
 
-from jpenv import Game, OptionError, View, Views
-from jpenv.files.schema import Schema, validate
+from jpenv import Game, View, Views
 
 from ..batched import BatchedPlayer, shares
-from .fitting import fitting_network
+from .fitting import fitting_network, flag
 from .inference import judge
 from .network import Network
-
-
-class _Options(Schema):
-    sample: bool
-    strict: bool
 
 
 class NetworkPlayer(BatchedPlayer):
@@ -40,9 +34,8 @@ def saved_player(
     game: Game, path: str | os.PathLike[str] | None, sample: bool = False, strict: bool = True
 ) -> NetworkPlayer:
     name = "ppo-v0" if path is None else str(path)
-    options = validate(_Options, {"sample": sample, "strict": strict}, name, OptionError)
-    network, description = fitting_network(game, path, options.strict, name)
-    return NetworkPlayer(game, network, options.sample, description.trained_against)
+    network, description = fitting_network(game, path, strict, name)
+    return NetworkPlayer(game, network, flag(f"{name}: sample", sample), description.trained_against)
 
 
 def shipped_ppo(game: Game, sample: bool = False, strict: bool = True) -> NetworkPlayer:

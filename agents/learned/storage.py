@@ -16,7 +16,7 @@ from jpenv.compiled.vectors import BLOCK
 from jpenv.files.schema import Schema, validate, whole_number
 from jpenv.files.writing import write_whole
 
-from .forward import MAX_COLUMNS, MAX_WIDTH
+from .forward import MAX_COLUMNS, MAX_FLAT_COLUMNS, MAX_WIDTH
 from .network import Network, Shape
 
 AGENT_FILE = "agent.safetensors"
@@ -40,6 +40,7 @@ class Description(Schema):
     context_columns: Annotated[int, whole_number(0, MAX_COLUMNS // 2)]
     width: Width
     places: Annotated[int, whole_number(1, 16)]
+    flat_columns: Annotated[int, whole_number(0, MAX_FLAT_COLUMNS)] = 0
     # Its values estimate what is still to come of these multiples of the dense and the outcome reward.
     dense_weight: Weight
     outcome_weight: Weight
@@ -50,7 +51,7 @@ class Description(Schema):
 
     @property
     def shape(self) -> Shape:
-        return Shape(self.action_columns, self.context_columns, self.width, self.places)
+        return Shape(self.action_columns, self.context_columns, self.width, self.places, self.flat_columns)
 
 
 def write_tensors(path: Path, tensors: dict[str, NDArray[Any]], facts: dict[str, Any]) -> None:

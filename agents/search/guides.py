@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from jpenv import Game
 from jpenv.compiled.engine import Engine
 from jpenv.compiled.jit import Array, Kernel, Record
-from jpenv.compiled.primitives import copy_record, record_at, scratch, wide
+from jpenv.compiled.primitives import record_at, wide
 from jpenv.core.states import States
 
 from ..learned.inference import judge
@@ -20,12 +20,18 @@ from ..learned.storage import Description
 Adviser = Callable[[Record, Record, Array, Array], None]
 Advice = tuple[NDArray[np.float64], NDArray[np.float64]]
 
+_NETWORK_SHARE = 0.4
+
 
 class ScriptedGuide:
     def __init__(self, advise: Adviser) -> None:
         self.advise = advise
 
     def __call__(self, game: Game, states: States) -> Advice:
+        return self.play_on(game, states.copy())
+
+    def play_on(self, game: Game, states: States) -> Advice:
+        """Leaves `states` where the adviser stopped."""
         priors, values = np.zeros((len(states), game.num_actions)), np.zeros((len(states), game.players))
         _advise_many(game.engine, self.advise).run(game.ruleset.data, states, priors, values)
         return priors, values
@@ -43,15 +49,28 @@ class NetworkGuide:
         return found.chances, values
 
 
+class JointGuide:
+    """Both give priors. The adviser plays on to a quiet position, which the network values."""
+
+    def __init__(self, scripted: ScriptedGuide, network: NetworkGuide) -> None:
+        self.scripted, self.network = scripted, network
+
+    def __call__(self, game: Game, states: States) -> Advice:
+        both, size = np.concatenate([states, states]), len(states)
+        advised = self.scripted.play_on(game, both[size:])[0]
+        chances, values = self.network(game, both)
+        return _NETWORK_SHARE * chances[:size] + (1 - _NETWORK_SHARE) * advised, values[size:]
+
+
 @cache
 def _advise_many(engine: Engine, advise: Adviser) -> Kernel:
     rules_type, state_type = engine.rules_type, engine.state_type
 
     def advise_many(data: Array, states: Array, priors: Array, values: Array) -> None:
         for row in range(len(states)):
-            state = scratch(state_type)
-            copy_record(state, record_at(states, row, state_type))
-            advise(record_at(data, 0, rules_type), state, priors[row], values[row])
+            advise(
+                record_at(data, 0, rules_type), record_at(states, row, state_type), priors[row], values[row]
+            )
 
     return Kernel(advise_many)
 

@@ -12,13 +12,19 @@ from jpenv.files.schema import validate
 from ..batched import BatchedPlayer, shares
 from ..catalogue import imported
 from ..learned.fitting import fitting_network
-from .guides import NetworkGuide, ScriptedGuide
+from .guides import JointGuide, NetworkGuide, ScriptedGuide
 from .searching import Guide, Settings, search
 
 _ADVISERS = {"parts-v0": ".scripted.parts.advice:advise", "world-v0": ".scripted.world.advice:advise"}
 # By game: the simulations, the exploration and the temperature of the priors.
-_MCTS_DEFAULTS = {"parts-v0": (100, 0.3, 1.0), "world-v0": (40, 0.5, 1.0)}
-_EXPERT_DEFAULTS = {"parts-v0": (300, 0.2, 2.0), "world-v0": (200, 0.1, 2.0)}
+_MCTS_DEFAULTS = {"parts-v0": (100, 0.5, 1.0), "world-v0": (100, 0.5, 1.0)}
+_EXPERT_DEFAULTS = {"parts-v0": (300, 0.2, 2.0), "world-v0": (100, 0.3, 1.0)}
+# Within a round, the network's value sees too little of where the markers lie to compare placements.
+_PLAYED_ON = ("world-v0",)
+
+
+def _scripted(game: Game) -> ScriptedGuide:
+    return ScriptedGuide(imported(_ADVISERS[game.id]))
 
 
 class SearchPlayer(BatchedPlayer):
@@ -57,11 +63,10 @@ class MCTS(SearchPlayer):
         temperature: float | None = None,
         batch: int = 4,
     ) -> None:
-        guide = ScriptedGuide(imported(_ADVISERS[game.id]))
         super().__init__(
             game,
             "mcts-v0",
-            guide,
+            _scripted(game),
             _MCTS_DEFAULTS[game.id],
             simulations=simulations,
             seconds=seconds,
@@ -87,10 +92,11 @@ class Expert(SearchPlayer):
     ) -> None:
         weights, description = fitting_network(game, network, strict, "expert-v0")
         self.trained_against = description.trained_against
+        learned = NetworkGuide(weights, description)
         super().__init__(
             game,
             "expert-v0",
-            NetworkGuide(weights, description),
+            JointGuide(_scripted(game), learned) if game.id in _PLAYED_ON else learned,
             _EXPERT_DEFAULTS[game.id],
             simulations=simulations,
             seconds=seconds,

@@ -3,13 +3,14 @@
 import math
 import time
 from collections.abc import Callable
-from typing import Annotated
+from typing import Annotated, cast
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field, model_validator
 
 from jpenv import Game
+from jpenv.core.encoders import CompiledEncoder
 from jpenv.core.states import SEAT, States
 from jpenv.files.schema import Schema, whole_number
 
@@ -39,9 +40,8 @@ class Settings(Schema):
 
 def search(game: Game, root: States, guide: Guide, settings: Settings) -> NDArray[np.float64]:
     """A weight for each action: its visits, with ties broken by the prior."""
-    budget, flat = settings.simulations or 2**62, game.encoder("flat-v0")
-    grow = grower(game.engine, flat.write).run  # type: ignore[attr-defined]
-    seen = np.zeros(-(-flat.shape[0] // 8) * 8, np.int8)  # type: ignore[attr-defined]
+    budget, flat = settings.simulations or 2**62, cast(CompiledEncoder, game.encoder("flat-v0"))
+    grow, seen = grower(game.engine, flat.write).run, np.zeros(-(-flat.shape[0] // 8) * 8, np.int8)
     room = min(budget * MOST_PER_WALK, _MOST_NODES) + 1
     states = np.empty((room, root.shape[1]), np.uint8)
     nodes, edges = (

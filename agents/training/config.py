@@ -10,14 +10,14 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BeforeValidator, Field
 
 import jpenv
-from jpenv import FileError, Game, OptionError
+from jpenv import FileError, Game, InputError, OptionError
 from jpenv.core.registry import ruleset_type
 from jpenv.errors import unknown
 from jpenv.files.components import with_components_beside
 from jpenv.files.reading import read_mapping
 from jpenv.files.schema import Schema, canonical, validate, whole_number, with_plain_keys
 
-from ..learned.network import ENCODER, Shape
+from ..learned.network import Shape
 from ..learned.storage import Weight, Width
 
 
@@ -64,6 +64,7 @@ class TrainConfig(Schema):
     dense_weight: Weight
     outcome_weight: Weight
     width: Width
+    sees_flat: bool = False
     envs: Annotated[int, whole_number(1, 100_000)]
     rollout: Annotated[int, whole_number(64, 10**7)]
     batch_size: Annotated[int, whole_number(16, 10**6)]
@@ -87,7 +88,7 @@ class TrainConfig(Schema):
     def shape(self) -> Shape:
         games = self.games()
         places = 1 if games[0].cooperative else max(game.players for game in games)
-        return Shape.of(games[0].encoder(ENCODER), self.width, places)
+        return Shape.of(games[0], self.width, places, self.sees_flat)
 
     def progress(self, steps: int, seconds: float) -> float:
         """The share of the budget that is used. With both budgets, the first to run out counts."""
@@ -106,7 +107,7 @@ def read_config(source: Any, overrides: Mapping[str, Any]) -> TrainConfig:
     if "game" not in {**given, **overrides}:
         raise OptionError(f"{origin}: game: is missing; give parts or world")
     try:
-        ruleset = ruleset_type(overrides.get("game", given.get("game")))
+        ruleset = ruleset_type({**given, **overrides}["game"])
         is_its_game = ruleset_type(given.get("game", ruleset.name)) is ruleset
     except OptionError as fault:
         raise OptionError(f"{origin}: game: {fault}") from None
@@ -176,5 +177,5 @@ def check_config(config: TrainConfig, origin: object) -> None:
         raise OptionError(f"{origin}: variants: give at most {_MOST_VARIANTS} combinations")
     try:
         config.games()
-    except OptionError as fault:
-        raise OptionError(f"{origin}: {fault}") from None
+    except InputError as fault:
+        raise type(fault)(f"{origin}: {fault}") from None

@@ -21,7 +21,7 @@ class Experience:
     def __init__(self, shape: Shape, capacity: int, draws: int, taught: bool = False) -> None:
         """`taught` says that a teacher made the decisions in the learner's place."""
         self.size, self.taught = 0, taught
-        self.summaries = np.zeros((capacity, shape.columns), np.int8)
+        self.summaries = np.zeros((capacity, shape.summary_columns), np.int8)
         self.rows = np.zeros((capacity, draws, shape.action_columns), np.int8)
         self.offsets = np.zeros((capacity, draws), np.float32)
         self.log_chances = np.zeros(capacity, np.float32)

@@ -1,46 +1,56 @@
 """The network that a run starts with: an earlier one, or a new one with its inputs scaled to the game."""
 
+from dataclasses import replace
+from typing import cast
+
 import numpy as np
+from gymnasium.spaces import Box
 
 import jpenv
 from jpenv import Game, OptionError
 
 from ..learned.fitting import fitting_network
 from ..learned.inference import judge
-from ..learned.network import ENCODER, Network, Shape
+from ..learned.network import ENCODER, FLAT, Network, Shape
 from .config import TrainConfig
 
 _GAMES, _STEPS = 32, 150
 # No input can exceed this, however rare its column is in random play.
 _LARGEST_INPUT = 10
+# Its many columns would drown the summary's few.
+_FLAT_SCALE = 0.5
 
 
 def first_network(config: TrainConfig) -> Network:
     games, rng = config.games(), np.random.default_rng(config.seed)
-    encoder = games[0].encoder(ENCODER)
-    places = 1 if games[0].cooperative else max(game.players for game in games)
-    shape = Shape.of(encoder, config.width, places)
+    shape = config.shape()
     if config.start_from is not None:
         return _earlier_network(config, games[0], shape)
-    unscaled = Network.fresh(shape, np.zeros(shape.columns, np.float32), rng)
+    unscaled = Network.fresh(shape, np.zeros(shape.summary_columns, np.float32), rng)
     seen = np.concatenate(
         [_summaries(unscaled, game, config.seed, -(-_GAMES // len(games))) for game in games]
     )
-    space = encoder.space
-    bound = np.maximum(-space.low[0].astype(float), space.high[0])  # type: ignore[attr-defined]
+    bound = np.concatenate([_bounds(games[0], ENCODER)[0], _bounds(games[0], FLAT)[: shape.flat_columns]])
     shown = np.count_nonzero(seen, axis=0)
     typical = np.where(
         shown > 0, np.sqrt((seen.astype(float) ** 2).sum(axis=0) / np.maximum(shown, 1)), bound
     )
-    return Network.fresh(shape, (1 / np.maximum(typical, bound / _LARGEST_INPUT)).astype(np.float32), rng)
+    scale = 1 / np.maximum(typical, bound / _LARGEST_INPUT)
+    scale[shape.columns :] *= _FLAT_SCALE
+    return Network.fresh(shape, scale.astype(np.float32), rng)
+
+
+def _bounds(game: Game, encoder: str) -> np.ndarray:
+    space = cast(Box, game.encoder(encoder).space)
+    return np.maximum(-space.low.astype(float), space.high)
 
 
 def _earlier_network(config: TrainConfig, game: Game, shape: Shape) -> Network:
     network, _ = fitting_network(game, config.start_from, False, str(config.start_from))
-    if (network.shape.width, min(network.shape.places, shape.places)) != (shape.width, shape.places):
+    if replace(network.shape, places=min(network.shape.places, shape.places)) != shape:
         raise OptionError(
-            f"start_from: {config.start_from} has width {network.shape.width} and values for "
-            f"{network.shape.places} seats; give that width, and no more players"
+            f"start_from: {config.start_from} has width {network.shape.width}, sees_flat "
+            f"{network.shape.flat_columns > 0} and {network.shape.places} values; give the same, and no more players"
         )
     return network
 

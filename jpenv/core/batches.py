@@ -19,7 +19,7 @@ from .games import EncoderChoice, Game
 from .games import game as make_game
 from .position import Position
 from .seeds import Seeds, Stream, derived, slot_keys
-from .states import STATUS, States, masks, movers, redrawn, whole_states
+from .states import STATUS, States, masks, movers, redrawn, require_one_game, whole_states
 from .steps import Final, Step
 from .threads import run_rows
 from .views import Views
@@ -342,8 +342,6 @@ def batch_from(
     if not given or not all(isinstance(position, Position) for position in given):
         raise OptionError("positions: give a list of at least one Position")
     made = batch(given[0].game, len(given), autoreset=autoreset, **settings)
-    for game in {id(position.game): position.game for position in given}.values():
-        if game != made.game:
-            raise OptionError(f"positions: a batch holds one game, not both {made.game} and {game}")
+    require_one_game("positions", [made.game, *(position.game for position in given)])
     made._adopt(np.concatenate([each.states for each in given]), [each.moves for each in given], seed)
     return made

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from ..compiled.common import write_masks
 from ..compiled.header import ALL_SEEING, HEADER
+from ..errors import OptionError
 
 if TYPE_CHECKING:
     from .games import Game
@@ -29,6 +30,14 @@ class Move(NamedTuple):
 
 def as_moves(pairs: Sequence[tuple[int, int]]) -> tuple[Move, ...]:
     return tuple(map(Move._make, pairs))
+
+
+def require_one_game(what: str, games: Iterable[Game]) -> None:
+    """Compiled code would read one game's states by another's rules."""
+    first, *others = {id(game): game for game in games}.values()
+    for game in others:
+        if game != first:
+            raise OptionError(f"{what}: a batch holds one game, not both {first} and {game}")
 
 
 def movers(states: States) -> NDArray[np.int64]:

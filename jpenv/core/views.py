@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from ..compiled.header import Status
 from .position import Position
 from .seeds import derived
-from .states import SEAT, STATUS, Move, States, as_moves, masks, redrawn
+from .states import SEAT, STATUS, Move, States, as_moves, masks, redrawn, require_one_game
 
 if TYPE_CHECKING:
     from ..drawing.pictures import Picture
@@ -55,6 +55,7 @@ class Views(Sequence["View"]):
         """Any non-empty sequence of one game's views, as a Views."""
         if isinstance(views, Views):
             return views
+        require_one_game("views", (view.game for view in views))
         return cls(
             views[0].game,
             np.concatenate([view._states for view in views]),

@@ -48,6 +48,7 @@ def test_a_class_loads_from_a_file_or_a_module_with_its_options(folder, source):
         ("greedy?depth=2", "unknown option 'depth'; valid: none"),
         ("mcts?simulation=2", "unknown option 'simulation' .did you mean 'simulations'"),
         ("mcts?simulations=0", "simulations: 0 is not valid"),
+        ("expert?strict=perhaps", "strict: 'perhaps' is not valid; give true or false"),
         ("mcts?simulations", "'simulations' is no option"),
         ("mcts?seconds=1&seconds=2", "'seconds' is repeated"),
         ("runs/none", "runs/none: there is no such run folder"),
@@ -61,6 +62,14 @@ def test_a_class_loads_from_a_file_or_a_module_with_its_options(folder, source):
 def test_bad_names(folder, source, message):
     with pytest.raises(jpenv.InputError, match=message):
         jpenv_agents.load(source, "parts")
+
+
+def test_a_built_in_player_refuses_views_of_other_components():
+    mini, standard = (jpenv.game("parts", components=name).start(0).view() for name in ("mini", "standard"))
+    with pytest.raises(jpenv.OptionError, match="loaded for .*mini.* cannot play .*standard"):
+        jpenv_agents.load("greedy", mini.game).act(standard)
+    with pytest.raises(jpenv.OptionError, match="views: a batch holds one game"):
+        jpenv_agents.load("greedy", mini.game).act_batch([mini, standard])
 
 
 def test_a_built_in_player_refuses_a_view_without_a_choice():

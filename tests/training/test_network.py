@@ -12,7 +12,7 @@ from tests.games import each_game, random_play
 
 
 def rough_network(game):
-    rng, shape = np.random.default_rng(0), Shape.of(game.encoder("actions"), 128, 3)
+    rng, shape = np.random.default_rng(0), Shape.of(game, 128, 3, sees_flat=game.cooperative)
     weights = {name: rng.normal(0, 0.12, size).astype(np.float32) for name, size in shape.tensors.items()}
     return Network(shape, {**weights, "logit.weight": 4 * weights["logit.weight"]})
 
@@ -23,7 +23,8 @@ def in_torch(network, position):
         network.shape.action_columns,
     )
     policy = ScoringPolicy(network, torch.device("cpu"), 1e-3)
-    return policy, *policy(torch.tensor(rows.max(axis=0)[None]), torch.tensor(rows[None, :, :columns]))
+    summary = np.append(rows.max(axis=0), position.observe()[: network.shape.flat_columns])
+    return policy, *policy(torch.tensor(summary[None]), torch.tensor(rows[None, :, :columns]))
 
 
 @each_game

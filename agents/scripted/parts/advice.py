@@ -1,4 +1,4 @@
-"""Guides `mcts`: the heuristic's merits as priors, and an estimate of the final lead once it has ended the turn."""
+"""Guides `mcts`: the heuristic's merits as priors, and the likely final lead once it has ended the turn."""
 
 import math
 

@@ -1,7 +1,8 @@
-"""Guides `mcts`: the heuristic's choice as the prior, and the progress that it makes by the round's end."""
+"""Guides search: the heuristic's choice as the prior, and the progress that it makes by the round's end."""
 
+from jpenv.compiled.chance import derive
 from jpenv.compiled.header import Status, count_legal, next_legal
-from jpenv.compiled.jit import Array, Record, compiled
+from jpenv.compiled.jit import Array, Record, compiled, inlined
 from jpenv.compiled.primitives import wide
 from jpenv.world.engine import ENGINE
 from jpenv.world.rules.mission import potential
@@ -9,8 +10,8 @@ from jpenv.world.rules.mission import potential
 from .heuristic import choose
 
 # The share of the prior that is spread over all legal actions.
-_DOUBT = 0.4
-_play = ENGINE.play
+_DOUBT = 0.2
+_play, _resample = ENGINE.play, ENGINE.resample
 
 
 @compiled
@@ -19,6 +20,7 @@ def advise(rules: Record, state: Record, priors: Array, values: Array) -> None:
     while action >= 0:
         priors[action] = _DOUBT / count_legal(state)
         action = next_legal(state, action)
+    _draw_own_luck(rules, state)
     first = True
     while state.status == Status.PLAYING and state.round_number == this_round:
         action = choose(rules, state)
@@ -27,3 +29,13 @@ def advise(rules: Record, state: Record, priors: Array, values: Array) -> None:
         _play(rules, state, action)
     for seat in range(rules.players):
         values[seat] = potential(rules, state, seat)
+
+
+@inlined
+def _draw_own_luck(rules: Record, state: Record) -> None:
+    """Placing markers rolls no dice. If all such leaves met the same ones, the search would plan for them."""
+    for seat in range(rules.players):
+        state.rng = derive(state.rng, wide(state.marker[seat]) + 1)
+    for choice in (state.phase, state.hammond, state.actor, state.swap, state.chosen):
+        state.rng = derive(state.rng, choice)
+    _resample(rules, state, wide(state.seat))
