@@ -1,8 +1,8 @@
 """The weights of the network that scores actions, and their shapes.
 
-A trunk reads a summary of the position: the `actions` encoder's context columns, and the largest value of
-each other column over the legal actions, and perhaps the `flat` observation. It gives each seat's value, and a
-hint. A small scorer, shared by all actions, turns one action's columns and that hint into a logit.
+A trunk reads a summary of the position: the `actions` encoder's context columns and the largest value of
+each other column over the legal actions; perhaps the `flat` observation too. It gives each seat's value, and
+a hint. A small scorer, shared by all actions, turns one action's columns and that hint into a logit.
 """
 
 from __future__ import annotations

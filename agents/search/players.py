@@ -18,7 +18,7 @@ from .searching import Guide, Settings, search
 _ADVISERS = {"parts-v0": ".scripted.parts.advice:advise", "world-v0": ".scripted.world.advice:advise"}
 # By game: the simulations, the exploration and the temperature of the priors.
 _MCTS_DEFAULTS = {"parts-v0": (100, 0.5, 1.0), "world-v0": (100, 0.5, 1.0)}
-_EXPERT_DEFAULTS = {"parts-v0": (300, 0.2, 2.0), "world-v0": (100, 0.3, 1.0)}
+_EXPERT_DEFAULTS = {"parts-v0": (400, 0.25, 2.0), "world-v0": (100, 0.3, 1.0)}
 # Within a round, the network's value sees too little of where the markers lie to compare placements.
 _PLAYED_ON = ("world-v0",)
 
@@ -77,7 +77,7 @@ class MCTS(SearchPlayer):
 
 
 class Expert(SearchPlayer):
-    """Guided by the shipped network, or by the run folder `network`, which judges `batch` leaves at a time."""
+    """Guided by the shipped network, or that of the run folder `network`, on `batch` leaves at a time."""
 
     def __init__(
         self,

@@ -50,7 +50,8 @@ def _earlier_network(config: TrainConfig, game: Game, shape: Shape) -> Network:
     if replace(network.shape, places=min(network.shape.places, shape.places)) != shape:
         raise OptionError(
             f"start_from: {config.start_from} has width {network.shape.width}, sees_flat "
-            f"{network.shape.flat_columns > 0} and {network.shape.places} values; give the same, and no more players"
+            f"{network.shape.flat_columns > 0} and {network.shape.places} values; "
+            "give the same, and no more players"
         )
     return network
 

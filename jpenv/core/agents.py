@@ -60,7 +60,7 @@ class FunctionAgent:
 
 
 def build_agent(source: Any, game: Game, /, **options: Any) -> Agent:
-    """An agent from a name or path that `jpenv_agents.load` takes, a class, a function of the view, or itself."""
+    """An agent from a name that `jpenv_agents.load` takes, a class, a function of the view, or itself."""
     if source == "random" and not options:
         return RandomAgent()
     if is_name(source):
