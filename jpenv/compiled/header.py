@@ -10,7 +10,6 @@ from .writing import put_set
 
 LEGAL_WORDS = 10
 MAX_ACTIONS = (LEGAL_WORDS - 1) * WORD_BITS  # The spare word takes the overflow of `allow_set`.
-MAX_STATE_BYTES = 2048
 
 # In place of a seat: a viewer from whom nothing is hidden.
 ALL_SEEING = -1

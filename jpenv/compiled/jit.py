@@ -6,7 +6,8 @@ that it is given, and in `scratch` records.
 
 import sys
 from collections.abc import Callable
-from functools import cached_property
+from contextlib import suppress
+from functools import cached_property, partial
 from typing import Any, TypeVar
 
 import numba
@@ -53,9 +54,17 @@ class Kernel:
         # Numba names cache files after the function, so this name is the cache key.
         function.__qualname__ = f"{_KERNEL_PREFIX}{function.__name__}_{fingerprint(function)}"
         try:
-            return numba.njit(cache=True, **self._options)(function)
+            dispatcher = numba.njit(cache=True, **self._options)(function)
         except RuntimeError:  # Nowhere to write a cache.
             return numba.njit(**self._options)(function)
+        if save := getattr(getattr(dispatcher, "_cache", None), "save_overload", None):
+            dispatcher._cache.save_overload = partial(_despite_a_full_disk, save)
+        return dispatcher
+
+
+def _despite_a_full_disk(save: Callable[..., None], *arguments: Any) -> None:
+    with suppress(OSError):
+        save(*arguments)
 
 
 class _CompileNotice(event.Listener):

@@ -1,5 +1,6 @@
 """Operations with a Python body, for uncompiled runs, and a few machine instructions, for compiled ones."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,6 @@ from numba.core import cgutils
 from .emitting import BYTES, WORD, WORD_BITS, Emitter, primitive
 from .jit import Array, Record
 
-_FLAGS = ir.VectorType(ir.IntType(1), WORD_BITS)
 _ALL_BITS = (1 << WORD_BITS) - 1
 _MIX_STEPS = ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1))
 _GOLDEN_GAMMA = 0x9E3779B97F4A7C15
@@ -106,28 +106,34 @@ def where_between(values: Array, start: int, low: int, high: int) -> int:
     return int(np.packbits((block >= low) & (block <= high), bitorder="little").view("<i8")[0])
 
 
-def _emit_spread(call: Emitter, out: Any, start: Any, members: Any) -> None:
-    block = call.builder.zext(call.builder.bitcast(members, _FLAGS), BYTES)
-    call.builder.store(block, call.bytes_at(0, start, WORD_BITS, BYTES), align=1)
+def _spreader(size: int) -> Callable[[Array, int, int], None]:
+    def emit(call: Emitter, out: Any, start: Any, members: Any) -> None:
+        builder, block = call.builder, ir.VectorType(ir.IntType(8), size)
+        flags = builder.bitcast(builder.trunc(members, ir.IntType(size)), ir.VectorType(ir.IntType(1), size))
+        builder.store(builder.zext(flags, block), call.bytes_at(0, start, size, block), align=1)
+
+    @primitive(lambda out, start, members: types.none, emit)
+    def spread_bits(out: Array, start: int, members: int) -> None:
+        """Writes the start of a set as int8 flags from `start` on."""
+        flags = np.unpackbits(np.array([members], "<i8").view(np.uint8), bitorder="little")
+        out[start : start + size] = flags[:size]
+
+    return spread_bits
 
 
-@primitive(lambda out, start, members: types.none, _emit_spread)
-def spread(out: Array, start: int, members: int) -> None:
-    """Writes a set as 64 int8 flags from `start` on."""
-    out[start : start + WORD_BITS] = np.unpackbits(
-        np.array([members], "<i8").view(np.uint8), bitorder="little"
-    )
+spread, spread_16 = _spreader(64), _spreader(16)
 
 
-def _emit_copy_block(call: Emitter, out: Any, start: Any, values: Any, first: Any) -> None:
-    block = call.builder.load(call.bytes_at(2, first, WORD_BITS, BYTES), align=1)
-    call.builder.store(block, call.bytes_at(0, start, WORD_BITS, BYTES), align=1)
+def _emit_copy_values(call: Emitter, out: Any, start: Any, values: Any) -> None:
+    source, byte = call.array(2), ir.IntType(8)
+    call.bytes_at(0, call.builder.add(start, call.builder.sub(source.nitems, WORD(1))), 1, byte)
+    cgutils.raw_memcpy(call.builder, call.bytes_at(0, start, 1, byte), source.data, source.nitems, 1)
 
 
-@primitive(lambda out, start, values, first: types.none, _emit_copy_block)
-def copy_block(out: Array, start: int, values: Array, first: int) -> None:
-    """Copies 64 int8 values."""
-    out[start : start + WORD_BITS] = values[first : first + WORD_BITS]
+@primitive(lambda out, start, values: types.none if values.layout == "C" else None, _emit_copy_values)
+def copy_values(out: Array, start: int, values: Array) -> None:
+    """Copies all of an int8 array. A record's field has a fixed length, and takes a few instructions."""
+    out[start : start + len(values)] = values
 
 
 def _emit_record_at(call: Emitter, buffer: Any, row: Any, dtype: Any) -> Any:

@@ -4,7 +4,7 @@ from ..compiled.header import ALL_SEEING
 from ..compiled.jit import Record, inlined
 from ..compiled.primitives import where_between, wide
 from ..compiled.sets import count
-from .records import PLANT
+from .records import MAX_PIECES, PLANT
 from .rules.glimpses import glimpsed
 from .rules.items import unpeeked
 
@@ -16,7 +16,16 @@ def hidden_tiles(state: Record, viewer: int) -> int:
 
 @inlined
 def sees_hand(viewer: int, holder: int) -> bool:
-    return viewer == holder or viewer == ALL_SEEING  # noqa: SIM109 (a tuple compiles to a loop)
+    return (viewer == holder) | (viewer == ALL_SEEING)
+
+
+@inlined
+def hides_tiles(rules: Record, state: Record, viewer: int, holder: int) -> bool:
+    """False only if `hidden_in_hand` is 0 for every piece, which is quicker to tell."""
+    secrets = 0
+    for piece in range(MAX_PIECES):
+        secrets |= wide(state.secret[holder, piece])
+    return not sees_hand(viewer, holder) and (secrets != 0 or rules.concealed != 0)
 
 
 @inlined

@@ -8,7 +8,7 @@ from ...compiled.primitives import wide
 from ...compiled.sets import count
 from ...compiled.writing import put, put_set, put_values, put_where_between
 from ...core.encoders import CompiledEncoder, Field
-from ..knowledge import hidden_in_hand, hidden_tiles, known_items, tiles_showing
+from ..knowledge import hidden_in_hand, hidden_tiles, hides_tiles, known_items, tiles_showing
 from ..records import MAX_CRACK_COST, MAX_PURCHASES, ROCK_FREE_BY_PURCHASE, Effect, Phase
 from ..rules.scoring import score
 
@@ -182,7 +182,7 @@ def _write_hands(rules: Record, state: Record, viewer: int, out: Array, unseen_h
     for place in range(rules.seats):
         seat, total = seat_from(rules, viewer, place), 0
         put_values(out, at, state.loose[seat], rules.pieces)
-        if state.held[seat] > 0 and place > 0:
+        if hides_tiles(rules, state, viewer, seat):
             for piece in range(rules.pieces):
                 copies = hidden_in_hand(rules, state, viewer, seat, piece)
                 out[at + piece] -= copies
