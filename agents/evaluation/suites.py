@@ -114,7 +114,7 @@ def _beside(name: str, folder: Path) -> str:
         if parse(name).kind in ("built-in", "module"):
             return name
     except OptionError:
-        if not (folder / name.partition("?")[0]).exists() and ".py:" not in name:
+        if not os.path.exists(folder / name.partition("?")[0]) and ".py:" not in name:
             raise
     return os.path.join(folder, os.path.expanduser(name))
 

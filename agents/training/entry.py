@@ -81,16 +81,21 @@ def _reopen(folder: str | os.PathLike[str], config: Any, overrides: dict[str, An
     if isinstance(config, str) and canonical(config) in (run.config.game, run.config.games()[0].name):
         config = None
     repeated = read_config(run.config if config is None else config, overrides)
-    before, after = (
-        each.model_dump(exclude={*_MAY_CHANGE_ON_RESUME, "out"}) for each in (run.config, _portable(repeated))
-    )
+    # An earlier new budget may have rescaled the recipe's `teacher_share`.
+    ignored = {*_MAY_CHANGE_ON_RESUME, "out", *({"teacher_share"} - overrides.keys())}
+    before, after = (each.model_dump(exclude=ignored) for each in (run.config, _portable(repeated)))
     changed = [key for key in before if before[key] != after[key]]
     if "out" in overrides and not _is_same_folder(repeated.out, run.folder):
         changed.append("folder")
     if changed:
         free = ", ".join(_MAY_CHANGE_ON_RESUME)
         raise OptionError(f"a resumed run keeps its {listing(changed, 8)}; only {free} can change")
+    used = run.progress
     run.config = run.config.model_copy(update={key: getattr(repeated, key) for key in _MAY_CHANGE_ON_RESUME})
+    if used and run.progress not in (0, used):
+        # The taught part keeps its length, so that a longer budget sends no agent back to its teacher.
+        share = min(run.config.teacher_share / used * run.progress, 1.0)
+        run.config = run.config.model_copy(update={"teacher_share": share})
     return run
 
 

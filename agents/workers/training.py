@@ -1,15 +1,16 @@
 """Trains one recipe with several seeds."""
 
+import os
 import sys
 from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from jpenv import FileError, OptionError
+from jpenv import OptionError
 from jpenv.files.writing import write_whole
 
-from ..training.checkpoints import CHECKPOINT_FILE, new_folder
+from ..training.checkpoints import CHECKPOINT_FILE, new_folder, require_vacant
 from ..training.config import TrainConfig, read_config
 from ..training.entry import train
 from .base import Loss, Worker, WorkerLostError
@@ -38,16 +39,23 @@ def train_seeds(
         raise OptionError(f"seeds: {list(seeds)} is not valid; give at least one seed, and each once")
     here, remote = workers is None and ray is None, ray is not None
     changes: dict[str, Any] = {} if here else {"threads": base.threads or 1}
-    names = [*base.opponents, *base.yardsticks]
+    teachers = [] if base.teacher is None else [base.teacher]
+    names = [*base.opponents, *base.yardsticks, *teachers]
     files = [file for name in names for file in files_of(name)]
+    if base.start_from is not None:
+        files += files_of(os.path.join(".", os.path.expanduser(base.start_from)))
     if remote:
+        if base.teacher is not None:
+            changes["teacher"] = portable_name(base.teacher)
+        if base.start_from is not None:
+            changes["start_from"] = portable_path(os.path.expanduser(base.start_from))
         changes |= {key: [*map(portable_name, getattr(base, key))] for key in ("opponents", "yardsticks")}
         if "components" in base.options:
             changes["options"] = {"components": base.games()[0].options["components"]}
     recipes = [read_config(base, {**changes, "seed": seed}) for seed in seeds]
     with open_workers(_train, workers, len(seeds), ray, lambda: Bundle.of(files), _GRACE) as pool:
         out = new_folder(base) if base.out is None else Path(base.out).expanduser()
-        folders = {recipe.seed: _vacant(out / f"seed-{recipe.seed}") for recipe in recipes}
+        folders = {recipe.seed: require_vacant(out / f"seed-{recipe.seed}") for recipe in recipes}
         out.mkdir(parents=True, exist_ok=True)
         spell = portable_path if remote else str
         jobs = [
@@ -56,14 +64,6 @@ def train_seeds(
         for done, seed in enumerate(share_out(pool, partial(_see_through, folders), jobs), 1):
             print(f"Seed {seed} is trained ({done} of {len(jobs)}).", file=sys.stderr)
     return list(folders.values())
-
-
-def _vacant(folder: Path) -> Path:
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise FileError(
-            f"{folder} is there already; continue it with --resume {folder}, or choose another --out"
-        )
-    return folder
 
 
 def _see_through(folders: dict[int, Path], worker: Worker, job: _Job) -> int:

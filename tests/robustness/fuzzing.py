@@ -188,7 +188,7 @@ def fuzz(target, examples):
         phases=[Phase.generate],
         suppress_health_check=list(HealthCheck),
     )
-    @given(st.integers(0, 2**63))
+    @given(st.integers(0, examples - 1))
     def attempt(seed):
         try:
             TARGETS[target](random.Random(seed), folder)

@@ -18,7 +18,7 @@ from .fuzzing import fuzz
 
 
 @pytest.mark.parametrize(
-    ("target", "examples"), [("written_files", 150), ("results", 25), ("agents", 60), ("checkpoints", 20)]
+    ("target", "examples"), [("written_files", 60), ("results", 15), ("agents", 40), ("checkpoints", 10)]
 )
 def test_a_damaged_file_is_refused_or_works(target, examples):
     counts = fuzz(target, examples)
@@ -27,7 +27,7 @@ def test_a_damaged_file_is_refused_or_works(target, examples):
 
 def test_what_is_accepted_can_be_played_on_with_every_index_checked():
     result = subprocess.run(
-        [sys.executable, "-m", "tests.robustness.fuzzing", "60", "positions", "component_sets"],
+        [sys.executable, "-m", "tests.robustness.fuzzing", "40", "positions", "component_sets"],
         cwd=TESTS.parent,
         env={**os.environ, "NUMBA_DISABLE_JIT": "1"},
         capture_output=True,

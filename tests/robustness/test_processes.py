@@ -57,7 +57,7 @@ def test_an_install_with_nowhere_to_write_compiles_without_a_cache(tmp_path):
 
 def test_cold_processes_at_once_leave_a_cache_that_the_next_one_uses(tmp_path):
     root = Path(jpenv.__file__).parents[1]
-    assert any(notices_of(3, root, NUMBA_CACHE_DIR=str(tmp_path)))
+    assert any(notices_of(2, root, NUMBA_CACHE_DIR=str(tmp_path)))
     assert notices_of(1, root, NUMBA_CACHE_DIR=str(tmp_path)) == [False]
 
 

@@ -8,6 +8,7 @@ import shutil
 import signal
 from contextlib import contextmanager
 from itertools import count
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -19,6 +20,7 @@ from jpenv_agents.training import entry, loop
 from jpenv_agents.training.checkpoints import load_run
 from jpenv_agents.training.events import EventLog
 from jpenv_agents.training.learner import Learner
+from jpenv_agents.workers import training as seeded
 from tests.evaluation.helpers import refusal
 
 RECIPE = {
@@ -202,3 +204,44 @@ def test_a_misspelt_agent_leaves_no_folder(key, tmp_path):
 def test_a_run_that_started_from_an_agent_for_more_players_can_be_resumed(tmp_path):
     train(tmp_path / "b", start_from=train(tmp_path / "a", variants={"players": [3]}))
     assert jpenv_agents.train(resume=tmp_path / "b", steps=192, progress=False).network.shape.places == 3
+
+
+def test_a_longer_budget_sends_no_agent_back_to_its_teacher(tmp_path, monkeypatch):
+    recipe, update, taught = {**RECIPE, "teacher": "greedy", "teacher_share": 0.5}, Learner.update, []
+
+    def noting(learner, experience, *rest):
+        taught.append(experience.taught)
+        return update(learner, experience, *rest)
+
+    monkeypatch.setattr(Learner, "update", noting)
+    jpenv_agents.train(recipe, out=tmp_path, progress=False)
+    for steps in (320, 400):
+        run = jpenv_agents.train(recipe, resume=tmp_path, steps=steps, progress=False)
+        assert run.config.teacher_share * steps == pytest.approx(64)
+    assert taught[0] and not any(taught[1:]) and len(taught) > 4
+
+
+def test_another_machine_is_sent_the_teacher_and_the_agent_to_start_from(tmp_path, monkeypatch):
+    """In place of Ray, one worker here, which sees only the unpacked files."""
+    (home := tmp_path / "home").mkdir()
+    monkeypatch.chdir(home)
+    first = train(home / "first")
+    teacher = shutil.copytree(first, home / "teacher")
+
+    @contextmanager
+    def elsewhere(function, count, jobs, ray, bundle, grace):
+        folder = bundle().unpack(str(tmp_path / "node"))
+        shutil.rmtree(first)
+        shutil.rmtree(teacher)
+
+        def call(job):
+            with monkeypatch.context() as patch:
+                patch.chdir(folder)
+                return function(None, job)
+
+        yield SimpleNamespace(call=call)
+
+    monkeypatch.setattr(seeded, "open_workers", elsewhere)
+    monkeypatch.setattr(seeded, "share_out", lambda worker, work, jobs: [work(worker, job) for job in jobs])
+    recipe = {**RECIPE, "teacher": teacher, "teacher_share": 0.5, "start_from": first, "out": "out"}
+    assert load_run(*seeded.train_seeds(recipe, [0], ray="stand-in")).updates == 2
