@@ -43,7 +43,14 @@ def row(name: str, size: int) -> str:
     serial, threaded, writing = (
         1e9 * statistics.median(column) / size for column in zip(*times, strict=True)
     )
-    return f"| {name} | {size:,} | {serial:,.0f} | {threaded:,.0f} | {serial / writing:.0f} | {memory / 2**20:,.2f} |"
+    cells = (
+        f"{size:,}",
+        f"{serial:,.0f}",
+        f"{threaded:,.0f}",
+        f"{serial / writing:.0f}",
+        f"{memory / 2**20:,.2f}",
+    )
+    return f"| {name} | {' | '.join(cells)} |"
 
 
 if __name__ == "__main__":

@@ -1,11 +1,18 @@
-# Made the shipped `ppo-v0` of Jurassic World.
+# Made the shipped `ppo-v0` of Jurassic World. It first imitates `heuristic`, then plays on by itself.
+# With a low gae_lambda, or with no teacher, it learns to neglect developments, which pay off late.
 game: world
 variants: {players: [2, 3, 4, 5, 6], mission: [easy, medium, hard]}
-steps: 24000000
+steps: 16000000
 seed: 0
 
-width: 192
-envs: 720
-rollout: 24576
+teacher: heuristic
+teacher_share: 0.25
+outcome_weight: 0.5
+sees_flat: true
+envs: 480
+rollout: 49152
 batch_size: 768
-learning_rate: 0.0015
+learning_rate: 0.0005
+gamma: 1.0
+gae_lambda: 0.975
+entropy_weight: 0.002

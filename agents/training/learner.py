@@ -34,7 +34,7 @@ class Minibatches:
         observed = (experience.summaries, experience.rows, experience.offsets, experience.seated)
         log_chances = experience.log_chances[usable]
         if experience.taught:
-            log_chances, advantages = np.zeros(len(usable)), np.ones(len(usable))
+            log_chances, advantages = np.zeros_like(log_chances), np.ones_like(advantages)
         estimates = (self.values, log_chances, advantages, self.returns)
         self.arrays = [*(each[usable] for each in observed), *(each.astype(np.float32) for each in estimates)]
 

@@ -29,7 +29,8 @@ def rules_data(components: Components, options: Options, kinds: Sequence[ActionK
     }
     table = np.zeros(1, RULES)
     for name, value in values.items():
-        table[name][(0, *map(slice, np.shape(value)))] = value
+        corner: tuple[Any, ...] = (0, *map(slice, np.shape(value)))
+        table[name][corner] = value
     return table.view(np.uint8)
 
 

@@ -49,7 +49,8 @@ class _Description:
             f"Seat {state.active} is active; seat {state.seat} decides: "
             f"{PHASE_NAMES[state.phase]}{pending}.\n"
             f"This turn: purchases made {state.purchases}, sales left {state.sales_left}, "
-            f"chisels that ignore rocks {state.ignore_rocks}, discount {state.discount}, may save {state.may_save}."
+            f"chisels that ignore rocks {state.ignore_rocks}, "
+            f"discount {state.discount}, may save {state.may_save}."
         )
 
     def _slab(self) -> list[str]:
