@@ -20,7 +20,7 @@ from ..learned.storage import Description
 Adviser = Callable[[Record, Record, Array, Array], None]
 Advice = tuple[NDArray[np.float64], NDArray[np.float64]]
 
-_NETWORK_SHARE = 0.4
+_NETWORK_SHARE = 0.3
 
 
 class ScriptedGuide:

@@ -18,7 +18,7 @@ from .searching import Guide, Settings, search
 _ADVISERS = {"parts-v0": ".scripted.parts.advice:advise", "world-v0": ".scripted.world.advice:advise"}
 # By game: the simulations, the exploration and the temperature of the priors.
 _MCTS_DEFAULTS = {"parts-v0": (100, 0.5, 1.0), "world-v0": (100, 0.5, 1.0)}
-_EXPERT_DEFAULTS = {"parts-v0": (400, 0.25, 2.0), "world-v0": (100, 0.3, 1.0)}
+_EXPERT_DEFAULTS = {"parts-v0": (400, 0.25, 2.0), "world-v0": (100, 0.8, 1.0)}
 # Within a round, the network's value sees too little of where the markers lie to compare placements.
 _PLAYED_ON = ("world-v0",)
 
