@@ -1,6 +1,5 @@
 """Alternates gathering experience and learning from it, until the budget is used."""
 
-import os
 import signal
 import threading
 import time
@@ -10,6 +9,8 @@ from contextlib import contextmanager
 import numpy as np
 import torch
 from stable_baselines3.common.logger import Logger
+
+from jpenv.core.threads import usable_cores
 
 from ..learned.storage import LARGEST_WEIGHT
 from .arena import POOL_SIZE, Arena
@@ -27,8 +28,7 @@ _MOST_THREADS = 4
 
 
 def threads_for(config: TrainConfig) -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return config.threads or min(cores, _MOST_THREADS)
+    return config.threads or min(usable_cores(), _MOST_THREADS)
 
 
 def fit(run: Run, arena: Arena, report: Callable[[Run], None]) -> None:

@@ -6,6 +6,11 @@ from queue import SimpleQueue
 from threading import Thread
 from typing import Any
 
+import numba
+import numpy as np
+
+from .spinning import FINISHED, POSTED, await_workers, finish_and_linger
+
 _Job = tuple[Callable[..., None], tuple[Any, ...], "SimpleQueue[BaseException | None]"]
 
 
@@ -16,16 +21,32 @@ class _Pool:
     def forget_workers(self) -> None:
         self.jobs: SimpleQueue[_Job] = SimpleQueue()
         self.workers = 0
+        self.counters = np.zeros(FINISHED + 1, np.int64)
+        # Spinning would only hold up a thread that has no core, or that needs the GIL to work.
+        self.spinners = 0 if numba.config.DISABLE_JIT else usable_cores() - 1
 
     def grow_to(self, workers: int) -> None:
+        if self.workers == 0 and self.spinners:
+            # A worker must not be compiling when the program forks or ends.
+            finish_and_linger.run(np.zeros_like(self.counters), -1)
         while self.workers < workers:
-            Thread(target=_work, args=(self.jobs,), name="jpenv", daemon=True).start()
+            Thread(target=_work, args=(self,), name="jpenv", daemon=True).start()
             self.workers += 1
 
+    @property
+    def spins(self) -> bool:
+        return self.workers <= self.spinners
 
-def _work(jobs: SimpleQueue[_Job]) -> None:
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _work(pool: _Pool) -> None:
     while True:
-        _run_job(*jobs.get())
+        _run_job(*pool.jobs.get())
+        if pool.spins:
+            finish_and_linger.run(pool.counters, pool.counters.item(POSTED) if pool.jobs.empty() else -1)
 
 
 def _run_job(kernel: Callable[..., None], arguments: tuple[Any, ...], done: SimpleQueue[Any]) -> None:
@@ -54,7 +75,10 @@ def run_rows(kernel: Callable[..., None], arguments: tuple[Any, ...], rows: int,
     done: SimpleQueue[BaseException | None] = SimpleQueue()
     for part in range(1, threads):
         _pool.jobs.put((kernel, (*arguments, rows * part // threads, rows * (part + 1) // threads), done))
+    _pool.counters[POSTED] += threads - 1
     _run_job(kernel, (*arguments, 0, rows // threads), done)
+    if _pool.spins:
+        await_workers.run(_pool.counters)
     for fault in [done.get() for _ in range(threads)]:
         if fault is not None:
             raise fault

@@ -70,7 +70,15 @@ def test_a_seed_repeats_a_run_and_no_global_generator_is_touched(tmp_path):
     assert generators() == before
 
 
-def test_ctrl_c_saves_and_resume_goes_on_with_optimiser_counters_and_pool(tmp_path, monkeypatch):
+@pytest.fixture
+def ctrl_c():
+    """A process that a shell started in the background ignores it."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+def test_ctrl_c_saves_and_resume_goes_on_with_optimiser_counters_and_pool(tmp_path, monkeypatch, ctrl_c):
     update = loop._update
 
     def interrupted(run, *rest):

@@ -1,0 +1,59 @@
+"""Brief waits in compiled code. Waking a sleeping thread can take as long as stepping 200 games.
+
+They only save time: a wait that gives up, or ends early, changes no result.
+"""
+
+from typing import Any
+
+from numba import types
+
+from ..compiled.emitting import WORD, Emitter, primitive
+from ..compiled.jit import Array, Kernel
+
+# In turns of an empty loop: about a third of a millisecond, and the time for another thread to drop the GIL.
+_PATIENCE, _COURTESY = 1_000_000, 15_000
+
+
+def _emit_add(call: Emitter, counters: Any, index: Any, amount: Any) -> Any:
+    return call.builder.atomic_rmw("add", _counter(call, index), amount, "monotonic")
+
+
+def _emit_read(call: Emitter, counters: Any, index: Any) -> Any:
+    return call.builder.load_atomic(_counter(call, index), "acquire", 8)
+
+
+def _counter(call: Emitter, index: Any) -> Any:
+    return call.bytes_at(0, call.builder.mul(index, WORD(8)), 8, WORD)
+
+
+@primitive(lambda counters, index, amount: types.int64, _emit_add)
+def _add(counters: Array, index: int, amount: int) -> int:
+    counters[index] += amount
+    return counters[index] - amount
+
+
+@primitive(lambda counters, index: types.int64, _emit_read)
+def _read(counters: Array, index: int) -> int:
+    """A plain read would be moved out of the loop."""
+    return counters[index]
+
+
+POSTED, FINISHED = 0, 8  # A cache line apart.
+
+
+@Kernel
+def finish_and_linger(counters: Array, posted: int) -> None:
+    """For a worker: says that its job is done, and stays awake until more than `posted` are posted."""
+    _add(counters, FINISHED, 1)
+    for _ in range(_PATIENCE):
+        if _read(counters, POSTED) != posted:
+            break
+    for _ in range(_COURTESY):
+        _read(counters, POSTED)
+
+
+@Kernel
+def await_workers(counters: Array) -> None:
+    for _ in range(_PATIENCE):
+        if _read(counters, FINISHED) >= _read(counters, POSTED):
+            break
