@@ -1,5 +1,5 @@
 # Made the shipped `ppo-v0` of Jurassic World. It first imitates `heuristic`, then plays on by itself.
-# With a low gae_lambda, or with no teacher, it learns to neglect developments, which pay off late.
+# Without a teacher it buys too few cards for the harder missions; with gae_lambda 0.9 it unlearns the teacher.
 game: world
 variants: {players: [2, 3, 4, 5, 6], mission: [easy, medium, hard]}
 steps: 16000000
