@@ -38,5 +38,6 @@ class BatchedPlayer(ABC):
 
 def shares(weights: NDArray[np.float64]) -> dict[int, float]:
     """The actions with any weight, best first."""
-    order, total = np.argsort(-weights, kind="stable").tolist(), weights.sum()
+    order = np.argsort(-weights, kind="stable").tolist()
+    total = weights.sum()
     return {action: float(weights[action] / total) for action in order if weights[action] > 0}

@@ -23,7 +23,8 @@ from jpenv_agents.training.config import read_config
 from jpenv_agents.training.loop import fit, threads_for
 from jpenv_agents.training.scaling import first_network
 
-TARGET, GAMES = 0.8, 400
+TARGET = 0.8
+GAMES = 400
 
 
 class Reached(Exception):
@@ -38,7 +39,8 @@ def win_rate(agent: Any) -> float:
 
 def default_recipe() -> tuple[float, float]:
     """The seconds and the win rate at the first update that reaches the target."""
-    config, rate = read_config("parts", {"yardsticks": []}), 0.0
+    config = read_config("parts", {"yardsticks": []})
+    rate = 0.0
     win_rate("random")
 
     def test(run: Run) -> None:
@@ -53,7 +55,8 @@ def default_recipe() -> tuple[float, float]:
 
 
 class StockPlayer:
-    stateless, uses_history = True, False
+    stateless = True
+    uses_history = False
 
     def __init__(self, model: MaskablePPO) -> None:
         self.model = model
@@ -68,11 +71,13 @@ class StockPlayer:
 def stock(most_seconds: float) -> tuple[float, float]:
     model = MaskablePPO("MlpPolicy", jpenv.gym_env("parts", opponents="greedy", reward="score"), seed=0)
     model.learn(1)
-    spent, rate = 0.0, 0.0
+    spent = 0.0
+    rate = 0.0
     while spent < most_seconds and rate < TARGET:
         started = time.perf_counter()
         model.learn(4 * model.n_steps, reset_num_timesteps=False)
-        spent, rate = spent + time.perf_counter() - started, win_rate(StockPlayer(model))
+        spent = spent + time.perf_counter() - started
+        rate = win_rate(StockPlayer(model))
     return spent, rate
 
 

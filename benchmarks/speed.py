@@ -44,8 +44,10 @@ def pgx_batch() -> Measure:
         return jax.lax.cond(state.terminated, lambda: env.init(key), lambda: state)
 
     # Its ended games restart outside the clock; ours restart within the step.
-    step, restart = jax.jit(jax.vmap(env.step)), jax.jit(jax.vmap(restarted))
-    choose, key = jax.jit(act_randomly), jax.random.key(0)
+    step = jax.jit(jax.vmap(env.step))
+    restart = jax.jit(jax.vmap(restarted))
+    choose = jax.jit(act_randomly)
+    key = jax.random.key(0)
     state = jax.jit(jax.vmap(env.init))(jax.random.split(key, BATCH))
 
     def actions() -> Any:
@@ -63,12 +65,14 @@ def pgx_batch() -> Measure:
 
 def _timed_steps(actions: Callable[[], Any], step: Callable[[Any], Any]) -> Measure:
     def measure(seconds: float) -> float:
-        spent, steps = 0.0, 0
+        spent = 0.0
+        steps = 0
         while spent < seconds:
             chosen = actions()
             started = time.perf_counter()
             step(chosen)
-            spent, steps = spent + time.perf_counter() - started, steps + BATCH
+            spent = spent + time.perf_counter() - started
+            steps = steps + BATCH
         return steps / spent
 
     return measure
@@ -96,7 +100,8 @@ def open_spiel_loop() -> Measure:
     game = pyspiel.load_game("hex")
 
     def play() -> int:
-        state, steps = game.new_initial_state(), 0
+        state = game.new_initial_state()
+        steps = 0
         while not state.is_terminal():
             state.observation_tensor()
             state.apply_action(random.choice(state.legal_actions()))
@@ -108,7 +113,8 @@ def open_spiel_loop() -> Measure:
 
 def _timed_games(play: Callable[[], int]) -> Measure:
     def measure(seconds: float) -> float:
-        started, steps = time.perf_counter(), 0
+        started = time.perf_counter()
+        steps = 0
         while time.perf_counter() - started < seconds:
             steps += play()
         return steps / (time.perf_counter() - started)
@@ -160,7 +166,8 @@ def main() -> None:
             print(f"  {name:20}{rates[name]:12,.0f} steps/s{ratios}")
     for name in () if given.no_start_up else GAMES:
         with tempfile.TemporaryDirectory() as cache:
-            cold, warm = first_step_seconds(name, cache), first_step_seconds(name, cache)
+            cold = first_step_seconds(name, cache)
+            warm = first_step_seconds(name, cache)
         size = jpenv.game(name).start(0).states.nbytes
         print(f"{name}: {size} bytes of state; start to first step {cold:.1f} s cold, {warm:.2f} s warm")
 

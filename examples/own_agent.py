@@ -17,7 +17,8 @@ class LookAhead:
     stateless = True
 
     def __init__(self, game: jpenv.Game, guesses: int = 2) -> None:
-        self.game, self.guesses = game, guesses
+        self.game = game
+        self.guesses = guesses
 
     def act(self, view: jpenv.View) -> int:
         guesses = [view.resample() for _ in range(self.guesses)]

@@ -14,8 +14,14 @@ from torch.distributions import Categorical
 import jpenv
 import jpenv_agents
 
-NUM_ENVS, HORIZON, MINIBATCH, EPOCHS = 64, 64, 512, 2
-GAMMA, LAMBDA, CLIP, REWARD_SCALE = 0.95, 0.8, 0.2, 0.2
+NUM_ENVS = 64
+HORIZON = 64
+MINIBATCH = 512
+EPOCHS = 2
+GAMMA = 0.95
+LAMBDA = 0.8
+CLIP = 0.2
+REWARD_SCALE = 0.2
 
 
 class Network(nn.Module):
@@ -25,7 +31,8 @@ class Network(nn.Module):
     def __init__(self, game: jpenv.Game) -> None:
         super().__init__()
         self.body = nn.Sequential(nn.Linear(game.encoder("flat").space.shape[0], 128), nn.LayerNorm(128))
-        self.policy, self.value = nn.Linear(128, game.num_actions), nn.Linear(128, 1)
+        self.policy = nn.Linear(128, game.num_actions)
+        self.value = nn.Linear(128, 1)
 
     def forward(self, observation: np.ndarray, mask: np.ndarray) -> tuple[Categorical, torch.Tensor]:
         hidden = self.body(torch.as_tensor(observation).float().log1p()).relu()
@@ -48,25 +55,33 @@ def advantages(
     games = np.arange(seat.shape[1])
     earned, next_value, next_advantage = np.zeros((3, *reward.shape[1:]))
     has_next = np.zeros(reward.shape[1:], bool)
-    advantage, usable = np.zeros(seat.shape), np.zeros(seat.shape, bool)
+    advantage = np.zeros(seat.shape)
+    usable = np.zeros(seat.shape, bool)
     for t in reversed(range(len(seat))):
-        ended, mover = terminated[t] | truncated[t], (games, seat[t])
+        ended = terminated[t] | truncated[t]
+        mover = (games, seat[t])
         earned[ended] = next_value[ended] = next_advantage[ended] = 0
         has_next[ended] = terminated[t, ended, None]
         earned += reward[t]
         target = earned[mover] + GAMMA * (next_value[mover] + LAMBDA * next_advantage[mover])
-        usable[t], advantage[t] = has_next[mover], has_next[mover] * (target - value[t])
-        earned[mover], next_value[mover], next_advantage[mover] = 0, value[t], advantage[t]
+        usable[t] = has_next[mover]
+        advantage[t] = has_next[mover] * (target - value[t])
+        earned[mover] = 0
+        next_value[mover] = value[t]
+        next_advantage[mover] = advantage[t]
         has_next[mover] = True
     return advantage, usable
 
 
 @torch.no_grad()
 def collect(network: Network, batch: jpenv.Batch) -> list[np.ndarray]:
-    decisions, results, step = [], [], batch.current()
+    decisions = []
+    results = []
+    step = batch.current()
     for _ in range(HORIZON):
         policy, value = network(step.observation, step.action_mask)
-        action, seat = policy.sample(), step.seat
+        action = policy.sample()
+        seat = step.seat
         decisions.append(
             (step.observation, step.action_mask, action.numpy(), policy.log_prob(action).numpy())
         )
@@ -96,7 +111,8 @@ def update(network: Network, optimiser: torch.optim.Optimizer, columns: list[np.
 def main(updates: int = 30, players: int = 2, games: int = 200, seed: int = 0) -> None:
     torch.manual_seed(seed)
     game = jpenv.game("parts", players=players, components="mini", reward="score")
-    batch, network = jpenv.batch(game, NUM_ENVS), Network(game)
+    batch = jpenv.batch(game, NUM_ENVS)
+    network = Network(game)
     batch.reset(seed=seed)
     optimiser = torch.optim.Adam(network.parameters(), lr=1e-3)
     for _ in range(updates):

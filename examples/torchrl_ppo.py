@@ -19,7 +19,9 @@ import jpenv
 import jpenv_agents
 
 GAME = jpenv.game("parts", components="mini", reward="score")
-NUM_ENVS, FRAMES, MINIBATCH = 32, 1024, 256
+NUM_ENVS = 32
+FRAMES = 1024
+MINIBATCH = 256
 
 
 def with_mask(view: jpenv.View) -> dict[str, np.ndarray]:

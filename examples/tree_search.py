@@ -19,7 +19,8 @@ import jpenv_agents
 class Node:
     def __init__(self) -> None:
         # `total` adds up the outcomes of the seat whose move led here.
-        self.visits, self.total = 0, 0.0
+        self.visits = 0
+        self.total = 0.0
         self.children: dict[int, Node] = defaultdict(Node)
 
     def choose(self, legal: list[int], rng: np.random.Generator) -> int:
@@ -37,7 +38,8 @@ class TreeSearch:
     uses_history = False
 
     def __init__(self, waves: int = 8, width: int = 16) -> None:
-        self.waves, self.width = waves, width
+        self.waves = waves
+        self.width = width
 
     def act(self, view: jpenv.View) -> int:
         return self.act_batch([view])[0]
@@ -57,11 +59,13 @@ def simulate(searches: list[tuple[jpenv.View, Node]]) -> None:
     """One simulation for each entry: down its tree to a new node, then at random to the end of the game."""
     seeds = [int(view.rng.integers(2**63)) for view, _ in searches]
     batch = jpenv.batch_from([view.resample() for view, _ in searches], seed=seeds, copy=False)
-    step, nodes = batch.current(), [root for _, root in searches]
+    step = batch.current()
+    nodes = [root for _, root in searches]
     visited: list[tuple[int, int, Node]] = []
     rows = list(range(len(searches)))
     while rows:
-        actions, known = [], []
+        actions = []
+        known = []
         for row in rows:
             legal = np.flatnonzero(step.action_mask[row]).tolist()
             actions.append(nodes[row].choose(legal, searches[row][0].rng))
@@ -71,7 +75,8 @@ def simulate(searches: list[tuple[jpenv.View, Node]]) -> None:
             visited.append((row, int(step.seat[row]), nodes[row]))
             if nodes[row].visits > 1:
                 known.append(row)
-        step, done = batch.step(actions, rows=rows), batch.done
+        step = batch.step(actions, rows=rows)
+        done = batch.done
         rows = [row for row in known if not done[row]]
     while not batch.done.all():
         batch.advance(batch.random_actions())

@@ -21,7 +21,8 @@ each_setting = pytest.mark.parametrize(
 
 def random_play(game, seed, every=1, most=600):
     """One position, at its start, now and then as it is played on, and at its end."""
-    position, rng = game.start(seed), np.random.default_rng(seed)
+    position = game.start(seed)
+    rng = np.random.default_rng(seed)
     while not position.done and len(position.moves) < most:
         if len(position.moves) % every == 0:
             yield position

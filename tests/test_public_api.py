@@ -41,7 +41,8 @@ MEMBERS = {
 
 def examples():
     game = jpenv.game("parts")
-    position, batch = game.start(0), jpenv.batch(game)
+    position = game.start(0)
+    batch = jpenv.batch(game)
     step = batch.reset(0)
     return {
         "Game": game,
@@ -68,7 +69,8 @@ def parameters(function):
 def names():
     for module in (jpenv, jpenv_agents, jpenv.openspiel):
         for name in module.__all__:
-            value, shown = getattr(module, name), f"{module.__name__}.{name}"
+            value = getattr(module, name)
+            shown = f"{module.__name__}.{name}"
             if inspect.isfunction(value) or name in ("Replay", "FunctionEncoder"):
                 yield shown + parameters(value)
             else:

@@ -31,7 +31,8 @@ def short(game, moves=4, **settings):
 
 
 def test_a_saved_game_comes_back_move_for_move(game, tmp_path):
-    position, states = game.start(3), []
+    position = game.start(3)
+    states = []
     while not position.done:
         states.append(position.states.tobytes())
         position.apply(position.legal_actions()[len(states) ** 2 % len(position.legal_actions())])
@@ -176,7 +177,8 @@ def test_the_command_prints_every_move(game, tmp_path, capsys):
 
 
 def test_the_command_overwrites_nothing_unasked(tmp_path, capsys):
-    record, page = tmp_path / "a.json", tmp_path / "a.html"
+    record = tmp_path / "a.json"
+    page = tmp_path / "a.html"
     short(jpenv.game("parts"), moves=1).save(record)
     page.write_text("mine")
     for arguments, reason in [

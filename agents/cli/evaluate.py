@@ -60,7 +60,8 @@ def command(
     """Play agents on fixed deals with seats rotated, and report win rates with intervals."""
     from ..evaluation.reports.terminal import show
 
-    names, outputs = names or [], Outputs(json=json, csv=csv, html=html)
+    names = names or []
+    outputs = Outputs(json=json, csv=csv, html=html)
     choices = {"games": games, "seed": seed, "cross_play": cross_play or None, "anchor": anchor, **options}
     running = {"workers": workers, "ray": ray, "send": send or (), "time_limit": time_limit, "resume": resume}
     if load is not None:
@@ -83,7 +84,8 @@ def command(
         _refuse("only a suite has a quick form", {"quick": quick or None})
         if not names:
             raise OptionError("give a game and agents, as in: jpenv evaluate parts greedy random")
-        chosen, games = jpenv.game(names[0], **options), 1000 if games is None else games
+        chosen = jpenv.game(names[0], **options)
+        games = 1000 if games is None else games
         plan, roster = plan_games(chosen, names[1:], games, seed or 0, cross_play, anchor)
     outputs.produce(plan, roster, running, show)
 

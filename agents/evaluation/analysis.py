@@ -21,7 +21,8 @@ class Analysis:
     """The findings are computed when first asked for."""
 
     def __init__(self, plan: Plan, chunks: Sequence[Chunk]) -> None:
-        self.plan, self._chunks = plan, sorted(chunks, key=lambda chunk: (chunk.cell, chunk.first))
+        self.plan = plan
+        self._chunks = sorted(chunks, key=lambda chunk: (chunk.cell, chunk.first))
         self._names = [entrant.name for entrant in plan.entrants]
         # The number of each cell's first game.
         self._offsets = np.cumsum([0, *(cell.games for cell in plan.cells)]).tolist()
@@ -110,7 +111,8 @@ class Analysis:
         return [[tally] for tally in own] if self.plan.kind == "suite" else [own]
 
     def _standing(self, entrant: int) -> Standing:
-        own, name = self._own(entrant), self._names[entrant]
+        own = self._own(entrant)
+        name = self._names[entrant]
         shares = [tally.seats_of(entrant) / len(tally.cell.seats) for tally in own]
         scores = [tally.scores[(tally.seating == entrant) & tally.played_out[:, None]] for tally in own]
         guest = [each for each in self._tallies if each.seats_of(entrant) == 1]

@@ -115,15 +115,15 @@ class Chunk:
     def from_dict(cls, data: Any, plan: Plan) -> "Chunk":
         """Raises ValueError if `data` is no chunk of the plan."""
         try:
-            index, first = int(data["cell"]), int(data["first"])
+            index = int(data["cell"])
+            first = int(data["first"])
             cell = plan.cells[_within(index, len(plan.cells))]
             if _within(first, cell.games) % cell.chunk:
                 raise ValueError(f"no chunk starts at game {first}")
-            count, players = min(cell.chunk, cell.games - first), len(cell.seats)
-            packed, lengths = (
-                base64.b64decode(data["actions"]),
-                _array(data["lengths"], count).astype(np.int64),
-            )
+            count = min(cell.chunk, cell.games - first)
+            players = len(cell.seats)
+            packed = base64.b64decode(data["actions"])
+            lengths = _array(data["lengths"], count).astype(np.int64)
             _check_packed(packed, lengths)
             wins = _array(data["wins"], count, players)
             if wins.min() < 0 or wins.max() > 1:
@@ -160,7 +160,8 @@ def _faults_by_row(games: Sequence[Played]) -> dict[int, Fault]:
 def _check_packed(packed: bytes, lengths: NDArray[np.int64]) -> None:
     if not 0 <= lengths.min() <= lengths.max() <= sum(lengths.tolist()) <= _MOST_ACTIONS:
         raise ValueError(f"a chunk's lengths are not from 0 to {_MOST_ACTIONS:,} in all")
-    size, unpacker = int(lengths.sum()) * _ACTION.itemsize, zlib.decompressobj()
+    size = int(lengths.sum()) * _ACTION.itemsize
+    unpacker = zlib.decompressobj()
     if len(unpacker.decompress(packed, size + 1)) != size or not unpacker.eof:
         raise ValueError("its actions do not add up to its lengths")
 

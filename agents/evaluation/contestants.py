@@ -26,13 +26,17 @@ class Contestant(Player):
 
     def __init__(self, source: Any, game: Game, watch: Watch, limit: float) -> None:
         super().__init__(source, game)
-        self._watch, self._limit = watch, limit
+        self._watch = watch
+        self._limit = limit
         self._act_batch: Any = getattr(self.agent, "act_batch", None) if self.stateless else None
         self.enter(0)
 
     def enter(self, entrant: int) -> None:
         """Starts afresh for a new table."""
-        self.entrant, self.seconds, self.decisions, self.choices = entrant, 0.0, 0, 0
+        self.entrant = entrant
+        self.seconds = 0.0
+        self.decisions = 0
+        self.choices = 0
         self.faults: dict[int, Fault] = {}
         self.notes: set[str] = set()
         self.instances.clear()

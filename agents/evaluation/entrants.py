@@ -43,13 +43,16 @@ class Roster:
         return named and any(parse(source).kind in ("file", "module", "sb3") for source in self.sources)
 
     def _add(self, name: str, source: Any, tested: bool) -> None:
-        taken, unique, repeat = {entrant.name for entrant in self.entrants}, name, 1
+        taken = {entrant.name for entrant in self.entrants}
+        unique = name
+        repeat = 1
         while unique in taken:
             repeat += 1
             unique = f"{name}#{repeat}"
         recorded = files = None
         if is_name(source):
-            spec, text = parse(source), os.path.expanduser(os.fspath(source).strip())
+            spec = parse(source)
+            text = os.path.expanduser(os.fspath(source).strip())
             if spec.kind == "built-in":
                 source = recorded = spec.target + "".join(text.partition("?")[1:])
             else:

@@ -74,7 +74,8 @@ def plan_games(
     game: str | Game, agents: Any, games: int, seed: int, cross_play: bool, anchor: str | None
 ) -> tuple[Plan, Roster]:
     size = validate(Size, {"games": games, "seed": seed}, "evaluate", OptionError)
-    game, roster = jpenv.game(game), Roster(agents)
+    game = jpenv.game(game)
+    roster = Roster(agents)
     return schedule(game, roster.entrants, size.games, size.seed, cross_play, anchor), roster
 
 
@@ -82,11 +83,13 @@ def run(plan: Plan, roster: Roster, settings: dict[str, Any]) -> Result:
     running = validate(Running, settings, "evaluate", OptionError)
     if running.resume and running.journal is None:
         raise OptionError("resume: give the journal to go on from")
-    plan, versions = plan.model_copy(update={"time_limit": running.time_limit}), installed_versions()
+    plan = plan.model_copy(update={"time_limit": running.time_limit})
+    versions = installed_versions()
     count = checked_count(running.workers)
     if count is None and running.ray is None and (running.time_limit or roster.names_user_code):
         count = 1  # Only another process can be stopped, or survived.
-    sources, remote = roster.sources, running.ray is not None
+    sources = roster.sources
+    remote = running.ray is not None
     if remote:
         sources = [portable_name(each) if isinstance(each, str) else each for each in sources]
     referee = Referee(plan, sources, copies=count is not None or remote)

@@ -20,7 +20,9 @@ def mean_with_interval(
     """
     if not all(len(values) for values in strata):
         return None, (low, 1.0)
-    made_up, centres, variances = _Z**2 / 2 / len(strata), [], []
+    made_up = _Z**2 / 2 / len(strata)
+    centres = []
+    variances = []
     for values in strata:
         count = len(values) + 2 * made_up
         centre = (values.sum() + made_up * (low + 1)) / count
@@ -28,5 +30,6 @@ def mean_with_interval(
         centres.append(centre)
         variances.append(squares / count / (count - 1))
     mean = float(np.mean([values.mean() for values in strata]))
-    centre, margin = np.mean(centres), _Z * np.sqrt(np.sum(variances)) / len(strata)
+    centre = np.mean(centres)
+    margin = _Z * np.sqrt(np.sum(variances)) / len(strata)
     return mean, (float(np.clip(centre - margin, low, mean)), float(np.clip(centre + margin, mean, 1)))

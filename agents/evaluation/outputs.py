@@ -71,7 +71,8 @@ class Outputs:
             return None
         if self.journal and self.journal.exists():
             return None
-        stored, plan = read_games(path), plan.model_copy(update={"time_limit": running.get("time_limit")})
+        stored = read_games(path)
+        plan = plan.model_copy(update={"time_limit": running.get("time_limit")})
         require_same(path, stored, plan, installed_versions())
         result = Result(*stored)
         return result if result.complete else None

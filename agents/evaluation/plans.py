@@ -22,7 +22,8 @@ Index = Annotated[int, Field(ge=0, le=2 * MOST_GAMES)]
 Kind = Literal["match", "tournament", "teams", "cross-play", "suite"]
 
 # Each chunk is one batch: large enough for neural agents, small enough for workers to share a short match.
-_LEAST_CHUNK, _LARGEST_CHUNK = 16, 256
+_LEAST_CHUNK = 16
+_LARGEST_CHUNK = 256
 
 
 class Entrant(Schema):
@@ -90,7 +91,8 @@ class Cell(Schema):
     def of(cls, seats: Sequence[int], games: int, rotate: bool, **fields: Any) -> "Cell":
         """Unless `rotate` is set each deal is played once, and the seats move on from deal to deal."""
         cycle = len(seats) if rotate or len(set(seats)) > 1 else 1
-        games, rotations = -(-games // cycle) * cycle, len(seats) if rotate else 1
+        games = -(-games // cycle) * cycle
+        rotations = len(seats) if rotate else 1
         chunk = min(max(2 * math.isqrt(games), _LEAST_CHUNK), _LARGEST_CHUNK) // rotations * rotations
         sizes = {"deals": games // rotations, "rotations": rotations, "chunk": chunk}
         return cls(seats=tuple(seats), **{"setting": 0, "first_deal": 0, **sizes, **fields})
@@ -132,7 +134,8 @@ class Plan(Schema):
                 raise ValueError("a cell's chunks must hold whole deals")
             if cell.rotations not in (1, len(cell.seats)):
                 raise ValueError("a cell plays each deal once, or once from each seat")
-        seated, tested = {entrant for cell in self.cells for entrant in cell.seats}, self.tested
+        seated = {entrant for cell in self.cells for entrant in cell.seats}
+        tested = self.tested
         if (
             not tested
             or tested != list(range(len(tested)))
@@ -172,7 +175,8 @@ class Deals:
     """The keys that a plan's deals and agents draw on, by deal number."""
 
     def __init__(self, plan: Plan) -> None:
-        self._seed, self._count = plan.seed, max(cell.first_deal + cell.deals for cell in plan.cells)
+        self._seed = plan.seed
+        self._count = max(cell.first_deal + cell.deals for cell in plan.cells)
 
     @cached_property
     def deal_keys(self) -> NDArray[np.int64]:

@@ -38,7 +38,8 @@ def ratings(wins: Floats, seats: Floats, anchor: int, resamples: int = _RESAMPLE
 
 def _reweighted(wins: Floats, granted: Floats, width: int, resamples: int) -> Iterator[Floats]:
     kinds, counts = np.unique(wins, axis=0, return_counts=True)
-    rng, block = np.random.default_rng(0), max(1, _NUMBERS_AT_ONCE // max(len(kinds), width))
+    rng = np.random.default_rng(0)
+    block = max(1, _NUMBERS_AT_ONCE // max(len(kinds), width))
     for start in range(0, resamples, block):
         rows = min(block, resamples - start)
         totals = rng.gamma(counts, size=(rows, len(counts))) @ kinds
@@ -49,7 +50,8 @@ def _fit(totals: Floats, seats: Floats, anchor: int) -> Floats:
     """The likeliest ratings for each row of totals, by Newton's method."""
     wins = np.zeros((len(totals), *seats.shape))
     wins[:, seats > 0] = totals
-    games, agents = wins.sum(axis=2, keepdims=True), seats.shape[1]
+    games = wins.sum(axis=2, keepdims=True)
+    agents = seats.shape[1]
     free = np.flatnonzero(np.arange(agents) != anchor)
     strength = np.zeros((len(totals), agents))
     for turn in range(200):

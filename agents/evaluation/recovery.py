@@ -33,7 +33,8 @@ def _harvest(referee: Referee, worker: Worker, job: Play) -> Harvest:
     """After an agent's fault the other games start again, in halves: that also finds the game at fault
     when the agent was asked about several at once."""
     answer, notes = _attempt(worker, job)
-    harvest, rest = Harvest(notes=notes), job.numbers
+    harvest = Harvest(notes=notes)
+    rest = job.numbers
     if not isinstance(answer, Loss):
         return answer + harvest
     cell = referee.plan.cells[job.cell]
@@ -42,7 +43,8 @@ def _harvest(referee: Referee, worker: Worker, job: Play) -> Harvest:
         harvest.notes.append(f"{name}: a batch was split and played again: {answer}")
     else:
         if answer.where == NOBODY:  # While it was being built.
-            row, seat = 0, cell.seating(rest)[0].tolist().index(answer.who)
+            row = 0
+            seat = cell.seating(rest)[0].tolist().index(answer.who)
         else:
             row, seat = divmod(answer.where, len(cell.seats))
         actions = answer.trail.reshape(-1, len(rest))[:, row]
@@ -63,7 +65,8 @@ def _attempt(worker: Worker, job: Play | Inspect) -> tuple[Any, list[str]]:
     places: list[tuple[int, int, int]] = []
     notes: list[str] = []
     while isinstance(loss := worker.call(job), Loss):
-        place, last = (loss.who, loss.where, len(loss.trail)), len(places) + 1 >= _MOST_ATTEMPTS
+        place = (loss.who, loss.where, len(loss.trail))
+        last = len(places) + 1 >= _MOST_ATTEMPTS
         if loss.who != NOBODY and (not loss.maybe_from_outside or place in places or last):
             return loss, []
         if last:

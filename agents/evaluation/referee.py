@@ -43,7 +43,9 @@ class Referee:
     """With `copies`, each batch gets its own copy of a live agent, so that no batch affects another."""
 
     def __init__(self, plan: Plan, sources: Sequence[Any], copies: bool) -> None:
-        self.plan, self.sources, self.copies = plan, list(sources), copies
+        self.plan = plan
+        self.sources = list(sources)
+        self.copies = copies
         self._deals = Deals(plan)
         self._games: dict[int, Game] = {}
         self._kept: dict[tuple[int, int], Contestant] = {}
@@ -67,7 +69,8 @@ class Referee:
 
     def _play(self, watch: Watch, job: Play) -> Harvest:
         cell = self.plan.cells[job.cell]
-        entrants, deals = sorted(set(cell.seats)), cell.deal_of(job.numbers)
+        entrants = sorted(set(cell.seats))
+        deals = cell.deal_of(job.numbers)
         agent_keys = derived(self._deals.agent_keys[deals], job.numbers % cell.rotations)
         ours = all(is_built_in(self.sources[entrant]) for entrant in entrants)
         with nullcontext() if ours else _global_generators_seeded(int(agent_keys[0])):
@@ -96,7 +99,8 @@ class Referee:
         """A user's agent is built anew for each batch, so that it plays alike on any worker."""
         contestant = self._kept.get((entrant, setting))
         if contestant is None:
-            source, game = self.sources[entrant], self._game(setting)
+            source = self.sources[entrant]
+            game = self._game(setting)
             limit = self.plan.time_limit or (np.inf if is_built_in(source) else DEFAULT_LIMIT)
             watch.start(entrant, NOBODY, LOADING_LIMIT)
             if self.copies and not isinstance(source, str):
@@ -123,7 +127,8 @@ def _play_out(
     while True:
         for contestant in contestants:
             for row in contestant.faults.keys() - faults.keys():
-                faults[row], table.seating[row] = contestant.faults[row], OWNER
+                faults[row] = contestant.faults[row]
+                table.seating[row] = OWNER
         movers = table.movers()
         if (movers == OWNER).all():
             return np.array(steps, np.int64).reshape(-1, len(movers)), faults

@@ -107,7 +107,8 @@ class Result(Analysis):
         yield "\n ]\n}\n"
 
     def _records(self, chunk: Chunk) -> list[GameRecord]:
-        cell, records = self.plan.cells[chunk.cell], []
+        cell = self.plan.cells[chunk.cell]
+        records = []
         for row, (seating, actions) in enumerate(
             zip(cell.seating(chunk.numbers), chunk.actions(), strict=True)
         ):

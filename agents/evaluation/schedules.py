@@ -61,7 +61,8 @@ def _whole_rounds(games: int, game: Game, kind: Kind) -> int:
 
 
 def _anchor(entrants: Sequence[Entrant], anchor: str | None) -> int:
-    names, places = [each.name for each in entrants], {each.source: i for i, each in enumerate(entrants)}
+    names = [each.name for each in entrants]
+    places = {each.source: i for i, each in enumerate(entrants)}
     if anchor is None:
         return next((places[each] for each in _BASELINES if each in places), len(names) - 1)
     if anchor not in names:

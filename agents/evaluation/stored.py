@@ -61,7 +61,8 @@ def _checked(path: object, version: object, head: dict[str, Any], rows: Iterable
 
 def require_same(path: object, stored: Stored, plan: Plan, versions: dict[str, str]) -> None:
     """Games of one evaluation must never be mixed into another."""
-    was, now = stored.plan.entrants, plan.entrants
+    was = stored.plan.entrants
+    now = plan.entrants
     changes = {
         "the agents": [(each.name, each.source) for each in was]
         != [(each.name, each.source) for each in now],
@@ -86,7 +87,8 @@ class Journal:
     def __init__(
         self, path: str | os.PathLike[str], plan: Plan, versions: dict[str, str], resume: bool
     ) -> None:
-        self.path, self._versions = Path(path), versions
+        self.path = Path(path)
+        self._versions = versions
         self.path.parent.mkdir(parents=True, exist_ok=True)
         self._file = self.path.open("a+b", buffering=0)
         try:

@@ -51,7 +51,8 @@ def plan_suite(source: str | os.PathLike[str], roster: Roster, quick: bool) -> P
     suite = validate(Suite, read_mapping(path, FileError), path, FileError)
     if sum(entry.games for entry in suite.cells) > MOST_GAMES:
         raise FileError(f"{path}: cells: give at most {MOST_GAMES:,} games in all")
-    tested, first_deal = range(len(roster.entrants)), 0
+    tested = range(len(roster.entrants))
+    first_deal = 0
     settings: list[Setting] = []
     cells = []
     for index, entry in enumerate(suite.cells):

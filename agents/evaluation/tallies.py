@@ -17,7 +17,9 @@ class Tally:
     """The finished games of one cell, a row for each, in order."""
 
     def __init__(self, plan: Plan, index: int, chunks: Sequence[Chunk]) -> None:
-        self.cell, self.cooperative, self.chunks = plan.cells[index], plan.cooperative, chunks
+        self.cell = plan.cells[index]
+        self.cooperative = plan.cooperative
+        self.chunks = chunks
         self.numbers = np.concatenate([np.zeros(0, np.int64), *(chunk.numbers for chunk in chunks)])
         self.seating = self.cell.seating(self.numbers)
         self.deals = self.cell.deal_of(self.numbers[:: self.cell.rotations])

@@ -43,7 +43,8 @@ def flag(option: str, value: object) -> bool:
 
 
 def _other_components(game: Game, description: Description) -> str:
-    (name, fingerprint), given = description.components, game.components
+    name, fingerprint = description.components
+    given = game.components
     if fingerprint == given.fingerprint:
         return ""
     other = "other values for them" if name == given.name else repr(given.name)

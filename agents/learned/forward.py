@@ -53,7 +53,8 @@ def forward(
     scorer_at = _layer(net.hint, BLOCK, weights, at, net.trunk_2, width)
     for unit in range(BLOCK):
         net.hint[unit] += weights[scorer_at + unit]
-    action, highest = next_legal(state, -1), -math.inf
+    action = next_legal(state, -1)
+    highest = -math.inf
     while action >= 0:
         copy_floats(net.scorer_1, 0, net.hint, 0)
         at = _add_columns(net.scorer_1, 0, weights, scorer_at + BLOCK, rows, action * columns, action_columns)
@@ -109,7 +110,8 @@ def _layer(out: Array, outputs: int, weights: Array, at: int, units: Array, inpu
 @compiled
 def softmax(state: Record, logits: Array, highest: float) -> None:
     """In place, over the legal actions."""
-    total, action = 0.0, next_legal(state, -1)
+    total = 0.0
+    action = next_legal(state, -1)
     while action >= 0:
         logits[action] = math.exp(max(logits[action] - highest, _LOWEST_LOGIT))
         total += logits[action]

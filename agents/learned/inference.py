@@ -47,7 +47,8 @@ def judge(
     played: NDArray[np.int64] | int = NO_ACTION,
 ) -> Judgement:
     """For the movers, from what they know. A game that is over gets zeros. `played` fixes the first draws."""
-    shape, rows = network.shape, len(states)
+    shape = network.shape
+    rows = len(states)
     found = Judgement(
         np.zeros((rows, game.num_actions)),
         np.zeros((rows, shape.places)),
@@ -81,7 +82,8 @@ def writer(game: Game, encoder: str) -> Writer:
 
 @cache
 def _judge_many(engine: Engine, write: Writer, write_flat: Writer) -> Kernel:
-    rules_type, state_type = engine.rules_type, engine.state_type
+    rules_type = engine.rules_type
+    state_type = engine.state_type
 
     def judge_many(
         data: Array,
@@ -128,12 +130,15 @@ def draw(state: Record, chances: Array, seed: int, drawn: Array, offsets: Array)
     if drawn[0] == NO_ACTION:
         drawn[0] = _action_at(state, chances, uniform(generator), NO_ACTION)
     played = drawn[0]
-    rest, shift, others = 0.0, uniform(generator), len(drawn) - 1
+    rest = 0.0
+    shift = uniform(generator)
+    others = len(drawn) - 1
     for action in range(len(chances)):
         rest += chances[action] * (action != played)
     for slot in range(1, len(drawn)):
         if rest == 0:
-            drawn[slot], offsets[slot] = played, -math.inf
+            drawn[slot] = played
+            offsets[slot] = -math.inf
         else:
             drawn[slot] = _action_at(state, chances, rest * (slot - 1 + shift) / others, played)
             offsets[slot] = math.log(rest / others / chances[drawn[slot]])
@@ -141,9 +146,11 @@ def draw(state: Record, chances: Array, seed: int, drawn: Array, offsets: Array)
 
 @compiled
 def _action_at(state: Record, chances: Array, point: float, skipped: int) -> int:
-    found, action = -1, next_legal(state, -1)
+    found = -1
+    action = next_legal(state, -1)
     while action >= 0 and point >= 0:
         if action != skipped:
-            found, point = action, point - chances[action]
+            found = action
+            point = point - chances[action]
         action = next_legal(state, action)
     return found

@@ -17,7 +17,8 @@ from numpy.typing import NDArray
 from jpenv import Game
 from jpenv.compiled.vectors import BLOCK
 
-ENCODER, FLAT = "actions-v0", "flat-v0"
+ENCODER = "actions-v0"
+FLAT = "flat-v0"
 Weights = dict[str, NDArray[np.float32]]
 
 
@@ -77,7 +78,8 @@ class Network:
     @classmethod
     def fresh(cls, shape: Shape, scale: NDArray[np.float32], rng: np.random.Generator) -> Network:
         """It starts out playing nearly uniformly."""
-        weights, gains = {"scale": scale}, {"hint": 0.3, "logit": 0.01, "value": 0.1}
+        weights = {"scale": scale}
+        gains = {"hint": 0.3, "logit": 0.01, "value": 0.1}
         for name, (outputs, inputs) in shape.layers.items():
             deviation = gains.get(name, 1.0) * math.sqrt(2 / inputs)
             weights[f"{name}.weight"] = rng.normal(0, deviation, (outputs, inputs)).astype(np.float32)
@@ -87,9 +89,11 @@ class Network:
     @cached_property
     def packed(self) -> NDArray[np.float32]:
         """All weights in the order in which `forward` reads them."""
-        parts, scale = [], self.weights["scale"]
+        parts = []
+        scale = self.weights["scale"]
         for name in self.shape.layers:
-            weight, bias = self.weights[f"{name}.weight"], self.weights[f"{name}.bias"]
+            weight = self.weights[f"{name}.weight"]
+            bias = self.weights[f"{name}.bias"]
             if name in ("trunk_1", "scorer_1"):
                 weight = weight * scale[: weight.shape[1]]
             if name in ("logit", "value"):

@@ -20,7 +20,9 @@ class NetworkPlayer(BatchedPlayer):
         self, game: Game, network: Network, sample: bool = False, trained_against: tuple[str, ...] = ()
     ) -> None:
         super().__init__(game)
-        self.network, self.sample, self.trained_against = network, sample, trained_against
+        self.network = network
+        self.sample = sample
+        self.trained_against = trained_against
 
     def decide(self, views: Views) -> NDArray[np.int64]:
         found = judge(self.network, views.game, views.states, views.seeds, int(self.sample))

@@ -32,7 +32,8 @@ class OpenSpielISMCTS:
     def act(self, view: View) -> int:
         if len(view.legal_actions) == 1:
             return view.legal_actions[0]
-        game, random = SpielGame(view.game), np.random.RandomState(view.rng.integers(2**32))
+        game = SpielGame(view.game)
+        random = np.random.RandomState(view.rng.integers(2**32))
         bot = ismcts.ISMCTSBot(
             game,
             mcts.RandomRolloutEvaluator(1, random),

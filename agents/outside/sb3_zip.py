@@ -35,10 +35,12 @@ class SB3Zip:
             )
         if not isinstance(deterministic, bool):
             raise OptionError(f"deterministic: {deterministic!r} is not valid; give true or false")
-        self.observation, self.deterministic = observation, deterministic
+        self.observation = observation
+        self.deterministic = deterministic
         encoder = game.encoder(observation)
         self._policy = policy = _load_policy(path)
-        trained, offered = _shapes(policy.observation_space), _shapes(encoder.space)
+        trained = _shapes(policy.observation_space)
+        offered = _shapes(encoder.space)
         if trained != offered or policy.action_space != spaces.Discrete(game.num_actions):
             raise FileError(
                 f"{path}: it takes observations of shape {trained} and acts in {policy.action_space}, but "

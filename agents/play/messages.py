@@ -21,7 +21,8 @@ class _Request(Schema):
 
 
 def state(sitting: Sitting) -> dict[str, Any]:
-    story, legal = sitting.story, sitting.legal_actions()
+    story = sitting.story
+    legal = sitting.legal_actions()
     scene = story.artist.scene()
     on_board = {spot.action for spot in scene.spots}
     return {

@@ -36,7 +36,8 @@ _HEADERS = {
 
 class TableServer(ThreadingHTTPServer):
     def __init__(self, sitting: Sitting, port: int = 0) -> None:
-        self.sitting, self.lock = sitting, threading.Lock()
+        self.sitting = sitting
+        self.lock = threading.Lock()
         try:
             super().__init__((_LOOPBACK, port), _Handler)
         except (OSError, OverflowError) as fault:
@@ -63,7 +64,8 @@ class _Handler(BaseHTTPRequestHandler):
     timeout = 30
 
     def do_GET(self) -> None:
-        path, sitting = self.path.partition("?")[0], self.server.sitting
+        path = self.path.partition("?")[0]
+        sitting = self.server.sitting
         # A link may lead here from elsewhere, such as from a notebook. The page itself tells nothing.
         if not self._is_own_page(linked=path == "/"):
             return
@@ -80,7 +82,8 @@ class _Handler(BaseHTTPRequestHandler):
             self._refuse(HTTPStatus.NOT_FOUND, "there is no such page")
 
     def do_POST(self) -> None:
-        kind, length = self.path[1:], self.headers.get("Content-Length", "")
+        kind = self.path[1:]
+        length = self.headers.get("Content-Length", "")
         fits = re.fullmatch("[0-9]{1,9}", length) and int(length) <= _MOST_BYTES
         # Read before any refusal: closing with unread data would reset the connection.
         body = self.rfile.read(int(length)) if fits else None
@@ -104,7 +107,8 @@ class _Handler(BaseHTTPRequestHandler):
             return
         with self.server.lock:
             try:
-                status, answer = HTTPStatus.OK, messages.carry_out(self.server.sitting, kind, data)
+                status = HTTPStatus.OK
+                answer = messages.carry_out(self.server.sitting, kind, data)
             except InputError as fault:
                 status = HTTPStatus.CONFLICT if isinstance(fault, Refusal) else HTTPStatus.BAD_REQUEST
                 answer = {"error": str(fault)}

@@ -27,7 +27,8 @@ class Refusal(InputError):
 class _SeatedAgent:
     def __init__(self, source: Any, game: Game, seat: int) -> None:
         self.agent: Any = build_agent(source, game)
-        self.name, self.seat = name_of(source), seat
+        self.name = name_of(source)
+        self.seat = seat
         self._encoder = game.encoder(getattr(self.agent, "observation", "flat"))
 
     def view(self, position: Position, key: int) -> View:
@@ -51,7 +52,10 @@ class Sitting:
         seed: int | None = None,
         save: Path | None = None,
     ) -> None:
-        self.game, self.seat, self._seed, self._save = game, game.check_seat(seat), seed, save
+        self.game = game
+        self.seat = game.check_seat(seat)
+        self._seed = seed
+        self._save = save
         seats = [each for each in range(game.players) if each != seat]
         if not 1 <= len(others) <= len(seats):
             raise OptionError(
@@ -62,7 +66,8 @@ class Sitting:
         self._agents = {each: _SeatedAgent(source, game, each) for each, source in zip(seats, cycle(others))}
         self.adviser = _SeatedAgent(others[0] if adviser is None else adviser, game, seat)
         # Counts every change, so that a move made on an old picture can be told.
-        self.step, self._games = 0, 0
+        self.step = 0
+        self._games = 0
         self.deal()
 
     @property
@@ -127,7 +132,8 @@ class Sitting:
     def hint(self) -> list[tuple[str, float | None]]:
         """The adviser's best moves first, with their shares if it ranks them."""
         self._require_persons_turn()
-        agent, view = self.adviser.agent, self.adviser.view(self.position, self._key)
+        agent = self.adviser.agent
+        view = self.adviser.view(self.position, self._key)
         try:
             if not hasattr(agent, "preferences"):
                 return [(self.game.action_name(self._checked(agent.act(view))), None)]

@@ -23,7 +23,8 @@ def play_in_terminal(sitting: Sitting) -> None:
 
 def _ask(sitting: Sitting) -> bool:
     """Until the person has moved. False if they quit."""
-    board, legal = sitting.position.render(sitting.seat), sitting.legal_actions()
+    board = sitting.position.render(sitting.seat)
+    legal = sitting.legal_actions()
     print(f"\n{board}\n\n{sitting.story.artist.situation()}: {listing(legal, _MOST_LISTED)}")
     answers = {"": _HELP, "help": _HELP, "moves": ", ".join(legal), "board": board}
     while True:

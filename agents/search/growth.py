@@ -21,12 +21,10 @@ _WORD = record_type([("bits", "i8")])
 @cache
 def grower(engine: Engine, write_flat: Writer) -> Kernel:
     """Outcomes that look the same in the flat observation are one node."""
-    rules_type, state_type, play, resample = (
-        engine.rules_type,
-        engine.state_type,
-        engine.play,
-        engine.resample,
-    )
+    rules_type = engine.rules_type
+    state_type = engine.state_type
+    play = engine.play
+    resample = engine.resample
 
     @compiled
     def play_to_next_choice(rules: Record, state: Record, action: int) -> bool:
@@ -89,7 +87,8 @@ def grower(engine: Engine, write_flat: Writer) -> Kernel:
         """Returns the new size of the tree. The nodes that it added await the guide."""
         rules = record_at(data, 0, rules_type)
         for _ in range(walks):
-            index, before = 0, size
+            index = 0
+            before = size
             while size == before and record_at(nodes, index, NODE).judged:
                 node = record_at(nodes, index, NODE)
                 via = most_promising(node, edges, index, exploration)
@@ -109,14 +108,12 @@ def grower(engine: Engine, write_flat: Writer) -> Kernel:
 def _adopt(nodes: Array, parent: int, via: int, edge: Record, index: int, state: Record, key: int) -> int:
     node = record_at(nodes, index, NODE)
     clear_record(node)
-    node.parent, node.via, node.sibling, node.key, node.draws, node.mover = (
-        parent,
-        via,
-        edge.child,
-        key,
-        1,
-        state.seat,
-    )
+    node.parent = parent
+    node.via = via
+    node.sibling = edge.child
+    node.key = key
+    node.draws = 1
+    node.mover = state.seat
     edge.child = index
     edge.outcomes += 1
     return index + 1

@@ -32,17 +32,20 @@ class ScriptedGuide:
 
     def play_on(self, game: Game, states: States) -> Advice:
         """Leaves `states` where the adviser stopped."""
-        priors, values = np.zeros((len(states), game.num_actions)), np.zeros((len(states), game.players))
+        priors = np.zeros((len(states), game.num_actions))
+        values = np.zeros((len(states), game.players))
         _advise_many(game.engine, self.advise).run(game.ruleset.data, states, priors, values)
         return priors, values
 
 
 class NetworkGuide:
     def __init__(self, network: Network, description: Description) -> None:
-        self.network, self.weights = network, (description.dense_weight, description.outcome_weight)
+        self.network = network
+        self.weights = (description.dense_weight, description.outcome_weight)
 
     def __call__(self, game: Game, states: States) -> Advice:
-        found, values = judge(self.network, game, states), np.empty((len(states), game.players))
+        found = judge(self.network, game, states)
+        values = np.empty((len(states), game.players))
         _add_earned(game.engine).run(
             game.ruleset.data, states, found.values, *self.weights, game.cooperative, values
         )
@@ -53,10 +56,12 @@ class JointGuide:
     """Both give priors. The adviser plays on to a quiet position, which the network values."""
 
     def __init__(self, scripted: ScriptedGuide, network: NetworkGuide) -> None:
-        self.scripted, self.network = scripted, network
+        self.scripted = scripted
+        self.network = network
 
     def __call__(self, game: Game, states: States) -> Advice:
-        both, size = np.concatenate([states, states]), len(states)
+        both = np.concatenate([states, states])
+        size = len(states)
         advised = self.scripted.play_on(game, both[size:])[0]
         chances, values = self.network(game, both)
         return _NETWORK_SHARE * chances[:size] + (1 - _NETWORK_SHARE) * advised, values[size:]
@@ -64,7 +69,8 @@ class JointGuide:
 
 @cache
 def _advise_many(engine: Engine, advise: Adviser) -> Kernel:
-    rules_type, state_type = engine.rules_type, engine.state_type
+    rules_type = engine.rules_type
+    state_type = engine.state_type
 
     def advise_many(data: Array, states: Array, priors: Array, values: Array) -> None:
         for row in range(len(states)):
@@ -78,12 +84,10 @@ def _advise_many(engine: Engine, advise: Adviser) -> Kernel:
 @cache
 def _add_earned(engine: Engine) -> Kernel:
     """The network tells what is still to come, clockwise from the mover. Leaves compare by their totals."""
-    rules_type, state_type, potential, outcome = (
-        engine.rules_type,
-        engine.state_type,
-        engine.potential,
-        engine.outcome,
-    )
+    rules_type = engine.rules_type
+    state_type = engine.state_type
+    potential = engine.potential
+    outcome = engine.outcome
 
     def add_earned(
         data: Array, states: Array, ahead: Array, dense: float, final: float, shared: bool, values: Array

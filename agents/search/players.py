@@ -36,7 +36,8 @@ class SearchPlayer(BatchedPlayer):
         if given["seconds"] is not None:
             del usual["simulations"]
         chosen = {key: usual.get(key) if value is None else value for key, value in given.items()}
-        self.guide, self.settings = guide, validate(Settings, chosen, name, OptionError)
+        self.guide = guide
+        self.settings = validate(Settings, chosen, name, OptionError)
 
     def decide(self, views: Views) -> NDArray[np.int64]:
         actions = views.action_mask.argmax(axis=1)

@@ -40,20 +40,24 @@ class Settings(Schema):
 
 def search(game: Game, root: States, guide: Guide, settings: Settings) -> NDArray[np.float64]:
     """A weight for each action: its visits, with ties broken by the prior."""
-    budget, flat = settings.simulations or 2**62, cast(CompiledEncoder, game.encoder("flat-v0"))
-    grow, seen = grower(game.engine, flat.write).run, np.zeros(-(-flat.shape[0] // 8) * 8, np.int8)
+    budget = settings.simulations or 2**62
+    flat = cast(CompiledEncoder, game.encoder("flat-v0"))
+    grow = grower(game.engine, flat.write).run
+    seen = np.zeros(-(-flat.shape[0] // 8) * 8, np.int8)
     room = min(budget * MOST_PER_WALK, _MOST_NODES) + 1
     states = np.empty((room, root.shape[1]), np.uint8)
-    nodes, edges = (
-        np.empty(room * NODE.itemsize, np.uint8),
-        np.empty(room * MAX_EDGES * EDGE.itemsize, np.uint8),
-    )
+    nodes = np.empty(room * NODE.itemsize, np.uint8)
+    edges = np.empty(room * MAX_EDGES * EDGE.itemsize, np.uint8)
     top = nodes[: NODE.itemsize].view(NODE)
-    states[0], top[0] = root[0], 0
-    top["parent"], top["mover"] = NONE, root[0, SEAT]
+    states[0] = root[0]
+    top[0] = 0
+    top["parent"] = NONE
+    top["mover"] = root[0, SEAT]
     back_up.run(states, nodes, edges, 0, *guide(game, states[:1]), settings.temperature)
     choices = edges[: top["edges"][0] * EDGE.itemsize].view(EDGE)
-    visits, size, done = choices["visits"], 1, 0
+    visits = choices["visits"]
+    size = 1
+    done = 0
     grow(game.ruleset.data, states, nodes, edges, size, 0, settings.exploration, seen)
     # The clock starts only now, so that compiling does not use up the first search.
     deadline = time.perf_counter() + (settings.seconds or math.inf)
@@ -65,7 +69,8 @@ def search(game: Game, root: States, guide: Guide, settings: Settings) -> NDArra
         walks = min(settings.batch, 1 + done // 4, budget - done, (room - size) // MOST_PER_WALK)
         if walks == 0:
             break
-        first, done = size, done + walks
+        first = size
+        done = done + walks
         size = grow(game.ruleset.data, states, nodes, edges, size, walks, settings.exploration, seen)
         if size > first:
             back_up.run(states, nodes, edges, first, *guide(game, states[first:size]), settings.temperature)

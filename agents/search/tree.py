@@ -75,7 +75,8 @@ def back_up(
 @compiled
 def _add_edges(state: Record, priors: Array, temperature: float, edges: Array, node: int) -> int:
     """The likeliest actions, best first. It uses up `priors`."""
-    added, total = 0, 0.0
+    added = 0
+    total = 0.0
     while added < MAX_EDGES:
         best = action = next_legal(state, -1)
         while action >= 0:
@@ -87,9 +88,13 @@ def _add_edges(state: Record, priors: Array, temperature: float, edges: Array, n
         if added > 0 and prior < _FAINTEST_PRIOR * edge_at(edges, node, 0).prior:
             break
         edge = edge_at(edges, node, added)
-        edge.action, edge.prior, edge.child = best, prior, NONE
+        edge.action = best
+        edge.prior = prior
+        edge.child = NONE
         edge.visits = edge.outcomes = edge.draws = edge.missed = edge.judged = 0
-        priors[best], total, added = -1.0, total + prior, added + 1
+        priors[best] = -1.0
+        total = total + prior
+        added = added + 1
     for each in range(added):
         edge_at(edges, node, each).prior /= total
     return added
@@ -98,11 +103,15 @@ def _add_edges(state: Record, priors: Array, temperature: float, edges: Array, n
 @compiled
 def _average_outcomes(nodes: Array, edge: Record, players: int) -> None:
     """Outcomes that were drawn just once also stand for those that found no room."""
-    rare, child = 0, edge.child
+    rare = 0
+    child = edge.child
     while child != NONE:
         node = record_at(nodes, child, NODE)
-        rare, child = rare + wide(node.judged == 1 and node.draws == 1), node.sibling
-    total, weights, child = scratch(_SUM).value, 0.0, edge.child
+        rare = rare + wide(node.judged == 1 and node.draws == 1)
+        child = node.sibling
+    total = scratch(_SUM).value
+    weights = 0.0
+    child = edge.child
     while child != NONE:
         node = record_at(nodes, child, NODE)
         if node.judged:
@@ -118,7 +127,8 @@ def _average_outcomes(nodes: Array, edge: Record, players: int) -> None:
 
 @compiled
 def _average_edges(node: Record, edges: Array, index: int, players: int) -> None:
-    total, weights = scratch(_SUM).value, 1
+    total = scratch(_SUM).value
+    weights = 1
     for each in range(node.edges):
         edge = edge_at(edges, index, each)
         if edge.judged:
@@ -132,23 +142,29 @@ def _average_edges(node: Record, edges: Array, index: int, players: int) -> None
 @compiled
 def most_promising(node: Record, edges: Array, index: int, exploration: float) -> int:
     """By the PUCT rule; an untried action is taken to be as good as the node. NONE if all await the guide."""
-    best, highest, reach = NONE, -math.inf, exploration * math.sqrt(node.visits + 1)
+    best = NONE
+    highest = -math.inf
+    reach = exploration * math.sqrt(node.visits + 1)
     for each in range(node.edges):
         edge = edge_at(edges, index, each)
         if edge.judged or edge.child == NONE:
             value = edge.value[node.mover] if edge.judged else node.value[node.mover]
             if value + reach * edge.prior / (1 + edge.visits) > highest:
-                best, highest = each, value + reach * edge.prior / (1 + edge.visits)
+                best = each
+                highest = value + reach * edge.prior / (1 + edge.visits)
     return best
 
 
 @compiled
 def least_explored(nodes: Array, edge: Record) -> int:
     """The outcome with the fewest visits for its chance."""
-    best, highest, child = NONE, 0.0, edge.child
+    best = NONE
+    highest = 0.0
+    child = edge.child
     while child != NONE:
         node = record_at(nodes, child, NODE)
         if node.draws / (1 + node.visits) > highest:
-            best, highest = child, node.draws / (1 + node.visits)
+            best = child
+            highest = node.draws / (1 + node.visits)
         child = node.sibling
     return best

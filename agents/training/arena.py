@@ -23,7 +23,8 @@ class Arena:
 
     def __init__(self, config: TrainConfig, threads: int, first_update: int = 0) -> None:
         games = config.games()
-        self.config, self.rooms = config, []
+        self.config = config
+        self.rooms = []
         for game, key in zip(
             games, derived(keys(config.seed, Stream.DEALS, len(games)), first_update), strict=True
         ):
@@ -48,7 +49,10 @@ class Arena:
 
 class _Room:
     def __init__(self, config: TrainConfig, game: Game, envs: int, key: int, threads: int) -> None:
-        self.config, self.game, self.threads, self.games_played = config, game, threads, 0
+        self.config = config
+        self.game = game
+        self.threads = threads
+        self.games_played = 0
         self.rng = np.random.default_rng(key)
         self.past = [NetworkPlayer(game, None, sample=True) for _ in range(POOL_SIZE)]  # type: ignore[arg-type]
         teachers = [] if config.teacher is None else [Player(config.teacher, game)]
@@ -68,25 +72,26 @@ class _Room:
 
     def step(self, network: Network, experience: Experience) -> None:
         """One decision in every game, whoever's it is. Forced moves teach nothing, and are just played."""
-        batch, movers = self.table.batch, self.table.movers()
+        batch = self.table.batch
+        movers = self.table.movers()
         mask = batch.action_mask()
         forced = mask.sum(axis=1, dtype=np.int16) == 1
         actions = self.table.ask(np.where(forced, OWNER, movers))
         actions[forced] = mask[forced].argmax(axis=1)
         rows = np.flatnonzero((movers == OWNER) & ~forced)
-        played, draws = self._ask_teacher(rows) if experience.taught else NO_ACTION, experience.rows.shape[1]
+        played = self._ask_teacher(rows) if experience.taught else NO_ACTION
+        draws = experience.rows.shape[1]
         found = judge(network, self.game, batch.states[rows], self._keys(rows), draws, self.threads, played)
         actions[rows] = found.drawn[:, 0]
-        decisions, earlier = experience.add(found, batch.seat[rows], self.game.players), self.latest[rows]
+        decisions = experience.add(found, batch.seat[rows], self.game.players)
+        earlier = self.latest[rows]
         experience.following[earlier[earlier != _NONE]] = decisions[earlier != _NONE]
         self.latest[rows] = decisions
 
         step = batch.advance(actions)
-        rewards, ended, waiting = (
-            self.config.dense_weight * step.reward,
-            step.final.indices,
-            self.latest != _NONE,
-        )
+        rewards = self.config.dense_weight * step.reward
+        ended = step.final.indices
+        waiting = self.latest != _NONE
         if len(ended):
             rewards[ended] += self.config.outcome_weight * step.final.outcomes
         experience.credit(self.latest[waiting], rewards[waiting])
@@ -104,7 +109,9 @@ class _Room:
         return self.rng.integers(2**63, size=len(rows))
 
     def _deal(self, rows: Indices) -> None:
-        config, rng, size = self.config, self.rng, len(rows)
+        config = self.config
+        rng = self.rng
+        size = len(rows)
         others = np.where(rng.random(size) < config.past_versions, rng.integers(POOL_SIZE, size=size), OWNER)
         named = POOL_SIZE + rng.integers(max(len(config.opponents), 1), size=size)
         seating = np.repeat(

@@ -113,7 +113,9 @@ def held(folder: Path) -> Iterator[None]:
 
 
 def describe(run: Run) -> Description:
-    config, games, shape = run.config, run.config.games(), run.network.shape
+    config = run.config
+    games = run.config.games()
+    shape = run.network.shape
     options: dict[str, list[Any]] = {}
     for option, value in (pair for game in games for pair in game.options.items() if pair[0] != "components"):
         if value not in options.setdefault(option, []):
@@ -143,7 +145,8 @@ def describe(run: Run) -> Description:
 
 def save_run(run: Run) -> None:
     """Each file is replaced whole, and the checkpoint needs none of the others."""
-    description, config = describe(run), run.config.model_dump(mode="json")
+    description = describe(run)
+    config = run.config.model_dump(mode="json")
     networks = {"network": run.network, **{f"pool_{slot}": past for slot, past in enumerate(run.pool)}}
     tensors = {
         f"{owner}.{name}": each for owner in networks for name, each in networks[owner].weights.items()
@@ -182,7 +185,8 @@ def load_run(folder: str | os.PathLike[str]) -> Run:
     needed = saved.config.shape()
     if saved.agent.shape != replace(needed, places=max(needed.places, saved.agent.places)):
         raise FileError(f"{path}: its network does not fit its recipe")
-    shape, owners = saved.agent.shape, ["network", *(f"pool_{slot}" for slot in range(saved.pool))]
+    shape = saved.agent.shape
+    owners = ["network", *(f"pool_{slot}" for slot in range(saved.pool))]
     network, *pool = (
         Network(shape, checked_tensors(path, tensors, shape.tensors, f"{each}.")) for each in owners
     )

@@ -103,7 +103,8 @@ def recipes() -> dict[str, Any]:
 def read_config(source: Any, overrides: Mapping[str, Any]) -> TrainConfig:
     """`source` is a game's or a recipe's name, a YAML file, a mapping or a TrainConfig."""
     given, origin = _read(source)
-    given, overrides = _plain(given, origin), _plain(overrides, origin)
+    given = _plain(given, origin)
+    overrides = _plain(overrides, origin)
     if "game" not in {**given, **overrides}:
         raise OptionError(f"{origin}: game: is missing; give parts or world")
     try:

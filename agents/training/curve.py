@@ -29,11 +29,13 @@ def measure(run: Run) -> CurvePoint:
 
 
 def _win_rate(run: Run, game: Game, others: str, games: int) -> float:
-    learner, rows = NetworkPlayer(game, run.network), np.arange(games)
+    learner = NetworkPlayer(game, run.network)
+    rows = np.arange(games)
     table = Table(
         game, games, [Player(each, game) for each in (learner, learner if others == _OWN_TEAM else others)]
     )
-    deals, seats = keys(0, Stream.LEARNING_CURVES, games), rows % game.players
+    deals = keys(0, Stream.LEARNING_CURVES, games)
+    seats = rows % game.players
     table.batch.deal(deals)
     table.seat(rows, (np.arange(game.players) != seats[:, None]).astype(np.int64), derived(deals, 1))
     table.play_on(np.zeros((games, game.players)))

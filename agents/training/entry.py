@@ -62,7 +62,8 @@ def train(
 
 
 def _new_run(recipe: TrainConfig, stack: ExitStack) -> Run:
-    network, folder = first_network(recipe), new_folder(recipe)
+    network = first_network(recipe)
+    folder = new_folder(recipe)
     stack.enter_context(held(folder))
     # Another run may have filled the folder just before this one held it.
     return Run(require_vacant(folder), recipe, network)
@@ -118,7 +119,8 @@ def _display(wanted: bool) -> Iterator[Callable[[Run], None]]:
                 task, completed=run.progress, description=f"{run.steps / run.seconds:,.0f} decisions/s"
             )
             if len(run.curve) > points and run.curve[-1].steps == run.steps:
-                points, rates = len(run.curve), run.curve[-1].win_rates
+                points = len(run.curve)
+                rates = run.curve[-1].win_rates
                 wins = "".join(f"  {name}: {rate:.0%}" for name, rate in rates.items())
                 console.print(
                     f"{run.seconds:5.0f} s  {run.steps:>11,} decisions  {run.games:>8,} games{wins}"

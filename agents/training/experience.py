@@ -9,7 +9,8 @@ from ..learned.network import Shape
 Indices = NDArray[np.int64]
 
 # In place of a following decision.
-GAME_OVER, NOT_YET = -1, -2
+GAME_OVER = -1
+NOT_YET = -2
 
 
 class Experience:
@@ -20,7 +21,8 @@ class Experience:
 
     def __init__(self, shape: Shape, capacity: int, draws: int, taught: bool = False) -> None:
         """`taught` says that a teacher made the decisions in the learner's place."""
-        self.size, self.taught = 0, taught
+        self.size = 0
+        self.taught = taught
         self.summaries = np.zeros((capacity, shape.summary_columns), np.int8)
         self.rows = np.zeros((capacity, draws, shape.action_columns), np.int8)
         self.offsets = np.zeros((capacity, draws), np.float32)
@@ -38,11 +40,9 @@ class Experience:
         new = slice(self.size, self.size + len(movers))
         places = np.arange(self.seats.shape[1])
         seated = min(players, len(places))
-        self.summaries[new], self.rows[new], self.offsets[new] = (
-            found.summaries,
-            found.drawn_rows,
-            found.offsets,
-        )
+        self.summaries[new] = found.summaries
+        self.rows[new] = found.drawn_rows
+        self.offsets[new] = found.offsets
         self.log_chances[new] = np.log(found.chances[np.arange(len(movers)), found.drawn[:, 0]])
         self.seated[new] = places < seated
         self.seats[new] = np.where(places < seated, (movers[:, None] + places) % seated, places)

@@ -30,11 +30,13 @@ class Minibatches:
     ) -> None:
         usable, advantages, self.returns = experience.finish(config.gamma, config.gae_lambda)
         self.values = np.take_along_axis(experience.values[usable], experience.seats[usable], axis=1)
-        self.device, self.rng = device, rng
+        self.device = device
+        self.rng = rng
         observed = (experience.summaries, experience.rows, experience.offsets, experience.seated)
         log_chances = experience.log_chances[usable]
         if experience.taught:
-            log_chances, advantages = np.zeros_like(log_chances), np.ones_like(advantages)
+            log_chances = np.zeros_like(log_chances)
+            advantages = np.ones_like(advantages)
         estimates = (self.values, log_chances, advantages, self.returns)
         self.arrays = [*(each[usable] for each in observed), *(each.astype(np.float32) for each in estimates)]
 
@@ -76,17 +78,21 @@ class Learner(MaskablePPO):
             vf_coef=config.value_weight,
             _init_setup_model=False,
         )
-        self.config, self.device, self.action_space = config, checked_device(config.device), None
+        self.config = config
+        self.device = checked_device(config.device)
+        self.action_space = None
         self.clip_range = lambda left: config.clip_range
         self.policy = ScoringPolicy(network, self.device, config.learning_rate)
         self._setup_lr_schedule()
         self.set_logger(logger)
 
     def update(self, experience: Experience, progress: float, rng: np.random.Generator) -> Network:
-        taught, share = experience.taught, self.config.teacher_share
+        taught = experience.taught
+        share = self.config.teacher_share
         start, end = (0, share) if taught else (share, 1)
         self._current_progress_remaining = left = (end - progress) / (end - start)
-        self.policy.imitating, self.normalize_advantage = taught, not taught
+        self.policy.imitating = taught
+        self.normalize_advantage = not taught
         self.ent_coef = 0 if taught else self.config.entropy_weight * _faded(left)
         self.rollout_buffer = Minibatches(experience, self.config, self.device, rng)
         if len(self.rollout_buffer.returns) > 1:

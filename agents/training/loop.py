@@ -61,7 +61,10 @@ def fit(run: Run, arena: Arena, report: Callable[[Run], None]) -> None:
 
 
 def _update(run: Run, arena: Arena, learner: Learner) -> None:
-    config, logger, before, games = run.config, learner.logger, run.progress, arena.games_played
+    config = run.config
+    logger = learner.logger
+    before = run.progress
+    games = arena.games_played
     started = time.perf_counter()
     wanted = config.rollout if config.steps is None else min(config.rollout, config.steps - run.steps)
     experience = arena.collect(run.network, run.pool, wanted, taught=before < config.teacher_share)
@@ -71,8 +74,11 @@ def _update(run: Run, arena: Arena, learner: Learner) -> None:
     if not all((np.abs(each) <= LARGEST_WEIGHT).all() for each in network.weights.values()):
         raise FloatingPointError(f"training diverged; {run.folder} keeps its last save. Lower learning_rate")
     finished = time.perf_counter()
-    run.network, run.updates, run.games = network, run.updates + 1, run.games + arena.games_played - games
-    run.steps, run.seconds = run.steps + experience.size, run.seconds + finished - started
+    run.network = network
+    run.updates = run.updates + 1
+    run.games = run.games + arena.games_played - games
+    run.steps = run.steps + experience.size
+    run.seconds = run.seconds + finished - started
     if int(run.progress * _SNAPSHOTS) > int(before * _SNAPSHOTS):
         run.pool = [network, *run.pool][:POOL_SIZE]
     if int(run.progress * _CURVE_POINTS) > int(before * _CURVE_POINTS):

@@ -14,7 +14,8 @@ from ..learned.inference import judge
 from ..learned.network import ENCODER, FLAT, Network, Shape
 from .config import TrainConfig
 
-_GAMES, _STEPS = 32, 150
+_GAMES = 32
+_STEPS = 150
 # No input can exceed this, however rare its column is in random play.
 _LARGEST_INPUT = 10
 # Its many columns would drown the summary's few.
@@ -22,7 +23,8 @@ _FLAT_SCALE = 0.5
 
 
 def first_network(config: TrainConfig) -> Network:
-    games, rng = config.games(), np.random.default_rng(config.seed)
+    games = config.games()
+    rng = np.random.default_rng(config.seed)
     shape = config.shape()
     if config.start_from is not None:
         return _earlier_network(config, games[0], shape)
@@ -57,7 +59,8 @@ def _earlier_network(config: TrainConfig, game: Game, shape: Shape) -> Network:
 
 
 def _summaries(network: Network, game: Game, seed: int, envs: int) -> np.ndarray:
-    batch, found = jpenv.batch(game, envs), []
+    batch = jpenv.batch(game, envs)
+    found = []
     batch.restart(seed)
     for _ in range(_STEPS):
         found.append(judge(network, game, batch.states).summaries)

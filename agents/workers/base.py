@@ -59,7 +59,8 @@ class InlineWorker:
     """Runs jobs in this process, where nothing can stop one that hangs or exits."""
 
     def __init__(self, service: Service) -> None:
-        self._service, self._watch = service, Watch()
+        self._service = service
+        self._watch = Watch()
 
     def call(self, job: Any) -> Any:
         with self._watch.running():

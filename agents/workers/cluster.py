@@ -37,7 +37,8 @@ def ray_workers(
         ray = _connect(address, stack)
         # In a list, Ray does not fetch it for a task that has no need of it.
         parcel = [ray.put((jpenv.__version__, service, bundle, grace))]
-        task, run = ray.remote(num_cpus=1, max_retries=0)(_on_node), secrets.token_hex(8)
+        task = ray.remote(num_cpus=1, max_retries=0)(_on_node)
+        run = secrets.token_hex(8)
         count = count or max(1, int(ray.cluster_resources().get("CPU", 1)))
         yield [_RayWorker(ray, task, run, parcel) for _ in range(min(count, most))]
 
@@ -76,9 +77,13 @@ def _host_and_port(address: str) -> tuple[str, int]:
 
 class _RayWorker:
     def __init__(self, ray: Any, task: Any, run: str, parcel: list[Any]) -> None:
-        self._ray, self._task, self._run, self._parcel = ray, task, run, parcel
+        self._ray = ray
+        self._task = task
+        self._run = run
+        self._parcel = parcel
         self._pending: Any = None
-        self._closed, self._lock = False, threading.Lock()
+        self._closed = False
+        self._lock = threading.Lock()
 
     def call(self, job: Any) -> Any:
         errors = self._ray.exceptions
@@ -116,7 +121,8 @@ class _Keeper:
 
     def __init__(self) -> None:
         self._run: str | None = None
-        self._held, self._lock = ExitStack(), threading.RLock()
+        self._held = ExitStack()
+        self._lock = threading.RLock()
         self._timer = threading.Timer(0, self.release)
 
     def call(self, run: str, parcel: list[Any], job: Any) -> Any:

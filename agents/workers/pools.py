@@ -66,7 +66,9 @@ def share_out(
     if isinstance(workers[0], InlineWorker):
         yield from (task(workers[0], job) for job in jobs)
         return
-    waiting, answers, stopped = iter(jobs), queue.SimpleQueue[Any](), threading.Event()
+    waiting = iter(jobs)
+    answers = queue.SimpleQueue[Any]()
+    stopped = threading.Event()
 
     def work(worker: Worker) -> None:
         try:

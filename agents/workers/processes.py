@@ -101,11 +101,13 @@ class ProcessWorker:
 
     def _wait(self) -> float | None:
         """Waits for an answer or the process's end. Returns the limit if a call passes it first."""
-        call, spent = self._watch.call, 0.0
+        call = self._watch.call
+        spent = 0.0
         while not wait([self._pipe, self._process.sentinel], _POLL_SECONDS):
             limit = self._watch.limit
             if self._watch.call != call:
-                call, spent = self._watch.call, 0.0
+                call = self._watch.call
+                spent = 0.0
             elif not self._watch.compiling:
                 # Counting polls, not reading a clock, charges nobody for a suspended machine.
                 spent += _POLL_SECONDS
@@ -131,7 +133,8 @@ class ProcessWorker:
 @contextmanager
 def _main_hidden() -> Iterator[None]:
     """Otherwise the new process would run the user's script again, unless that has a `__main__` guard."""
-    main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+    main = sys.modules["__main__"]
+    sys.modules["__main__"] = ModuleType("__main__")
     try:
         yield
     finally:
@@ -148,7 +151,8 @@ def _serve(pipe: Any, memory: Any, setting: _Setting) -> None:
     os.chdir(setting.folder)
     sys.path.append(setting.folder)
     threading.Thread(target=_end_with_parent, args=(setting.scratch,), daemon=True).start()
-    watch, service = Watch(memory), None
+    watch = Watch(memory)
+    service = None
     with suppress(EOFError, ConnectionError, KeyboardInterrupt):
         while True:
             job = pipe.recv()

@@ -34,10 +34,12 @@ def train_seeds(
     config: Mapping[str, Any], seeds: Sequence[int], workers: int | None = None, ray: str | None = None
 ) -> list[Path]:
     """Returns the run folders, `<out>/seed-N`. Without `workers` or `ray`, the runs take turns here."""
-    base, workers = read_config(config, {}), checked_count(workers)
+    base = read_config(config, {})
+    workers = checked_count(workers)
     if not len(seeds) or len(set(seeds)) < len(seeds):
         raise OptionError(f"seeds: {list(seeds)} is not valid; give at least one seed, and each once")
-    here, remote = workers is None and ray is None, ray is not None
+    here = workers is None and ray is None
+    remote = ray is not None
     changes: dict[str, Any] = {} if here else {"threads": base.threads or 1}
     teachers = [] if base.teacher is None else [base.teacher]
     names = [*base.opponents, *base.yardsticks, *teachers]

@@ -10,7 +10,8 @@ from numba.core import event
 from numpy.typing import NDArray
 
 _CALLS, _LIMIT, _WHO, _WHERE, _COMPILING, _LENGTH = range(6)
-_HEAD_BYTES, _TRAIL_LENGTH = 48, 2**20
+_HEAD_BYTES = 48
+_TRAIL_LENGTH = 2**20
 WATCH_BYTES = _HEAD_BYTES + 2 * _TRAIL_LENGTH
 NOBODY = -1
 
@@ -31,11 +32,15 @@ class Watch(event.Listener):
     def start(self, who: int, where: int, limit: float) -> None:
         head = self._head
         head[_CALLS] += 1
-        head[_WHO], head[_WHERE], head[_LIMIT] = who, where, limit
+        head[_WHO] = who
+        head[_WHERE] = where
+        head[_LIMIT] = limit
 
     def stop(self) -> None:
         head = self._head
-        head[_LIMIT], head[_WHO], head[_WHERE] = np.inf, NOBODY, NOBODY
+        head[_LIMIT] = np.inf
+        head[_WHO] = NOBODY
+        head[_WHERE] = NOBODY
 
     def clock(self) -> float:
         return time.perf_counter() - self._compiled

@@ -11,7 +11,8 @@ def best_moment(
     game: jpenv.Game, player: str, seed: int, interest: Callable[[dict], float]
 ) -> jpenv.Position:
     """The position of one game that has the most to show."""
-    agent, position = jpenv_agents.load(player, game), game.start(seed)
+    agent = jpenv_agents.load(player, game)
+    position = game.start(seed)
     while not position.done:
         position.apply(agent.act(position.view(seed=len(position.history))))
     return max(jpenv.Replay.of(position).positions(), key=lambda each: interest(each.to_dict()["state"]))

@@ -42,7 +42,8 @@ class Env(AECEnv):
 
     def __init__(self, game: Game, render_mode: str | None = None, on_illegal: str = "raise") -> None:
         super().__init__()
-        self.game, self.render_mode = game, check_render_mode(render_mode)
+        self.game = game
+        self.render_mode = check_render_mode(render_mode)
         self.on_illegal = _ON_ILLEGAL[index_of("on_illegal", on_illegal, _ON_ILLEGAL, OptionError)]
         self.metadata = {**render_metadata(), "name": game.id.replace("-", "_"), "is_parallelizable": False}
         self.possible_agents = [f"player_{seat}" for seat in range(game.players)]
@@ -67,12 +68,15 @@ class Env(AECEnv):
         return spaces.Dict({"observation": self.game.encoder().space, "action_mask": mask})
 
     def _bind_kernels(self) -> None:
-        game, encoder = self.game, self.game.encoder()
-        self._data, self._step = game.ruleset.data, game.engine.step_one.run
+        game = self.game
+        encoder = self.game.encoder()
+        self._data = game.ruleset.data
+        self._step = game.engine.step_one.run
         self._shape: tuple[int, ...] = ()
         self._observe = None
         if isinstance(encoder, CompiledEncoder):
-            self._shape, self._observe = encoder.shape, game.engine.observe_one(encoder.write).run
+            self._shape = encoder.shape
+            self._observe = game.engine.observe_one(encoder.write).run
 
     def observation_space(self, agent: str) -> spaces.Dict:
         return self.observation_spaces[agent]
@@ -91,10 +95,13 @@ class Env(AECEnv):
         self.position = start or self.game.deal(self._keys[0], self._episode)
         self.agents = list(self.possible_agents)
         self.agent_selection = self.agents[self.position.seat]
-        self.rewards, self._cumulative_rewards = dict(self._no_rewards), dict(self._no_rewards)
+        self.rewards = dict(self._no_rewards)
+        self._cumulative_rewards = dict(self._no_rewards)
         self.terminations = dict.fromkeys(self.agents, False)
         self.truncations = dict.fromkeys(self.agents, False)
-        self._over, self._replaced, self._infos = False, set(), {}
+        self._over = False
+        self._replaced = set()
+        self._infos = {}
         if self.render_mode == "human":
             self.render()
 
@@ -102,7 +109,9 @@ class Env(AECEnv):
         if self._over:
             self._retire(action)
             return
-        agent, position, dense = self.agent_selection, self.position, self.game.dense
+        agent = self.agent_selection
+        position = self.position
+        dense = self.game.dense
         is_plain = type(action) in _PLAIN_INTEGERS and 0 <= action < 2**31
         number = int(action) if is_plain else action_number(self.game, action)
         following = self._step(self._data, position.states, number, dense, self._reward)
@@ -151,7 +160,8 @@ class Env(AECEnv):
         if action is not None:
             raise IllegalActionError(f"action {action!r} cannot be played: the game is over; step with None")
         self.agents = self.agents[1:]
-        self.rewards, self._infos = dict.fromkeys(self.agents, 0.0), {}
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        self._infos = {}
         for values in (self._cumulative_rewards, self.terminations, self.truncations):
             del values[self.agent_selection]
         if self.agents:
@@ -160,10 +170,12 @@ class Env(AECEnv):
     def observe(self, agent: str) -> dict[str, Any]:
         if agent not in self._seats:
             raise OptionError(unknown("agent", agent, self.possible_agents))
-        seat, position = self._seats[agent], self.position
+        seat = self._seats[agent]
+        position = self.position
         if self._observe is None:
             return {"observation": position.observe(seat), "action_mask": position.action_mask(seat)}
-        observation, mask = np.empty(self._shape, np.int8), np.empty(self.game.num_actions, np.int8)
+        observation = np.empty(self._shape, np.int8)
+        mask = np.empty(self.game.num_actions, np.int8)
         self._observe(self._data, position.states, seat, observation, mask)
         return {"observation": observation, "action_mask": mask}
 

@@ -31,7 +31,8 @@ class GymEnv(gymnasium.Env[Any, Any]):
         on_illegal: str = "raise",
         **options: Any,
     ) -> None:
-        self.game, self.render_mode = make_game(game, **options), check_render_mode(render_mode)
+        self.game = make_game(game, **options)
+        self.render_mode = check_render_mode(render_mode)
         self._games = SoloGames(self.game, 1, opponents, seat, on_illegal=on_illegal, history=True)
         self.observation_space = self.game.encoder().space
         self.action_space = spaces.Discrete(self.game.num_actions)
@@ -50,7 +51,8 @@ class GymEnv(gymnasium.Env[Any, Any]):
         return self._shown()
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
-        games, number = self._games, action_number(self.game, action)
+        games = self._games
+        number = action_number(self.game, action)
         mask = self.action_masks()
         if (number < 0 or not mask[number]) and (games.batch.options.on_illegal == "raise" or not mask.any()):
             raise self.position.refusal(self.game.check_action(action))

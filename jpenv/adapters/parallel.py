@@ -22,9 +22,13 @@ class ParallelEnv(BaseParallelEnv):
 
     def __init__(self, game: Game, render_mode: str | None = None, on_illegal: str = "raise") -> None:
         self._turns = turns = Env(game, render_mode, on_illegal)
-        self.game, self.metadata, self.render_mode = game, turns.metadata, turns.render_mode
-        self.observation_spaces, self.action_spaces = turns.observation_spaces, turns.action_spaces
-        self.state_space, self.possible_agents = turns.state_space, list(turns.possible_agents)
+        self.game = game
+        self.metadata = turns.metadata
+        self.render_mode = turns.render_mode
+        self.observation_spaces = turns.observation_spaces
+        self.action_spaces = turns.action_spaces
+        self.state_space = turns.state_space
+        self.possible_agents = list(turns.possible_agents)
         self.agents: list[str] = []
 
     @property
@@ -47,7 +51,8 @@ class ParallelEnv(BaseParallelEnv):
     def step(self, actions: Mapping[str, Any]) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent, ByAgent]:
         if not self.agents:
             raise RuntimeError("no game is in play; call reset() first")
-        turns, mover = self._turns, self._turns.agent_selection
+        turns = self._turns
+        mover = self._turns.agent_selection
         if not isinstance(actions, Mapping) or mover not in actions:
             raise IllegalActionError(f"{mover} decides now; give {{{mover!r}: action}}, not {actions!r}")
         turns.step(actions[mover])

@@ -18,7 +18,9 @@ class SB3Env(VecEnv):
     """Build one with `jpenv.sb3_env`. A game that ends is dealt anew in the same step, as SB3 expects."""
 
     def __init__(self, games: SoloGames, render_mode: str | None = None) -> None:
-        self.games, self.game, self.render_mode = games, games.game, check_render_mode(render_mode)
+        self.games = games
+        self.game = games.game
+        self.render_mode = check_render_mode(render_mode)
         self._next_seed: Seeds = None
         self._actions: Any = None
         super().__init__(games.num_envs, self.game.encoder().space, spaces.Discrete(self.game.num_actions))
@@ -46,7 +48,8 @@ class SB3Env(VecEnv):
     def step_wait(self) -> VecEnvStepReturn:
         games = self.games
         rewards = games.step(self._actions).astype(np.float32)
-        done, infos = games.batch.done, games.infos_by_slot()
+        done = games.batch.done
+        infos = games.infos_by_slot()
         for info, truncated in zip(infos, games.truncated.tolist(), strict=True):
             info["TimeLimit.truncated"] = truncated
         if done.any():

@@ -29,7 +29,8 @@ class SoloGames:
     def __init__(
         self, game: Game, num_envs: int, opponents: Any = None, seat: Any = None, **settings: Any
     ) -> None:
-        self.game, self.seat = game, _check_seat(game, seat, opponents)
+        self.game = game
+        self.seat = _check_seat(game, seat, opponents)
         sources = [] if self.seat == "all" else _opponent_list(game, opponents)
         self.table = Table(game, num_envs, [Player(source, game) for source in sources], **settings)
         self.batch = self.table.batch
@@ -52,14 +53,17 @@ class SoloGames:
         if self._seeded and isinstance(seed, list | tuple) and None in seed and len(seed) == self.num_envs:
             unseeded = np.array([each is None for each in seed])[chosen]
             self.reset([0 if each is None else each for each in seed], chosen[~unseeded], start)
-            seed, chosen = None, chosen[unseeded]
+            seed = None
+            chosen = chosen[unseeded]
         if seed is not None or not self._seeded:
             self._seating_keys[chosen] = slot_keys(seed, Stream.SEATING, self.num_envs)[chosen]
             self._agent_keys[chosen] = slot_keys(seed, Stream.AGENTS, self.num_envs)[chosen]
             self._episodes[chosen] = -1
         for _ in range(_MOST_REDEALS):
             self._deal(seed, chosen, start)
-            seed, chosen, self._seeded = None, chosen[self.batch.done[chosen]], True
+            seed = None
+            chosen = chosen[self.batch.done[chosen]]
+            self._seeded = True
             if not len(chosen):
                 return
         raise OptionError(f"seat: in {self.game}, games end before the learner's seat gets to decide")
@@ -69,7 +73,8 @@ class SoloGames:
         self._owed += self.batch.advance(actions, rows).reward
         self.replaced = self.batch.replaced.copy()
         self._play_on()
-        stepped, rewards = self.batch.check_rows(rows), np.zeros(self.num_envs)
+        stepped = self.batch.check_rows(rows)
+        rewards = np.zeros(self.num_envs)
         rewards[stepped] = self._owed[stepped, self.seats[stepped]]
         self._owed[stepped] = 0
         return rewards
@@ -84,7 +89,8 @@ class SoloGames:
 
     def infos(self) -> dict[str, NDArray[Any]]:
         """A new array for each key. "outcome" is the learner's, whatever `reward=` says."""
-        outcomes, ended = np.zeros(self.num_envs), np.flatnonzero(self.batch.done)
+        outcomes = np.zeros(self.num_envs)
+        ended = np.flatnonzero(self.batch.done)
         if len(ended):
             outcomes[ended] = self.batch.outcomes()[ended, self.seats[ended]]
         return {
@@ -112,7 +118,8 @@ class SoloGames:
         if start is not None:
             self.batch.assign(rows, batch_from([start], history=True), np.zeros_like(rows))
         self._episodes[rows] += 1
-        self._owed[rows], self.replaced[rows] = 0, False
+        self._owed[rows] = 0
+        self.replaced[rows] = False
         players = self.game.players
         seating = np.full((len(rows), players), OWNER, np.int64)
         if self.seat != "all":

@@ -20,7 +20,9 @@ from ..core.seeds import Stream, keys
 from ..errors import OptionError
 
 # OpenSpiel's parameters cannot be None. Its game strings use commas, so lists have semicolons.
-_DEFAULT, _NO_SEED, _LIST_SEPARATOR = "default", -1, ";"
+_DEFAULT = "default"
+_NO_SEED = -1
+_LIST_SEPARATOR = ";"
 # OpenSpiel wants a bound on the moves of a game. Only the cap on turns or rounds sets one.
 _MOST_MOVES = 10**9
 _MOST_SEATS = 8
@@ -28,7 +30,8 @@ _MOST_SEATS = 8
 
 @cache
 def game_type(game_id: str) -> pyspiel.GameType:
-    game, kinds = make_game(game_id), pyspiel.GameType
+    game = make_game(game_id)
+    kinds = pyspiel.GameType
     counts = [players for players in range(1, _MOST_SEATS + 1) if _seats(game, players)]
     return kinds(
         short_name=f"jpenv_{game_id.removesuffix('-v0').replace('-', '_')}",
@@ -93,7 +96,8 @@ class SpielGame(pyspiel.Game):
             max_game_length=_MOST_MOVES,
         )
         super().__init__(game_type(game.id), info, parameters)
-        self.game, self._episode = game, -1
+        self.game = game
+        self._episode = -1
         self._key = keys(None if parameters["seed"] == _NO_SEED else parameters["seed"], Stream.DEALS)
 
     def new_initial_state(self) -> SpielState:
@@ -188,7 +192,8 @@ def _restore(game: SpielGame, serialized: str) -> SpielState:
 
 class SpielObserver:
     def __init__(self, game: Game, perfect_recall: bool) -> None:
-        self._encoder, self._perfect_recall = game.encoder(), perfect_recall
+        self._encoder = game.encoder()
+        self._perfect_recall = perfect_recall
         shape = None if perfect_recall else self._encoder.space.shape
         self.tensor = None if shape is None else np.zeros(math.prod(shape), np.float32)
         self.dict = {} if self.tensor is None else {"observation": self.tensor.reshape(shape)}

@@ -37,7 +37,8 @@ class VectorEnv(BaseVectorEnv[Any, Any, Any]):
         threads: int = 1,
         **options: Any,
     ) -> None:
-        self.game, self.render_mode = make_game(game, **options), check_render_mode(render_mode)
+        self.game = make_game(game, **options)
+        self.render_mode = check_render_mode(render_mode)
         self.autoreset_mode = _autoreset_mode(autoreset_mode)
         self.metadata = {**render_metadata(), "autoreset_mode": self.autoreset_mode}
         self._games = SoloGames(self.game, num_envs, opponents, seat, on_illegal=on_illegal, threads=threads)
@@ -59,7 +60,8 @@ class VectorEnv(BaseVectorEnv[Any, Any, Any]):
         return self._observations(), self._infos(chosen)
 
     def step(self, actions: ArrayLike) -> tuple[Any, NDArray[np.float64], Flags, Flags, dict[str, Any]]:
-        games, given = self._games, np.asarray(actions)
+        games = self._games
+        given = np.asarray(actions)
         if given.shape != (self.num_envs,):
             raise IllegalActionError(f"actions: got shape {given.shape}; give {self.num_envs} whole numbers")
         was_over = games.batch.done
@@ -68,7 +70,8 @@ class VectorEnv(BaseVectorEnv[Any, Any, Any]):
                 f"the game in slot {was_over.argmax()} is over; call reset(options={{'reset_mask': ended}})"
             )
         rewards = games.step(given[~was_over], ~was_over)
-        terminated, truncated = games.terminated & ~was_over, games.truncated & ~was_over
+        terminated = games.terminated & ~was_over
+        truncated = games.truncated & ~was_over
         restarting = terminated | truncated if self.autoreset_mode == AutoresetMode.SAME_STEP else was_over
         finals = {}
         if restarting.any():
@@ -88,7 +91,8 @@ class VectorEnv(BaseVectorEnv[Any, Any, Any]):
         infos = {}
         for key, values in self._games.infos().items():
             values[~present] = 0
-            infos[key], infos[f"_{key}"] = values, present.copy()
+            infos[key] = values
+            infos[f"_{key}"] = present.copy()
         return infos
 
     def _finals(self, ended: Flags) -> dict[str, Any]:

@@ -20,7 +20,9 @@ class Emitter:
     """The arguments of one compiled call, with integers widened to 64 bits."""
 
     def __init__(self, context: Any, builder: Any, signature: Any, values: Any) -> None:
-        self.context, self.builder, self.types = context, builder, signature.args
+        self.context = context
+        self.builder = builder
+        self.types = signature.args
         self.values = [
             context.cast(builder, value, kind, types.int64)
             if isinstance(kind, types.Integer | types.IntEnumMember | types.Boolean)

@@ -63,7 +63,8 @@ class Engine:
     @cached_property
     def play(self) -> Callable[[Record, Record, int], None]:
         """Compiled: one whole step. Look-ahead in compiled players uses it too."""
-        apply, refresh = self.apply, self.refresh
+        apply = self.apply
+        refresh = self.refresh
 
         @inlined
         def play(rules: Record, state: Record, action: int) -> None:
@@ -75,7 +76,8 @@ class Engine:
 
     @cached_property
     def _deal(self) -> Callable[[Record, Record, int], None]:
-        set_up, refresh = self.set_up, self.refresh
+        set_up = self.set_up
+        refresh = self.refresh
 
         @inlined
         def deal(rules: Record, state: Record, seed: int) -> None:
@@ -88,7 +90,9 @@ class Engine:
 
     @cached_property
     def _play_for_reward(self) -> Callable[[Record, Record, int, bool, Array], None]:
-        play, outcome, potential = self.play, self.outcome, self.potential
+        play = self.play
+        outcome = self.outcome
+        potential = self.potential
 
         @inlined
         def play_for_reward(rules: Record, state: Record, action: int, dense: bool, reward: Array) -> None:
@@ -105,7 +109,9 @@ class Engine:
 
     @cached_property
     def start(self) -> Kernel:
-        rules_type, state_type, deal = self.rules_type, self.state_type, self._deal
+        rules_type = self.rules_type
+        state_type = self.state_type
+        deal = self._deal
 
         def start(data: Array, states: Array, rows: Array, keys: Array, episodes: Array) -> None:
             rules = record_at(data, 0, rules_type)
@@ -117,7 +123,9 @@ class Engine:
     @cached_property
     def step_one(self) -> Kernel:
         """Returns the next seat, `-status` if the game ended, or `ILLEGAL` with nothing changed."""
-        rules_type, state_type, play_for_reward = self.rules_type, self.state_type, self._play_for_reward
+        rules_type = self.rules_type
+        state_type = self.state_type
+        play_for_reward = self._play_for_reward
 
         def step_one(data: Array, states: Array, action: int, dense: bool, reward: Array) -> int:
             state = record_at(states, 0, state_type)
@@ -131,8 +139,10 @@ class Engine:
     @cache  # noqa: B019 (engines live as long as the process)
     def step_many(self, write: Writer) -> Kernel:
         """Plays checked actions in rows `start..stop`, restarts ended games and observes for the movers."""
-        rules_type, state_type = self.rules_type, self.state_type
-        deal, play_for_reward = self._deal, self._play_for_reward
+        rules_type = self.rules_type
+        state_type = self.state_type
+        deal = self._deal
+        play_for_reward = self._play_for_reward
 
         def step_many(
             data: Array,
@@ -175,7 +185,8 @@ class Engine:
 
     @cache  # noqa: B019
     def observe_many(self, write: Writer) -> Kernel:
-        rules_type, state_type = self.rules_type, self.state_type
+        rules_type = self.rules_type
+        state_type = self.state_type
 
         def observe_many(data: Array, states: Array, seats: Array, observations: Array) -> None:
             rules = record_at(data, 0, rules_type)
@@ -187,7 +198,8 @@ class Engine:
     @cache  # noqa: B019
     def observe_one(self, write: Writer) -> Kernel:
         """The observation and the mask in one call, for the single envs."""
-        rules_type, state_type = self.rules_type, self.state_type
+        rules_type = self.rules_type
+        state_type = self.state_type
 
         def observe_one(data: Array, states: Array, seat: int, observation: Array, mask: Array) -> None:
             state = record_at(states, 0, state_type)
@@ -198,7 +210,9 @@ class Engine:
 
     @cached_property
     def refresh_one(self) -> Kernel:
-        rules_type, state_type, refresh = self.rules_type, self.state_type, self.refresh
+        rules_type = self.rules_type
+        state_type = self.state_type
+        refresh = self.refresh
 
         def refresh_one(data: Array, states: Array) -> None:
             refresh(record_at(data, 0, rules_type), record_at(states, 0, state_type))
@@ -207,8 +221,10 @@ class Engine:
 
     @cached_property
     def redraw(self) -> Kernel:
-        rules_type, state_type = self.rules_type, self.state_type
-        resample, refresh = self.resample, self.refresh
+        rules_type = self.rules_type
+        state_type = self.state_type
+        resample = self.resample
+        refresh = self.refresh
 
         def redraw(data: Array, states: Array, seats: Array, seeds: Array) -> None:
             rules = record_at(data, 0, rules_type)
@@ -222,7 +238,10 @@ class Engine:
 
     @cached_property
     def results(self) -> Kernel:
-        rules_type, state_type, score, outcome = self.rules_type, self.state_type, self.score, self.outcome
+        rules_type = self.rules_type
+        state_type = self.state_type
+        score = self.score
+        outcome = self.outcome
 
         def results(data: Array, states: Array, scores: Array, outcomes: Array) -> None:
             rules = record_at(data, 0, rules_type)
@@ -237,7 +256,8 @@ class Engine:
     @cache  # noqa: B019
     def choose_many(self, choose: Chooser) -> Kernel:
         """Asks a compiled player. It gets a copy of each state, which it may change and draw from."""
-        rules_type, state_type = self.rules_type, self.state_type
+        rules_type = self.rules_type
+        state_type = self.state_type
 
         def choose_many(data: Array, states: Array, actions: Array) -> None:
             rules = record_at(data, 0, rules_type)

@@ -41,7 +41,8 @@ def allow(state: Record, action: int) -> None:
 @inlined
 def allow_set(state: Record, first_action: int, members: int) -> None:
     """Allows `first_action + member` for every member."""
-    word, place = wide(first_action) >> 6, wide(first_action) & 63
+    word = wide(first_action) >> 6
+    place = wide(first_action) & 63
     state.legal[word] |= shift_up(members, place)
     state.legal[word + 1] |= shift_down(shift_down(members, 1), 63 - place)
 

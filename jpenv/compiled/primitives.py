@@ -108,7 +108,8 @@ def where_between(values: Array, start: int, low: int, high: int) -> int:
 
 def _spreader(size: int) -> Callable[[Array, int, int], None]:
     def emit(call: Emitter, out: Any, start: Any, members: Any) -> None:
-        builder, block = call.builder, ir.VectorType(ir.IntType(8), size)
+        builder = call.builder
+        block = ir.VectorType(ir.IntType(8), size)
         flags = builder.bitcast(builder.trunc(members, ir.IntType(size)), ir.VectorType(ir.IntType(1), size))
         builder.store(builder.zext(flags, block), call.bytes_at(0, start, size, block), align=1)
 
@@ -121,11 +122,13 @@ def _spreader(size: int) -> Callable[[Array, int, int], None]:
     return spread_bits
 
 
-spread, spread_16 = _spreader(64), _spreader(16)
+spread = _spreader(64)
+spread_16 = _spreader(16)
 
 
 def _emit_copy_values(call: Emitter, out: Any, start: Any, values: Any) -> None:
-    source, byte = call.array(2), ir.IntType(8)
+    source = call.array(2)
+    byte = ir.IntType(8)
     call.bytes_at(0, call.builder.add(start, call.builder.sub(source.nitems, WORD(1))), 1, byte)
     cgutils.raw_memcpy(call.builder, call.bytes_at(0, start, 1, byte), source.data, source.nitems, 1)
 

@@ -53,7 +53,8 @@ def copy_floats(out: Array, start: int, values: Array, first: int) -> None:
 def _emit_add_weighted(
     call: Emitter, out: Any, start: Any, weights: Any, at: Any, inputs: Any, first: Any, members: Any
 ) -> None:
-    builder, kind = call.builder, call.types[4].dtype
+    builder = call.builder
+    kind = call.types[4].dtype
     total = cgutils.alloca_once_value(builder, _load(call, 0, start))
     rest = cgutils.alloca_once_value(builder, members)
     test, body, done = (builder.append_basic_block(name) for name in ("test", "body", "done"))
@@ -62,7 +63,8 @@ def _emit_add_weighted(
     left = builder.load(rest)
     builder.cbranch(builder.icmp_unsigned("!=", left, WORD(0)), body, done)
     builder.position_at_end(body)
-    member, size = builder.cttz(left, cgutils.true_bit), kind.bitwidth // 8
+    member = builder.cttz(left, cgutils.true_bit)
+    size = kind.bitwidth // 8
     place = builder.mul(builder.add(first, member), WORD(size))
     value = builder.load(call.bytes_at(4, place, size, call.context.get_value_type(kind)))
     one = builder.insert_element(
@@ -88,7 +90,9 @@ def add_weighted(
 
 
 def _emit_rectified_dot(call: Emitter, values: Any, start: Any, weights: Any, at: Any) -> Any:
-    builder, block, size = call.builder, _load(call, 0, start), BLOCK
+    builder = call.builder
+    block = _load(call, 0, start)
+    size = BLOCK
     rectified = builder.select(builder.fcmp_ordered(">", block, _FLOATS(None)), block, _FLOATS(None))
     terms = builder.fmul(rectified, _load(call, 2, at))
     while size > 1:

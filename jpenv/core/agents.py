@@ -96,7 +96,8 @@ def construct(kind: Callable[..., Any], game: Game, options: dict[str, Any], nam
     )
     arguments = (game,) if wants_game else ()
     if first is not None and first.name == "game" and first.kind == first.KEYWORD_ONLY:
-        arguments, options = (), {**options, "game": game}
+        arguments = ()
+        options = {**options, "game": game}
     try:
         parameters.bind(*arguments, **options)
     except TypeError as fault:

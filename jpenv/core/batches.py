@@ -41,7 +41,9 @@ class Batch:
     """Build one with `jpenv.batch` or `jpenv.batch_from`. `rows` are slot numbers, or a flag for each."""
 
     def __init__(self, game: Game, options: BatchOptions) -> None:
-        self.game, self.options, self.num_envs = game, options, options.num_envs
+        self.game = game
+        self.options = options
+        self.num_envs = options.num_envs
         self.states = game.new_states(self.num_envs)
         # Which actions of the last step `on_illegal="random"` replaced.
         self.replaced = np.zeros(self.num_envs, np.bool_)
@@ -75,7 +77,8 @@ class Batch:
         if not self._dealt:
             self._seed(0, self.check_rows(None))
             self._deal(self.check_rows(None))
-        self._deal_keys[chosen], self._episodes[chosen] = keys, 0
+        self._deal_keys[chosen] = keys
+        self._episodes[chosen] = 0
         self._deal(chosen)
 
     def current(self) -> Step:
@@ -155,7 +158,8 @@ class Batch:
         """Overwrites `rows` with copies of another batch's games, as a search tree stores new nodes."""
         self._require_dealt()
         source._require_dealt()
-        chosen, taken = self.check_rows(rows), source.check_rows(source_rows, distinct=False)
+        chosen = self.check_rows(rows)
+        taken = source.check_rows(source_rows, distinct=False)
         if source.game != self.game or len(chosen) != len(taken):
             raise OptionError(
                 f"assign needs {len(chosen)} rows of {self.game}, not {len(taken)} of {source.game}"
@@ -193,7 +197,8 @@ class Batch:
 
     def _adopt(self, states: States, moves: list[list[tuple[int, int]]], seed: Seeds = 0) -> None:
         self._seed(seed, self.check_rows(None))
-        self.states, self._dealt = states, True
+        self.states = states
+        self._dealt = True
         self._moves = [list(each) for each in moves] if self.options.history else None
 
     def _draw(self, rows: slice | NDArray[np.int64]) -> NDArray[np.int64]:
@@ -215,10 +220,13 @@ class Batch:
             )
         if given.dtype == np.uint64:  # Its largest value would turn into NO_ACTION.
             given = np.minimum(given, np.uint64(2**62))
-        checked, due = given.astype(np.int64), _EVERY_ROW
+        checked = given.astype(np.int64)
+        due = _EVERY_ROW
         if chosen is not None:
-            checked, due = np.full(self.num_envs, NO_ACTION, np.int64), np.zeros(self.num_envs, np.bool_)
-            checked[chosen], due[chosen] = given, True
+            checked = np.full(self.num_envs, NO_ACTION, np.int64)
+            due = np.zeros(self.num_envs, np.bool_)
+            checked[chosen] = given
+            due[chosen] = True
         if self.options.on_illegal == "random":
             self.replaced = np.zeros(self.num_envs, np.bool_)
         row = first_illegal.run(self.states, checked, due, 0)
@@ -239,7 +247,9 @@ class Batch:
         return IllegalActionError(f"slot {row}: {cause}")
 
     def _play(self, actions: NDArray[np.int64], observe: bool = True) -> Step:
-        game, options, encoder = self.game, self.options, self.game.encoder()
+        game = self.game
+        options = self.options
+        encoder = self.game.encoder()
         if self._moves:
             played = (actions != NO_ACTION).nonzero()[0]
             for row, seat, action in np.stack([played, self.seat[played], actions[played]], axis=1).tolist():

@@ -58,7 +58,8 @@ class Encoder(ABC):
     @property
     def slices(self) -> MappingProxyType[str, slice]:
         """Where each field lies along the last axis."""
-        found, start = {}, 0
+        found = {}
+        start = 0
         for field in self.fields:
             found[field.name] = slice(start, start + math.prod(field.shape))
             start = found[field.name].stop
@@ -78,7 +79,9 @@ class CompiledEncoder(Encoder):
     def __init__(
         self, name: str, write: Writer, fields: Sequence[Field], leading: tuple[int, ...] = ()
     ) -> None:
-        self.name, self.write, self.fields = name, write, tuple(fields)
+        self.name = name
+        self.write = write
+        self.fields = tuple(fields)
         self.shape = (*leading, sum(math.prod(field.shape) for field in fields))
 
     def make_space(self) -> spaces.Box:

@@ -34,7 +34,8 @@ class FunctionEncoder(Encoder):
             raise OptionError(
                 f"give a function of the view and its Gymnasium space, not {function!r}, {space!r}"
             )
-        self.function, self._space = function, space
+        self.function = function
+        self._space = space
         self.name = name or str(getattr(function, "__name__", type(function).__name__))
 
     def make_space(self) -> spaces.Space[Any]:

@@ -197,7 +197,8 @@ def game(name: str | Game, /, **options: Any) -> Game:
         reward = options.pop("reward", name.reward)
         ruleset = _ruleset(name.id, {**name.ruleset.options, **options}) if options else name.ruleset
         return Game(ruleset, observation, reward)
-    observation, reward = options.pop("observation", None), options.pop("reward", "outcome")
+    observation = options.pop("observation", None)
+    reward = options.pop("reward", "outcome")
     return Game(_ruleset(name, options), observation, reward)
 
 

@@ -38,7 +38,8 @@ class Position:
     def __init__(
         self, game: Game, states: States, moves: Sequence[tuple[int, int]] = (), origin: Origin | None = None
     ) -> None:
-        self.game, self.origin = game, origin
+        self.game = game
+        self.origin = origin
         # A batch of one, which is what the kernels take.
         self.states = states
         self.moves = list(moves)
@@ -114,7 +115,8 @@ class Position:
 
     def apply(self, action: int | str) -> NDArray[np.float64]:
         """Plays an action, given by id or name, in place. Returns each seat's reward."""
-        game, seat = self.game, self.seat
+        game = self.game
+        seat = self.seat
         action = game.check_action(action)
         reward = np.empty(game.players)
         if game.engine.step_one.run(game.ruleset.data, self.states, action, game.dense, reward) == ILLEGAL:

@@ -74,7 +74,8 @@ class Replay:
         names: Sequence[str] | None = None,
         note: str = "",
     ) -> None:
-        self.game, self.note = start.game, str(note)
+        self.game = start.game
+        self.note = str(note)
         self.names = tuple(
             tidy(str(name)) for name in names or (f"player_{seat}" for seat in range(self.game.players))
         )

@@ -27,8 +27,10 @@ class SavedPosition(Schema):
 
 
 def export_position(position: Position) -> dict[str, Any]:
-    game, record = position.game, position.record
-    encoder, names = game.encoder().name, game.ruleset.action_names
+    game = position.game
+    record = position.record
+    encoder = game.encoder().name
+    names = game.ruleset.action_names
     return {
         "format": 1,
         "game": game.id,

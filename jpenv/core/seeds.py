@@ -47,7 +47,8 @@ def slot_keys(seed: Seeds, stream: Stream, slots: int) -> NDArray[np.int64]:
 
 def derived(parents: NDArray[np.int64], numbers: ArrayLike) -> NDArray[np.int64]:
     """Each parent key's own key for a number, such as an episode or a move."""
-    seeds, counters = np.empty(len(parents), np.int64), np.empty(len(parents), np.int64)
+    seeds = np.empty(len(parents), np.int64)
+    counters = np.empty(len(parents), np.int64)
     counters[:] = numbers
     derive_seeds.run(np.ascontiguousarray(parents), counters, seeds)
     return seeds

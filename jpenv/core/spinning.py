@@ -11,7 +11,8 @@ from ..compiled.emitting import WORD, Emitter, primitive
 from ..compiled.jit import Array, Kernel
 
 # In turns of an empty loop: about a third of a millisecond, and the time for another thread to drop the GIL.
-_PATIENCE, _COURTESY = 1_000_000, 15_000
+_PATIENCE = 1_000_000
+_COURTESY = 15_000
 
 
 def _emit_add(call: Emitter, counters: Any, index: Any, amount: Any) -> Any:

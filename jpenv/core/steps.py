@@ -20,7 +20,9 @@ class Final:
     """The games that a step ended, in the order of `indices`. It computes what is asked for, when asked."""
 
     def __init__(self, game: Game, indices: NDArray[np.int64], states: States) -> None:
-        self.game, self.indices, self.states = game, indices, states
+        self.game = game
+        self.indices = indices
+        self.states = states
 
     def __len__(self) -> int:
         return len(self.indices)

@@ -27,7 +27,8 @@ class Player:
     """One agent, as it sits at many games at once."""
 
     def __init__(self, source: Any, game: Game) -> None:
-        self.source, self.game = source, game
+        self.source = source
+        self.game = game
         self.agent = build_agent(source, game)
         self.name = name_of(source)
         self.stateless = bool(getattr(self.agent, "stateless", False))
@@ -97,7 +98,8 @@ class Table:
     """`settings` are those of `jpenv.batch`. The batch does not reset by itself: deal, then call `seat`."""
 
     def __init__(self, game: Game, num_envs: int, players: Sequence[Player], **settings: Any) -> None:
-        self.game, self.players = game, list(players)
+        self.game = game
+        self.players = list(players)
         history = settings.pop("history", False) or any(player.uses_history for player in players)
         self.batch: Batch = make_batch(game, num_envs, autoreset=False, history=history, **settings)
         # For each game and seat: an index into `players`, or OWNER.
@@ -107,7 +109,9 @@ class Table:
 
     def seat(self, rows: Rows, seating: NDArray[np.int64], keys: NDArray[np.int64]) -> None:
         """Seats players at newly dealt games. A game's agents draw on its key alone, whatever its row."""
-        self.seating[rows], self._keys[rows], self._decisions[rows] = seating, keys, 0
+        self.seating[rows] = seating
+        self._keys[rows] = keys
+        self._decisions[rows] = 0
         for index, player in enumerate(self.players):
             if player.needs_beginning:
                 for seat in range(self.game.players):
@@ -123,7 +127,8 @@ class Table:
         """The players' actions, with -1 in the owner's rows."""
         actions = np.full(len(movers), NO_ACTION, np.int64)
         for index in set(movers.tolist()) - {OWNER}:
-            player, rows = self.players[index], np.flatnonzero(movers == index)
+            player = self.players[index]
+            rows = np.flatnonzero(movers == index)
             seeds = derived(self._keys[rows], self._decisions[rows])
             actions[rows] = player.decide(rows, self.batch.views(rows, seeds, player.observation))
             self._decisions[rows] += 1

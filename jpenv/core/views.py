@@ -33,8 +33,12 @@ class Views(Sequence["View"]):
         moves: Sequence[Moves] | None,
         encoder: EncoderChoice,
     ) -> None:
-        self.game, self.states, self.seats, self.seeds = game, states, seats, seeds
-        self._moves, self._encoder = moves, encoder
+        self.game = game
+        self.states = states
+        self.seats = seats
+        self.seeds = seeds
+        self._moves = moves
+        self._encoder = encoder
 
     @classmethod
     def of(
@@ -93,7 +97,8 @@ class Views(Sequence["View"]):
         if isinstance(index, slice):
             return [self[row] for row in range(len(self))[index]]
         moves = () if self._moves is None else self._moves[index]
-        seat, seed = int(self.seats[index]), int(self.seeds[index])
+        seat = int(self.seats[index])
+        seed = int(self.seeds[index])
         return View(self.game, self.states[index][None], seat, seed, moves, self._encoder)
 
 
@@ -103,8 +108,12 @@ class View:
     def __init__(
         self, game: Game, states: States, seat: int, seed: int, moves: Moves, encoder: EncoderChoice
     ) -> None:
-        self.game, self.seat = game, seat
-        self._states, self._seed, self._moves, self._encoder = states, seed, moves, encoder
+        self.game = game
+        self.seat = seat
+        self._states = states
+        self._seed = seed
+        self._moves = moves
+        self._encoder = encoder
 
     @property
     def _guess(self) -> Position:

@@ -26,8 +26,11 @@ class Artist(ABC):
     ) -> None:
         """`last_revealing` is the latest position of this game that was `revealed`, if the caller kept it."""
         self.last_revealing = last_revealing
-        self.position, self.viewer, self.game = position, viewer, position.game
-        self.rules, self.state = position.game.ruleset.rules, position.record
+        self.position = position
+        self.viewer = viewer
+        self.game = position.game
+        self.rules = position.game.ruleset.rules
+        self.state = position.record
         self.names = names or [""] * self.game.players
         self.last_action = self.game.action_name(position.moves[-1][1]) if position.moves else ""
 

@@ -90,7 +90,9 @@ def part_of(figure: Figure, part: int, parts: int) -> Figure:
 def _frond() -> tuple[Points, ...]:
     leaves = []
     for step in range(7):
-        x, y, length = 19 + 9.5 * step, 47 - 6.4 * step + 0.33 * step**2, 23 - 2.2 * step
+        x = 19 + 9.5 * step
+        y = 47 - 6.4 * step + 0.33 * step**2
+        length = 23 - 2.2 * step
         leaf = curve(f"0,0! {length * 0.4},-6 {length},0! {length * 0.4},5")
         leaves += [turned(leaf, x, y, 0.09 * step - 0.6 + side) for side in (-0.95, 0.95)]
     return (curve("5,57! 40,22 95,17! 42,26 7,60!"), *leaves)

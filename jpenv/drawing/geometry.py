@@ -59,14 +59,16 @@ def grid(box: Box, count: int, width: float, height: float, gap: float = 4, most
 
     def scale_for(columns: int) -> float:
         rows = math.ceil(count / columns)
-        wide, high = columns * (width + gap) - gap, rows * (height + gap) - gap
+        wide = columns * (width + gap) - gap
+        high = rows * (height + gap) - gap
         return min(box.width / wide, box.height / high, most)
 
     if not count:
         return []
     columns = max(range(count, 0, -1), key=scale_for)
     scale = scale_for(columns)
-    across, down = (width + gap) * scale, (height + gap) * scale
+    across = (width + gap) * scale
+    down = (height + gap) * scale
     return [
         Box(box.x + each % columns * across, box.y + each // columns * down, width * scale, height * scale)
         for each in range(count)
@@ -81,7 +83,8 @@ def hexagon(x: float, y: float, radius: float) -> Points:
 
 def turned(points: Sequence[Point], x: float, y: float, angle: float) -> Points:
     """The points, turned about the origin and then moved to (x, y)."""
-    cos, sin = math.cos(angle), math.sin(angle)
+    cos = math.cos(angle)
+    sin = math.sin(angle)
     return tuple((x + a * cos - b * sin, y + a * sin + b * cos) for a, b in points)
 
 

@@ -46,7 +46,8 @@ def fitted(text: str, size: float, bold: bool, room: float) -> tuple[str, float]
     if width_of(text, size, bold) <= room or not text:
         return text, size
     size = max(room / width_of(text, 1, bold), size * _SMALLEST)
-    short, kept = text, len(text)
+    short = text
+    kept = len(text)
     while kept > 1 and width_of(short, size, bold) > room + 0.01:
         # The end stays too, since names often differ only there.
         kept -= 1

@@ -45,9 +45,11 @@ def _rectangle(pen: ImageDraw.ImageDraw, shape: Rectangle, zoom: float) -> None:
     half = shape.weight / 2 if shape.stroke else 0
     box = shape.box.inset(-half)
     left, top = round(box.x * zoom), round(box.y * zoom)
-    width, height = max(round(box.width * zoom) - 1, 0), max(round(box.height * zoom) - 1, 0)
+    width = max(round(box.width * zoom) - 1, 0)
+    height = max(round(box.height * zoom) - 1, 0)
     radius = round((shape.radius + half) * zoom) if shape.radius else 0
-    corners, weight = (left, top, left + width, top + height), max(round(2 * half * zoom), 1)
+    corners = (left, top, left + width, top + height)
+    weight = max(round(2 * half * zoom), 1)
     if 2 * radius >= max(width, height) - 1:
         pen.ellipse(corners, shape.fill, shape.stroke, weight)
     else:
@@ -74,10 +76,12 @@ def _text(pen: ImageDraw.ImageDraw, text: Text, zoom: float) -> None:
 def _text_mask(text: str, bold: bool, width: int, size: float) -> tuple[Image.Image, float]:
     """Written large and then scaled, because small letters snap to pixels and would change their width."""
     words = spelled(text).split(" ")
-    lengths, space = [font().getlength(word) for word in words], 0.27 * FONT_SIZE
+    lengths = [font().getlength(word) for word in words]
+    space = 0.27 * FONT_SIZE
     length = max(sum(lengths) + space * (len(words) - 1), 1)
     mask = Image.new("L", (round(length) + 2 * _MARGIN, round(FONT_SIZE * 1.3)))
-    pen, x = ImageDraw.Draw(mask), float(_MARGIN)
+    pen = ImageDraw.Draw(mask)
+    x = float(_MARGIN)
     for word, advance in zip(words, lengths, strict=True):
         pen.text((x, FONT_SIZE), word, 255, font(), "ls", stroke_width=int(bold), stroke_fill=255)
         if bold:

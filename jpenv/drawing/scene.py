@@ -88,7 +88,10 @@ class Canvas:
     """Adds to a scene, in coordinates of its own."""
 
     def __init__(self, scene: Scene, x: float = 0, y: float = 0, scale: float = 1) -> None:
-        self.scene, self._x, self._y, self._scale = scene, x, y, scale
+        self.scene = scene
+        self._x = x
+        self._y = y
+        self._scale = scale
 
     def within(self, box: Box, width: float, height: float) -> Canvas:
         """A canvas of this size, scaled to fit into the middle of the box."""

@@ -21,7 +21,9 @@ class Story:
     """It plays on in `position` itself. `artist` is always that of the latest move."""
 
     def __init__(self, position: Position, seat: int | None, names: Sequence[str]) -> None:
-        self.position, self.seat, self.names = position, seat, names
+        self.position = position
+        self.seat = seat
+        self.names = names
         self.entries: list[Entry] = []
         self._last_revealing: Position | None = None
         self.artist = self._artist()

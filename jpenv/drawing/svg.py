@@ -63,7 +63,8 @@ def _element(shape: Shape) -> str:
     if isinstance(shape, Stamp):
         place = f"translate({_number(shape.x)} {_number(shape.y)}) scale({shape.scale:.3f})"
         return f'<use href="#jpenv-{shape.figure.name}" transform="{place}" fill="{shape.colour}"/>'
-    baseline, weight = shape.y + shape.size * CAPITAL / 2, ' font-weight="bold"' if shape.bold else ""
+    baseline = shape.y + shape.size * CAPITAL / 2
+    weight = ' font-weight="bold"' if shape.bold else ""
     # With its length fixed, a line fits in whichever font the viewer has.
     place = f'x="{_number(shape.x)}" textLength="{_number(shape.width)}" lengthAdjust="spacingAndGlyphs"'
     letters = f'font-size="{_number(shape.size)}" fill="{shape.colour}"{weight}'

@@ -25,7 +25,8 @@ class Window:
         if threading.current_thread() is not threading.main_thread():
             return False
         if self._root is None and not self._unavailable:
-            self._root, self._owner = _new_root(), os.getpid()
+            self._root = _new_root()
+            self._owner = os.getpid()
             self._unavailable = self._root is None
             if self._root is not None:
                 self._root.protocol("WM_DELETE_WINDOW", self._dismiss)

@@ -78,9 +78,11 @@ def load_components(schema: type[SetType], game: str, folder: Path, source: Any)
     if isinstance(source, str) and canonical(source) in built_in_sets(folder):
         return _built_in(schema, folder / f"{canonical(source)}.yaml"), canonical(source)
     if isinstance(source, Mapping):
-        data, origin = source, "components"
+        data = source
+        origin = "components"
     elif isinstance(source, str | os.PathLike) and (Path(source).suffix or os.path.exists(source)):
-        data, origin = read_mapping(source, ComponentError), str(source)
+        data = read_mapping(source, ComponentError)
+        origin = str(source)
     else:
         raise ComponentError(
             unknown("component set", source, built_in_sets(folder)) + ", or a YAML file's path"

@@ -39,7 +39,9 @@ class _Loader(yaml.SafeLoader):
         self._sizes: dict[int, int] = {}
 
     def compose_node(self, parent: yaml.Node | None, index: Any) -> Any:
-        mark, is_alias, before = self.peek_event().start_mark, self.check_event(yaml.AliasEvent), self._values
+        mark = self.peek_event().start_mark
+        is_alias = self.check_event(yaml.AliasEvent)
+        before = self._values
         self._depth += 1
         if self._depth > MOST_DEPTH:
             raise _fault(_TOO_DEEP, mark)

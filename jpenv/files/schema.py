@@ -111,7 +111,8 @@ class Schema(BaseModel):
     def _check_keys(cls, data: Any) -> Any:
         if not isinstance(data, Mapping):
             return data
-        fields, checked = cls.model_fields, {}
+        fields = cls.model_fields
+        checked = {}
         for key, value in data.items():
             name = key if key in fields else key_form(key)
             if name not in fields:

@@ -12,7 +12,8 @@ if TYPE_CHECKING:
 
 
 def action_kinds(components: Components) -> tuple[ActionKind, ...]:
-    gaps, tiles = components.outline.gap_names, range(len(components.outline.cells))
+    gaps = components.outline.gap_names
+    tiles = range(len(components.outline.cells))
     pieces = components.piece_names
     return (
         _each("crack", "gap", gaps, "Puts a chisel in the gap, dulling one more for each rock."),

@@ -24,7 +24,8 @@ class Skeleton(Schema):
 
     @property
     def part_names(self) -> list[str]:
-        name, parts = self.name.value, self.parts.value
+        name = self.name.value
+        parts = self.parts.value
         return [name] if parts == 1 else [f"{name} {number}" for number in range(1, parts + 1)]
 
 
@@ -97,7 +98,8 @@ class Components(ComponentSet):
         return self
 
     def _check_tiles(self) -> None:
-        tiles, parts = sum(self.piece_copies), len(self.piece_names) - FIRST_PART
+        tiles = sum(self.piece_copies)
+        parts = len(self.piece_names) - FIRST_PART
         fossils = tiles - self.bone_piles.value
         if parts > MAX_PIECES - FIRST_PART:
             raise ValueError(f"skeletons: they have {parts} parts; the most is {MAX_PIECES - FIRST_PART}")
@@ -109,7 +111,8 @@ class Components(ComponentSet):
             raise ValueError(f"plant_points: give a score for each count from 1 to {self.plants.value}")
 
     def _check_outline(self) -> None:
-        outline, tiles = self.outline, sum(self.piece_copies)
+        outline = self.outline
+        tiles = sum(self.piece_copies)
         for tile, cell in enumerate(outline.cells):
             if outline.tile_at[cell] != tile:
                 raise ValueError(f"extra_cells: {list(cell)} is there twice, or lies in the rings; keep one")

@@ -50,7 +50,8 @@ def _check_slab(rules: Record, state: Record) -> None:
 
 
 def _check_tile_counts(components: Components, rules: Record, state: Record) -> None:
-    completed, stand_ins = state.skeletons.sum(axis=0), state.stand_ins.tolist()
+    completed = state.skeletons.sum(axis=0)
+    stand_ins = state.stand_ins.tolist()
     for piece, name in enumerate(components.piece_names):
         in_skeletons = int(completed[rules.kind_of[piece]]) if piece >= FIRST_PART else 0
         most = in_skeletons if is_part(rules, piece) else 0
@@ -70,7 +71,8 @@ def _check_hand(components: Components, rules: Record, state: Record, seat: int)
         most = state.loose[seat, piece] if is_part(rules, piece) and not rules.concealed else 0
         require(state.secret[seat, piece] <= most, f"{place}.secret: at most {most} of {name!r} can be")
     for at in range(state.glimpses[seat]):
-        holder, piece = state.glimpsed_holder[seat, at], state.glimpsed_piece[seat, at]
+        holder = state.glimpsed_holder[seat, at]
+        piece = state.glimpsed_piece[seat, at]
         is_there = holder != seat and glimpsed(state, seat, holder, piece) <= state.secret[holder, piece]
         require(is_there, f"{place}.glimpses: each must be a secret tile of another player")
     require(state.peeked[seat] & ~state.face_down == 0, f"{place}.peeked: each must be a face-down tile")
@@ -105,7 +107,8 @@ def _check_items(rules: Record, state: Record) -> None:
 
 
 def _check_phase(rules: Record, state: Record) -> None:
-    pool, on_slab = int(state.pool.sum()), chisels_on_slab(rules, state, state.active)
+    pool = int(state.pool.sum())
+    on_slab = chisels_on_slab(rules, state, state.active)
     if state.phase != Phase.PICK:
         require(state.seat == state.active, "seat: only in the 'pick' phase may it differ from active")
         require(pool == 0 and not state.claim.any(), "pool and claim belong to the 'pick' phase")

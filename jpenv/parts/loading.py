@@ -94,7 +94,9 @@ def _index(place: str, kind: str, name: str, names: Sequence[str]) -> int:
 
 
 def _read_turn(rules: Record, saved: SavedState, state: Record) -> None:
-    state.turn, state.phase, state.pending = saved.turn, PHASE_NAMES.index(saved.phase), saved.pending
+    state.turn = saved.turn
+    state.phase = PHASE_NAMES.index(saved.phase)
+    state.pending = saved.pending
     state.active = _seat(rules, "active", saved.active)
     state.seat = state.active if saved.seat is None else _seat(rules, "seat", saved.seat)
     for name in ALLOWANCES:
@@ -105,14 +107,16 @@ def _read_slab(components: Components, rules: Record, saved: SavedState, state: 
     for tile, name in saved.tiles.items():
         require(tile < rules.tiles, f"tiles: there is no tile {tile}; give 0 to {rules.tiles - 1}")
         state.piece[tile] = _index(f"tiles.{tile}", "piece", name, components.piece_names)
-    state.slab, state.face_down = set_of(saved.tiles), set_of(saved.face_down)
+    state.slab = set_of(saved.tiles)
+    state.face_down = set_of(saved.face_down)
     outline = components.outline
     present = {
         outline.gap_names[gap]: gap
         for gap, (a, b) in enumerate(outline.gaps)
         if has(state.slab, a) and has(state.slab, b)
     }
-    names, gaps = list(present), list(present.values())
+    names = list(present)
+    gaps = list(present.values())
     for name, rocks in saved.rocks.items():
         state.rocks[gaps[_index("rocks", "gap", name, names)]] = rocks
     state.chisel[:] = NOBODY
@@ -126,13 +130,17 @@ def _read_slab(components: Components, rules: Record, saved: SavedState, state: 
 def _read_player(
     components: Components, rules: Record, player: SavedPlayer, state: Record, seat: int
 ) -> None:
-    place, pieces = f"players[{seat}]", components.piece_names
+    place = f"players[{seat}]"
+    pieces = components.piece_names
     in_hand = bool(state.phase == Phase.PLACE and state.active == seat)
     dull = int(rules.chisels) - int((state.chisel == seat).sum()) - in_hand - player.sharp
     require(dull >= 0, f"{place}: has more than {rules.chisels} chisels")
     require(player.dull in (None, dull), f"{place}.dull: the other chisels leave {dull}")
-    state.sharp[seat], state.dull[seat], state.amber[seat] = player.sharp, dull, player.amber
-    state.claim[seat], state.peeked[seat] = player.claim, set_of(player.peeked)
+    state.sharp[seat] = player.sharp
+    state.dull[seat] = dull
+    state.amber[seat] = player.amber
+    state.claim[seat] = player.claim
+    state.peeked[seat] = set_of(player.peeked)
     state.items[seat] = _cards(f"{place}.items", components, player.items)
     _read_counts(f"{place}.loose", "piece", pieces, player.loose, state.loose[seat])
     _read_counts(f"{place}.secret", "piece", pieces, player.secret, state.secret[seat])
@@ -149,7 +157,8 @@ def _read_player(
     ]
     state.glimpses[seat] = len(glimpses)
     for at, (holder, piece) in enumerate(sorted(glimpses)):
-        state.glimpsed_holder[seat, at], state.glimpsed_piece[seat, at] = holder, piece
+        state.glimpsed_holder[seat, at] = holder
+        state.glimpsed_piece[seat, at] = piece
 
 
 def _read_counts(

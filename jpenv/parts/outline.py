@@ -59,7 +59,8 @@ def _ends(cell: Cell, other: Cell) -> list[frozenset[Cell]]:
 
 def reach(start: int, neighbours: list[list[int]]) -> set[int]:
     """The tiles that hang together with `start`."""
-    found, waiting = {start}, [start]
+    found = {start}
+    waiting = [start]
     while waiting:
         new = set(neighbours[waiting.pop()]) - found
         found |= new

@@ -32,11 +32,13 @@ def resample(rules: Record, state: Record, viewer: int) -> None:
     for place in range(draw.in_hands):
         if not rules.concealed:
             state.secret[draw.holders[place], draw.pieces[place]] += 1
-    tiles, place = hidden_tiles(state, viewer), draw.in_hands
+    tiles = hidden_tiles(state, viewer)
+    place = draw.in_hands
     while tiles != 0:
         _swap(draw, place, place + below(state, draw.total - place))
         state.piece[lowest(tiles)] = draw.pieces[place]
-        tiles, place = without_lowest(tiles), place + 1
+        tiles = without_lowest(tiles)
+        place = place + 1
     cards = first_n(rules.items) & ~state.played_items & ~state.items[viewer]
     for seat in range(rules.players):
         if seat != viewer:
@@ -110,7 +112,8 @@ def _repair_hands(rules: Record, state: Record, draw: Record) -> None:
     """For hands so full that fair deals keep failing. Its result is valid, but not quite evenly spread."""
     whole = _fill_hands(rules, state, draw)
     while whole > 0:
-        a, b = below(state, draw.in_hands), below(state, draw.movable)
+        a = below(state, draw.in_hands)
+        b = below(state, draw.movable)
         if b < draw.in_hands or draw.pieces[a] != BONE_PILE:
             _swap(draw, a, b)
             after = _fill_hands(rules, state, draw)

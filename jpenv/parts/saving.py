@@ -13,8 +13,10 @@ ALLOWANCES = ("purchases", "sales_left", "ignore_rocks", "discount", "may_save")
 def export_state(components: Components, players: int, record: Record) -> dict[str, Any]:
     # One call reads every field; reading them one by one takes ten times as long.
     state = dict(zip(STATE.names or (), record.item(), strict=True))
-    pieces, gaps = components.piece_names, components.outline.gap_names
-    shown, owners = state["piece"].tolist(), state["chisel"].tolist()
+    pieces = components.piece_names
+    gaps = components.outline.gap_names
+    shown = state["piece"].tolist()
+    owners = state["chisel"].tolist()
     return {
         "turn": state["turn"],
         "active": state["active"],

@@ -20,7 +20,10 @@ def describe(components: Components, rules: Record, state: Record, viewer: int) 
 
 class _Description:
     def __init__(self, components: Components, rules: Record, state: Record, viewer: int) -> None:
-        self.components, self.rules, self.state, self.viewer = components, rules, state, viewer
+        self.components = components
+        self.rules = rules
+        self.state = state
+        self.viewer = viewer
 
     def lines(self) -> Iterator[str]:
         state = self.state
@@ -37,7 +40,8 @@ class _Description:
             yield from self._player(seat)
 
     def _situation(self) -> str:
-        rules, state = self.rules, self.state
+        rules = self.rules
+        state = self.state
         if state.status == Status.TRUNCATED:
             return "The game was cut off."
         if state.status == Status.TERMINATED:
@@ -54,7 +58,8 @@ class _Description:
         )
 
     def _slab(self) -> list[str]:
-        state, outline = self.state, self.components.outline
+        state = self.state
+        outline = self.components.outline
         places = [(2 * r, (2 * q + r) * _COLUMNS_PER_CELL // 2) for q, r in outline.cells]
         labels = [(*places[tile], self._tile_label(tile)) for tile in members_of(state.slab)]
         for gap, (a, b) in enumerate(outline.gaps):
@@ -63,7 +68,8 @@ class _Description:
                 label = open_label if state.chisel[gap] == NOBODY else f"[{state.chisel[gap]}]"
                 labels.append(((places[a][0] + places[b][0]) // 2, (places[a][1] + places[b][1]) // 2, label))
         starts = sorted((row, column - len(label) // 2, label) for row, column, label in labels)
-        top, left = starts[0][0], min(column for _, column, _ in starts)
+        top = starts[0][0]
+        left = min(column for _, column, _ in starts)
         rows = [""] * (starts[-1][0] - top + 1)
         for row, column, label in starts:
             rows[row - top] = rows[row - top].ljust(column - left) + label
@@ -78,7 +84,8 @@ class _Description:
         return f"{tile}({short})" if has(self.state.face_down, tile) else f"{tile} {short}"
 
     def _tile_lists(self) -> Iterator[str]:
-        state, names = self.state, self.components.piece_names
+        state = self.state
+        names = self.components.piece_names
         seen = members_of(state.slab & ~hidden_tiles(state, self.viewer))
         yield (
             "Slab: "
@@ -94,7 +101,9 @@ class _Description:
             yield f"Rocks under chisels: {', '.join(covered)}."
 
     def _player(self, seat: int) -> Iterator[str]:
-        rules, state, viewer = self.rules, self.state, self.viewer
+        rules = self.rules
+        state = self.state
+        viewer = self.viewer
         yield (
             f"Seat {seat}{' (you)' if seat == viewer else ''}: score {score(rules, state, seat)}, "
             f"{state.sharp[seat]} sharp, {state.dull[seat]} dull, {state.amber[seat]} amber."

@@ -85,9 +85,11 @@ def _check_markers(rules: Record, names: Names, state: Record) -> None:
         fits = placed == order[: order.index(state.seat)]
         rule = "they are placed clockwise from the Hammond holder, and one is still to come"
     elif state.phase == Phase.HAMMOND:
-        fits, rule = placed == order, "every seat has one"
+        fits = placed == order
+        rule = "every seat has one"
     elif state.phase == Phase.OVER:
-        fits, rule = not placed, "no seat has one"
+        fits = not placed
+        rule = "no seat has one"
     else:
         fits = set(placed).isdisjoint(order[: order.index(state.actor)])
         rule = "the seats that have acted have none"

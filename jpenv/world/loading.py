@@ -85,7 +85,8 @@ class _Box:
     """The pieces of one kind. Each can be taken out once."""
 
     def __init__(self, kind: str, names: Sequence[str]) -> None:
-        self.kind, self.names = kind, names
+        self.kind = kind
+        self.names = names
         self.taken_for: dict[int, str] = {}
 
     def number(self, key: str, name: str) -> int:
@@ -115,7 +116,9 @@ class _Box:
 def import_state(rules: Record, names: Names, data: Any, state: Record) -> None:
     saved = validate(SavedState, data, "position: state", PositionError)
     try:
-        state.round_number, state.danger, state.entertainment = saved.round, saved.danger, saved.entertainment
+        state.round_number = saved.round
+        state.danger = saved.danger
+        state.entertainment = saved.entertainment
         _read_seats(rules, names, saved, state)
         _read_tiles(rules, names, saved, state)
         _read_cards(rules, names, saved, state)
@@ -175,9 +178,11 @@ def _read_cards(rules: Record, names: Names, saved: SavedState, state: Record) -
     for deck, box in enumerate(boxes):
         key = f"{DECKS[deck]}_deck"
         given = getattr(saved, key) or SavedDeck()
-        unseen, known = box.take(key, given.unseen), box.take(key, given.known)
+        unseen = box.take(key, given.unseen)
+        known = box.take(key, given.known)
         unseen += box.rest()
-        state.unseen[deck], state.deck_size[deck] = len(unseen), len(unseen + known)
+        state.unseen[deck] = len(unseen)
+        state.deck_size[deck] = len(unseen + known)
         state.deck[deck, : state.deck_size[deck]] = unseen + known
 
 
@@ -210,6 +215,8 @@ def _read_rolls(rules: Record, saved: SavedState, state: Record) -> None:
     state.num_rolls = len(saved.rolls)
     for number, roll in enumerate(saved.rolls):
         _check_seat(rules, f"rolls[{number}].seat", roll.seat)
-        state.roll_seat[number], state.roll_ability[number] = roll.seat, ABILITIES.index(roll.ability)
-        state.roll_modifier[number], state.roll_target[number] = roll.modifier, roll.target
+        state.roll_seat[number] = roll.seat
+        state.roll_ability[number] = ABILITIES.index(roll.ability)
+        state.roll_modifier[number] = roll.modifier
+        state.roll_target[number] = roll.target
         state.roll_dice[number, : len(roll.dice)] = roll.dice

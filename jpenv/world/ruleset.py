@@ -45,7 +45,8 @@ class WorldRuleset(Ruleset):
     def __init__(self, options: Mapping[str, Any]) -> None:
         chosen = validate(WorldOptions, options, "options of world", OptionError)
         self.components, source = _playable_components(chosen.components)
-        self.names, self.players = self.components.names(), chosen.players
+        self.names = self.components.names()
+        self.players = chosen.players
         missions = [mission.name for mission in self.components.missions]
         mission = index_of("mission", chosen.mission or missions[0], missions, OptionError)
         self.data = build_rules(self.components, chosen, self.components.missions[mission])
@@ -59,7 +60,8 @@ class WorldRuleset(Ruleset):
 
     def _hire(self, employees: Any) -> Any:
         """Writes the line-up into the rules. Returns the option as plain data."""
-        rules, names = self.rules, self.names
+        rules = self.rules
+        names = self.names
         default = self.components.line_ups[self.players - MIN_PLAYERS].value
         try:
             line_up = seated(
@@ -71,7 +73,8 @@ class WorldRuleset(Ruleset):
         if employees == RANDOM:
             candidates = combinations(range(len(names.employees)), self.players)
             teams = [set_of(team) for team in candidates if not shortcoming(rules, names, team)]
-            rules.num_teams, rules.teams[: len(teams)] = len(teams), teams
+            rules.num_teams = len(teams)
+            rules.teams[: len(teams)] = teams
         elif employees is not None:
             employees = [names.employees[each] for each in line_up]
             if fault_of_team := shortcoming(rules, names, line_up):

@@ -23,7 +23,8 @@ def _the_one(members: int, names: Sequence[str]) -> str | None:
 def export_state(players: int, names: Names, record: Record) -> dict[str, Any]:
     # One call for all fields: reading them one by one would take several times as long.
     state = dict(zip(record.dtype.names, record.item(), strict=True))
-    tiles, spaces = names.tiles, names.spaces
+    tiles = names.tiles
+    spaces = names.spaces
     return {
         "phase": PHASES[state["phase"]],
         "round": state["round_number"],

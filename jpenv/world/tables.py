@@ -87,7 +87,8 @@ def _write_board(rules: Record, components: WorldComponents) -> None:
 
 
 def _write_tracks(rules: Record, components: WorldComponents) -> None:
-    tracks, timer = components.tracks, components.timer
+    tracks = components.tracks
+    timer = components.timer
     rules.danger_limit = tracks.danger_limit.value
     rules.entertainment_limit = tracks.entertainment_limit.value
     rules.medal_space = [getattr(tracks, medal).value for medal in MEDALS]
@@ -108,8 +109,10 @@ def _write_dice(rules: Record, components: WorldComponents) -> None:
 def _write_tiles(rules: Record, components: WorldComponents) -> None:
     rules.num_tiles = len(components.dinosaurs)
     for tile, dinosaur in enumerate(components.dinosaurs):
-        group, medal = GROUPS.index(dinosaur.group.value), MEDALS.index(dinosaur.medal.value)
-        rules.group[tile], rules.medal[tile] = group, medal
+        group = GROUPS.index(dinosaur.group.value)
+        medal = MEDALS.index(dinosaur.medal.value)
+        rules.group[tile] = group
+        rules.medal[tile] = medal
         rules.group_tiles[group] |= 1 << tile
         rules.diet_tiles[group * len(DIETS) // NUM_GROUPS] |= 1 << tile
         rules.medal_tiles[medal] |= 1 << tile
@@ -204,7 +207,8 @@ def _write_condition(
         rules.num_parts[deck, card, alternative] = len(parts)
         for part, (measure, minimum, tiles) in enumerate(parts):
             place = deck, card, alternative, part
-            rules.part_measure[place], rules.part_minimum[place] = measure, minimum
+            rules.part_measure[place] = measure
+            rules.part_minimum[place] = minimum
             rules.part_tiles[place] = tiles
 
 

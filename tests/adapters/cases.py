@@ -41,7 +41,8 @@ def legal_in_each(masks, rng):
 
 def positions(game, seed=0):
     """One random game. Each item is the same Position, moved on."""
-    position, rng = game.start(seed), np.random.default_rng(seed)
+    position = game.start(seed)
+    rng = np.random.default_rng(seed)
     yield position
     while not position.done:
         position.apply(legal(position.action_mask(), rng))

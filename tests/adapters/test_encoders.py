@@ -18,18 +18,19 @@ EAST_SOUTHEAST_SOUTHWEST = np.array([(0, 1), (1, 0), (1, -1)])
 @pytest.mark.parametrize("components", ["standard", "mini", "retail"])
 def test_planes_hold_all_of_flat_and_nothing_else(components):
     game = jpenv.game("parts", components=components, **HIDDEN)
-    flat, planes = game.encoder("flat"), game.encoder("planes")
-    space, (rows, columns), (gap_rows, gap_columns, directions) = (
-        planes.space,
-        planes.tile_cells.T,
-        planes.gap_cells.T,
-    )
+    flat = game.encoder("flat")
+    planes = game.encoder("planes")
+    space = planes.space
+    rows, columns = planes.tile_cells.T
+    gap_rows, gap_columns, directions = planes.gap_cells.T
     for position in islice(positions(game), 0, None, 9):
-        grid, vector = position.observe(1, "planes"), position.observe(1, "flat")
+        grid = position.observe(1, "planes")
+        vector = position.observe(1, "flat")
         assert grid in space
         assert grid[rows, columns, 0].all() and grid[..., 0].sum() == len(rows)
         for field in planes.fields[1:]:
-            found, expected = grid[..., planes.slices[field.name]], vector[flat.slices[field.name]]
+            found = grid[..., planes.slices[field.name]]
+            expected = vector[flat.slices[field.name]]
             if field.context:
                 assert (found == expected).all()
                 continue
@@ -48,7 +49,8 @@ def test_planes_hold_all_of_flat_and_nothing_else(components):
 def test_the_graph_agrees_with_the_grid_and_the_actions(components):
     game = jpenv.game("parts", components=components)
     planes = game.encoder("planes")
-    gaps, cells = planes.gap_tiles.tolist(), planes.tile_cells
+    gaps = planes.gap_tiles.tolist()
+    cells = planes.tile_cells
     assert [f"crack {a}-{b}" for a, b in gaps] == [game.action_name(gap) for gap in range(len(gaps))]
     assert np.array_equal(planes.gap_cells[:, :2], cells[planes.gap_tiles[:, 0]])
     onward = planes.gap_cells[:, :2] + EAST_SOUTHEAST_SOUTHWEST[planes.gap_cells[:, 2]]
@@ -103,7 +105,8 @@ def first_values(view):
 )
 def test_a_bare_function_serves_every_interface(name, function):
     game = jpenv.game(short_game(name), observation=function)
-    position, env = game.start(0), jpenv.env(game)
+    position = game.start(0)
+    env = jpenv.env(game)
     expected = position.observe()
     assert expected in game.encoder().space
     env.reset(seed=0)

@@ -24,23 +24,29 @@ from .cases import (
 
 
 def steps(env, seed=0):
-    info, rng, over = env.reset(seed=seed)[1], np.random.default_rng(seed), False
+    info = env.reset(seed=seed)[1]
+    rng = np.random.default_rng(seed)
+    over = False
     while not over:
         returned = env.step(legal(info["action_mask"], rng))
-        info, over = copy.deepcopy(returned[4]), returned[2] or returned[3]
+        info = copy.deepcopy(returned[4])
+        over = returned[2] or returned[3]
         yield returned
 
 
 @every_count
 def test_the_learner_sees_its_own_seat_and_earns_the_engines_return(name, options):
     seat = options["players"] - 1
-    env, total = jpenv.gym_env(name, seat=seat, reward=short_game(name).reward, **options), 0.0
+    env = jpenv.gym_env(name, seat=seat, reward=short_game(name).reward, **options)
+    total = 0.0
     for observation, reward, terminated, truncated, info in steps(env):
-        position, total = env.position, total + reward
+        position = env.position
+        total = total + reward
         assert (terminated, truncated) == (position.terminated, position.truncated)
         assert position.done or position.seat == seat
         assert_same(observation, position.observe(seat))
-        mask, outcome = position.action_mask(seat), float(position.outcome()[seat])
+        mask = position.action_mask(seat)
+        outcome = float(position.outcome()[seat])
         assert_same(info, {"action_mask": mask, "seat": seat, "illegal_action": False, "outcome": outcome})
         assert_same(env.action_masks(), mask)
     assert total == pytest.approx(replayed_return(env.game, 0, env.position)[seat])
@@ -78,7 +84,8 @@ def test_opponents_sit_clockwise_from_the_learner_and_get_their_own_encoder(name
         stateless = True
 
         def __init__(self, place, observation):
-            self.place, self.observation = place, observation
+            self.place = place
+            self.observation = observation
 
         def act(self, view):
             asked[self.place].add((view.seat, type(view.observation)))
@@ -112,7 +119,8 @@ def test_an_agent_with_memory_is_one_instance_for_each_seat_and_game():
 @both_games
 def test_returned_arrays_are_fresh_and_no_global_generator_is_touched(name):
     before = random.getstate(), np.random.get_state()
-    kept, expected = list(steps(jpenv.gym_env(short_game(name)))), []
+    kept = list(steps(jpenv.gym_env(short_game(name))))
+    expected = []
     for returned in steps(jpenv.gym_env(short_game(name))):
         expected.append(copy.deepcopy(returned))
         scribble(returned)
@@ -135,10 +143,12 @@ def test_a_copy_keeps_the_running_game_and_its_generators(name, duplicate):
 @both_games
 @pytest.mark.parametrize("action", ["masked", -1, 10**30, 1.0, None, True, "dance", [0]])
 def test_an_illegal_action_raises_or_is_replaced_and_flagged(name, action):
-    strict, lenient = jpenv.gym_env(short_game(name)), jpenv.gym_env(short_game(name), on_illegal="random")
+    strict = jpenv.gym_env(short_game(name))
+    lenient = jpenv.gym_env(short_game(name), on_illegal="random")
     for env in (strict, lenient):
         mask = env.reset(seed=0)[1]["action_mask"]
-    action, before = illegal(mask) if action == "masked" else action, strict.position.to_dict()
+    action = illegal(mask) if action == "masked" else action
+    before = strict.position.to_dict()
     with pytest.raises(jpenv.IllegalActionError) as refusal:
         strict.step(action)
     assert repr(action) in str(refusal.value)

@@ -49,7 +49,8 @@ def test_a_state_follows_the_engine_to_the_end(name):
 
 @both_games
 def test_a_resample_keeps_what_the_seat_knows_and_nothing_else(name):
-    game, sampler = load(name, **HIDDEN[name]), pyspiel.UniformProbabilitySampler(1, 0.0, 1.0)
+    game = load(name, **HIDDEN[name])
+    sampler = pyspiel.UniformProbabilitySampler(1, 0.0, 1.0)
     for moves in (0, 15, 40):
         state = game.state_of(midgame(game.game, moves=moves))
         for seat in range(game.num_players()):
@@ -65,7 +66,8 @@ def test_a_resample_keeps_what_the_seat_knows_and_nothing_else(name):
 
 @both_games
 def test_clones_and_copies_keep_the_game_and_use_up_no_deal(name):
-    game, plain = load(name, seed=0), load(name, seed=0)
+    game = load(name, seed=0)
+    plain = load(name, seed=0)
     state = game.new_initial_state()
     assert str(state.clone()) == str(state) == str(plain.new_initial_state())
     state.apply_action(state.legal_actions()[0])
@@ -89,7 +91,8 @@ def test_every_option_survives_a_game_string():
 
 @both_games
 def test_the_ismcts_bot_and_the_rl_environment_play_it_unchanged(name):
-    game, rng = load(name, **SMALL[name]), np.random.RandomState(0)
+    game = load(name, **SMALL[name])
+    rng = np.random.RandomState(0)
     bots = [
         ismcts.ISMCTSBot(game, mcts.RandomRolloutEvaluator(1, rng), 2.0, 3, random_state=rng)
         for _ in range(2)
@@ -107,7 +110,8 @@ def test_the_ismcts_bot_and_the_rl_environment_play_it_unchanged(name):
 
 @both_games
 def test_the_bot_enters_an_evaluation_and_its_games_repeat(name):
-    game, agents = jpenv.game(name, **SMALL[name]), ["openspiel-ismcts?simulations=2", "random"]
+    game = jpenv.game(name, **SMALL[name])
+    agents = ["openspiel-ismcts?simulations=2", "random"]
     first, second = (jpenv_agents.evaluate(game, agents, games=2, seed=0) for _ in range(2))
     assert first.agents[0].games == 2 and not first.agents[0].forfeits
     assert first.replay(0).actions == second.replay(0).actions

@@ -44,7 +44,8 @@ def play_out(env):
 @pytest.mark.parametrize("dense", [False, True])
 def test_both_ways_to_read_rewards_add_up_to_the_engines_return(name, options, dense):
     env = jpenv.env(name, **options, reward=short_game(name).reward if dense else "outcome")
-    by_last, by_rewards = dict.fromkeys(env.possible_agents, 0.0), dict.fromkeys(env.possible_agents, 0.0)
+    by_last = dict.fromkeys(env.possible_agents, 0.0)
+    by_rewards = dict.fromkeys(env.possible_agents, 0.0)
     for agent in turns(env):
         by_last[agent] += env.last(observe=False)[1]
         for other, reward in env.rewards.items():
@@ -73,7 +74,8 @@ def test_three_mask_routes_agree_and_infos_are_numeric_with_constant_keys(name, 
     for mover in turns(env):
         assert_same(env.last()[4]["action_mask"], env.infos[mover]["action_mask"])
         for agent in env.agents:
-            mask, info = env.observe(agent)["action_mask"], env.infos[agent]
+            mask = env.observe(agent)["action_mask"]
+            info = env.infos[agent]
             assert mask.dtype == np.int8
             assert_same(info, {"action_mask": mask, **({"illegal_action": False} if lenient else {})})
             assert mask.any() == (agent == mover and not env.position.done)
@@ -82,8 +84,10 @@ def test_three_mask_routes_agree_and_infos_are_numeric_with_constant_keys(name, 
 
 @both_games
 def test_observing_and_overwriting_what_was_returned_change_nothing(name):
-    nosy, quiet = jpenv.env(short_game(name)), jpenv.env(short_game(name))
-    kept, expected = [], []
+    nosy = jpenv.env(short_game(name))
+    quiet = jpenv.env(short_game(name))
+    kept = []
+    expected = []
     for _ in zip(turns(nosy), turns(quiet), strict=True):
         kept.append(quiet.last())
         expected.append(copy.deepcopy(nosy.last()))
@@ -105,10 +109,12 @@ def test_a_copy_keeps_the_running_game_and_its_generators(name, duplicate):
 @both_games
 @pytest.mark.parametrize("action", ["masked", -1, 10**30, 1.0, None, True, "dance", [0]])
 def test_an_illegal_action_raises_or_is_replaced_and_flagged(name, action):
-    strict, lenient = jpenv.env(short_game(name)), jpenv.env(short_game(name), on_illegal="random")
+    strict = jpenv.env(short_game(name))
+    lenient = jpenv.env(short_game(name), on_illegal="random")
     for env in (strict, lenient):
         env.reset(seed=0)
-    mover, before = strict.agent_selection, strict.position.to_dict()
+    mover = strict.agent_selection
+    before = strict.position.to_dict()
     action = illegal(strict.action_masks()) if action == "masked" else action
     with pytest.raises(jpenv.IllegalActionError) as refusal:
         strict.step(action)
@@ -122,7 +128,8 @@ def test_an_illegal_action_raises_or_is_replaced_and_flagged(name, action):
 @both_games
 @pytest.mark.parametrize("build", [jpenv.env, jpenv.parallel_env])
 def test_reset_takes_a_position_and_ignores_unknown_options(name, build):
-    env, start = build(short_game(name)), midgame(short_game(name))
+    env = build(short_game(name))
+    start = midgame(short_game(name))
     for given in (start, start.to_dict()):
         env.reset(options={"position": given, "invented": 1})
         assert env.position is not start
@@ -134,8 +141,10 @@ def test_reset_takes_a_position_and_ignores_unknown_options(name, build):
 @both_games
 @pytest.mark.parametrize("capped", [False, True])
 def test_the_parallel_env_plays_the_movers_action_alone(name, capped):
-    game, rng = short_game(name, capped), np.random.default_rng(0)
-    env, position = jpenv.parallel_env(game), game.start(5)
+    game = short_game(name, capped)
+    rng = np.random.default_rng(0)
+    env = jpenv.parallel_env(game)
+    position = game.start(5)
     env.reset(seed=5)
     agents = env.possible_agents
     while env.agents:
@@ -166,7 +175,8 @@ def test_the_parallel_env_flags_each_replaced_action_once_and_copies_whole(name,
         env.step({"player_9": 0})
     twin = duplicate(env)
     while env.agents:
-        mover, actions = env.agents[env.position.seat], dict.fromkeys(env.agents, -1)
+        mover = env.agents[env.position.seat]
+        actions = dict.fromkeys(env.agents, -1)
         returned = env.step(actions)
         assert [agent for agent, info in returned[4].items() if info["illegal_action"]] == [mover]
         assert_same(twin.step(actions), returned)

@@ -43,7 +43,9 @@ def test_sb3s_checker_passes(name, options):
 @both_games
 @pytest.mark.parametrize("capped", [False, True])
 def test_it_matches_sb3s_own_vec_env(name, capped):
-    game, rng, options = short_game(name, capped), np.random.default_rng(0), {"on_illegal": "random"}
+    game = short_game(name, capped)
+    rng = np.random.default_rng(0)
+    options = {"on_illegal": "random"}
     ours = jpenv.sb3_env(game, 3, seed=[5, 6, 7], **options)
     theirs = DummyVecEnv([lambda: jpenv.gym_env(game, **options)] * 3)
     theirs.seed(5)
@@ -54,7 +56,8 @@ def test_it_matches_sb3s_own_vec_env(name, capped):
         assert masks.any(axis=1).all()
         assert_same(masks, get_action_masks(theirs))
         actions = np.where(rng.random(3) < 0.1, 0, legal_in_each(masks, rng))
-        returned, expected = ours.step(actions), theirs.step(actions)
+        returned = ours.step(actions)
+        expected = theirs.step(actions)
         for row in np.flatnonzero(expected[2]):
             endings.append(expected[3][row]["TimeLimit.truncated"])
             # SB3's own leaves the ended game's mask beside the new game's observation.
@@ -67,12 +70,14 @@ def test_it_matches_sb3s_own_vec_env(name, capped):
 
 @both_games
 def test_a_refused_step_changes_nothing_and_a_copy_plays_on_alike(name):
-    env, rng = jpenv.sb3_env(short_game(name, capped=True), 2, seed=0), np.random.default_rng(0)
+    env = jpenv.sb3_env(short_game(name, capped=True), 2, seed=0)
+    rng = np.random.default_rng(0)
     env.reset()
     twins = copy.deepcopy(env), pickle.loads(pickle.dumps(env))
     with pytest.raises(jpenv.IllegalActionError, match="slot 1"):
         env.step(np.array([env.action_masks()[0].argmax(), illegal(env.action_masks()[1])]))
-    kept, expected = [], []
+    kept = []
+    expected = []
     for _ in range(30):
         actions = legal_in_each(env.action_masks(), rng)
         kept.append(env.step(actions))
@@ -126,7 +131,8 @@ def test_a_zip_plays_as_sb3_would_and_leaves_the_global_generators_alone(saved):
     def generators():
         return random.getstate(), np.random.get_state(), torch.get_rng_state().numpy()
 
-    (model, path), game = saved, short_game("parts")
+    model, path = saved
+    game = short_game("parts")
     random.random(), np.random.random(), torch.rand(1)
     before = generators()
     best = jpenv_agents.load(f"{path}?allow_pickle=true", game)
@@ -144,7 +150,8 @@ def test_a_zip_plays_as_sb3_would_and_leaves_the_global_generators_alone(saved):
 def test_a_model_trained_without_masks_plays_legal_moves(tmp_path, algorithm, options):
     game = short_game("world", capped=True)
     algorithm("MlpPolicy", jpenv.sb3_env(game), **TINY, **options).save(tmp_path / "model.zip")
-    agent, position = jpenv_agents.load(tmp_path / "model.zip", game, allow_pickle=True), game.start(0)
+    agent = jpenv_agents.load(tmp_path / "model.zip", game, allow_pickle=True)
+    position = game.start(0)
     while not position.done:
         position.apply(agent.act(position.view()))
     assert position.truncated

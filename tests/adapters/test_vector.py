@@ -31,7 +31,8 @@ def with_mask(view):
 
 def play_in_step(ours, theirs, endings):
     """Returns how many games terminated, and how many were truncated."""
-    rng, counts = np.random.default_rng(0), np.zeros(2, int)
+    rng = np.random.default_rng(0)
+    counts = np.zeros(2, int)
     assert_same(ours.reset(seed=SEEDS), theirs.reset(seed=SEEDS))
     while counts.sum() < endings:
         assert_same(ours.call("action_masks"), theirs.call("action_masks"))
@@ -56,8 +57,10 @@ def play_in_step(ours, theirs, endings):
 @pytest.mark.parametrize(("name", "seat"), [("parts", "random"), ("world", "all"), ("world", "random")])
 @pytest.mark.parametrize("capped", [False, True])
 def test_it_matches_the_sync_vector_env_step_for_step(mode, name, seat, capped):
-    game, options = short_game(name, capped), {"seat": seat, "on_illegal": "random"}
-    ours, theirs = native(game, mode, **options), synchronous(game, mode, **options)
+    game = short_game(name, capped)
+    options = {"seat": seat, "on_illegal": "random"}
+    ours = native(game, mode, **options)
+    theirs = synchronous(game, mode, **options)
     assert type(ours) is VectorEnv
     assert ours.metadata["autoreset_mode"] == mode
     assert (ours.observation_space, ours.action_space) == (theirs.observation_space, theirs.action_space)
@@ -74,7 +77,8 @@ def test_it_matches_with_other_encoders(observation):
 @both_games
 def test_it_matches_with_gaps_in_the_seeds_and_from_a_position(name):
     game = short_game(name)
-    ours, theirs = native(game, seat="random"), synchronous(game, seat="random")
+    ours = native(game, seat="random")
+    theirs = synchronous(game, seat="random")
     for arguments in (
         {"seed": SEEDS},
         {"seed": [None, 3, None, 4]},
@@ -91,12 +95,14 @@ def test_nearby_seeds_share_no_game():
 
 @both_games
 def test_a_refused_step_changes_no_game_and_a_copy_plays_on_alike(name):
-    envs, rng = native(short_game(name, capped=True), seat="random"), np.random.default_rng(0)
+    envs = native(short_game(name, capped=True), seat="random")
+    rng = np.random.default_rng(0)
     envs.reset(seed=0)
     twins = copy.deepcopy(envs), pickle.loads(pickle.dumps(envs))
     for _ in range(30):
         masks = envs.action_masks()
-        actions, last = legal_in_each(masks, rng), np.flatnonzero(masks.any(axis=1))[-1:]
+        actions = legal_in_each(masks, rng)
+        last = np.flatnonzero(masks.any(axis=1))[-1:]
         for row in last:
             with pytest.raises(jpenv.IllegalActionError, match=f"slot {row}"):
                 envs.step(np.where(np.arange(4) == row, illegal(masks[row]), actions))

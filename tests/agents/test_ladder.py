@@ -72,7 +72,8 @@ def test_the_world_ladder():
 @pytest.mark.parametrize("player", ["mcts", "ppo", "expert"])
 def test_preferences_are_shares_of_legal_actions_led_by_the_choice(name, player):
     game = jpenv.game(name)
-    agent, view = jpenv_agents.load(player, game), game.start(3).view(seed=0)
+    agent = jpenv_agents.load(player, game)
+    view = game.start(3).view(seed=0)
     shares = agent.preferences(view)
     assert next(iter(shares)) == agent.act(view) and set(shares) <= set(view.legal_actions)
     assert sum(shares.values()) == pytest.approx(1)

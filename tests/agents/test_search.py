@@ -69,5 +69,6 @@ def test_it_averages_over_hidden_tiles_rather_than_trust_one_guess():
 @pytest.mark.parametrize("player", ["mcts", "expert"])
 def test_a_budget_in_seconds_replaces_the_default_simulations(player):
     game = jpenv.game("parts")
-    agent, view = jpenv_agents.load(player, game, seconds=0.01), game.start(0).view(seed=0)
+    agent = jpenv_agents.load(player, game, seconds=0.01)
+    view = game.start(0).view(seed=0)
     assert agent.settings.simulations is None and agent.act(view) in view.legal_actions

@@ -9,8 +9,10 @@ from tests.games import each_game, each_setting, random_play
 def test_the_batch_equals_single_games(name, options):
     game = jpenv.game(name, **options)
     game = jpenv.game(game, reward=game.ruleset.dense_reward)
-    batch, singles = jpenv.batch(game, 3), [game.start(seed) for seed in (5, 6, 7)]
-    step, ended = batch.reset([5, 6, 7]), 0
+    batch = jpenv.batch(game, 3)
+    singles = [game.start(seed) for seed in (5, 6, 7)]
+    step = batch.reset([5, 6, 7])
+    ended = 0
     for _ in range(3000):
         for row, single in enumerate(singles):
             assert step.seat[row] == single.seat
@@ -25,7 +27,8 @@ def test_the_batch_equals_single_games(name, options):
             assert np.array_equal(step.final.scores[place], singles[row].scores())
             assert np.array_equal(step.final.outcomes[place], singles[row].outcome())
             assert np.array_equal(step.final.observations[place, 1], singles[row].observe(1))
-            singles[row], ended = batch.position(row), ended + 1
+            singles[row] = batch.position(row)
+            ended = ended + 1
         if ended >= 2:
             break
     assert ended >= 2
@@ -55,7 +58,8 @@ def test_neighbouring_seeds_share_no_deal(name):
 def test_one_illegal_action_stops_the_whole_step(name):
     batch = jpenv.batch(name, 4)
     step = batch.reset(0)
-    before, actions = batch.states.copy(), batch.random_actions()
+    before = batch.states.copy()
+    actions = batch.random_actions()
     actions[2] = step.action_mask[2].argmin()
     with pytest.raises(jpenv.IllegalActionError, match="slot 2: .* is not legal"):
         batch.step(actions)
@@ -71,7 +75,8 @@ def test_a_search_can_gather_resample_and_step_some_rows(name):
     batch = jpenv.batch_from(positions).gather([2, 2, 0]).resample(seed=1)
     assert [batch.position(row).key() for row in range(3)] == [positions[row].key() for row in (2, 2, 0)]
     assert batch.states[0].tobytes() != batch.states[1].tobytes()
-    before, expected = batch.states.copy(), batch.position(1)
+    before = batch.states.copy()
+    expected = batch.position(1)
     expected.apply(action := expected.legal_actions()[0])
     batch.step([action], rows=[1])
     assert np.array_equal(batch.states, [before[0], expected.states[0], before[2]])

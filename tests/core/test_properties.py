@@ -40,7 +40,8 @@ def test_copies_and_round_trips_continue_identically(name, options):
     for position in random_play(jpenv.game(name, **options), 2, every=37):
         through_json = jpenv.Position.from_dict(json.loads(json.dumps(position.to_dict())))
         copies = [copy.deepcopy(position), pickle.loads(pickle.dumps(position)), through_json]
-        original, rng = position.copy(), np.random.default_rng(0)
+        original = position.copy()
+        rng = np.random.default_rng(0)
         for _ in range(30):
             if not original.done:
                 action = rng.choice(original.legal_actions())
@@ -51,7 +52,9 @@ def test_copies_and_round_trips_continue_identically(name, options):
 
 @each_setting
 def test_nothing_hidden_reaches_a_seat(name, options):
-    game, rng, different = jpenv.game(name, **options), np.random.default_rng(3), 0
+    game = jpenv.game(name, **options)
+    rng = np.random.default_rng(3)
+    different = 0
     for position in random_play(game, 3, every=11):
         for seat in {position.seat, int(rng.integers(game.players))}:
             twin = twin_of(position, seat, rng)

@@ -80,7 +80,8 @@ GAMES = BUILT_IN | ODD
 
 def played(game, seed=0):
     """A whole game of random moves."""
-    position, rng = game.start(seed), random.Random(seed)
+    position = game.start(seed)
+    rng = random.Random(seed)
     while not position.done:
         position.apply(rng.choice(position.legal_actions()))
     return position

@@ -26,7 +26,8 @@ def test_a_seat_sees_nothing_hidden(title):
     revealing = 0
     for number, position in enumerate(samples(title)[1:5]):
         seat = number % position.game.players
-        twin, seen = position.resample(seat, number), position.picture(seat).svg()
+        twin = position.resample(seat, number)
+        seen = position.picture(seat).svg()
         assert twin.picture(seat).svg() == seen
         assert position.view(seat, number)._repr_svg_() == seen
         revealing += twin._repr_svg_() != position._repr_svg_()

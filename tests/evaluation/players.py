@@ -75,7 +75,8 @@ class Fickle:
     trained_against = ("greedy-v0", "self")
 
     def __init__(self, pause=""):
-        self.calls, self.pause = 0, pause
+        self.calls = 0
+        self.pause = pause
 
     def act(self, view):
         raise AssertionError("a batched agent is asked in batches")

@@ -27,7 +27,9 @@ def test_each_deal_is_played_from_every_seat_and_games_round_up():
 
 def test_win_rates_are_what_replaying_the_games_gives_with_shared_wins_as_shares():
     result = evaluate(mini(), ["random", "random"], games=120)
-    won, shared, turns = Counter(), 0, []
+    won = Counter()
+    shared = 0
+    turns = []
     for record in result.records():
         end = result.replay(record.number).end
         assert end.terminated and end.scores().tolist() == record.scores
@@ -132,7 +134,8 @@ def test_forced_moves_are_told_apart_from_choices():
 def test_a_stateful_agent_has_an_instance_for_each_seat_and_game():
     class Remembering:
         def reset(self, view):
-            self.seat, self.played = view.seat, []
+            self.seat = view.seat
+            self.played = []
 
         def act(self, view):
             assert [move.action for move in view.history if move.seat == self.seat] == self.played

@@ -26,7 +26,8 @@ def result():
 
 def test_a_saved_result_loads_with_the_same_games_and_findings(result, tmp_path):
     result.save(tmp_path / "result.json")
-    loaded, data = Result.load(tmp_path / "result.json"), json.loads((tmp_path / "result.json").read_text())
+    loaded = Result.load(tmp_path / "result.json")
+    data = json.loads((tmp_path / "result.json").read_text())
     assert list(loaded.records()) == list(result.records()) and str(loaded) == str(result)
     assert {**loaded.to_dict(), "chunks": data["chunks"]} == data
     assert [each["name"] for each in data["agents"]] == NAMES
@@ -49,7 +50,9 @@ def test_a_csv_row_is_enough_to_play_its_game_again_and_holds_no_formula(result,
 
 
 def test_the_page_stands_alone_and_keeps_names_and_errors_as_text(result, tmp_path):
-    tags, attributes, texts = set(), set(), []
+    tags = set()
+    attributes = set()
+    texts = []
 
     class Reader(HTMLParser):
         def handle_starttag(self, tag, attrs):
@@ -115,10 +118,8 @@ def test_a_damaged_result_is_refused(result, tmp_path, damage, message):
 
 def test_the_first_format_loads_for_ever():
     """Never write these samples again."""
-    saved, loaded = (
-        json.loads((SAMPLES / "result-1.json").read_text()),
-        Result.load(SAMPLES / "result-1.json"),
-    )
+    saved = json.loads((SAMPLES / "result-1.json").read_text())
+    loaded = Result.load(SAMPLES / "result-1.json")
     for was, now in zip(saved["agents"], loaded.to_dict()["agents"], strict=True):
         assert was.keys() <= now.keys()
         assert all(now[key] == pytest.approx(was[key]) for key in ("name", "games", "win_rate", "interval"))

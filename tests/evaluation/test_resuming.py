@@ -102,7 +102,8 @@ def is_running(process_id):
 
 @pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
 def test_a_stopped_command_leaves_no_worker_and_resumes(stop, tmp_path, capsys):
-    out, journal = tmp_path / "r.json", tmp_path / "r.json.journal"
+    out = tmp_path / "r.json"
+    journal = tmp_path / "r.json.journal"
     arguments = ["parts", player(f"Fickle?pause={tmp_path}"), "greedy", "--components", "mini"]
     arguments += ["--games", "64", "--json", str(out)]
     command = [sys.executable, "-m", "jpenv_agents.cli", "evaluate", *arguments]

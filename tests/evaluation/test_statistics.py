@@ -69,14 +69,16 @@ def tournament(rng, truth, players, count):
     wins = []
     for table in seats:
         chances = 10 ** (truth[table] / 400) / (10 ** (truth[table] / 400)).sum()
-        apart, alike = rng.multinomial(players, chances, count), players * rng.multinomial(1, chances, count)
+        apart = rng.multinomial(players, chances, count)
+        alike = players * rng.multinomial(1, chances, count)
         wins.append(np.where(rng.random((count, 1)) < 0.5, apart, alike))
     return np.hstack(wins).astype(float), seats.astype(float)
 
 
 @pytest.mark.parametrize("players", [2, 3])
 def test_ratings_are_covered(players):
-    rng, truth = np.random.default_rng(0), np.array([0.0, 60, 250, -150])
+    rng = np.random.default_rng(0)
+    truth = np.array([0.0, 60, 250, -150])
     found = [ratings(*tournament(rng, truth, players, 60), anchor=0, resamples=200) for _ in range(250)]
     fitted, intervals = (np.array(each)[:, 1:] for each in zip(*found, strict=True))
     assert 0.91 < np.mean((intervals[..., 0] <= truth[1:]) & (truth[1:] <= intervals[..., 1])) < 0.975

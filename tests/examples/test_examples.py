@@ -27,11 +27,14 @@ def test_self_play_ppo_learns_to_beat_random(capsys):
 
 def slow_advantage(seat, value, reward, terminated, truncated, gamma, lam, start):
     """In one game's column: the discounted sum of one seat's TD errors. None if not even one is known."""
-    errors, decision, earned = [], start, 0.0
+    errors = []
+    decision = start
+    earned = 0.0
     for t in range(start, len(seat)):
         if t > start and seat[t] == seat[start]:
             errors.append(earned + gamma * value[t] - value[decision])
-            decision, earned = t, 0.0
+            decision = t
+            earned = 0.0
         earned += reward[t, seat[start]]
         if terminated[t]:
             errors.append(earned - value[decision])
@@ -43,9 +46,11 @@ def slow_advantage(seat, value, reward, terminated, truncated, gamma, lam, start
 @pytest.mark.parametrize("players", [2, 3, 4])
 def test_advantages_match_a_slow_reference_on_real_games(players):
     batch = jpenv.batch("parts", 6, players=players, components="mini", reward="score", max_turns=14)
-    step, rows = batch.reset(seed=players), []
+    step = batch.reset(seed=players)
+    rows = []
     for _ in range(200):
-        seat, step = step.seat, batch.step(batch.random_actions())
+        seat = step.seat
+        step = batch.step(batch.random_actions())
         rows.append((seat, step.reward, step.terminated, step.truncated))
     seat, reward, terminated, truncated = map(np.stack, zip(*rows, strict=True))
     assert terminated.any() and truncated.any()

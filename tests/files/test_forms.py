@@ -58,7 +58,8 @@ def sample(request):
 
 def test_however_it_was_saved(sample, tmp_path):
     path, read = sample
-    clean, copy = read(path), with_component_files(tmp_path) / f"é (2){path.suffix.upper()}"
+    clean = read(path)
+    copy = with_component_files(tmp_path) / f"é (2){path.suffix.upper()}"
     for form, save in SAVED.items():
         copy.write_bytes(save(path.read_text(encoding="utf-8")))
         assert read(copy) == clean, form
@@ -66,7 +67,8 @@ def test_however_it_was_saved(sample, tmp_path):
 
 def test_however_it_was_typed(sample, tmp_path):
     path, read = sample
-    clean, copy = read(path), with_component_files(tmp_path) / "typed.json"
+    clean = read(path)
+    copy = with_component_files(tmp_path) / "typed.json"
     for form, changes in TYPED.items():
         copy.write_text(json.dumps(changed(content_of(path), **changes)))
         assert read(copy) == clean, form
@@ -128,10 +130,8 @@ def test_names_that_differ_only_in_a_hyphen_can_be_saved_and_loaded(tmp_path):
 def test_a_row_of_a_results_csv_gives_its_game_again(tmp_path):
     result = Result.load(RESULT)
     result.save(tmp_path / "a.csv")
-    row, game = (
-        next(csv.DictReader((tmp_path / "a.csv").read_text("utf-8-sig").splitlines())),
-        result.replay(0),
-    )
+    row = next(csv.DictReader((tmp_path / "a.csv").read_text("utf-8-sig").splitlines()))
+    game = result.replay(0)
     again = jpenv.Replay.from_deal(
         game.game, int(row["deal_key"], 16), map(int, row["actions"].split()), game.names
     )

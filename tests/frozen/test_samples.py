@@ -62,7 +62,8 @@ def test_a_position_goes_on_as_it_always_did(name, moves, scores):
 
 
 def test_a_config_keeps_every_value():
-    written, config = content_of(SAMPLES / "config.yaml"), read_config(SAMPLES / "config.yaml", {})
+    written = content_of(SAMPLES / "config.yaml")
+    config = read_config(SAMPLES / "config.yaml", {})
     written["options"]["components"] = str(SAMPLES / "world-components.yaml")
     assert holds(config.model_dump(mode="json"), {**written, "game": "world-v0"})
     assert len(set(config.games())) == 4
@@ -83,7 +84,8 @@ def test_an_agent_plays_the_same_moves():
 
 
 def test_a_run_folder_loads_whole_and_resumes(tmp_path):
-    run, (tensors, _) = load_run(RUN), read_tensors(RUN / "checkpoint.safetensors")
+    run = load_run(RUN)
+    tensors, _ = read_tensors(RUN / "checkpoint.safetensors")
     groups = {"network": run.network.weights, "pool_0": run.pool[0].weights, "optimiser": run.optimiser}
     loaded = {f"{owner}.{name}": each for owner in groups for name, each in groups[owner].items()}
     assert loaded.keys() == tensors.keys() and all(

@@ -23,7 +23,8 @@ def recorded_actions(text):
 def write_out(name, seed, options, actions):
     """Stops at an illegal action, so that a change of rules still shows as a difference in the text."""
     game = jpenv.game(name, **options)
-    position, encoders = game.start(seed=seed), encoders_of(game)
+    position = game.start(seed=seed)
+    encoders = encoders_of(game)
     lines = [
         f"game: {game.id}",
         f"seed: {seed}",

@@ -17,8 +17,10 @@ def pinned(name):
 
 
 def test_the_pins_are_the_floors():
-    project, floor = (ROOT / "pyproject.toml").read_text(), r'"([\w-]+)>=([\d.]+)'
-    floors, oldest = versions(floor, project), pinned("oldest.txt")
+    project = (ROOT / "pyproject.toml").read_text()
+    floor = r'"([\w-]+)>=([\d.]+)'
+    floors = versions(floor, project)
+    oldest = pinned("oldest.txt")
     required = versions(floor, re.search(r"(?ms)^dependencies = .*?^\]", project)[0])
     assert required.keys() <= oldest.keys()
     assert oldest == {name: floors[name] for name in oldest}

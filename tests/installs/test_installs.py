@@ -38,7 +38,8 @@ def run(*command, cwd, check=True):
 
 class Environment:
     def __init__(self, folder):
-        self.folder, self.programs = folder, folder / "venv" / "bin"
+        self.folder = folder
+        self.programs = folder / "venv" / "bin"
         venv.create(folder / "venv", symlinks=True)
 
     def install(self, requirement):

@@ -136,7 +136,9 @@ class Lockstep:
         return rewards
 
     def _compare(self):
-        position, model, names = self.position, self.model, self.ruleset.action_names
+        position = self.position
+        model = self.model
+        names = self.ruleset.action_names
         status = "terminated" if position.terminated else "truncated" if position.truncated else "playing"
         self.legal = [names[action] for action in position.legal_actions()]
         self._require_equal("state", self.state, model.state())

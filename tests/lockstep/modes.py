@@ -28,7 +28,8 @@ def chosen_seeds(plan):
 
 
 def shown(position, step):
-    game, seat = position.game, viewer_after(step, position)
+    game = position.game
+    seat = viewer_after(step, position)
     for encoder in encoders_of(game):
         yield f"{encoder} {digest(position.observe(seat, encoder))}"
     yield f"state {digest(position.state())}"
@@ -37,11 +38,13 @@ def shown(position, step):
 
 
 def trace_game(name, seed):
-    plan, rng = plan_of(name), random.Random(seed)
+    plan = plan_of(name)
+    rng = random.Random(seed)
     table = plan.table(seed).without_agents()
     game = jpenv.game(name, **table.options)
     players = [make_player(player, game, plan.kind_of, rng) for player in table.players]
-    position, step = game.start(seed=seed), 0
+    position = game.start(seed=seed)
+    step = 0
     while not position.done and step < MAX_STEPS:
         legal = [game.action_name(action) for action in position.legal_actions()]
         action = players[position.seat](position, legal)

@@ -17,7 +17,8 @@ OPTIONS = [
 
 def check_conserved(saved):
     """Every tile, chisel, amber and card of `position.to_dict()` is in exactly one place."""
-    components, state = jpenv.game("parts", **saved["options"]).components, saved["state"]
+    components = jpenv.game("parts", **saved["options"]).components
+    state = saved["state"]
     tiles = Counter(state["tiles"].values()) + Counter(state["pool"]) + Counter(state["leader"])
     in_hand = state["phase"] == "place"
     for seat, player in enumerate(state["players"]):
@@ -38,7 +39,8 @@ def check_conserved(saved):
 
 def hidden_twin(saved, seat, rng):
     """Another generator, other unseen tiles on the slab and in a rival's hand, and other cards for rivals."""
-    twin, game = copy.deepcopy(saved), jpenv.game("parts", **saved["options"])
+    twin = copy.deepcopy(saved)
+    game = jpenv.game("parts", **saved["options"])
     state = twin["state"]
     twin["rng"] = rng.bytes(8).hex()
     unseen = [str(tile) for tile in state["face_down"] if tile not in state["players"][seat]["peeked"]]
@@ -57,7 +59,8 @@ def hidden_twin(saved, seat, rng):
 
 
 def _swap_a_secret(player, tiles, tile, pieces):
-    new, kind = tiles[tile], tiles[tile].rpartition(" ")[0]
+    new = tiles[tile]
+    kind = tiles[tile].rpartition(" ")[0]
     others = [piece for piece in pieces if piece.rpartition(" ")[0] == kind and piece != new]
     if player["secret"] and new[-1].isdigit() and not all(piece in player["loose"] for piece in others):
         old = tiles[tile] = next(iter(player["secret"]))

@@ -14,7 +14,8 @@ from jpenv.parts.records import Phase
 
 
 def positions(game, seed, every):
-    position, rng = game.start(seed), np.random.default_rng(seed)
+    position = game.start(seed)
+    rng = np.random.default_rng(seed)
     while not position.done:
         if len(position.moves) % every == 0 and position.record.slab and position.record.phase == Phase.MAIN:
             yield position
@@ -22,13 +23,15 @@ def positions(game, seed, every):
 
 
 def pieces_after(position, cracked):
-    outline, state = position.game.components.outline, position.record
+    outline = position.game.components.outline
+    state = position.record
     links = [[] for _ in outline.cells]
     for gap, (a, b) in enumerate(outline.gaps):
         if state.crack_cost[gap] and gap not in cracked:
             links[a].append(b)
             links[b].append(a)
-    left, pieces = set(members_of(state.slab)), []
+    left = set(members_of(state.slab))
+    pieces = []
     while left:
         pieces.append(reach(min(left), links))
         left -= pieces[-1]
@@ -59,7 +62,8 @@ def test_each_cut_splits_off_its_half_and_needs_all_its_gaps(components):
 def test_every_short_cut_is_found_once():
     checked = 0
     for position in positions(jpenv.game("parts", components="mini"), 2, every=5):
-        open_gaps, expected = np.flatnonzero(position.record.crack_cost).tolist(), []
+        open_gaps = np.flatnonzero(position.record.crack_cost).tolist()
+        expected = []
         if len(open_gaps) > 20:
             continue
         for length in range(1, SHORT_CUT + 1):
@@ -74,12 +78,14 @@ def test_every_short_cut_is_found_once():
 
 @pytest.mark.parametrize("players", [2, 4])
 def test_a_crack_shares_out_the_tiles_that_its_row_foretells(players):
-    game, splits = jpenv.game("parts", players=players, observation="actions"), 0
+    game = jpenv.game("parts", players=players, observation="actions")
+    splits = 0
     columns = game.encoder().slices
     for position in positions(game, 3, every=1):
         rows = position.observe()
         for action in np.flatnonzero(rows[:, columns["is_crack"]]):
-            after, picks = position.copy(), []
+            after = position.copy()
+            picks = []
             after.apply(action)
             if after.record.phase == Phase.CHOOSE_HALF or position.record.slab.item().bit_count() == 2:
                 continue

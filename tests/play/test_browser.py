@@ -47,7 +47,8 @@ def browser():
 
 @pytest.fixture
 def page(browser):
-    faults, addresses = [], []
+    faults = []
+    addresses = []
     with browser.new_context(viewport={"width": 1440, "height": 800}) as context:
         context.on("weberror", lambda error: faults.append(error.error))
         context.on("request", lambda request: addresses.append(request.url))
@@ -83,7 +84,10 @@ def settle(page, after=0):
     ids=["parts", "world"],
 )
 def test_a_whole_game_by_clicking(page, arguments, tmp_path):
-    rng, clicked, offered, step = random.Random(0), [], [], 0
+    rng = random.Random(0)
+    clicked = []
+    offered = []
+    step = 0
     with command(*arguments, "--seed", "1") as address:
         page.goto(address)
         page.select_option("#pace", "0")
@@ -115,7 +119,8 @@ def test_a_whole_game_by_clicking(page, arguments, tmp_path):
 
 def test_hints_the_keyboard_and_a_stale_tab(page):
     with served(Sitting(mini(), ["random"], adviser=Ranking, seed=0)) as server:
-        legal, stale = server.sitting.legal_actions(), page.context.new_page()
+        legal = server.sitting.legal_actions()
+        stale = page.context.new_page()
         for tab in (stale, page):
             tab.goto(server.url)
             settle(tab)

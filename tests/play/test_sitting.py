@@ -54,7 +54,8 @@ def test_a_seed_repeats_the_game_and_the_next_deal_has_another_key(tmp_path):
 
 def test_hints_are_ranked_and_change_nothing():
     sitting = Sitting(mini(), ["random"], adviser=Ranking, seed=0)
-    legal, before = sitting.legal_actions(), sitting.position.to_dict()
+    legal = sitting.legal_actions()
+    before = sitting.position.to_dict()
     assert sitting.hint() == [(legal[2], 0.75), (legal[0], 0.25)]
     assert sitting.position.to_dict() == before
     ((action, share),) = Sitting(mini(), ["random"], seed=0).hint()
@@ -76,10 +77,12 @@ def test_the_game_goes_on_when_an_agent_fails(fault, capsys):
     "game", [mini(players=3, items=2), mini(hands="concealed"), jpenv.game("world", players=2)]
 )
 def test_the_page_is_told_nothing_that_the_seat_cannot_know(game):
-    sitting, differing = Sitting(game, ["random"], seed=1), 0
+    sitting = Sitting(game, ["random"], seed=1)
+    differing = 0
     while not sitting.position.done and sitting.step < 50:
         if sitting.step % 6 == 0:
-            told, artist = messages.state(sitting), sitting.story.artist
+            told = messages.state(sitting)
+            artist = sitting.story.artist
             truth = sitting.position.states.copy()
             sitting.position.states[:] = artist.position.states[:] = sitting.position.resample(0, 7).states
             vars(artist).pop("saved", None)

@@ -89,7 +89,8 @@ def _observations(game):
 
 
 def _state(game):
-    state, flat = game.state_encoder(), game.encoder("flat")
+    state = game.state_encoder()
+    flat = game.encoder("flat")
     seen = {(field.name, field.meaning) for field in flat.fields}
     yield "## State"
     yield (

@@ -15,7 +15,8 @@ def test_the_page_is_current(game_id):
 
 
 def test_the_tables_cover_every_action_and_every_index_once(game_id):
-    game, text = jpenv.game(game_id), path_of(game_id).read_text(encoding="utf-8")
+    game = jpenv.game(game_id)
+    text = path_of(game_id).read_text(encoding="utf-8")
     sections = dict(re.findall(r"(?ms)^##+ `?([\w-]+)`?$(.*?)(?=^#|\Z)", text))
     encoders = [game.encoder(name) for name in game.ruleset.encoders()]
     sizes = {each.name: each.space.shape[-1] for each in encoders if each.fields}

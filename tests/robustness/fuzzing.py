@@ -97,7 +97,8 @@ def spoil_tensors(name, rng, folder):
 
 
 def agents(rng, folder):
-    run, game = spoil_tensors(AGENT_FILE, rng, folder), jpenv.game("parts")
+    run = spoil_tensors(AGENT_FILE, rng, folder)
+    game = jpenv.game("parts")
     view = game.start(0).view(seed=0)
     for agent in (
         jpenv_agents.load(run, game, sample=True),
@@ -116,7 +117,8 @@ def checkpoints(rng, folder):
 def played_positions(table):
     """By phase, so that the rare ones get as much attention."""
     name, options = TABLES[table]
-    game, found = jpenv.game(name, **options), {}
+    game = jpenv.game(name, **options)
+    found = {}
     for seed in range(3):
         for position in random_play(game, seed, most=120):
             saved = {**position.to_dict(), "history": []}
@@ -157,7 +159,8 @@ def play_on(position, rng, steps):
 
 
 def look_at(position, rng):
-    game, seat = position.game, rng.randrange(position.game.players)
+    game = position.game
+    seat = rng.randrange(position.game.players)
     assert position.done != bool(position.legal_actions())
     guess = position.resample(seat, 0)
     assert np.array_equal(guess.observe(seat), position.observe(seat))

@@ -53,7 +53,8 @@ def _change(container, key, spots, rng, odd):
         names = [each for _, each in spots if isinstance(each, str)]
         container[rng.choice(names)] = container.pop(key)
     elif choice == 3:
-        container[key], other[at] = copy.deepcopy(other[at]), copy.deepcopy(value)
+        container[key] = copy.deepcopy(other[at])
+        other[at] = copy.deepcopy(value)
     else:
         container[key] = copy.deepcopy(other[at])
 

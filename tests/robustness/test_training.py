@@ -146,7 +146,8 @@ def test_tensorboard_reads_the_log_without_what_a_killed_run_lost(tmp_path):
 
 @pytest.mark.parametrize("weight", [np.nan, 1e6])
 def test_a_diverged_network_does_not_replace_the_last_save(weight, tmp_path, monkeypatch, capsys):
-    before, update = train(tmp_path), Learner.update
+    before = train(tmp_path)
+    update = Learner.update
 
     def diverging(*arguments):
         network = update(*arguments)
@@ -180,7 +181,8 @@ def test_a_second_run_cannot_enter_a_folder_in_use(resuming, tmp_path, monkeypat
 
 def test_a_run_folder_is_never_written_over(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    first, second = train(None), train(None, seed=1)
+    first = train(None)
+    second = train(None, seed=1)
     assert [str(first), str(second)] == ["runs/parts-1", "runs/parts-2"]
     saved = (first.folder / "checkpoint.safetensors").read_bytes()
     with pytest.raises(jpenv.FileError, match="there already"):
@@ -207,7 +209,9 @@ def test_a_run_that_started_from_an_agent_for_more_players_can_be_resumed(tmp_pa
 
 
 def test_a_longer_budget_sends_no_agent_back_to_its_teacher(tmp_path, monkeypatch):
-    recipe, update, taught = {**RECIPE, "teacher": "greedy", "teacher_share": 0.5}, Learner.update, []
+    recipe = {**RECIPE, "teacher": "greedy", "teacher_share": 0.5}
+    update = Learner.update
+    taught = []
 
     def noting(learner, experience, *rest):
         taught.append(experience.taught)

@@ -31,13 +31,18 @@ def test_a_loser_is_not_credited_with_the_win():
 
 @pytest.mark.parametrize("ending", [GAME_OVER, NOT_YET])
 def test_advantages_match_each_seats_own_trajectory(ending):
-    rng, size, gamma, weight = np.random.default_rng(0), 12, 0.9, 0.8
-    movers, (values, rewards) = rng.integers(3, size=size), rng.normal(size=(2, size, 3))
+    rng = np.random.default_rng(0)
+    size = 12
+    gamma = 0.9
+    weight = 0.8
+    movers = rng.integers(3, size=size)
+    values, rewards = rng.normal(size=(2, size, 3))
     usable, advantages, _ = one_game(movers, values, rewards, ending).finish(gamma, weight)
     last = size if ending == GAME_OVER else size - 1
     assert usable.tolist() == list(range(last))
     for start in range(last):
-        value, reward = [*values[:, movers[start]], 0], rewards[:, movers[start]]
+        value = [*values[:, movers[start]], 0]
+        reward = rewards[:, movers[start]]
         surprises = [reward[at] + gamma * value[at + 1] - value[at] for at in range(start, last)]
         assert advantages[start] == pytest.approx(
             sum((gamma * weight) ** at * each for at, each in enumerate(surprises))

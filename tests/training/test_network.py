@@ -12,16 +12,15 @@ from tests.games import each_game, random_play
 
 
 def rough_network(game):
-    rng, shape = np.random.default_rng(0), Shape.of(game, 128, 3, sees_flat=game.cooperative)
+    rng = np.random.default_rng(0)
+    shape = Shape.of(game, 128, 3, sees_flat=game.cooperative)
     weights = {name: rng.normal(0, 0.12, size).astype(np.float32) for name, size in shape.tensors.items()}
     return Network(shape, {**weights, "logit.weight": 4 * weights["logit.weight"]})
 
 
 def in_torch(network, position):
-    rows, columns = (
-        position.observe(encoder="actions")[position.legal_actions()],
-        network.shape.action_columns,
-    )
+    rows = position.observe(encoder="actions")[position.legal_actions()]
+    columns = network.shape.action_columns
     policy = ScoringPolicy(network, torch.device("cpu"), 1e-3)
     summary = np.append(rows.max(axis=0), position.observe()[: network.shape.flat_columns])
     return policy, *policy(torch.tensor(summary[None]), torch.tensor(rows[None, :, :columns]))
@@ -33,7 +32,8 @@ def test_both_forward_passes_agree(name):
     network = rough_network(game)
     for position in random_play(game, 0, every=7, most=100):
         if not position.done:
-            found, (_, logits, values) = judge(network, game, position.states), in_torch(network, position)
+            found = judge(network, game, position.states)
+            _, logits, values = in_torch(network, position)
             assert found.chances[0, position.legal_actions()] == pytest.approx(
                 logits.softmax(1)[0].tolist(), abs=1e-4
             )
@@ -41,15 +41,19 @@ def test_both_forward_passes_agree(name):
 
 
 def test_a_few_sampled_actions_give_the_exact_chance_and_on_average_the_exact_gradient():
-    game, draws = jpenv.game("parts"), 4000
-    network, position = rough_network(game), game.start(0)
+    game = jpenv.game("parts")
+    draws = 4000
+    network = rough_network(game)
+    position = game.start(0)
     found = judge(network, game, position.states.repeat(draws, axis=0), np.arange(draws), draws=4)
-    played, chances = found.drawn[:, 0], found.chances[0]
+    played = found.drawn[:, 0]
+    chances = found.chances[0]
     counts = np.bincount(played, minlength=len(chances))
     assert (np.abs(counts - draws * chances) <= 5 * np.sqrt(draws * chances)).all()
 
     policy, logits, _ = in_torch(network, position)
-    weight, advantages = policy.tensors["scorer_1.weight"], torch.tensor(np.sin(played) + 1)
+    weight = policy.tensors["scorer_1.weight"]
+    advantages = torch.tensor(np.sin(played) + 1)
     exact = logits.log_softmax(1)[0, np.searchsorted(position.legal_actions(), played)]
     seen = Observations(*map(torch.tensor, (found.summaries, found.drawn_rows, found.offsets, 1)))
     sampled = policy.evaluate_actions(seen, None)[1]

@@ -46,7 +46,8 @@ def test_a_run_folder_plays_and_says_how_it_was_made(name, tmp_path):
     assert read_config(run.folder / "config.yaml", {}) == run.config
     assert json.loads((run.folder / "curve.json").read_text())["points"][-1]["steps"] == run.steps >= 600
     game = jpenv.game(name, players=4)
-    agent, view = jpenv_agents.load(run.folder, game), game.start(0).view(seed=0)
+    agent = jpenv_agents.load(run.folder, game)
+    view = game.start(0).view(seed=0)
     assert agent.act(view) in view.legal_actions
     assert ("greedy" in agent.trained_against) == (name == "parts")
     assert (

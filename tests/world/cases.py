@@ -30,7 +30,8 @@ def _names(options):
 
 def check_conserved(saved):
     """Every tile and card of `position.to_dict()` is in exactly one place, and each seat has one marker."""
-    names, state = _names(json.dumps(saved["options"])), saved["state"]
+    names = _names(json.dumps(saved["options"]))
+    state = saved["state"]
     players = saved["options"]["players"]
     buildings, developments, danger_cards = (state[deck]["unseen"] + state[deck]["known"] for deck in DECKS)
     park = [tile for penned in state["enclosures"].values() for tile in penned]

@@ -15,7 +15,8 @@ def choices(choose, game, states):
 
 def steps(choose, games, blunders=0.0, **options):
     """Yields the batch and its next actions until every game is over. A share of the actions is random."""
-    batch, rng = jpenv.batch("world", games, autoreset=False, **options), np.random.default_rng(0)
+    batch = jpenv.batch("world", games, autoreset=False, **options)
+    rng = np.random.default_rng(0)
     batch.restart(seed=0)
     while not batch.done.all():
         actions = choices(choose, batch.game, batch.states)

@@ -41,7 +41,8 @@ def acting(space, options=None, **state):
 @pytest.mark.parametrize("options", [*OPTIONS, {"components": CRAMPED}, {"components": LAVISH}])
 def test_only_the_movers_legal_rows_are_filled_and_all_share_the_context(options):
     encoder = jpenv.game("world", **options).encoder("actions")
-    space, context = encoder.space, encoder.slices["phase"].start
+    space = encoder.space
+    context = encoder.slices["phase"].start
     assert [field.context for field in encoder.fields] == sorted(field.context for field in encoder.fields)
     for batch, _ in steps(heuristic.choose, 2, blunders=0.3, **options):
         for rows, mask in zip(batch.observe(encoder="actions"), batch.action_mask(), strict=True):
@@ -53,9 +54,12 @@ def test_only_the_movers_legal_rows_are_filled_and_all_share_the_context(options
 
 
 def test_the_chances_shown_match_how_often_the_rolls_succeed():
-    shown, passed, verbs = [], [], []
+    shown = []
+    passed = []
+    verbs = []
     for batch, actions in steps(heuristic.choose, 400, blunders=0.1, mission="medium", employees="random"):
-        game, rules = batch.game, batch.game.ruleset.rules
+        game = batch.game
+        rules = batch.game.ruleset.rules
         rows = np.flatnonzero(~batch.done & np.isin(rules.verb[actions], ROLLING))
         if not len(rows):
             continue
@@ -71,11 +75,14 @@ def test_the_chances_shown_match_how_often_the_rolls_succeed():
         shown += list(column[rolled, game.encoder("actions").slices["chance"].start] / 100)
         passed += list(np.where(repeated, won[:, 1], won[:, 0])[rolled])
         verbs += list(rules.verb[actions[rows]][rolled])
-    shown, passed, verbs = np.array(shown), np.array(passed), np.array(verbs)
+    shown = np.array(shown)
+    passed = np.array(passed)
+    verbs = np.array(verbs)
     bands = np.digitize(shown, [0.3, 0.5, 0.7, 0.9])
     for group in [*(verbs == verb for verb in ROLLING), *(bands == band for band in range(5))]:
         chances = shown[group]
-        spread, rounding = np.sqrt((chances * (1 - chances)).sum()), 0.005 * len(chances)
+        spread = np.sqrt((chances * (1 - chances)).sum())
+        rounding = 0.005 * len(chances)
         assert len(chances) > 300
         assert abs(passed[group].sum() - chances.sum()) < 4 * spread + rounding
 
@@ -162,7 +169,8 @@ def test_a_trade_shows_the_receivers_gain_less_the_holders_loss():
 
 @pytest.mark.parametrize("mission", ["easy", "medium", "hard"])
 def test_the_tiles_lacking_are_the_fewest_that_a_search_finds(mission):
-    rules, rng = jpenv.game("world", mission=mission).ruleset.rules, np.random.default_rng(0)
+    rules = jpenv.game("world", mission=mission).ruleset.rules
+    rng = np.random.default_rng(0)
     for _ in range(20):
         tiles = set_of(rng.choice(16, 9, replace=False))
         others = members_of(~tiles & 0xFFFF)

@@ -123,7 +123,8 @@ def test_a_broken_component_file_is_refused_with_its_name(tmp_path, path, value,
 
 
 def test_a_copy_of_the_standard_file_plays_with_a_corrected_value(tmp_path):
-    file, text = tmp_path / "my-box.yaml", (SETS / "standard.yaml").read_text()
+    file = tmp_path / "my-box.yaml"
+    text = (SETS / "standard.yaml").read_text()
     file.write_text(text.replace("main_street_target: {value: 6, source: assumed}", "main_street_target: 9"))
     state = {"phase": "act", "markers": ["main street", None, None, None]}
     game = jpenv.Position.from_dict({"game": "world", "options": {"components": str(file)}, "state": state})

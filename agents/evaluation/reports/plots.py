@@ -6,7 +6,11 @@ from html import escape
 from .sections import Plot
 from .text import printable
 
-_WIDTH, _ROW, _MARGIN, _LETTER, _LONGEST_LABEL = 760, 26, 28, 7, 52
+_WIDTH = 760
+_ROW = 26
+_MARGIN = 28
+_LETTER = 7
+_LONGEST_LABEL = 52
 
 
 def interval_plot(plot: Plot, title: str) -> str:
@@ -15,7 +19,8 @@ def interval_plot(plot: Plot, title: str) -> str:
         return ""
     ticks = [step / 4 for step in range(5)] if plot.shares else _ticks(plot)
     labels = [_shortened(printable(point.label)) for point in points]
-    left, bottom = _LETTER * max(map(len, labels)) + _MARGIN, _ROW * len(points) + 4
+    left = _LETTER * max(map(len, labels)) + _MARGIN
+    bottom = _ROW * len(points) + 4
 
     def x(value: float | None, unbounded: float = 0) -> str:
         share = unbounded if value is None else (value - ticks[0]) / (ticks[-1] - ticks[0])
@@ -29,7 +34,8 @@ def interval_plot(plot: Plot, title: str) -> str:
     if plot.reference is not None:
         parts.append(f'<path class="reference" d="M{x(plot.reference)} 0V{bottom}"/>')
     for row, (point, label) in enumerate(zip(points, labels, strict=True)):
-        y, style = _ROW * row + 15, "interval open" if None in point else "interval"
+        y = _ROW * row + 15
+        style = "interval open" if None in point else "interval"
         parts.append(f'<text class="label" x="{left - 14}" y="{y + 4}">{escape(label)}</text>')
         parts.append(f'<path class="{style}" d="M{x(point.low, 0)} {y}H{x(point.high, 1)}"/>')
         parts.append(f'<circle cx="{x(point.value)}" cy="{y}" r="4"/>')

@@ -55,7 +55,8 @@ def sections(result: "Result") -> list[Section]:
 
 
 def _standings(result: "Result") -> Iterator[Section]:
-    agents, suite = result.agents, result.plan.kind == "suite"
+    agents = result.agents
+    suite = result.plan.kind == "suite"
     shares = {each.fair_share for each in agents}
     columns = {
         "Agent": [each.name for each in agents],
@@ -120,12 +121,11 @@ def _matrix(result: "Result") -> Iterator[Section]:
     rows = [
         [name, *(_rate(each, "\n") for each in row)] for name, row in zip(names, result.matrix, strict=True)
     ]
-    title, note = "Head to head", "The row agent's win rate, from one seat, at tables with the column agent."
+    title = "Head to head"
+    note = "The row agent's win rate, from one seat, at tables with the column agent."
     if result.plan.cooperative:
-        title, note = (
-            "Cross-play",
-            "The team's win rate with the row agent in one seat, the column's in the rest.",
-        )
+        title = "Cross-play"
+        note = "The team's win rate with the row agent in one seat, the column's in the rest."
     shading = [[None if each is None else each.win_rate for each in row] for row in result.matrix]
     yield Section(title, ["", *names], rows, note, shading=shading)
 

@@ -18,7 +18,8 @@ _ORIGIN = ("format", "versions", "game", "options", "components_hash", "seed", "
 
 
 def lines(result: "Result") -> Iterator[str]:
-    plan, deals = result.plan, Deals(result.plan)
+    plan = result.plan
+    deals = Deals(result.plan)
     seats = max(len(cell.seats) for cell in plan.cells)
     figures = next((list(record.figures) for record in result.records()), [])
     by_seat = [f"{name}_{seat}" for name in ("agent", "win", "score") for seat in range(seats)]

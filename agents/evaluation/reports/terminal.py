@@ -69,7 +69,8 @@ def _provenance(result: "Result") -> str:
         f"{name}={value if isinstance(value, str) else json.dumps(value)}" for name, value in common.items()
     )
     hashes = ", ".join(dict.fromkeys(each.components_hash for each in result.plan.settings))
-    game, version = result.plan.settings[0].game, result.versions.get("jpenv")
+    game = result.plan.settings[0].game
+    version = result.versions.get("jpenv")
     return f"{game} {options}\njpenv {version}, components hash {hashes}"
 
 

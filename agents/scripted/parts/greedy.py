@@ -22,11 +22,14 @@ _NEVER = -1000.0
 def choose(rules: Record, state: Record) -> int:
     if state.phase == Phase.PICK:
         return _best_pick(rules, state)
-    best, best_value, action = -1, 2 * _NEVER, next_legal(state, -1)
+    best = -1
+    best_value = 2 * _NEVER
+    action = next_legal(state, -1)
     while action >= 0:
         value = _value(rules, state, action) + _TIE * uniform(state) / 2
         if value > best_value:
-            best, best_value = action, value
+            best = action
+            best_value = value
         action = next_legal(state, action)
     return best
 
@@ -53,7 +56,8 @@ def _fewest_links(rules: Record, state: Record, gap: int) -> int:
 
 @compiled
 def _gain(rules: Record, state: Record, action: int) -> float:
-    after, seat = scratch(STATE), wide(state.seat)
+    after = scratch(STATE)
+    seat = wide(state.seat)
     copy_record(after, state)
     apply(rules, after, action)
     if after.phase == Phase.CHOOSE_HALF:
@@ -76,10 +80,12 @@ def _lead_after_picks(rules: Record, state: Record, seat: int) -> float:
 
 @compiled
 def _best_pick(rules: Record, state: Record) -> int:
-    best, best_advance = 0, _NEVER
+    best = 0
+    best_advance = _NEVER
     for piece in range(rules.pieces):
         if state.pool[piece] > 0 and _advance(rules, state, piece) > best_advance:
-            best, best_advance = piece, _advance(rules, state, piece)
+            best = piece
+            best_advance = _advance(rules, state, piece)
     return rules.pick + best
 
 

@@ -39,21 +39,25 @@ def choose(rules: Record, state: Record) -> int:
     best = next_legal(state, -1)
     if next_legal(state, best) < 0:
         return best
-    worth, outlook = scratch(WORTH), scratch(OUTLOOK)
+    worth = scratch(WORTH)
+    outlook = scratch(OUTLOOK)
     appraise(rules, state, wide(state.seat), worth)
     survey(rules, state, worth, outlook)
-    best_merit, action = 2 * _NEVER, best
+    best_merit = 2 * _NEVER
+    action = best
     while action >= 0:
         value = merit(rules, state, worth, outlook, action) + _TIE * uniform(state)
         if value > best_merit:
-            best, best_merit = action, value
+            best = action
+            best_merit = value
         action = next_legal(state, action)
     return best
 
 
 @compiled
 def merit(rules: Record, state: Record, worth: Record, outlook: Record, action: int) -> float:
-    seat, price = wide(state.seat), _AMBER * price_of_purchase(state)
+    seat = wide(state.seat)
+    price = _AMBER * price_of_purchase(state)
     if action < rules.take_back:
         return _crack(rules, state, outlook, action - rules.crack)
     if action < rules.buy_tile:

@@ -11,12 +11,14 @@ from .heuristic import choose
 
 # The share of the prior that is spread over all legal actions.
 _DOUBT = 0.2
-_play, _resample = ENGINE.play, ENGINE.resample
+_play = ENGINE.play
+_resample = ENGINE.resample
 
 
 @compiled
 def advise(rules: Record, state: Record, priors: Array, values: Array) -> None:
-    action, this_round = next_legal(state, -1), wide(state.round_number)
+    action = next_legal(state, -1)
+    this_round = wide(state.round_number)
     while action >= 0:
         priors[action] = _DOUBT / count_legal(state)
         action = next_legal(state, action)

@@ -21,7 +21,8 @@ def _keep_needed(rules: Record, state: Record) -> int:
         while row:
             with_it = kept | only(lowest(row))
             if tiles_lacking(rules, with_it) < lacking:
-                kept, lacking = with_it, lacking - 1
+                kept = with_it
+                lacking = lacking - 1
             row = without_lowest(row)
     if not rules.errata and lacking and count(state.bottom_row & ~kept) == rules.row_tiles:
         kept |= easiest(rules.research, state.bottom_row)
@@ -54,20 +55,21 @@ def _note_sizes(
 @compiled
 def _share_enclosures(rules: Record, state: Record, survey: Record) -> float:
     """Tries each way to share the empty enclosures between the diets. Returns the least cost."""
-    empty, spare = ~state.filled, (state.top_row | state.bottom_row) & ~survey.kept
-    singles, doubles = count(rules.enclosures_with[1] & empty), count(rules.enclosures_with[2] & empty)
+    empty = ~state.filled
+    spare = (state.top_row | state.bottom_row) & ~survey.kept
+    singles = count(rules.enclosures_with[1] & empty)
+    doubles = count(rules.enclosures_with[2] & empty)
     triples = count(rules.enclosures_with[3] & empty)
-    meat, plants = survey.owed[CARNIVORE], survey.owed[HERBIVORE]
+    meat = survey.owed[CARNIVORE]
+    plants = survey.owed[HERBIVORE]
     spare_meat = count(spare & rules.diet_tiles[CARNIVORE])
     most_meat = min(survey.supply[CARNIVORE], meat + MAX_PENS - 1)
     most_plants = min(survey.supply[HERBIVORE], plants + MAX_PENS - 1)
     least = NEVER
     for meat_3 in range(min(triples, most_meat // 3) + 1):
         for meat_2 in range(min(doubles, (most_meat - 3 * meat_3) // 2) + 1):
-            meat_1, meat_cost = (
-                meat - 3 * meat_3 - 2 * meat_2,
-                _cost_of_diet(meat, spare_meat, meat_2, meat_3),
-            )
+            meat_1 = meat - 3 * meat_3 - 2 * meat_2
+            meat_cost = _cost_of_diet(meat, spare_meat, meat_2, meat_3)
             for plants_3 in range(min(triples - meat_3, most_plants // 3) + 1):
                 for plants_2 in range(min(doubles - meat_2, (most_plants - 3 * plants_3) // 2) + 1):
                     plants_1 = plants - 3 * plants_3 - 2 * plants_2
@@ -79,10 +81,8 @@ def _share_enclosures(rules: Record, state: Record, survey: Record) -> float:
                     _note_sizes(survey, HERBIVORE, plants_2, plants_3, cost, singles_left)
                     if cost < least:
                         least = cost
-                        survey.fillers[CARNIVORE], survey.fillers[HERBIVORE] = (
-                            max(-meat_1, 0),
-                            max(-plants_1, 0),
-                        )
+                        survey.fillers[CARNIVORE] = max(-meat_1, 0)
+                        survey.fillers[HERBIVORE] = max(-plants_1, 0)
     return least
 
 
@@ -102,7 +102,8 @@ def _find_fillers(rules: Record, state: Record, survey: Record) -> None:
 @compiled
 def batch_delay(rules: Record, survey: Record, top_row: int, bottom_row: int, kept: int) -> float:
     """How far such rows are from the next batch that suits the plan."""
-    least, blocked = NEVER, W.blocked if rules.errata else _JAMMED
+    least = NEVER
+    blocked = W.blocked if rules.errata else _JAMMED
     for diet in range(NUM_DIETS):
         alike = kept & rules.diet_tiles[diet]
         for pens in range(1, MAX_PENS + 1):

@@ -22,7 +22,8 @@ def prospect(rules: Record, state: Record, survey: Record, deck: int, card: int)
     """How far a card can be counted on: fully if its condition holds, less the further off that is."""
     if has(state.met[deck], card):
         return 1.0
-    developments, park = count(held_developments(state)), survey.kept
+    developments = count(held_developments(state))
+    park = survey.kept
     if holds(rules, deck, card, park, state.entertainment, count(state.buildings), developments):
         return W.soon
     for group in range(NUM_GROUPS):
@@ -42,7 +43,9 @@ def _rate(rules: Record, state: Record, survey: Record, building: int) -> float:
 
 @compiled
 def _best_three(survey: Record, rate: float) -> tuple[float, float, float]:
-    first, second, third = survey.rates[0], survey.rates[1], survey.rates[2]
+    first = survey.rates[0]
+    second = survey.rates[1]
+    third = survey.rates[2]
     return max(first, rate), max(second, min(first, rate)), max(third, min(second, rate))
 
 
@@ -55,7 +58,8 @@ def park_rate(survey: Record, new_rate: float) -> float:
 
 @compiled
 def value_park(rules: Record, state: Record, survey: Record) -> None:
-    rest, survey.best_building = state.buildings, -1
+    rest = state.buildings
+    survey.best_building = -1
     while rest:
         rate = _rate(rules, state, survey, lowest(rest))
         if rate > survey.rates[0]:
@@ -72,7 +76,8 @@ def uses_left(rules: Record, state: Record, rate: float) -> float:
 
 @compiled
 def value_building_deck(rules: Record, state: Record, survey: Record) -> None:
-    rest, uses = possible_top_cards(state, BUILDING_DECK), uses_left(rules, state, park_rate(survey, 0.0))
+    rest = possible_top_cards(state, BUILDING_DECK)
+    uses = uses_left(rules, state, park_rate(survey, 0.0))
     while rest and uses:
         saved = uses - uses_left(rules, state, park_rate(survey, _rate(rules, state, survey, lowest(rest))))
         survey.building_worth[lowest(rest)] = W.build * survey.fun_urgency * saved
@@ -94,13 +99,16 @@ def building_deck_gain(rules: Record, state: Record, survey: Record, seat: int) 
 
 @compiled
 def worst_building(rules: Record, state: Record, survey: Record) -> int:
-    worst, least, rest = -1, NEVER, state.buildings
+    worst = -1
+    least = NEVER
+    rest = state.buildings
     while rest:
         rate = _rate(rules, state, survey, lowest(rest))
         for seat in range(rules.players):
             if state.marker[seat] == rules.first_building_space + lowest(rest):
                 rate *= _AWAITED
         if rate < least:
-            worst, least = lowest(rest), rate
+            worst = lowest(rest)
+            least = rate
         rest = without_lowest(rest)
     return worst

@@ -37,7 +37,8 @@ def _help_with_tests(
 ) -> float:
     helps = working_developments(state, seat)
     other = chance_with(rules, state, seat, ability, YARDSTICK, helps ^ only(card))
-    without, with_it = min(other, survey.skill[seat, ability]), max(other, survey.skill[seat, ability])
+    without = min(other, survey.skill[seat, ability])
+    with_it = max(other, survey.skill[seat, ability])
     # The better a seat is at a test, the more often it is the one that takes it.
     worth = survey.tests[ability] * (with_it - without) * (1 + W.convex * (with_it + without))
     for teammate in range(rules.players):
@@ -48,7 +49,9 @@ def _help_with_tests(
 
 @compiled
 def _help_with_steps(rules: Record, state: Record, survey: Record, seat: int, card: int) -> float:
-    building, passing, rate = survey.best_building, 0.5, park_rate(survey, 0.0)
+    building = survey.best_building
+    passing = 0.5
+    rate = park_rate(survey, 0.0)
     if building >= 0:
         passing = chance(rules, state, seat, rules.use_ability[building], rules.use_target[building])
     faster = rate + passing * rules.extra_entertainment[card]
@@ -57,10 +60,13 @@ def _help_with_steps(rules: Record, state: Record, survey: Record, seat: int, ca
 
 @compiled
 def worst_development(state: Record, survey: Record, seat: int) -> int:
-    worst, least, rest = -1, NEVER, state.developments[seat]
+    worst = -1
+    least = NEVER
+    rest = state.developments[seat]
     while rest:
         if survey.development_worth[seat, lowest(rest)] < least:
-            worst, least = lowest(rest), survey.development_worth[seat, lowest(rest)]
+            worst = lowest(rest)
+            least = survey.development_worth[seat, lowest(rest)]
         rest = without_lowest(rest)
     return worst
 
@@ -111,10 +117,13 @@ def trade_gain(rules: Record, state: Record, survey: Record, receiver: int, card
 @compiled
 def best_trade(rules: Record, state: Record, survey: Record, seat: int) -> tuple[int, float]:
     """The card to ask for and the gain; or -1 if no trade helps the team."""
-    best, most, rest = -1, 0.0, held_by_others(state, seat)
+    best = -1
+    most = 0.0
+    rest = held_by_others(state, seat)
     while rest:
         gain = trade_gain(rules, state, survey, seat, lowest(rest))
         if gain > most:
-            best, most = lowest(rest), gain
+            best = lowest(rest)
+            most = gain
         rest = without_lowest(rest)
     return best, most

@@ -15,8 +15,11 @@ _LOTS = 1e-9
 
 @compiled
 def choose(rules: Record, state: Record) -> int:
-    attempt, after, now = scratch(ATTEMPT), scratch(STATE), potential(rules, state, 0)
-    best, most = -1, -100.0
+    attempt = scratch(ATTEMPT)
+    after = scratch(STATE)
+    now = potential(rules, state, 0)
+    best = -1
+    most = -100.0
     action = next_legal(state, -1)
     while action >= 0:
         plan_attempt(rules, state, action, attempt)
@@ -26,6 +29,7 @@ def choose(rules: Record, state: Record) -> int:
         worth = attempt.ready * attempt_chance(rules, state, attempt, attempt.seat) * gain
         worth += _LOTS * uniform(state)
         if worth > most:
-            best, most = action, worth
+            best = action
+            most = worth
         action = next_legal(state, action)
     return best

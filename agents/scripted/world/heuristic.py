@@ -80,11 +80,14 @@ def _fill_row(rules: Record, state: Record, survey: Record, space: int) -> int:
 @compiled
 def _pen(rules: Record, state: Record, survey: Record, pens: int) -> int:
     value_batches(rules, state, survey)
-    action, most = _NONE, 0.0
+    action = _NONE
+    most = 0.0
     for diet in range(NUM_DIETS):
-        tiles, gain = survey.batch_tiles[state.actor, diet, pens], survey.batch_gain[state.actor, diet, pens]
+        tiles = survey.batch_tiles[state.actor, diet, pens]
+        gain = survey.batch_gain[state.actor, diet, pens]
         if gain > most and not tiles & ~state.top_row and not state.chosen & ~tiles:
-            action, most = action_of(rules, Verb.PEN, lowest(tiles & ~state.chosen)), gain
+            action = action_of(rules, Verb.PEN, lowest(tiles & ~state.chosen))
+            most = gain
     return action
 
 

@@ -19,7 +19,8 @@ def _tile_work(state: Record, survey: Record) -> int:
 
 @compiled
 def set_priorities(rules: Record, state: Record, survey: Record) -> None:
-    tiles, steps = _tile_work(state, survey), missing_entertainment(rules, state)
+    tiles = _tile_work(state, survey)
+    steps = missing_entertainment(rules, state)
     share = tiles / (tiles + W.step_work * steps) if tiles else 0.0
     survey.tile_urgency = 1 + W.tile_balance * share
     survey.fun_urgency = (W.fun + W.fun_balance * (1 - share)) * (1 + W.fun_per_player * (rules.players - 4))
@@ -33,12 +34,14 @@ def recage_worth(rules: Record, survey: Record, tiles: int) -> float:
 
 @compiled
 def neutralise_worth(rules: Record, state: Record, survey: Record) -> float:
-    card, steps = lowest(state.continuous), missing_entertainment(rules, state)
+    card = lowest(state.continuous)
+    steps = missing_entertainment(rules, state)
     rounds_of_work = (_tile_work(state, survey) + steps / 2) / rules.players
     worth = (
         W.neutralise + W.neutralise_late / (1 + rounds_of_work) + survey.danger_cost * card_toll(rules, state)
     )
-    closed, unresearched = rules.closed_spaces[card], survey.to_dig + count(survey.kept & state.bottom_row)
+    closed = rules.closed_spaces[card]
+    unresearched = survey.to_dig + count(survey.kept & state.bottom_row)
     if (has(closed, DIG_SITE) and survey.to_dig) or (has(closed, LABORATORY) and unresearched):
         worth += W.reopen * survey.tile_urgency
     if steps and has(closed, MAIN_STREET):

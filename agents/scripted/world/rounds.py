@@ -29,12 +29,14 @@ def _as_chance(amount: float) -> float:
 @compiled
 def round_worth(rules: Record, state: Record, survey: Record) -> float:
     """For the markers in `survey.space`, with `survey.first` holding the Hammond marker."""
-    kept, fed_diet = survey.kept, survey.research_diet
+    kept = survey.kept
+    fed_diet = survey.research_diet
     other_diet = CARNIVORE + HERBIVORE - fed_diet
     # Tiles that the plan does not use take up no room if they can be swapped out.
     filling = kept if rules.errata else -1
     clutter = count(state.bottom_row & filling & ~kept)
-    dug, undug = float(count(state.bottom_row & kept)), float(survey.to_dig)
+    dug = float(count(state.bottom_row & kept))
+    undug = float(survey.to_dig)
     feed = float(count(state.bottom_row & kept & rules.diet_tiles[fed_diet]))
     fed = float(count(state.top_row & kept & rules.diet_tiles[fed_diet]))
     others = float(count(state.top_row & kept & rules.diet_tiles[other_diet]))
@@ -46,25 +48,33 @@ def round_worth(rules: Record, state: Record, survey: Record) -> float:
         if space == NOWHERE:
             continue
         is_open = cleared if has(survey.closed, space) else 1.0
-        passing, gain = is_open * survey.chance[seat, space], is_open * survey.gain[seat, space]
+        passing = is_open * survey.chance[seat, space]
+        gain = is_open * survey.gain[seat, space]
         if space == DIG_SITE:
-            room, needed = _as_chance(rules.row_tiles - dug - clutter), _as_chance(undug)
+            room = _as_chance(rules.row_tiles - dug - clutter)
+            needed = _as_chance(undug)
             tile_worth += needed * (room * gain + (1 - room) * is_open * survey.swap_gain[seat, space])
             moved = needed * room * passing if survey.wanted else 0.0
-            dug, undug = dug + moved, undug - moved
+            dug = dug + moved
+            undug = undug - moved
         elif space == LABORATORY:
-            room, stock = _as_chance(rules.row_tiles - fed - others), _as_chance(dug)
+            room = _as_chance(rules.row_tiles - fed - others)
+            stock = _as_chance(dug)
             tile_worth += stock * (room * gain + (1 - room) * is_open * survey.swap_gain[seat, space])
             moved = stock * room * passing
             alike = min(moved, feed)
-            dug, feed, fed, others = dug - moved, feed - alike, fed + alike, others + moved - alike
+            dug = dug - moved
+            feed = feed - alike
+            fed = fed + alike
+            others = others + moved - alike
         elif space < FIRST_ENCLOSURE or has(state.filled, space - FIRST_ENCLOSURE):
             worth += gain * shopping if space == MAIN_STREET else gain
             shopping *= W.second_shopper if space == MAIN_STREET else 1.0
             cleared += passing if space == DANGER_CARD else 0.0
         elif space < rules.first_building_space:
             pens = rules.pens[space - FIRST_ENCLOSURE]
-            fed_ready, others_ready = _as_chance(fed - pens + 1), _as_chance(others - pens + 1)
+            fed_ready = _as_chance(fed - pens + 1)
+            others_ready = _as_chance(others - pens + 1)
             fed_gain = fed_ready * survey.batch_gain[seat, fed_diet, pens]
             others_gain = others_ready * survey.batch_gain[seat, other_diet, pens]
             if fed_gain > others_gain:
@@ -73,7 +83,8 @@ def round_worth(rules: Record, state: Record, survey: Record) -> float:
             else:
                 moved = others_ready * survey.batch_chance[seat, other_diet, pens]
                 others -= moved * pens
-            tile_worth, penned = tile_worth + max(fed_gain, others_gain), max(penned, moved)
+            tile_worth = tile_worth + max(fed_gain, others_gain)
+            penned = max(penned, moved)
         else:
             building = space - rules.first_building_space
             step = float(survey.steps[seat, building])

@@ -51,34 +51,40 @@ def _value_rows(rules: Record, state: Record, survey: Record, seat: int) -> None
         (LABORATORY, RESEARCH, state.bottom_row),
     ):
         _, passing, gain = best_tile(rules, state, seat, ability, tiles, survey.worth)
-        survey.chance[seat, space], survey.gain[seat, space] = passing, gain
+        survey.chance[seat, space] = passing
+        survey.gain[seat, space] = gain
         survey.swap_gain[seat, space] = best_tile(rules, state, seat, ability, tiles, survey.swap_worth)[2]
     if survey.wanted and not state.bottom_row & survey.kept:
         # For a tile that a teammate digs up first.
         passing = chance(
             rules, state, seat, RESEARCH, rules.research[lowest(easiest(rules.dig, survey.wanted))]
         )
-        survey.chance[seat, LABORATORY], survey.gain[seat, LABORATORY] = passing, passing * W.research
+        survey.chance[seat, LABORATORY] = passing
+        survey.gain[seat, LABORATORY] = passing * W.research
 
 
 @compiled
 def _look_ahead(rules: Record, state: Record, survey: Record) -> None:
     """Guesses which tiles move this round, and what that opens for the buildings."""
-    rest, most = state.bottom_row, 0.0
+    rest = state.bottom_row
+    most = 0.0
     while rest:
         if survey.worth[lowest(rest)] > most:
             most = survey.worth[lowest(rest)]
             survey.research_diet = CARNIVORE if has(rules.diet_tiles[CARNIVORE], lowest(rest)) else HERBIVORE
         rest = without_lowest(rest)
-    park, most = state.park, 0.0
+    park = state.park
+    most = 0.0
     for seat in range(rules.players):
         for diet in range(NUM_DIETS):
             for pens in range(1, MAX_PENS + 1):
                 tiles = survey.batch_tiles[seat, diet, pens]
                 if survey.batch_gain[seat, diet, pens] > most and not tiles & ~state.top_row:
-                    park, most = state.park | tiles, survey.batch_gain[seat, diet, pens]
+                    park = state.park | tiles
+                    most = survey.batch_gain[seat, diet, pens]
     survey.next_usable = met_with(rules, state, BUILDING_DECK, state.buildings, park)
-    level, wanted = state.entertainment, rules.wanted_entertainment
+    level = state.entertainment
+    wanted = rules.wanted_entertainment
     survey.headroom = max(min(entertainment_cap(rules, state.park), wanted) - level, 0)
     survey.next_headroom = max(min(entertainment_cap(rules, park), wanted) - level, 0)
     if state.continuous:
@@ -96,7 +102,8 @@ def value_linked_spaces(rules: Record, state: Record, survey: Record) -> None:
         _value_rows(rules, state, survey, seat)
         if state.continuous:
             passing = card_chance(rules, state, seat, DANGER_DECK, lowest(state.continuous))
-            survey.chance[seat, DANGER_CARD], survey.gain[seat, DANGER_CARD] = passing, passing * relief
+            survey.chance[seat, DANGER_CARD] = passing
+            survey.gain[seat, DANGER_CARD] = passing * relief
         rest = survey.next_usable if survey.next_headroom else 0
         while rest:
             space = rules.first_building_space + lowest(rest)

@@ -23,7 +23,8 @@ _SLIGHT = 1e-6
 @compiled
 def _worth_a_marker(rules: Record, state: Record, survey: Record, seats: int) -> int:
     """The free spaces on which one of these seats could gain, without needless twins among the enclosures."""
-    free, spaces = free_spaces(rules, state), 0
+    free = free_spaces(rules, state)
+    spaces = 0
     for seat in range(rules.players):
         rest = free & ~spaces if has(seats, seat) else 0
         while rest:
@@ -56,7 +57,8 @@ def _try_spaces(rules: Record, state: Record, survey: Record, seat: int, spaces:
             survey.space[seat] = space
             worth = round_worth(rules, state, survey)
             if worth > most + _SLIGHT:
-                best, most = space, worth
+                best = space
+                most = worth
             survey.space[seat] = best
         spaces = without_lowest(spaces)
     return most
@@ -69,10 +71,12 @@ def _try_exchanges(
     """Lets each seat take over a teammate's space, while that teammate finds the best other one."""
     for seat in range(rules.players):
         for other in range(rules.players):
-            own, theirs = survey.space[seat], survey.space[other]
+            own = survey.space[seat]
+            theirs = survey.space[other]
             if not (has(seats, seat) and has(seats, other)) or theirs in (own, NOWHERE):
                 continue
-            survey.space[seat], survey.space[other] = theirs, own
+            survey.space[seat] = theirs
+            survey.space[other] = own
             worth = round_worth(rules, state, survey)
             if (
                 survey.chance[seat, theirs] + survey.gain[seat, theirs]
@@ -82,7 +86,8 @@ def _try_exchanges(
             if worth > most + _SLIGHT:
                 most = worth
             else:
-                survey.space[seat], survey.space[other] = own, theirs
+                survey.space[seat] = own
+                survey.space[other] = theirs
     return most
 
 
@@ -94,7 +99,8 @@ def _try_starters(rules: Record, state: Record, survey: Record, starters: int, m
         survey.first = lowest(starters)
         worth = round_worth(rules, state, survey)
         if worth > most + _SLIGHT:
-            best, most = lowest(starters), worth
+            best = lowest(starters)
+            most = worth
         starters = without_lowest(starters)
     survey.first = best
     return most
@@ -103,7 +109,8 @@ def _try_starters(rules: Record, state: Record, survey: Record, starters: int, m
 @compiled
 def choose_space(rules: Record, state: Record, survey: Record, seats: int) -> int:
     """Plans for the `seats` that are still to place, by small improvements. Returns the mover's part."""
-    spaces, starters = _worth_a_marker(rules, state, survey, seats), 0
+    spaces = _worth_a_marker(rules, state, survey, seats)
+    starters = 0
     survey.first = timer_favourite(rules, state)
     for seat in range(rules.players):
         survey.space[seat] = state.marker[seat]
@@ -131,10 +138,12 @@ def choose_space(rules: Record, state: Record, survey: Record, seats: int) -> in
 def choose_holder(rules: Record, state: Record, survey: Record) -> int:
     for seat in range(rules.players):
         survey.space[seat] = state.marker[seat]
-    best, most = 0, 0.0
+    best = 0
+    most = 0.0
     for seat in range(rules.players):
         survey.first = seat
         worth = round_worth(rules, state, survey) + timer_worth(rules, state, survey, seat)
         if seat == 0 or worth > most:
-            best, most = seat, worth
+            best = seat
+            most = worth
     return best

@@ -24,11 +24,13 @@ _MOST_DISLIKE = 0.8
 
 @compiled
 def _expert(rules: Record, state: Record, ability: int) -> int:
-    expert, best = 0, 0.0
+    expert = 0
+    best = 0.0
     for seat in range(rules.players):
         skill = chance(rules, state, seat, ability, YARDSTICK)
         if skill > best:
-            expert, best = seat, skill
+            expert = seat
+            best = skill
     return expert
 
 
@@ -61,7 +63,8 @@ def _fun_brought(rules: Record, state: Record, before: int, tiles: int) -> float
 @compiled
 def _scarcity(rules: Record, kept: int, tile: int) -> float:
     """The share of its group, or of its medal, that the mission still needs. At 1 it cannot be avoided."""
-    group, medal = rules.group[tile], rules.medal[tile]
+    group = rules.group[tile]
+    medal = rules.medal[tile]
     return max(
         missing_of_group(rules, kept, group) / count(rules.group_tiles[group] & ~kept),
         missing_of_medal(rules, kept, medal) / count(rules.medal_tiles[medal] & ~kept),
@@ -88,22 +91,23 @@ def _note_move(rules: Record, state: Record, survey: Record, tile: int, worth: f
         delay = batch_delay(rules, survey, top_row & ~dropped, bottom_row & ~dropped, kept)
         loss = (W.drop_dug if digging else W.drop_researched) if dropped & kept else 0.0
         if worth - loss + flow * (survey.delay - delay) > survey.swap_worth[tile]:
-            survey.swap_worth[tile], survey.dropped[tile] = (
-                worth - loss + flow * (survey.delay - delay),
-                dropped,
-            )
+            survey.swap_worth[tile] = worth - loss + flow * (survey.delay - delay)
+            survey.dropped[tile] = dropped
         rest = without_lowest(rest)
 
 
 @compiled
 def value_digs(rules: Record, state: Record, survey: Record) -> None:
-    digger, researcher = _expert(rules, state, FINANCE), _expert(rules, state, RESEARCH)
-    keeper, rest = _expert(rules, state, DEFENCE), state.dig_site
+    digger = _expert(rules, state, FINANCE)
+    researcher = _expert(rules, state, RESEARCH)
+    keeper = _expert(rules, state, DEFENCE)
+    rest = state.dig_site
     # Any dig turns up a new tile, which matters when the site shows none for the next batch.
     stuck = not survey.wanted or survey.delay > W.blocked
     cycle = W.cycle if stuck and survey.to_dig and state.bag else 0.0
     while rest:
-        tile, worth = lowest(rest), cycle
+        tile = lowest(rest)
+        worth = cycle
         if only(tile) & survey.wanted:
             scarcity = _scarcity(rules, survey.kept, tile)
             onward = _failures(rules, state, researcher, RESEARCH, rules.research[tile])
@@ -124,7 +128,8 @@ def value_digs(rules: Record, state: Record, survey: Record) -> None:
 
 @compiled
 def value_research(rules: Record, state: Record, survey: Record) -> None:
-    researcher, rest = _expert(rules, state, RESEARCH), state.bottom_row & survey.kept
+    researcher = _expert(rules, state, RESEARCH)
+    rest = state.bottom_row & survey.kept
     while rest:
         tile = lowest(rest)
         worth = W.research + _fun_brought(rules, state, state.park | state.top_row, only(tile))
@@ -138,7 +143,9 @@ def best_tile(
     rules: Record, state: Record, seat: int, ability: int, tiles: int, worth: Array
 ) -> tuple[int, float, float]:
     """The tile from which a seat expects most, its chance and that gain; or -1 if none gains anything."""
-    best, passing, most = -1, 0.0, 0.0
+    best = -1
+    passing = 0.0
+    most = 0.0
     while tiles:
         tile = lowest(tiles)
         if worth[tile] > most:
@@ -146,14 +153,17 @@ def best_tile(
                 rules, state, seat, ability, rules.dig[tile] if ability == FINANCE else rules.research[tile]
             )
             if each * worth[tile] > most:
-                best, passing, most = tile, each, each * worth[tile]
+                best = tile
+                passing = each
+                most = each * worth[tile]
         tiles = without_lowest(tiles)
     return best, passing, most
 
 
 @compiled
 def _note_batch(rules: Record, state: Record, survey: Record, diet: int, tiles: int) -> None:
-    pens, target = count(tiles), highest_defence(rules, tiles)
+    pens = count(tiles)
+    target = highest_defence(rules, tiles)
     worth = (
         W.pen + W.pen_more * (pens - 1) + W.pen_gate / W.gate * _fun_brought(rules, state, state.park, tiles)
     )
@@ -162,7 +172,8 @@ def _note_batch(rules: Record, state: Record, survey: Record, diet: int, tiles: 
     for seat in range(rules.players):
         passing = chance(rules, state, seat, DEFENCE, target)
         if passing * worth > survey.batch_gain[seat, diet, pens]:
-            survey.batch_tiles[seat, diet, pens], survey.batch_chance[seat, diet, pens] = tiles, passing
+            survey.batch_tiles[seat, diet, pens] = tiles
+            survey.batch_chance[seat, diet, pens] = passing
             survey.batch_gain[seat, diet, pens] = passing * worth
 
 

@@ -65,18 +65,23 @@ def _gap_of(end: int) -> int:
 @inlined
 def _span_tiles(rules: Record, state: Record, cuts: Record) -> None:
     tree = scratch(_TREE)
-    tree.order[0], seen, size, at = lowest(state.slab), only(lowest(state.slab)), 1, 0
+    tree.order[0] = lowest(state.slab)
+    seen = only(lowest(state.slab))
+    size = 1
+    at = 0
     while at < size:
         tile = wide(tree.order[at])
         new = state.links[tile] & ~seen
         seen |= new
         while new != 0:
-            tree.order[size], tree.parent[size] = lowest(new), tile
+            tree.order[size] = lowest(new)
+            tree.parent[size] = tile
             size += 1
             new = without_lowest(new)
         at += 1
     for at in range(size - 1, 0, -1):
-        tile, parent = wide(tree.order[at]), wide(tree.parent[at])
+        tile = wide(tree.order[at])
+        parent = wide(tree.parent[at])
         tree.below[tile] |= only(tile)
         tree.below[parent] |= tree.below[tile]
         cuts.hanging[rules.gap_between[tile, parent]] = tree.below[tile]
@@ -97,7 +102,8 @@ def _join_corners(rules: Record, state: Record, cuts: Record) -> int:
         cuts.node[corner] = corner
     for gap in range(rules.gaps):
         if state.crack_cost[gap] == 0:
-            a, b = _root(cuts, rules.gap_corners[gap, 0]), _root(cuts, rules.gap_corners[gap, 1])
+            a = _root(cuts, rules.gap_corners[gap, 0])
+            b = _root(cuts, rules.gap_corners[gap, 1])
             cuts.node[max(a, b)] = min(a, b)
     for corner in range(rules.corners):
         cuts.node[corner] = cuts.node[cuts.node[corner]]
@@ -106,7 +112,8 @@ def _join_corners(rules: Record, state: Record, cuts: Record) -> int:
         gap = _gap_of(end)
         if state.crack_cost[gap] > 0:
             node = wide(cuts.node[rules.gap_corners[gap, end & 1]])
-            cuts.next_end[end], cuts.first_end[node] = cuts.first_end[node], end
+            cuts.next_end[end] = cuts.first_end[node]
+            cuts.first_end[node] = end
             cuts.far_node[end ^ 1] = node
             cuts.degree[node] += 1
             if cuts.degree[node] > cuts.degree[edge]:
@@ -121,7 +128,8 @@ def _keep(state: Record, cuts: Record, length: int) -> None:
         for step in range(length):
             cuts.gaps[cuts.found, step] = cuts.path[step]
             side ^= cuts.hanging[cuts.path[step]]
-        cuts.half[cuts.found], cuts.length[cuts.found] = smaller_half(state, side), length
+        cuts.half[cuts.found] = smaller_half(state, side)
+        cuts.length[cuts.found] = length
         cuts.found += 1
 
 
@@ -129,14 +137,16 @@ def _keep(state: Record, cuts: Record, length: int) -> None:
 def _short_cuts_through(state: Record, cuts: Record, walk: Record, start: int) -> None:
     """Leaves `start` closed, so that no cut is found twice."""
     depth = 0
-    walk.closed[start], walk.ends[0] = 1, cuts.first_end[start]
+    walk.closed[start] = 1
+    walk.ends[0] = cuts.first_end[start]
     while depth >= 0:
         end = walk.ends[depth]
         if end == 0:
             walk.closed[walk.nodes[depth]] &= depth == 0
             depth -= 1
             continue
-        walk.ends[depth], cuts.path[depth] = cuts.next_end[end], _gap_of(end)
+        walk.ends[depth] = cuts.next_end[end]
+        cuts.path[depth] = _gap_of(end)
         node = wide(cuts.far_node[end])
         if node == start:
             # Each cycle is met in both directions.
@@ -144,7 +154,9 @@ def _short_cuts_through(state: Record, cuts: Record, walk: Record, start: int) -
                 _keep(state, cuts, depth + 1)
         elif depth + 1 < SHORT_CUT and not walk.closed[node]:
             depth += 1
-            walk.closed[node], walk.nodes[depth], walk.ends[depth] = 1, node, cuts.first_end[node]
+            walk.closed[node] = 1
+            walk.nodes[depth] = node
+            walk.ends[depth] = cuts.first_end[node]
 
 
 @inlined
@@ -154,10 +166,12 @@ def _long_cuts(rules: Record, state: Record, cuts: Record, edge: int) -> None:
     _find_cheapest_paths(rules, state, cuts, edge, paths)
     for gap in range(rules.gaps):
         if state.crack_cost[gap] > 0:
-            a, b = wide(cuts.far_node[2 * gap + 2]), wide(cuts.far_node[2 * gap + 3])
+            a = wide(cuts.far_node[2 * gap + 2])
+            b = wide(cuts.far_node[2 * gap + 3])
             if _gap_of(paths.via[a]) == gap or _gap_of(paths.via[b]) == gap:
                 continue
-            cuts.path[0], length = gap, 1
+            cuts.path[0] = gap
+            length = 1
             while a != b and length < LONGEST_CUT:
                 if cuts.distance[a] < cuts.distance[b]:
                     a, b = b, a
@@ -172,7 +186,10 @@ def _long_cuts(rules: Record, state: Record, cuts: Record, edge: int) -> None:
 def _find_cheapest_paths(rules: Record, state: Record, cuts: Record, edge: int, paths: Record) -> None:
     for node in range(rules.corners):
         cuts.distance[node] = _FAR
-    cuts.distance[edge], paths.queue[0], head, tail = 0, edge, 0, 1
+    cuts.distance[edge] = 0
+    paths.queue[0] = edge
+    head = 0
+    tail = 1
     while head < tail:
         node = wide(paths.queue[head % _NODES])
         paths.waiting[node] = 0
@@ -182,8 +199,10 @@ def _find_cheapest_paths(rules: Record, state: Record, cuts: Record, edge: int, 
             other = wide(cuts.far_node[end])
             distance = wide(cuts.distance[node]) + wide(state.crack_cost[_gap_of(end)])
             if distance < cuts.distance[other]:
-                cuts.distance[other], paths.via[other] = distance, end
+                cuts.distance[other] = distance
+                paths.via[other] = end
                 if not paths.waiting[other]:
-                    paths.queue[tail % _NODES], paths.waiting[other] = other, 1
+                    paths.queue[tail % _NODES] = other
+                    paths.waiting[other] = 1
                     tail += 1
             end = wide(cuts.next_end[end])

@@ -73,7 +73,8 @@ def survey(rules: Record, state: Record, worth: Record, outlook: Record) -> None
     cuts = scratch(CUTS)
     find_cuts(rules, state, cuts)
     for cut in range(cuts.found):
-        gaps, claims = cuts.gaps[cut, : cuts.length[cut]], scratch(CLAIMS).chisels
+        gaps = cuts.gaps[cut, : cuts.length[cut]]
+        claims = scratch(CLAIMS).chisels
         count_claims(rules, state, cuts.half[cut], claims)
         rate = _weigh_for_active(rules, state, worth, cuts.half[cut], gaps, claims, outlook)
         _weigh_for_next(rules, state, worth, cuts.half[cut], gaps, claims, outlook)
@@ -81,7 +82,8 @@ def survey(rules: Record, state: Record, worth: Record, outlook: Record) -> None
     for gap in range(rules.gaps):
         a = cuts.distance[cuts.node[rules.gap_corners[gap, 0]]]
         b = cuts.distance[cuts.node[rules.gap_corners[gap, 1]]]
-        outlook.nearer_edge[gap], outlook.farther_edge[gap] = min(a, b, 99), min(max(a, b), 99)
+        outlook.nearer_edge[gap] = min(a, b, 99)
+        outlook.farther_edge[gap] = min(max(a, b), 99)
 
 
 @compiled
@@ -98,23 +100,31 @@ def _cost(state: Record, gaps: Array, rock_free: int) -> int:
 def _weigh_for_active(
     rules: Record, state: Record, worth: Record, half: int, gaps: Array, claims: Array, outlook: Record
 ) -> float:
-    seat, following = wide(state.active), next_seat(rules, state.active)
-    own, next_had, others = claims[seat], claims[following], 0
+    seat = wide(state.active)
+    following = next_seat(rules, state.active)
+    own = claims[seat]
+    next_had = claims[following]
+    others = 0
     for other in range(rules.players):
         others = max(others, claims[other] if other != seat else 0)
     rock_free = wide(state.ignore_rocks) + wide(state.phase == Phase.PLACE)
-    cost, cost_ignoring = _cost(state, gaps, rock_free), _cost(state, gaps, rock_free + ROCK_FREE_BY_PURCHASE)
+    cost = _cost(state, gaps, rock_free)
+    cost_ignoring = _cost(state, gaps, rock_free + ROCK_FREE_BY_PURCHASE)
     by_sharpening = cost <= outlook.budget + SHARPENED_BY_PURCHASE
     by_ignoring = cost_ignoring <= outlook.budget
     claims[seat] += len(gaps)
     if not (by_sharpening or by_ignoring):
         claims[following] = max(next_had, 1)  # There is time for them to join in.
     gain, own_tiles, other_tiles = foresee_share(rules, worth, half, claims, seat, seat)
-    claims[seat], claims[following] = own, next_had
+    claims[seat] = own
+    claims[following] = next_had
     if len(gaps) == 1:
-        outlook.split_size[gaps[0]], outlook.split_gain[gaps[0]] = count(half), gain
-        outlook.split_own[gaps[0]], outlook.split_others[gaps[0]] = own_tiles, other_tiles
-    net, rate = gain - CHISEL_POINTS * cost, gain / (cost + 1)
+        outlook.split_size[gaps[0]] = count(half)
+        outlook.split_gain[gaps[0]] = gain
+        outlook.split_own[gaps[0]] = own_tiles
+        outlook.split_others[gaps[0]] = other_tiles
+    net = gain - CHISEL_POINTS * cost
+    rate = gain / (cost + 1)
     if by_sharpening:
         outlook.best_sharpened = max(outlook.best_sharpened, net)
     if by_ignoring:
@@ -123,15 +133,19 @@ def _weigh_for_active(
         outlook.best = max(outlook.best, net)
         for gap in gaps:
             if outlook.cut_cost[gap] == 0 or net > net_gain(outlook, gap):
-                outlook.cut_gain[gap], outlook.cut_cost[gap] = gain, cost
+                outlook.cut_gain[gap] = gain
+                outlook.cut_cost[gap] = cost
         return rate
     outlook.best_plan_rate = max(outlook.best_plan_rate, rate)
     for gap in gaps:
         if by_sharpening or by_ignoring:
             outlook.bought_gain[gap] = max(outlook.bought_gain[gap], gain)
         if rate > outlook.plan_rate[gap]:
-            outlook.plan_rate[gap], outlook.plan_cost[gap], outlook.plan_size[gap] = rate, cost, count(half)
-            outlook.plan_own[gap], outlook.plan_others[gap] = own, others
+            outlook.plan_rate[gap] = rate
+            outlook.plan_cost[gap] = cost
+            outlook.plan_size[gap] = count(half)
+            outlook.plan_own[gap] = own
+            outlook.plan_others[gap] = others
     return rate
 
 
@@ -144,8 +158,10 @@ def net_gain(outlook: Record, gap: int) -> float:
 def _weigh_for_next(
     rules: Record, state: Record, worth: Record, half: int, gaps: Array, claims: Array, outlook: Record
 ) -> None:
-    seat, following = wide(state.active), next_seat(rules, state.active)
-    cost, near = _cost(state, gaps, 0), outlook.next_budget
+    seat = wide(state.active)
+    following = next_seat(rules, state.active)
+    cost = _cost(state, gaps, 0)
+    near = outlook.next_budget
     far = near + SHARPENED_BY_PURCHASE
     contested = claims[following] > 0 and count(half) > 1
     if not contested and cost - 1 > far:

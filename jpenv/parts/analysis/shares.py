@@ -17,21 +17,29 @@ def foresee_share(
     waiting = scratch(CLAIMS).chisels
     for each in range(rules.players):
         waiting[each] = claims[each]
-    lead, own_tiles, other_tiles = 0.0, 0, 0
+    lead = 0.0
+    own_tiles = 0
+    other_tiles = 0
     while half != 0:
         claimant = first_in_rank(rules, waiting, splitter)
         if claimant == NOBODY:
             break
-        waiting[claimant], stakes, share, taken = 0, worth.tile_stake[claimant], share_of(count(half)), 0.0
+        waiting[claimant] = 0
+        stakes = worth.tile_stake[claimant]
+        share = share_of(count(half))
+        taken = 0.0
         for _ in range(share):
-            best, rest = lowest(half), without_lowest(half)
+            best = lowest(half)
+            rest = without_lowest(half)
             while rest != 0:
                 best = lowest(rest) if stakes[lowest(rest)] > stakes[best] else best
                 rest = without_lowest(rest)
             taken += stakes[best]
             half &= ~only(best)
         if claimant == seat:
-            lead, own_tiles = lead + taken, share
+            lead = lead + taken
+            own_tiles = share
         else:
-            lead, other_tiles = lead - taken / (rules.players - 1), other_tiles + share
+            lead = lead - taken / (rules.players - 1)
+            other_tiles = other_tiles + share
     return lead, own_tiles, other_tiles

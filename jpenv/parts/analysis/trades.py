@@ -35,7 +35,8 @@ def sale_gain(rules: Record, worth: Record, seat: int, piece: int) -> float:
 @inlined
 def completion_gain(rules: Record, state: Record, worth: Record, kind: int) -> float:
     """The bonus that is not to be expected anyway, less the bone piles' worth."""
-    seat, chance = wide(state.seat), 1.0
+    seat = wide(state.seat)
+    chance = 1.0
     for piece in range(rules.first_part[kind], rules.first_part[kind] + rules.parts[kind]):
         chance *= worth.chance[piece] if state.loose[seat, piece] == 0 else 1.0
     spent = missing_parts(rules, state.loose[seat], kind) * (worth.loss[seat, BONE_PILE] - 1)
@@ -45,7 +46,8 @@ def completion_gain(rules: Record, state: Record, worth: Record, kind: int) -> f
 @compiled
 def half_gain(rules: Record, state: Record, worth: Record, action: int) -> float:
     half = state.first_half if action == rules.award_first_half else state.slab & ~state.first_half
-    claims, seat = scratch(CLAIMS).chisels, wide(state.seat)
+    claims = scratch(CLAIMS).chisels
+    seat = wide(state.seat)
     count_claims(rules, state, half, claims)
     return foresee_share(rules, worth, half, claims, seat, seat)[0]
 

@@ -8,7 +8,9 @@ from ..records import BONE_PILE, FIRST_PART, MAX_KINDS, MAX_PIECES, MAX_SEATS, P
 
 # The chance of getting a missing part: at best, and how each copy that is left shrinks the chance of failing.
 _BEST_CHANCE = 0.38
-_MISS_WITH_NONE, _MISS_PER_SEEN, _MISS_PER_UNSEEN = 0.89, 0.1, 0.65
+_MISS_WITH_NONE = 0.89
+_MISS_PER_SEEN = 0.1
+_MISS_PER_UNSEEN = 0.65
 _LATER_SKELETON = 0.3
 # What another player's unseen tile adds to their prospects while the slab is large.
 _UNSEEN_PREMIUM = 0.5
@@ -50,12 +52,14 @@ def appraise(rules: Record, state: Record, viewer: int, worth: Record) -> None:
 
 @inlined
 def _count_what_is_left(rules: Record, state: Record, viewer: int, worth: Record) -> None:
-    hidden, best = hidden_tiles(state, viewer), _BEST_CHANCE * (0.3 + 0.7 * worth.time)
+    hidden = hidden_tiles(state, viewer)
+    best = _BEST_CHANCE * (0.3 + 0.7 * worth.time)
     for piece in range(rules.pieces):
         seen = (
             count(tiles_showing(state, piece) & ~hidden) + wide(state.leader[piece]) + wide(state.pool[piece])
         )
-        worth.seen[piece], worth.unseen[piece] = seen, unseen_copies(rules, state, viewer, piece)
+        worth.seen[piece] = seen
+        worth.unseen[piece] = unseen_copies(rules, state, viewer, piece)
         miss = _MISS_WITH_NONE
         for _ in range(worth.unseen[piece] if hidden != 0 else 0):
             miss *= _MISS_PER_UNSEEN
@@ -75,9 +79,13 @@ def skeleton_bonus(rules: Record, kind: int) -> float:
 @compiled
 def _kind_prospects(rules: Record, worth: Record, hand: Array, kind: int) -> tuple[float, float]:
     """The expected bonus from the skeletons begun, and what a bone pile would add to the first."""
-    total, boost, weight = 0.0, 0.0, skeleton_bonus(rules, kind)
+    total = 0.0
+    boost = 0.0
+    weight = skeleton_bonus(rules, kind)
     for copies in range(rules.tiles):
-        chance, hardest, begun = 1.0, 1.0, False
+        chance = 1.0
+        hardest = 1.0
+        begun = False
         for piece in range(rules.first_part[kind], rules.first_part[kind] + rules.parts[kind]):
             if hand[piece] > copies:
                 begun = True
@@ -95,7 +103,8 @@ def _kind_prospects(rules: Record, worth: Record, hand: Array, kind: int) -> tup
 
 @compiled
 def _appraise_skeletons(rules: Record, worth: Record, seat: int) -> None:
-    hand, kinds = worth.hand[seat], scratch(_KINDS)
+    hand = worth.hand[seat]
+    kinds = scratch(_KINDS)
     best = second = 0.0
     for kind in range(rules.kinds):
         kinds.plain[kind], kinds.boost[kind] = _kind_prospects(rules, worth, hand, kind)
@@ -125,7 +134,8 @@ def _appraise_skeletons(rules: Record, worth: Record, seat: int) -> None:
 
 @inlined
 def _appraise_plants(rules: Record, worth: Record, seat: int) -> None:
-    held, points = worth.hand[seat, PLANT], rules.plant_points
+    held = worth.hand[seat, PLANT]
+    points = rules.plant_points
     worth.gain[seat, PLANT] = points[min(held + 1, rules.copies[PLANT])] - points[held]
     worth.loss[seat, PLANT] = points[held] - points[max(held - 1, 0)]
 
@@ -134,7 +144,8 @@ def _appraise_plants(rules: Record, worth: Record, seat: int) -> None:
 def _add_stakes(rules: Record, state: Record, viewer: int, worth: Record) -> None:
     hidden = hidden_tiles(state, viewer)
     for seat in range(rules.players):
-        total, unseen = 0.0, 0
+        total = 0.0
+        unseen = 0
         for piece in range(rules.pieces):
             denied = 0.0
             for other in range(rules.players):
@@ -142,7 +153,8 @@ def _add_stakes(rules: Record, state: Record, viewer: int, worth: Record) -> Non
             worth.stake[seat, piece] = worth.gain[seat, piece] + denied / (rules.players - 1)
             total += worth.stake[seat, piece] * worth.unseen[piece]
             unseen += worth.unseen[piece]
-        tiles, mean = state.slab, total / max(unseen, 1)
+        tiles = state.slab
+        mean = total / max(unseen, 1)
         while tiles != 0:
             tile = lowest(tiles)
             worth.tile_stake[seat, tile] = mean if has(hidden, tile) else worth.stake[seat, state.piece[tile]]

@@ -42,7 +42,8 @@ class PartsArtist(Artist):
         return bool(self.position.moves) and self.position.moves[-1][1] < self.rules.pick
 
     def draw(self, canvas: Canvas) -> None:
-        ground, panels = Box(12, 62, 700, 646), Panels(self, canvas)
+        ground = Box(12, 62, 700, 646)
+        panels = Panels(self, canvas)
         canvas.box(ground, SAND, style.RULE, radius=9)
         Slab(self, canvas, ground.inset(6)).draw()
         panels.guide(Box(12, 716, 700, 72))
@@ -73,7 +74,9 @@ class PartsArtist(Artist):
         return f"Seat {self.state.seat} {task}"
 
     def events(self, before: Position) -> list[str]:
-        old, new, events = before.record, self.state, []
+        old = before.record
+        new = self.state
+        events = []
         if new.phase == Phase.CHOOSE_HALF:
             events.append("The slab splits into equal halves.")
         if new.phase == Phase.PICK and old.phase != Phase.PICK:

@@ -50,8 +50,11 @@ def _copies(canvas: Canvas, cell: Box, number: int) -> None:
 
 class Panels:
     def __init__(self, artist: PartsArtist, canvas: Canvas) -> None:
-        self.artist, self.canvas = artist, canvas
-        self.rules, self.state, self.components = artist.rules, artist.state, artist.components
+        self.artist = artist
+        self.canvas = canvas
+        self.rules = artist.rules
+        self.state = artist.state
+        self.components = artist.components
 
     def turn(self, box: Box) -> None:
         if self.state.phase == Phase.PICK:
@@ -71,7 +74,8 @@ class Panels:
             self._piece(cell, piece, copies, "pick")
 
     def _ranking(self, box: Box) -> None:
-        canvas, scores = self.canvas, self.artist.position.scores()
+        canvas = self.canvas
+        scores = self.artist.position.scores()
         panel(canvas, box, "Final scores", _CARD)
         seats = sorted(range(len(scores)), key=lambda seat: -scores[seat])
         for cell, seat in zip(box.below(26).inset(10).columns(len(seats)), seats, strict=True):
@@ -80,7 +84,8 @@ class Panels:
             canvas.text(x - 2, y, f"{scores[seat]:g}", 30, bold=True, room=48)
 
     def _allowances(self, box: Box) -> None:
-        canvas, state = self.canvas, self.state
+        canvas = self.canvas
+        state = self.state
         panel(canvas, box, f"Seat {state.active}'s turn")
         price = price_of_purchase(state)
         facts = [
@@ -105,7 +110,8 @@ class Panels:
             tiles.rock(canvas, cells[1].centre[0] + step, cells[1].y + 24, step)
 
     def leader(self, box: Box) -> None:
-        canvas, stock = self.canvas, _held(self.state.leader)
+        canvas = self.canvas
+        stock = _held(self.state.leader)
         panel(canvas, box, "Field Leader")
         width = canvas.text(box.right - 11, box.y + 18, f"{self.state.supply} amber", 13, anchor="end")
         tiles.amber(canvas, box.right - width - 24, box.y + 18)
@@ -117,13 +123,16 @@ class Panels:
             self._mark_piece(cell, piece, ("sell",))
 
     def player(self, box: Box, seat: int) -> None:
-        canvas, state, y = self.canvas, self.state, box.y + 19
+        canvas = self.canvas
+        state = self.state
+        y = box.y + 19
         self.artist.seat_panel(canvas, box, seat)
         name = self.artist.names[seat] or f"Seat {seat}"
         canvas.text(box.x + 38, y, name, 14.5, bold=True, room=box.width - 400)
         points = counted(score(self.rules, state, seat), "point")
         canvas.text(box.right - 11, y, points, 15, bold=True, anchor="end", room=80)
-        x, colour = box.right - 345, style.SEATS[seat][0]
+        x = box.right - 345
+        colour = style.SEATS[seat][0]
         tiles.small_chisel(canvas, x, y, colour, sharp=True)
         canvas.text(x + 11, y, f"{state.sharp[seat]} sharp", 13, bold=True)
         tiles.small_chisel(canvas, x + 87, y, colour, sharp=False)
@@ -133,13 +142,18 @@ class Panels:
         self._hand(box.below(28 if box.height < 130 else 34).inset(10, 6), seat)
 
     def _hand(self, box: Box, seat: int) -> None:
-        canvas, rules, state, viewer = self.canvas, self.rules, self.state, self.artist.viewer
+        canvas = self.canvas
+        rules = self.rules
+        state = self.state
+        viewer = self.artist.viewer
         built = _held(state.skeletons[seat])
         loose = _held(known_in_hand(rules, state, viewer, seat, piece) for piece in range(rules.pieces))
-        unseen, cards = unseen_in_hand(rules, state, viewer, seat), count(state.items[seat])
+        unseen = unseen_in_hand(rules, state, viewer, seat)
+        cards = count(state.items[seat])
         cells = iter(_cells(box, len(built) + len(loose) + bool(unseen) + cards))
         for kind, copies in built:
-            cell, skeleton = next(cells), self.components.skeletons[kind]
+            cell = next(cells)
+            skeleton = self.components.skeletons[kind]
             tiles.skeleton(canvas, cell, tiles.whole(self.components, kind), skeleton.points.value)
             _copies(canvas, cell, copies)
             canvas.spot(cell, f"{skeleton.name.value}, complete")
@@ -156,7 +170,8 @@ class Panels:
             self._card(cell, item)
 
     def _piece(self, cell: Box, piece: int, copies: int, verb: str, price: str = "") -> None:
-        name, outline = self.components.piece_names[piece], hexagon(*cell.centre, cell.height / 2)
+        name = self.components.piece_names[piece]
+        outline = hexagon(*cell.centre, cell.height / 2)
         tiles.tile(self.canvas, cell, self.artist.faces[piece])
         _copies(self.canvas, cell, copies)
         self.canvas.spot(outline, name)
@@ -173,7 +188,8 @@ class Panels:
                 self.canvas.polygon(hexagon(*cell.centre, cell.height / 2), None, colour, weight)
 
     def _card(self, cell: Box, item: Item | None) -> None:
-        canvas, card = self.canvas.within(cell, tiles.WIDTH, tiles.HEIGHT), Box(2, 2, 66, 76)
+        canvas = self.canvas.within(cell, tiles.WIDTH, tiles.HEIGHT)
+        card = Box(2, 2, 66, 76)
         canvas.box(card, _CARD if item else "#5f5646", "#9a7b2e")
         if item is None:
             canvas.text(*card.centre, "item", 14, _CARD, bold=True, anchor="middle")
@@ -185,7 +201,8 @@ class Panels:
         canvas.spot(card, f"play {item.name}: {effect}", f"play {item.name}")
 
     def guide(self, box: Box) -> None:
-        components, faces = self.components, self.artist.faces
+        components = self.components
+        faces = self.artist.faces
         self.canvas.box(box, style.PANEL, style.RULE, radius=9)
         entries = [
             (
@@ -201,7 +218,8 @@ class Panels:
         *cells, spare = box.inset(6).columns(len(entries) + 1)
         cells[-1] = cells[-1]._replace(width=2 * spare.width)
         for cell, (face, name, worth) in zip(cells, entries, strict=True):
-            x, room = cell.centre[0], cell.width - 10
+            x = cell.centre[0]
+            room = cell.width - 10
             self.canvas.stamp(face.figure, Box(cell.x, cell.y + 1, cell.width, 28).inset(2, 0), face.colour)
             self.canvas.text(x, cell.y + 39, name, 11.5, bold=True, anchor="middle", room=room)
             self.canvas.text(x, cell.y + 53, worth, 11.5, style.MUTED, anchor="middle", room=room)

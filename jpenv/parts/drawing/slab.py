@@ -27,7 +27,9 @@ _LARGEST = 1.5
 
 class Slab:
     def __init__(self, artist: PartsArtist, canvas: Canvas, box: Box) -> None:
-        self.artist, self.state, self.outline = artist, artist.state, artist.components.outline
+        self.artist = artist
+        self.state = artist.state
+        self.outline = artist.components.outline
         cells = [(math.sqrt(3) * _CELL * (q + r / 2), 1.5 * _CELL * r) for q, r in self.outline.cells]
         extent = bounds(cells).inset(-_CELL)
         extent = extent.inset(
@@ -39,7 +41,8 @@ class Slab:
         self.touched = artist.last_action.rpartition(" ")[2] if artist.last_move_was_on_slab else ""
 
     def draw(self) -> None:
-        canvas, present = self.canvas, members_of(self.state.slab)
+        canvas = self.canvas
+        present = members_of(self.state.slab)
         for tile, centre in enumerate(self.centres):
             if tile not in present:
                 canvas.polygon(hexagon(*centre, 38), None, style.blend(SAND, style.INK, 0.09), 1.5)
@@ -61,9 +64,13 @@ class Slab:
         return "#cbbc9d"
 
     def _tile(self, tile: int) -> None:
-        artist, state, canvas, (x, y) = self.artist, self.state, self.canvas, self.centres[tile]
+        artist = self.artist
+        state = self.state
+        canvas = self.canvas
+        x, y = self.centres[tile]
         piece = None if has(hidden_tiles(state, artist.viewer), tile) else state.piece[tile]
-        face, down = None if piece is None else artist.faces[piece], has(state.face_down, tile)
+        face = None if piece is None else artist.faces[piece]
+        down = has(state.face_down, tile)
         choosing = state.phase == Phase.CHOOSE_HALF
         number = ("1st" if has(state.first_half, tile) else "2nd") if choosing else tile
         tiles.tile(canvas, around(x, y, 40), face, number, down)
@@ -83,14 +90,18 @@ class Slab:
         return ((x0 + x1) / 2, (y0 + y1) / 2), math.atan2(y1 - y0, x1 - x0) + math.pi / 2
 
     def _gap(self, gap: int) -> None:
-        state, canvas, name = self.state, self.canvas, self.outline.gap_names[gap]
+        state = self.state
+        canvas = self.canvas
+        name = self.outline.gap_names[gap]
         (x, y), angle = self._middle(gap)
         if name == self.touched:
             glow = tuple((along * 1.45, across * 1.2) for along, across in _GAP)
             canvas.polygon(turned(glow, x, y, angle), style.LAST_MOVE, style.INK)
         if not all(has(state.slab, tile) for tile in self.outline.gaps[gap]):
             return
-        owner, rocks, place = int(state.chisel[gap]), state.rocks[gap], turned(_GAP, x, y, angle)
+        owner = int(state.chisel[gap])
+        rocks = state.rocks[gap]
+        place = turned(_GAP, x, y, angle)
         # Under a chisel they move aside, for they count again if it is taken back.
         apart = 12 if owner != NOBODY else 8 * (rocks - 1)
         for number, centre in enumerate(turned(((-apart, 0), (apart, 0))[:rocks], x, y, angle)):

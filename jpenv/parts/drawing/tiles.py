@@ -10,7 +10,8 @@ from ...drawing.scene import Canvas, Figure
 from ..components import Components, Skeleton
 
 # A tile is drawn in a box of this size.
-WIDTH, HEIGHT = 70, 80
+WIDTH = 70
+HEIGHT = 80
 STONE = "#a3957e"
 
 _SPECIES = ("#7a4fa3", "#1f6f9e", "#a86400", "#b3301c", "#0f7470", "#a23a73", "#4a55a8", "#6b6b14")

@@ -47,7 +47,10 @@ def write_actions(rules: Record, state: Record, viewer: int, out: Array) -> None
     clear(out)
     if viewer != state.seat or state.status != Status.PLAYING:
         return
-    worth, outlook, near, context = scratch(WORTH), scratch(OUTLOOK), scratch(_NEAR), scratch(ROW)
+    worth = scratch(WORTH)
+    outlook = scratch(OUTLOOK)
+    near = scratch(_NEAR)
+    context = scratch(ROW)
     appraise(rules, state, viewer, worth)
     survey(rules, state, worth, outlook)
     _count_chisels_near(rules, state, near)
@@ -82,30 +85,41 @@ def _describe_gap(
     rules: Record, state: Record, worth: Record, outlook: Record, near: Record, action: int, row: Record
 ) -> None:
     gap = action - (rules.crack if action < rules.take_back else rules.take_back)
-    a, b = rules.gap_tiles[gap, 0], rules.gap_tiles[gap, 1]
+    a = rules.gap_tiles[gap, 0]
+    b = rules.gap_tiles[gap, 1]
     looser = a if count(state.links[a]) <= count(state.links[b]) else b
-    row.rocks, row.links = state.rocks[gap], count(state.links[looser])
-    row.own_near, row.others_near = near.own[a] + near.own[b], near.others[a] + near.others[b]
+    row.rocks = state.rocks[gap]
+    row.links = count(state.links[looser])
+    row.own_near = near.own[a] + near.own[b]
+    row.others_near = near.others[a] + near.others[b]
     row.tile_stake = _points(worth.tile_stake[state.seat, looser])
-    row.nearer_edge, row.farther_edge = _count(outlook.nearer_edge[gap]), _count(outlook.farther_edge[gap])
+    row.nearer_edge = _count(outlook.nearer_edge[gap])
+    row.farther_edge = _count(outlook.farther_edge[gap])
     if action >= rules.take_back:
-        row.is_take_back, row.plan_rate = 1, _rate(outlook.duty[gap])
+        row.is_take_back = 1
+        row.plan_rate = _rate(outlook.duty[gap])
         return
-    row.is_crack, row.price = 1, price_of_crack(state, gap)
+    row.is_crack = 1
+    row.price = price_of_crack(state, gap)
     row.chisels_left = state.sharp[state.seat] - price_of_crack(state, gap)
     if outlook.cut_cost[gap] > 0:
-        row.gain, row.split_size = _points(outlook.split_gain[gap]), outlook.split_size[gap]
-        row.split_own, row.split_others = outlook.split_own[gap], outlook.split_others[gap]
-        row.cut_cost, row.cut_gain = _count(outlook.cut_cost[gap]), _points(outlook.cut_gain[gap])
+        row.gain = _points(outlook.split_gain[gap])
+        row.split_size = outlook.split_size[gap]
+        row.split_own = outlook.split_own[gap]
+        row.split_others = outlook.split_others[gap]
+        row.cut_cost = _count(outlook.cut_cost[gap])
+        row.cut_gain = _points(outlook.cut_gain[gap])
         row.best_cut = net_gain(outlook, gap) >= outlook.best
-    row.bought_gain, row.foothold = _points(outlook.bought_gain[gap]), _rate(outlook.foothold[gap])
-    row.threat, row.far_threat = _points(outlook.threat[gap]), _points(outlook.far_threat[gap])
-    row.plan_rate, row.best_plan = (
-        _rate(outlook.plan_rate[gap]),
-        outlook.plan_rate[gap] >= outlook.best_plan_rate,
-    )
-    row.plan_cost, row.plan_size = _count(outlook.plan_cost[gap]), outlook.plan_size[gap]
-    row.plan_own, row.plan_others = outlook.plan_own[gap], outlook.plan_others[gap]
+    row.bought_gain = _points(outlook.bought_gain[gap])
+    row.foothold = _rate(outlook.foothold[gap])
+    row.threat = _points(outlook.threat[gap])
+    row.far_threat = _points(outlook.far_threat[gap])
+    row.plan_rate = _rate(outlook.plan_rate[gap])
+    row.best_plan = outlook.plan_rate[gap] >= outlook.best_plan_rate
+    row.plan_cost = _count(outlook.plan_cost[gap])
+    row.plan_size = outlook.plan_size[gap]
+    row.plan_own = outlook.plan_own[gap]
+    row.plan_others = outlook.plan_others[gap]
 
 
 @inlined
@@ -113,15 +127,19 @@ def _describe_tile(
     rules: Record, state: Record, worth: Record, outlook: Record, near: Record, action: int, row: Record
 ) -> None:
     tile = action - (rules.buy_tile if action < rules.peek else rules.peek)
-    row.links, row.own_near, row.others_near = count(state.links[tile]), near.own[tile], near.others[tile]
+    row.links = count(state.links[tile])
+    row.own_near = near.own[tile]
+    row.others_near = near.others[tile]
     row.plan_rate = _rate(outlook.tile_rate[tile])
     if action < rules.peek:
-        row.is_buy_tile, row.price = 1, price_of_purchase(state)
+        row.is_buy_tile = 1
+        row.price = price_of_purchase(state)
         row.gain = _points(worth.tile_stake[state.seat, tile])
     if has(hidden_tiles(state, wide(state.seat)), tile):
         row.unknown = 1
     elif state.piece[tile] == BONE_PILE:  # A peek showed it, and it cannot be had.
-        row.bone_pile, row.gain = 1, 0
+        row.bone_pile = 1
+        row.gain = 0
     else:
         _describe_piece(rules, state, worth, wide(state.piece[tile]), row)
         row.score_change = _points(score_change(rules, state, wide(state.piece[tile]), False) - row.price)
@@ -132,16 +150,20 @@ def _describe_trade(rules: Record, state: Record, worth: Record, action: int, ro
     seat = wide(state.seat)
     if action < rules.buy_piece:
         piece = action - rules.pick
-        row.is_pick, row.gain = 1, _points(worth.stake[seat, piece])
+        row.is_pick = 1
+        row.gain = _points(worth.stake[seat, piece])
         row.score_change = _points(score_change(rules, state, piece, False))
     elif action < rules.sell:
         piece = action - rules.buy_piece
-        row.is_buy_piece, row.price = 1, price_of_purchase(state)
+        row.is_buy_piece = 1
+        row.price = price_of_purchase(state)
         row.gain = _points(leader_stake(rules, worth, seat, piece))
         row.score_change = _points(score_change(rules, state, piece, True) - row.price)
     else:
-        piece, plants = action - rules.sell, wide(state.loose[seat, PLANT])
-        row.is_sale, row.gain = 1, _points(sale_gain(rules, worth, seat, piece))
+        piece = action - rules.sell
+        plants = wide(state.loose[seat, PLANT])
+        row.is_sale = 1
+        row.gain = _points(sale_gain(rules, worth, seat, piece))
         if piece == PLANT:
             row.score_change = _points(1.0 + rules.plant_points[plants - 1] - rules.plant_points[plants])
     _describe_piece(rules, state, worth, piece, row)
@@ -149,18 +171,24 @@ def _describe_trade(rules: Record, state: Record, worth: Record, action: int, ro
 
 @compiled
 def _describe_piece(rules: Record, state: Record, worth: Record, piece: int, row: Record) -> None:
-    seat, rival_gain = wide(state.seat), 0.0
-    row.plant, row.bone_pile, row.with_leader = piece == PLANT, piece == BONE_PILE, state.leader[piece] > 0
+    seat = wide(state.seat)
+    rival_gain = 0.0
+    row.plant = piece == PLANT
+    row.bone_pile = piece == BONE_PILE
+    row.with_leader = state.leader[piece] > 0
     row.copies_held = _count(worth.hand[seat, piece])
-    row.seen_copies, row.unseen_copies = _count(worth.seen[piece]), _count(worth.unseen[piece])
+    row.seen_copies = _count(worth.seen[piece])
+    row.unseen_copies = _count(worth.unseen[piece])
     for other in range(rules.players):
         rival_gain = max(rival_gain, worth.gain[other, piece] * (other != seat))
     row.rival_gain = _points(rival_gain)
     if piece < FIRST_PART:
         return
     kind = rules.kind_of[piece]
-    first, last = rules.first_part[kind], rules.first_part[kind] + rules.parts[kind]
-    row.bonus, row.rival_missing = _count(max(rules.points[kind] - rules.parts[kind], 0)), rules.parts[kind]
+    first = rules.first_part[kind]
+    last = rules.first_part[kind] + rules.parts[kind]
+    row.bonus = _count(max(rules.points[kind] - rules.parts[kind], 0))
+    row.rival_missing = rules.parts[kind]
     for part in range(first, last):
         if part != piece and worth.hand[seat, part] == 0:
             row.parts_missing += 1
@@ -180,11 +208,14 @@ def _describe_other(
 ) -> None:
     if action < rules.play:
         kind = action - rules.complete
-        row.is_completion, row.gain = 1, _points(completion_gain(rules, state, worth, kind))
+        row.is_completion = 1
+        row.gain = _points(completion_gain(rules, state, worth, kind))
         row.bonus = _count(max(rules.points[kind] - rules.parts[kind], 0))
     elif action == rules.end_turn:
-        row.is_end, row.chisels_left = 1, min(state.sharp[state.seat], state.may_save)
-        row.threat, row.far_threat = _points(outlook.standing_threat), _points(outlook.standing_far_threat)
+        row.is_end = 1
+        row.chisels_left = min(state.sharp[state.seat], state.may_save)
+        row.threat = _points(outlook.standing_threat)
+        row.far_threat = _points(outlook.standing_far_threat)
     elif action >= rules.award_first_half:
         row.gain = _points(half_gain(rules, state, worth, action))
     else:
@@ -201,45 +232,54 @@ def _describe_other(
 def _describe_table(rules: Record, state: Record, worth: Record, outlook: Record, row: Record) -> None:
     pool = leader = 0
     for piece in range(rules.pieces):
-        pool, leader = pool + wide(state.pool[piece]), leader + wide(state.leader[piece])
-    row.players, row.pool_size, row.leader_size = rules.players, _count(pool), _count(leader)
-    row.tiles, row.endgame = count(state.slab), max(_ENDGAME - count(state.slab), 0)
+        pool = pool + wide(state.pool[piece])
+        leader = leader + wide(state.leader[piece])
+    row.players = rules.players
+    row.pool_size = _count(pool)
+    row.leader_size = _count(leader)
+    row.tiles = count(state.slab)
+    row.endgame = max(_ENDGAME - count(state.slab), 0)
     row.hidden_tiles = count(hidden_tiles(state, wide(state.seat)))
-    row.pending, row.supply, row.sales_left = (
-        _count(state.pending),
-        _count(state.supply),
-        _count(state.sales_left),
-    )
-    row.purchase_price, row.can_buy = price_of_purchase(state), can_buy(state)
-    row.ignore_rocks, row.phase[state.phase] = _count(state.ignore_rocks), 1
-    row.best_gain, row.best_sharpened = _points(outlook.best), _points(outlook.best_sharpened)
-    row.best_ignoring_rocks, row.best_plan_rate = (
-        _points(outlook.best_ignoring_rocks),
-        _rate(outlook.best_plan_rate),
-    )
+    row.pending = _count(state.pending)
+    row.supply = _count(state.supply)
+    row.sales_left = _count(state.sales_left)
+    row.purchase_price = price_of_purchase(state)
+    row.can_buy = can_buy(state)
+    row.ignore_rocks = _count(state.ignore_rocks)
+    row.phase[state.phase] = 1
+    row.best_gain = _points(outlook.best)
+    row.best_sharpened = _points(outlook.best_sharpened)
+    row.best_ignoring_rocks = _points(outlook.best_ignoring_rocks)
+    row.best_plan_rate = _rate(outlook.best_plan_rate)
     row.standing_threat = _points(outlook.standing_threat)
     row.standing_far_threat = _points(outlook.standing_far_threat)
 
 
 @compiled
 def _describe_seats(rules: Record, state: Record, worth: Record, row: Record) -> None:
-    viewer, own, best_other = wide(state.seat), 0.0, 0.0
+    viewer = wide(state.seat)
+    own = 0.0
+    best_other = 0.0
     for place in range(rules.players):
         seat = seat_from(rules, viewer, place)
         standing = score(rules, state, seat) + worth.prospects[seat]
         own, best_other = (standing, 0.0) if place == 0 else (own, max(best_other, standing))
-        spare, best = 0, 0.0
+        spare = 0
+        best = 0.0
         for piece in range(rules.pieces):
             spare += worth.hand[seat, piece] * (worth.loss[seat, piece] < _SPARE)
             best = max(best, worth.stake[seat, piece] * (worth.seen[piece] > 0 and piece != BONE_PILE))
-        row.seat_active[place], row.score[place] = seat == state.active, min(score(rules, state, seat), 127)
-        row.prospects[place], row.best_purchase[place] = _points(worth.prospects[seat]), _points(best)
-        row.sharp[place], row.dull[place] = state.sharp[seat], state.dull[seat]
-        row.amber[place], row.claim[place] = _count(state.amber[seat]), state.claim[seat]
-        row.plants[place], row.bone_piles[place] = (
-            _count(worth.hand[seat, PLANT]),
-            worth.hand[seat, BONE_PILE],
-        )
-        row.spare[place], row.cards[place] = _count(spare), count(state.items[seat])
+        row.seat_active[place] = seat == state.active
+        row.score[place] = min(score(rules, state, seat), 127)
+        row.prospects[place] = _points(worth.prospects[seat])
+        row.best_purchase[place] = _points(best)
+        row.sharp[place] = state.sharp[seat]
+        row.dull[place] = state.dull[seat]
+        row.amber[place] = _count(state.amber[seat])
+        row.claim[place] = state.claim[seat]
+        row.plants[place] = _count(worth.hand[seat, PLANT])
+        row.bone_piles[place] = worth.hand[seat, BONE_PILE]
+        row.spare[place] = _count(spare)
+        row.cards[place] = count(state.items[seat])
         row.unseen_held[place] = _count(unseen_in_hand(rules, state, viewer, seat))
     row.lead = _points(own - best_other)

@@ -21,7 +21,8 @@ def flat_encoder(rules: Record) -> CompiledEncoder:
 
 
 def state_encoder(rules: Record) -> CompiledEncoder:
-    seats, pieces = int(rules.seats), int(rules.pieces)
+    seats = int(rules.seats)
+    pieces = int(rules.pieces)
     secret = Field("secret", (seats, pieces), 0, rules.copies[:pieces], "Loose tiles bought face down.")
     items = Field("items", (seats, int(rules.items)), 0, 1, "The cards that each seat holds.")
     return CompiledEncoder("state-v0", _write_state, [*flat_fields(rules), secret, items])
@@ -32,7 +33,9 @@ def flat_fields(rules: Record) -> list[Field]:
 
 
 def slab_fields(rules: Record) -> list[Field]:
-    seats, tiles, gaps = int(rules.seats), int(rules.tiles), int(rules.gaps)
+    seats = int(rules.seats)
+    tiles = int(rules.tiles)
+    gaps = int(rules.gaps)
     return [
         Field("tile_present", (tiles,), 0, 1, "The tile is on the slab."),
         Field("tile_face_down", (tiles,), 0, 1, "It lies face down."),
@@ -46,8 +49,12 @@ def slab_fields(rules: Record) -> list[Field]:
 
 
 def table_fields(rules: Record) -> list[Field]:
-    seats, pieces, kinds, items = int(rules.seats), int(rules.pieces), int(rules.kinds), int(rules.items)
-    copies, chisels = rules.copies[:pieces], rules.chisels
+    seats = int(rules.seats)
+    pieces = int(rules.pieces)
+    kinds = int(rules.kinds)
+    items = int(rules.items)
+    copies = rules.copies[:pieces]
+    chisels = rules.chisels
     most_skeletons = rules.copies[rules.first_part[:kinds]] + rules.copies[0]
 
     def granted(effect: Effect) -> int:
@@ -111,7 +118,9 @@ def _write_state(rules: Record, state: Record, viewer: int, out: Array) -> None:
 
 @compiled
 def write_slab(rules: Record, state: Record, viewer: int, out: Array) -> int:
-    tiles, gaps, seen = rules.tiles, rules.gaps, ~hidden_tiles(state, viewer)
+    tiles = rules.tiles
+    gaps = rules.gaps
+    seen = ~hidden_tiles(state, viewer)
     at = put_set(out, 0, state.slab, tiles)
     at = put_set(out, at, state.face_down, tiles)
     at = put_set(out, at, state.first_half, tiles)
@@ -129,7 +138,8 @@ def write_slab(rules: Record, state: Record, viewer: int, out: Array) -> int:
 
 @compiled
 def write_table(rules: Record, state: Record, viewer: int, out: Array, at: int) -> int:
-    own, playing = max(viewer, 0), state.status == Status.PLAYING
+    own = max(viewer, 0)
+    playing = state.status == Status.PLAYING
     at = _write_hands(rules, state, viewer, out, _write_seats(rules, state, viewer, out, at))
     for place in range(rules.seats):
         at = put_values(out, at, state.skeletons[seat_from(rules, viewer, place)], rules.kinds)
@@ -175,12 +185,14 @@ def _write_seats(rules: Record, state: Record, viewer: int, out: Array, start: i
 @inlined
 def _write_hands(rules: Record, state: Record, viewer: int, out: Array, unseen_held: int) -> int:
     """The fields `unseen_held`, `unseen` and `loose`, in one pass over the hands."""
-    unseen, hidden = unseen_held + rules.seats, hidden_tiles(state, viewer)
+    unseen = unseen_held + rules.seats
+    hidden = hidden_tiles(state, viewer)
     at = unseen
     for piece in range(rules.pieces):
         at = put(out, at, count(tiles_showing(state, piece) & hidden))
     for place in range(rules.seats):
-        seat, total = seat_from(rules, viewer, place), 0
+        seat = seat_from(rules, viewer, place)
+        total = 0
         put_values(out, at, state.loose[seat], rules.pieces)
         if hides_tiles(rules, state, viewer, seat):
             for piece in range(rules.pieces):

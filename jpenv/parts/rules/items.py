@@ -18,7 +18,8 @@ def play_item(rules: Record, state: Record, item: int) -> None:
     state.items[state.active] &= ~only(item)
     state.played_items |= only(item)
     state.revealed = 1
-    effect, amount = rules.item_effect[item], rules.item_amount[item]
+    effect = rules.item_effect[item]
+    amount = rules.item_amount[item]
     if effect == Effect.SAVE:
         state.may_save += amount
     elif effect == Effect.DISCOUNT:

@@ -39,7 +39,8 @@ def lead_over_mean(rules: Record, state: Record, seat: int) -> float:
 @compiled
 def commit_bone_piles(rules: Record, state: Record, seat: int) -> None:
     """Tries every plan, and keeps the first of the best."""
-    plan, best = scratch(_PLAN), scratch(_PLAN)
+    plan = scratch(_PLAN)
+    best = scratch(_PLAN)
     best_gain = 0
     while _next_plan(rules, state, seat, plan):
         gain = completed = 0

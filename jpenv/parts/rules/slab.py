@@ -10,7 +10,8 @@ _SEARCH = record_type([("touched", "i8", MAX_TILES), ("path", "i1", MAX_TILES)])
 
 @inlined
 def open_gap(rules: Record, state: Record, gap: int) -> None:
-    a, b = rules.gap_tiles[gap, 0], rules.gap_tiles[gap, 1]
+    a = rules.gap_tiles[gap, 0]
+    b = rules.gap_tiles[gap, 1]
     state.links[a] |= only(b)
     state.links[b] |= only(a)
     state.crack_cost[gap] = 1 + state.rocks[gap]
@@ -19,7 +20,8 @@ def open_gap(rules: Record, state: Record, gap: int) -> None:
 
 @inlined
 def close_gap(rules: Record, state: Record, gap: int) -> None:
-    a, b = rules.gap_tiles[gap, 0], rules.gap_tiles[gap, 1]
+    a = rules.gap_tiles[gap, 0]
+    b = rules.gap_tiles[gap, 1]
     state.links[a] &= ~only(b)
     state.links[b] &= ~only(a)
     state.crack_cost[gap] = 0
@@ -28,7 +30,8 @@ def close_gap(rules: Record, state: Record, gap: int) -> None:
 @compiled
 def cut_off_by(rules: Record, state: Record, gap: int) -> int:
     """The tiles on one side of `gap`, if only that gap could join them to the rest; else none."""
-    a, b = rules.gap_tiles[gap, 0], rules.gap_tiles[gap, 1]
+    a = rules.gap_tiles[gap, 0]
+    b = rules.gap_tiles[gap, 1]
     frontier = state.links[a] & ~only(b)
     side = only(a) | frontier
     far_side = state.links[b] & ~only(a)

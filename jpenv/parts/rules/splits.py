@@ -61,10 +61,13 @@ def next_seat(rules: Record, seat: int) -> int:
 @inlined
 def first_in_rank(rules: Record, claims: Array, splitter: int) -> int:
     """The seat with the most chisels, or NOBODY. Ties go clockwise from the splitter."""
-    best, most, seat = NOBODY, 0, wide(splitter)
+    best = NOBODY
+    most = 0
+    seat = wide(splitter)
     for _ in range(rules.players):
         if claims[seat] > most:
-            best, most = seat, wide(claims[seat])
+            best = seat
+            most = wide(claims[seat])
         seat = next_seat(rules, seat)
     return best
 
@@ -82,13 +85,16 @@ def _call_next_claimant(rules: Record, state: Record) -> None:
     claimant = first_in_rank(rules, state.claim, state.active)
     if left > 0 and claimant != NOBODY:
         state.claim[claimant] = 0
-        state.phase, state.seat, state.pending = Phase.PICK, claimant, share_of(left)
+        state.phase = Phase.PICK
+        state.seat = claimant
+        state.pending = share_of(left)
         return
     for piece in range(rules.pieces):
         state.leader[piece] += state.pool[piece]
     clear(state.pool)
     clear(state.claim)
-    state.phase, state.seat = Phase.MAIN, state.active
+    state.phase = Phase.MAIN
+    state.seat = state.active
 
 
 @inlined

@@ -44,7 +44,8 @@ def buy_sharpening(rules: Record, state: Record) -> None:
 
 @compiled
 def buy_tile(rules: Record, state: Record, tile: int) -> None:
-    seat, piece = wide(state.active), wide(state.piece[tile])
+    seat = wide(state.active)
+    piece = wide(state.piece[tile])
     if piece == BONE_PILE:
         turn_up(rules, state, tile)
         return

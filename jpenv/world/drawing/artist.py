@@ -65,7 +65,9 @@ class WorldArtist(Artist):
         return next((name.removeprefix("place on ") for name in own if name.startswith("place on ")), "")
 
     def draw(self, canvas: Canvas) -> None:
-        board, tracks, cards = Board(self, canvas), Tracks(self, canvas), Cards(self, canvas)
+        board = Board(self, canvas)
+        tracks = Tracks(self, canvas)
+        cards = Cards(self, canvas)
         tracks.tracks(Box(12, 62, 896, 84))
         tracks.timer(Box(916, 62, 352, 84))
         board.dig_site(Box(12, 154, 360, 222))
@@ -102,7 +104,8 @@ class WorldArtist(Artist):
         return "keep the Hammond marker" if action == "keep hammond" else action
 
     def events(self, before: Position) -> list[str]:
-        old, new = self.game.ruleset.export_state(before.record), self.saved
+        old = self.game.ruleset.export_state(before.record)
+        new = self.saved
         won = self.position.terminated and not is_lost(self.rules, self.state)
         round_ended = new["round"] > old["round"] or (self.position.done and not won)
         tested = round_ended and timer_icon(before.record) != GREY_ICON

@@ -13,8 +13,13 @@ from ..terms import BUILDING_DECK, DEFENCE, FINANCE, FIRST_ENCLOSURE, MAX_PENS, 
 from . import pieces, wording
 from .spaces import Section
 
-_SAND, _LABORATORY, _GRASS, _FENCE = "#efe2c4", "#e6edf2", "#dde9cd", "#8a7248"
-_PEN, _ENCLOSURE_HEIGHT, _BETWEEN = pieces.WIDTH + 5, pieces.HEIGHT + 33, 7
+_SAND = "#efe2c4"
+_LABORATORY = "#e6edf2"
+_GRASS = "#dde9cd"
+_FENCE = "#8a7248"
+_PEN = pieces.WIDTH + 5
+_ENCLOSURE_HEIGHT = pieces.HEIGHT + 33
+_BETWEEN = 7
 _BUILDING = Box(0, 0, 132, 89)
 
 
@@ -32,7 +37,8 @@ class Board(Section):
         self._row(bottom.below(19), self.state.bottom_row, self.rules.row_tiles, "research", _LABORATORY)
 
     def _row(self, box: Box, tiles: int, places: int, step: str, ground: str) -> None:
-        canvas, state = self.canvas, self.state
+        canvas = self.canvas
+        state = self.state
         for cell, tile in zip_longest(grid(box, places, pieces.WIDTH, pieces.HEIGHT, 5), members_of(tiles)):
             if tile is None:
                 _vacant(canvas, cell, ground)
@@ -49,7 +55,8 @@ class Board(Section):
         rules = self.rules
         if step == "defence":
             # The target is known only once the last tile is named.
-            tiles, pens = self.state.chosen | only(tile), rules.pens[: rules.num_enclosures]
+            tiles = self.state.chosen | only(tile)
+            pens = rules.pens[: rules.num_enclosures]
             enclosure = int(self.state.marker[self.state.seat]) - FIRST_ENCLOSURE
             is_last = 0 <= enclosure < len(pens) and count(tiles) == pens[enclosure]
             return "pen", self.odds(DEFENCE, highest_defence(rules, tiles)) if is_last else ""
@@ -75,7 +82,9 @@ class Board(Section):
                 x = place.right + _BETWEEN
 
     def _enclosure(self, canvas: Canvas, box: Box, enclosure: int) -> None:
-        name, state, ground = self.names.enclosures[enclosure], self.state, "#ecf3e1"
+        name = self.names.enclosures[enclosure]
+        state = self.state
+        ground = "#ecf3e1"
         self.mark_space(canvas, box, name)
         canvas.spot(box, name)
         canvas.box(box, ground, _FENCE, 2, 9)
@@ -110,7 +119,9 @@ class Board(Section):
                 self._building(self.canvas.within(cell, *_BUILDING[2:]), building)
 
     def _building(self, canvas: Canvas, building: int) -> None:
-        card, rules, name = self.components.buildings[building], self.rules, self.names.buildings[building]
+        card = self.components.buildings[building]
+        rules = self.rules
+        name = self.names.buildings[building]
         usable = has(usable_buildings(rules, self.state), building)
         self.mark_space(canvas, _BUILDING, name)
         canvas.box(_BUILDING, style.PANEL if usable else "#e4e1da", "#4f86ad" if usable else "#a9a397", 1.5)

@@ -15,7 +15,8 @@ _ALARM = "#fbe3dc"
 
 class Cards(Section):
     def main_street(self, box: Box) -> None:
-        canvas, target = self.canvas, self.rules.main_street_target
+        canvas = self.canvas
+        target = self.rules.main_street_target
         self.location(box, "main street", "Main Street", f"finance {target}+")
         canvas.spot(box, f"shop {self.odds(FINANCE, target)}", "shop", 9)
         for cell, (deck, colour) in zip(
@@ -44,7 +45,8 @@ class Cards(Section):
         self.location(box, "trade zone", "Trade zone", "ask for a development")
 
     def danger(self, box: Box) -> None:
-        canvas, (_, top, order) = self.canvas, self._deck("danger")
+        canvas = self.canvas
+        _, top, order = self._deck("danger")
         under = self.saved["danger_deck"]["known"][-1:]
         if self.state.continuous:
             self._continuous(box, lowest(self.state.continuous))
@@ -62,7 +64,8 @@ class Cards(Section):
         canvas.spot(foot, order)
 
     def _continuous(self, box: Box, number: int) -> None:
-        card, rules = self.components.danger_cards[number], self.rules
+        card = self.components.danger_cards[number]
+        rules = self.rules
         test = wording.test(card.neutralise.value) if card.neutralise else ""
         self.location(box, "danger card", "Danger card", f"neutralise: {test}", _ALARM)
         text = f"{card.name.value}: {wording.effects(card)}"

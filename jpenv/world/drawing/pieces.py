@@ -7,7 +7,8 @@ from ...drawing.scene import Canvas, Figure
 from ..components import Dinosaur
 
 # A tile is drawn in a box of this size.
-WIDTH, HEIGHT = 110, 86
+WIDTH = 110
+HEIGHT = 86
 MEDAL_COLOURS = {"bronze": "#d59a63", "silver": "#c9ced6", "gold": "#f2c230"}
 SHORT = {"construction": "constr.", "showmanship": "show"}
 
@@ -18,7 +19,8 @@ _GROUPS = {
     "big herbivore": ("long-neck", "#0f6480"),
 }
 _STEPS = {"dig": "dig", "research": "res", "defence": "def"}
-_CORNERS, _SIDES = ((-1, -1), (1, 1), (-1, 1), (1, -1)), ((-1, 0), (1, 0))
+_CORNERS = ((-1, -1), (1, 1), (-1, 1), (1, -1))
+_SIDES = ((-1, 0), (1, 0))
 
 
 def emblem(group: str) -> tuple[Figure, str]:
@@ -36,7 +38,8 @@ def dinosaur(
     canvas: Canvas, box: Box, tile: Dinosaur, step: str, escaped: bool = False, tag: str = ""
 ) -> None:
     """`step` is the test that it faces next. A tag replaces the name of its group."""
-    canvas, group = canvas.within(box, WIDTH, HEIGHT), tile.group.value
+    canvas = canvas.within(box, WIDTH, HEIGHT)
+    group = tile.group.value
     family, colour = _GROUPS[group]
     fill, ink = (style.BAD, style.WHITE) if escaped else (style.blend(colour, style.PANEL, 0.9), style.INK)
     canvas.box(Box(0, 0, WIDTH, HEIGHT), fill, style.blend(colour, style.PANEL, 0.35), 1.2)

@@ -20,13 +20,19 @@ _HEXAGON_RIM = "#4f86ad"
 
 class Section:
     def __init__(self, artist: WorldArtist, canvas: Canvas) -> None:
-        self.artist, self.canvas, self.rules, self.state = artist, canvas, artist.rules, artist.state
-        self.components, self.names, self.saved = artist.components, artist.pieces, artist.saved
+        self.artist = artist
+        self.canvas = canvas
+        self.rules = artist.rules
+        self.state = artist.state
+        self.components = artist.components
+        self.names = artist.pieces
+        self.saved = artist.saved
 
     def location(self, box: Box, space: str, title: str, note: str, fill: str = style.PANEL) -> None:
         """A panel with the space's hexagons in its corner."""
         self.mark_space(self.canvas, box, space)
-        end, canvas = panel(self.canvas, box, title, fill), self.canvas
+        end = panel(self.canvas, box, title, fill)
+        canvas = self.canvas
         start = self.hexagons(canvas, box.right - 7, box.y + 18, space, 14, box.right - end - 70)
         if is_closed(self.rules, self.state, self.names.spaces.index(space)):
             canvas.text(end + 8, box.y + 19, "CLOSED", 12, style.BAD, bold=True, room=start - end - 10)
@@ -42,10 +48,8 @@ class Section:
         radius = min(radius, room / number / 2)
         seats = [seat for seat, marker in enumerate(self.saved["markers"]) if marker == space]
         for place in range(number):
-            x, seat = (
-                right - radius * (2 * (number - place) - 1),
-                seats[place] if place < len(seats) else None,
-            )
+            x = right - radius * (2 * (number - place) - 1)
+            seat = seats[place] if place < len(seats) else None
             fresh = (
                 self.artist.last_action.startswith("place on ") and self.artist.position.moves[-1][0] == seat
             )

@@ -13,7 +13,9 @@ _CARD = Box(0, 0, 92, 40)
 
 class Team(Section):
     def player(self, box: Box, seat: int) -> None:
-        canvas, state, room = self.canvas, self.state, box.width - 74
+        canvas = self.canvas
+        state = self.state
+        room = box.width - 74
         self.artist.seat_panel(canvas, box, seat)
         name = self.artist.names[seat]
         canvas.text(
@@ -46,15 +48,18 @@ class Team(Section):
         for cell, ability, dice in zip(
             cells, ABILITIES, self.rules.dice[self.state.employee[seat]], strict=True
         ):
-            y, name = cell.centre[1], ability if cell.width > 105 else SHORT.get(ability, ability)
+            y = cell.centre[1]
+            name = ability if cell.width > 105 else SHORT.get(ability, ability)
             for die in range(3):
                 fill, rim = (style.SEATS[seat][0], None) if die < dice else (None, style.RULE)
                 self.canvas.box(around(cell.x + 4.5 + 11 * die, y, 4.5), fill, rim, radius=2)
             self.canvas.text(cell.x + 36, y, name, 11.5, room=cell.width - 36)
 
     def _development(self, cell: Box, number: int) -> None:
-        canvas, card = self.canvas.within(cell, *_CARD[2:]), self.components.developments[number]
-        name, effects = card.name.value, wording.effects(card)
+        canvas = self.canvas.within(cell, *_CARD[2:])
+        card = self.components.developments[number]
+        name = card.name.value
+        effects = wording.effects(card)
         works = has(self.state.met[DEVELOPMENT_DECK], number)
         self.mark(canvas, _CARD, f"ask for {name}")
         canvas.box(_CARD, "#ece3f5" if works else "#e4e1da", "#9a84b5" if works else "#a9a397", radius=5)

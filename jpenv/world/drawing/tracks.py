@@ -16,10 +16,13 @@ _NUMBERED = 30
 
 class Tracks(Section):
     def tracks(self, box: Box) -> None:
-        canvas, rules, state = self.canvas, self.rules, self.state
+        canvas = self.canvas
+        rules = self.rules
+        state = self.state
         canvas.box(box, style.PANEL, style.RULE, radius=9)
         upper, lower = box.inset(10, 8).rows(2, 6)
-        cap, goal = entertainment_cap(rules, state.park), rules.wanted_entertainment
+        cap = entertainment_cap(rules, state.park)
+        goal = rules.wanted_entertainment
         note = f"goal {goal}" + (f" · stops at {cap}" if cap < goal else "")
         medals = {int(space): name for space, name in zip(rules.medal_space, MEDALS, strict=True)}
         cells = self._track(
@@ -34,12 +37,14 @@ class Tracks(Section):
     def _track(
         self, box: Box, title: str, note: str, level: int, limit: int, colour: str, medals: dict[int, str]
     ) -> list[Box]:
-        canvas, roomy = self.canvas, limit <= _NUMBERED
+        canvas = self.canvas
+        roomy = limit <= _NUMBERED
         canvas.text(box.x, box.y + 8, title if roomy else f"{title} {level}", 14, colour, bold=True, room=118)
         canvas.text(box.x, box.y + 24, note, 11.5, style.MUTED, room=118)
         cells = Box(box.x + 124, box.y, box.width - 124, box.height).columns(limit, 3 if roomy else 1)
         for space, cell in enumerate(cells, 1):
-            here, (x, y) = space == level, cell.centre
+            here = space == level
+            x, y = cell.centre
             fill = colour if here else style.blend(colour, style.PANEL, 0.7 if space < level else 0.94)
             canvas.box(cell, fill, radius=4)
             if space in medals:
@@ -47,12 +52,15 @@ class Tracks(Section):
             if space in medals and roomy:
                 canvas.text(x, cell.bottom - 6, medals[space], 9.5, anchor="middle", room=cell.width - 2)
             if roomy:
-                ink, y = style.WHITE if here else style.INK, y - 5.5 * (space in medals)
+                ink = style.WHITE if here else style.INK
+                y = y - 5.5 * (space in medals)
                 canvas.text(x, y, space, 16 if here else 12, ink, bold=here, anchor="middle")
         return cells
 
     def timer(self, box: Box) -> None:
-        canvas, rules, coming = self.canvas, self.rules, timer_icon(self.state)
+        canvas = self.canvas
+        rules = self.rules
+        coming = timer_icon(self.state)
         end = panel(canvas, box, "Timer")
         test = f"{ABILITIES[rules.timer_ability[coming]]} {rules.timer_target}+"
         due = "a danger card" if coming == GREY_ICON else f"seat {self.state.hammond} tests {test}"
@@ -62,7 +70,8 @@ class Tracks(Section):
         for turn, cell in enumerate(box.below(26).inset(9, 8).columns(TIMER_ICONS, 3), 1):
             icon = turn % TIMER_ICONS
             fill = style.INK if icon == coming else "#c9c6c0" if icon == GREY_ICON else style.PAPER
-            ink, (x, y) = style.WHITE if icon == coming else style.INK, cell.centre
+            ink = style.WHITE if icon == coming else style.INK
+            x, y = cell.centre
             canvas.box(cell, fill, radius=6)
             name = "card" if icon == GREY_ICON else ABILITIES[rules.timer_ability[icon]]
             canvas.text(x, y - 9, turn, 13, ink, bold=True, anchor="middle")
@@ -71,7 +80,9 @@ class Tracks(Section):
             )
 
     def mission(self, box: Box) -> None:
-        canvas, rules, park = self.canvas, self.rules, self.state.park
+        canvas = self.canvas
+        rules = self.rules
+        park = self.state.park
         panel(canvas, box, f"Mission: {self.artist.game.ruleset.options['mission']}")
         cells = box.below(26).inset(10, 5).rows(3)
         for group, cell in enumerate([*cells[0].columns(2, 8), *cells[1].columns(2, 8)]):
@@ -85,7 +96,8 @@ class Tracks(Section):
             )
 
     def _count(self, cell: Box, indent: float, name: str, held: int, wanted: int) -> None:
-        y, done = cell.centre[1], held >= wanted
+        y = cell.centre[1]
+        done = held >= wanted
         pill = Box(cell.right - 30, y - 9, 30, 18)
         self.canvas.text(cell.x + indent, y, name, 11.5, room=pill.x - cell.x - indent - 3)
         self.canvas.box(pill, style.GOOD if done else style.PAPER, radius=5)
@@ -100,7 +112,8 @@ class Tracks(Section):
                 *box.below(16).centre, "No dice in the last move", 12.5, style.MUTED, anchor="middle"
             )
         for cell, roll in zip(grid(box.below(25).inset(10, 5), len(rolls), 292, 32, 3), rolls, strict=True):
-            canvas, passed = self.canvas.within(cell, 292, 32), wording.passed(roll)
+            canvas = self.canvas.within(cell, 292, 32)
+            passed = wording.passed(roll)
             self.artist.token(canvas, 11, 16, roll["seat"], 10)
             for place, face in enumerate(roll["dice"]):
                 pieces.die(canvas, 41 + 30 * place, 16, 26, face)

@@ -68,5 +68,6 @@ def passed(rolled: Mapping[str, Any]) -> bool:
 
 def roll(rolled: Mapping[str, Any]) -> str:
     dice = ", ".join(map(str, rolled["dice"])) + (f" ({rolled['modifier']:+d})" if rolled["modifier"] else "")
-    needed, verdict = f"{rolled['ability']} {rolled['target']}", "passed" if passed(rolled) else "failed"
+    needed = f"{rolled['ability']} {rolled['target']}"
+    verdict = "passed" if passed(rolled) else "failed"
     return f"Seat {rolled['seat']} rolls {dice}: {total(rolled)} against {needed}, {verdict}."

@@ -34,9 +34,12 @@ def _flags(name: str, shape: tuple[int, ...], meaning: str) -> Field:
 
 
 def _fields(rules: Record, hidden: bool) -> list[Field]:
-    tiles, cards = (int(rules.num_tiles),), rules.num_cards.tolist()
-    buildings, developments = (cards[BUILDING_DECK],), (cards[DEVELOPMENT_DECK],)
-    seats, track = (MAX_PLAYERS,), int(rules.entertainment_limit)
+    tiles = (int(rules.num_tiles),)
+    cards = rules.num_cards.tolist()
+    buildings = (cards[BUILDING_DECK],)
+    developments = (cards[DEVELOPMENT_DECK],)
+    seats = (MAX_PLAYERS,)
+    track = int(rules.entertainment_limit)
     places = "place in the deck, from 1 at the top; 0 outside it" + ("." if hidden else " or while unseen.")
     return [
         _flags("phase", (NUM_PHASES,), "The kind of decision that is due."),
@@ -153,7 +156,8 @@ def _put_seats(rules: Record, state: Record, viewer: int, out: Array, at: int) -
 @inlined
 def _put_decks(rules: Record, state: Record, hidden: bool, out: Array, at: int) -> None:
     for deck in range(NUM_DECKS):
-        places, unseen = at + rules.num_cards[deck], wide(state.unseen[deck])
+        places = at + rules.num_cards[deck]
+        unseen = wide(state.unseen[deck])
         for place in range(unseen):
             out[at + wide(state.deck[deck, place])] = 1
         for place in range(0 if hidden else unseen, wide(state.deck_size[deck])):

@@ -117,8 +117,10 @@ def _plan_row(rules: Record, state: Record, attempt: Record) -> None:
 @compiled
 def _plan_pen(rules: Record, state: Record, attempt: Record) -> None:
     """Looks to the bottom row too if the top row cannot fill the enclosure."""
-    named, pens = attempt.tiles, rules.pens[attempt.space - FIRST_ENCLOSURE]
-    attempt.ability, attempt.target = DEFENCE, _HOPELESS
+    named = attempt.tiles
+    pens = rules.pens[attempt.space - FIRST_ENCLOSURE]
+    attempt.ability = DEFENCE
+    attempt.target = _HOPELESS
     least = _HOPELESS
     for rows in (state.top_row, state.top_row | state.bottom_row):
         for diet in range(NUM_DIETS):
@@ -127,9 +129,12 @@ def _plan_pen(rules: Record, state: Record, attempt: Record) -> None:
                 continue
             more = pick_tiles(rules, rules.defence, state.park | named, alike & ~named, pens - count(named))
             tiles = named | more
-            lacking, target = tiles_lacking(rules, state.park | tiles), highest_defence(rules, tiles)
+            lacking = tiles_lacking(rules, state.park | tiles)
+            target = highest_defence(rules, tiles)
             if lacking < least or (lacking == least and target < attempt.target):
-                least, attempt.tiles, attempt.target = lacking, tiles, target
+                least = lacking
+                attempt.tiles = tiles
+                attempt.target = target
         if attempt.tiles:
             break
     attempt.ready = attempt.tiles != 0 and attempt.tiles & ~state.top_row == 0
@@ -148,7 +153,8 @@ def _plan_on_space(rules: Record, state: Record, attempt: Record) -> None:
         attempt.ability, attempt.target = DEFENCE, highest_defence(rules, attempt.tiles)
     elif job == Job.SHOP:
         attempt.ready = open_decks(rules, state) != 0
-        attempt.ability, attempt.target = FINANCE, rules.main_street_target
+        attempt.ability = FINANCE
+        attempt.target = rules.main_street_target
     elif job == Job.TRADE:
         attempt.ready = held_by_others(state, attempt.seat) != 0
     elif job == Job.NEUTRALISE:
@@ -158,7 +164,8 @@ def _plan_on_space(rules: Record, state: Record, attempt: Record) -> None:
     elif job == Job.ENTERTAIN:
         card = attempt.card = space - rules.first_building_space
         attempt.ready = has(usable_buildings(rules, state), card)
-        attempt.ability, attempt.target = rules.use_ability[card], rules.use_target[card]
+        attempt.ability = rules.use_ability[card]
+        attempt.target = rules.use_target[card]
     if job == Job.NOTHING or is_closed(rules, state, space):
         attempt.ready = 0
 
@@ -166,21 +173,30 @@ def _plan_on_space(rules: Record, state: Record, attempt: Record) -> None:
 @compiled
 def plan_attempt(rules: Record, state: Record, action: int, attempt: Record) -> None:
     """Fills `attempt` for a legal action."""
-    verb, subject = wide(rules.verb[action]), wide(rules.subject[action])
+    verb = wide(rules.verb[action])
+    subject = wide(rules.subject[action])
     clear_record(attempt)
-    attempt.seat, attempt.space, attempt.card, attempt.ready = state.seat, NOWHERE, NO_CARD, 1
+    attempt.seat = state.seat
+    attempt.space = NOWHERE
+    attempt.card = NO_CARD
+    attempt.ready = 1
     if verb == Verb.PASS or verb == Verb.REFUSE:
         attempt.ready = 0
     elif verb == Verb.HAMMOND:
-        attempt.job, attempt.seat = Job.HAMMOND, clockwise(rules, state.hammond, subject)
+        attempt.job = Job.HAMMOND
+        attempt.seat = clockwise(rules, state.hammond, subject)
     elif verb == Verb.TAKE:
         attempt.job = Job.TAKE_BUILDING if subject == BUILDING_DECK else Job.TAKE_DEVELOPMENT
     elif verb == Verb.DISCARD_BUILDING:
-        attempt.job, attempt.card = Job.DISCARD_BUILDING, subject
+        attempt.job = Job.DISCARD_BUILDING
+        attempt.card = subject
     elif verb == Verb.DISCARD_DEVELOPMENT:
-        attempt.job, attempt.card = Job.DISCARD_DEVELOPMENT, subject
+        attempt.job = Job.DISCARD_DEVELOPMENT
+        attempt.card = subject
     elif verb == Verb.ASK or verb == Verb.ACCEPT:
-        attempt.job, attempt.seat, attempt.space = Job.TRADE, state.actor, TRADE_ZONE
+        attempt.job = Job.TRADE
+        attempt.seat = state.actor
+        attempt.space = TRADE_ZONE
         attempt.card = subject if verb == Verb.ASK else lowest(state.asked)
     else:
         attempt.space = subject if verb == Verb.PLACE else wide(state.marker[state.actor])
@@ -204,7 +220,8 @@ def attempt_chance(rules: Record, state: Record, attempt: Record, seat: int) -> 
 @compiled
 def suppose_success(rules: Record, state: Record, attempt: Record) -> None:
     """Moves the tiles and the tracks of a copy as a success would. Nothing is drawn or refilled."""
-    job, tiles = attempt.job, attempt.tiles
+    job = attempt.job
+    tiles = attempt.tiles
     if job == Job.DIG:
         state.bottom_row = (state.bottom_row | tiles) & ~attempt.dropped
     elif job == Job.RESEARCH:

@@ -59,7 +59,8 @@ def helped_ability(rules: Record, card: int) -> int:
 @compiled
 def boost(rules: Record, state: Record, seat: int, card: int) -> float:
     """What a working development adds to a seat's chance on the yardstick, whether or not it holds it."""
-    ability, others = helped_ability(rules, card), working_developments(state, seat) & ~only(card)
+    ability = helped_ability(rules, card)
+    others = working_developments(state, seat) & ~only(card)
     if ability < 0:
         return 0.0
     without = chance_with(rules, state, seat, ability, YARDSTICK, others)

@@ -12,11 +12,13 @@ _SETS_OF_MEDALS = 2**NUM_MEDALS
 @compiled
 def tiles_lacking(rules: Record, tiles: int) -> int:
     """How few more tiles would complete the mission's groups and medals, were there pens for all."""
-    groups, medals = missing_tiles(rules, tiles), missing_medals(rules, tiles)
+    groups = missing_tiles(rules, tiles)
+    medals = missing_medals(rules, tiles)
     # The tiles that serve a group and a medal at once are a maximum flow, which is the least of its cuts.
     serving_both = min(groups, medals)
     for uncut in range(1, _SETS_OF_MEDALS if serving_both else 0):
-        cut, supply = 0, 0
+        cut = 0
+        supply = 0
         for medal in range(NUM_MEDALS):
             if has(uncut, medal):
                 supply |= rules.medal_tiles[medal] & ~tiles
@@ -31,7 +33,8 @@ def tiles_lacking(rules: Record, tiles: int) -> int:
 @compiled
 def needed_among(rules: Record, tiles: int, candidates: int) -> int:
     """The candidates that would each leave `tiles` lacking one fewer."""
-    lacking, needed = tiles_lacking(rules, tiles), 0
+    lacking = tiles_lacking(rules, tiles)
+    needed = 0
     while candidates and lacking:
         tile = only(lowest(candidates))
         if tiles_lacking(rules, tiles | tile) < lacking:
@@ -43,10 +46,12 @@ def needed_among(rules: Record, tiles: int, candidates: int) -> int:
 @compiled
 def easiest(targets: Array, tiles: int) -> int:
     """The tile with the lowest target, as a set. It is empty if `tiles` is."""
-    found, least = 0, MAX_TARGET + 1
+    found = 0
+    least = MAX_TARGET + 1
     while tiles:
         if targets[lowest(tiles)] < least:
-            found, least = only(lowest(tiles)), targets[lowest(tiles)]
+            found = only(lowest(tiles))
+            least = targets[lowest(tiles)]
         tiles = without_lowest(tiles)
     return found
 

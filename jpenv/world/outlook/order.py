@@ -16,12 +16,14 @@ FLOW = record_type([("bottom_row", "i8"), ("top_row", "i8"), ("alike", "i8"), ("
 @compiled
 def timer_favourite(rules: Record, state: Record) -> int:
     """The seat with the best chance on this round's timer test; among equals, the first from the holder."""
-    favourite, best = state.hammond, 0.0
+    favourite = state.hammond
+    best = 0.0
     for steps in range(rules.players):
         seat = clockwise(rules, state.hammond, steps)
         passing = timer_chance(rules, state, seat)
         if passing > best:
-            favourite, best = seat, passing
+            favourite = seat
+            best = passing
     return favourite
 
 
@@ -51,7 +53,8 @@ def room_on(rules: Record, state: Record, flow: Record, space: int) -> int:
 def follow_flow(rules: Record, state: Record, first: int, seats: int, flow: Record) -> int:
     """Fills `flow` as if so many seats from `first` on succeeded. Returns how many found stock and room."""
     top_row = state.top_row
-    flow.bottom_row, flow.top_row = count(state.bottom_row), count(top_row)
+    flow.bottom_row = count(state.bottom_row)
+    flow.top_row = count(top_row)
     flow.alike = max(
         count(top_row & rules.diet_tiles[CARNIVORE]), count(top_row & rules.diet_tiles[HERBIVORE])
     )

@@ -30,7 +30,8 @@ def entertainment_cap(rules: Record, park: int) -> int:
 @compiled
 def step_for(rules: Record, state: Record, seat: int, building: int) -> int:
     """How far a passed test moves the marker, if nothing stops it."""
-    step, rest = rules.step[building], working_developments(state, seat)
+    step = rules.step[building]
+    rest = working_developments(state, seat)
     while rest:
         step += rules.extra_entertainment[lowest(rest)]
         rest = without_lowest(rest)

@@ -37,7 +37,8 @@ def held_developments(state: Record) -> int:
 @compiled
 def met_with(rules: Record, state: Record, deck: int, cards: int, park: int) -> int:
     """Those of the cards whose condition would hold if the park had these tiles."""
-    buildings, developments = count(state.buildings), count(held_developments(state))
+    buildings = count(state.buildings)
+    developments = count(held_developments(state))
     rest = cards & rules.conditional[deck]
     while rest:
         if not holds(rules, deck, lowest(rest), park, state.entertainment, buildings, developments):

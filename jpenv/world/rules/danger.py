@@ -96,7 +96,8 @@ def _play_danger_card(rules: Record, state: Record) -> None:
 def play_timer_phase(rules: Record, state: Record) -> None:
     # Counted first, because what this round's card brings costs nothing until the next round.
     toll = escape_toll(rules, state.escaped) + card_toll(rules, state)
-    icon, holder = timer_icon(state), state.hammond
+    icon = timer_icon(state)
+    holder = state.hammond
     if icon == GREY_ICON:
         _play_danger_card(rules, state)
         toll += rules.harder_sixth_round

@@ -15,7 +15,8 @@ def shuffle_unseen(state: Record, deck: int) -> None:
 
 @compiled
 def draw(state: Record, deck: int) -> int:
-    card, left = wide(state.deck[deck, 0]), wide(state.deck_size[deck]) - 1
+    card = wide(state.deck[deck, 0])
+    left = wide(state.deck_size[deck]) - 1
     for place in range(left):
         state.deck[deck, place] = state.deck[deck, place + 1]
     state.deck[deck, left] = 0

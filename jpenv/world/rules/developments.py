@@ -22,7 +22,8 @@ def receive_development(rules: Record, state: Record, card: int) -> bool:
     update_conditions(rules, state)
     if count(state.developments[state.actor]) <= development_limit(rules, state):
         return True
-    state.phase, state.seat = Phase.DISCARD_DEVELOPMENT, state.actor
+    state.phase = Phase.DISCARD_DEVELOPMENT
+    state.seat = state.actor
     return False
 
 
@@ -55,7 +56,8 @@ def ask(rules: Record, state: Record, card: int) -> None:
 @inlined
 def answer(rules: Record, state: Record, accepted: bool) -> bool:
     """Returns whether the action is over."""
-    card, state.asked = lowest(state.asked), 0
+    card = lowest(state.asked)
+    state.asked = 0
     if not accepted:
         return True
     state.developments[state.seat] &= ~only(card)

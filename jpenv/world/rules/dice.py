@@ -34,13 +34,17 @@ def may_reroll(rules: Record, ability: int, helps: int) -> bool:
 
 @compiled
 def passes_with(rules: Record, state: Record, seat: int, ability: int, target: int, helps: int) -> bool:
-    dice, modifier = dice_for(rules, state, seat, ability, helps), modifier_for(rules, state, ability, helps)
+    dice = dice_for(rules, state, seat, ability, helps)
+    modifier = modifier_for(rules, state, ability, helps)
     state.revealed = 1
     for _ in range(2 if may_reroll(rules, ability, helps) else 1):
-        roll, total = wide(state.num_rolls), modifier
+        roll = wide(state.num_rolls)
+        total = modifier
         state.num_rolls = roll + 1
-        state.roll_seat[roll], state.roll_ability[roll] = seat, ability
-        state.roll_modifier[roll], state.roll_target[roll] = modifier, target
+        state.roll_seat[roll] = seat
+        state.roll_ability[roll] = ability
+        state.roll_modifier[roll] = modifier
+        state.roll_target[roll] = target
         for die in range(dice):
             face = 1 + below(state, DIE_FACES)
             state.roll_dice[roll, die] = face

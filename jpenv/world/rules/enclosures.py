@@ -38,7 +38,8 @@ def pen(rules: Record, state: Record, enclosure: int, tile: int) -> bool:
     """Names a tile. Returns whether it was the last, so that the action is over."""
     tiles = state.chosen | only(tile)
     if count(tiles) < rules.pens[enclosure]:
-        state.chosen, state.phase = tiles, Phase.PEN
+        state.chosen = tiles
+        state.phase = Phase.PEN
         return False
     state.chosen = 0
     if actor_passes(rules, state, DEFENCE, highest_defence(rules, tiles)):

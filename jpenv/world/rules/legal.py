@@ -26,7 +26,8 @@ from .markers import free_spaces
 
 @inlined
 def _allow_filling_row(rules: Record, state: Record, space: int) -> None:
-    tiles, row = tiles_to_take(state, space), row_to_fill(state, space)
+    tiles = tiles_to_take(state, space)
+    row = row_to_fill(state, space)
     if state.swap or has_room(rules, row):
         allow_subjects(rules, state, Verb.DIG if space == DIG_SITE else Verb.RESEARCH, tiles)
     if rules.errata and tiles and not state.swap:

@@ -83,7 +83,8 @@ def outcome(rules: Record, state: Record, seat: int) -> float:
 @compiled
 def potential(rules: Record, state: Record, seat: int) -> float:
     """A lost game keeps only what can never be taken away, so that playing on is never worth less."""
-    parked, medals = _tile_share(rules, state.park), missing_medals(rules, 0)
+    parked = _tile_share(rules, state.park)
+    medals = missing_medals(rules, 0)
     lasting = parked + _MEDALS * (medals - missing_medals(rules, state.park)) / max(medals, 1)
     if is_lost(rules, state):
         return lasting - 1.0

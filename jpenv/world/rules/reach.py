@@ -22,11 +22,10 @@ def _fewest_of_diet(
     rules: Record, park: int, supply: int, diet: int, bronze: int, silver: int, gold: int
 ) -> int:
     """How few tiles of the supply complete both groups of a diet, and bring these medals."""
-    first, second = supply & rules.group_tiles[2 * diet], supply & rules.group_tiles[2 * diet + 1]
-    for_first, for_second = (
-        missing_of_group(rules, park, 2 * diet),
-        missing_of_group(rules, park, 2 * diet + 1),
-    )
+    first = supply & rules.group_tiles[2 * diet]
+    second = supply & rules.group_tiles[2 * diet + 1]
+    for_first = missing_of_group(rules, park, 2 * diet)
+    for_second = missing_of_group(rules, park, 2 * diet + 1)
     medals = bronze + silver + gold
     if (
         count(first) < for_first
@@ -59,7 +58,8 @@ def _can_pen_exactly(singles: int, doubles: int, triples: int, fewest: int, most
 @compiled
 def _can_share_out(rules: Record, filled: int, supply: int, carnivores: int, herbivores: int) -> bool:
     """Whether the empty enclosures can take at least so many of each diet, with no pen left half empty."""
-    singles, doubles = count(rules.enclosures_with[1] & ~filled), count(rules.enclosures_with[2] & ~filled)
+    singles = count(rules.enclosures_with[1] & ~filled)
+    doubles = count(rules.enclosures_with[2] & ~filled)
     triples = count(rules.enclosures_with[3] & ~filled)
     most_carnivores = count(supply & rules.diet_tiles[CARNIVORE])
     most_herbivores = count(supply & rules.diet_tiles[HERBIVORE])
@@ -89,7 +89,8 @@ def fewest_tiles(rules: Record, park: int, filled: int, supply: int, enough: int
     Tiles that only fill up an enclosure are not counted. The search stops at a result of `enough` or less.
     """
     supply &= ~park
-    bronze, silver = missing_of_medal(rules, park, BRONZE), missing_of_medal(rules, park, SILVER)
+    bronze = missing_of_medal(rules, park, BRONZE)
+    silver = missing_of_medal(rules, park, SILVER)
     gold = missing_of_medal(rules, park, GOLD)
     fewest = OUT_OF_REACH
     # The loops share out the missing medals between the diets.

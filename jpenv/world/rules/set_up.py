@@ -25,7 +25,8 @@ def _seat_employees(rules: Record, state: Record) -> None:
 @compiled
 def _deal_dig_site(rules: Record, state: Record) -> None:
     while True:
-        state.bag, state.dig_site = first_n(rules.num_tiles), 0
+        state.bag = first_n(rules.num_tiles)
+        state.dig_site = 0
         refill_dig_site(rules, state)
         if not rules.errata or count(state.dig_site & rules.medal_tiles[BRONZE]) >= BRONZE_TILES_AT_SET_UP:
             return

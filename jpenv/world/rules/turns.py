@@ -18,7 +18,8 @@ from .mission import is_won
 
 @inlined
 def _end_game(state: Record, status: Status) -> None:
-    state.status, state.phase = status, Phase.OVER
+    state.status = status
+    state.phase = Phase.OVER
     clear_markers(state)
 
 
@@ -55,7 +56,8 @@ def _act(rules: Record, state: Record, verb: int, subject: int) -> bool:
     elif verb == Verb.RESEARCH:
         research(rules, state, subject)
     elif verb == Verb.SWAP_OUT:
-        state.swap, state.phase = only(subject), Phase.REPLACE
+        state.swap = only(subject)
+        state.phase = Phase.REPLACE
         return False
     elif verb == Verb.PEN:
         return pen(rules, state, space - FIRST_ENCLOSURE, subject)
@@ -83,7 +85,8 @@ def _act(rules: Record, state: Record, verb: int, subject: int) -> bool:
 
 @compiled
 def apply(rules: Record, state: Record, action: int) -> None:
-    verb, subject = wide(rules.verb[action]), wide(rules.subject[action])
+    verb = wide(rules.verb[action])
+    subject = wide(rules.subject[action])
     forget_rolls(state)
     if verb == Verb.PLACE:
         place_marker(rules, state, subject)

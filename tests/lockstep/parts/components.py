@@ -47,9 +47,12 @@ class Components:
 
     def _read_tiles(self, content):
         self.box = Counter({BONE_PILE: content["bone_piles"], PLANT: content["plants"]})
-        self.points, self.parts, self.skeleton_of = {}, {}, {}
+        self.points = {}
+        self.parts = {}
+        self.skeleton_of = {}
         for skeleton in content["skeletons"]:
-            name, size = skeleton["name"], skeleton["parts"]
+            name = skeleton["name"]
+            size = skeleton["parts"]
             self.points[name] = skeleton["points"]
             self.parts[name] = [name] if size == 1 else [f"{name} {n + 1}" for n in range(size)]
             for part in self.parts[name]:

@@ -14,7 +14,9 @@ def require(condition, what):
 
 
 def check_chance(components, state, cards_each):
-    tiles, face_down, centre = state["tiles"], state["face_down"], str(components.centre)
+    tiles = state["tiles"]
+    face_down = state["face_down"]
+    centre = str(components.centre)
     face_up = [piece for tile, piece in tiles.items() if int(tile) not in face_down]
     require(set(tiles) == {str(tile) for tile in range(len(components.sides))}, "a tile for each cell")
     require(Counter(tiles.values()) == +components.box, "the tiles of the box")

@@ -12,7 +12,8 @@ def real_parts_in(player, skeleton, copies):
 
 def best_commitment(player, supply):
     """{skeleton: copies}: tries every way to spend the bone piles."""
-    components, piles = player.components, player.loose.count(BONE_PILE)
+    components = player.components
+    piles = player.loose.count(BONE_PILE)
     names = list(components.parts)
 
     def tiles_in(name, copies):
@@ -47,6 +48,8 @@ def needs_spreading(player, commitment):
 
 
 def outcome_of(scores):
-    players, winners = len(scores), scores.count(max(scores))
-    win, loss = (players - winners) / (winners * (players - 1)), -1 / (players - 1)
+    players = len(scores)
+    winners = scores.count(max(scores))
+    win = (players - winners) / (winners * (players - 1))
+    loss = -1 / (players - 1)
     return [win if score == max(scores) else loss for score in scores]

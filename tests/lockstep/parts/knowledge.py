@@ -27,7 +27,8 @@ class Knowledge:
         self.concealed = options.get("hands") == "concealed"
         self.seat = seat
         self.known = clone(state)
-        self.places, self.pieces = [], []
+        self.places = []
+        self.pieces = []
         viewer = state["players"][seat]
         for tile in state["face_down"]:
             if tile not in viewer["peeked"]:
@@ -89,11 +90,15 @@ class Knowledge:
         """Another state that this seat cannot tell from the true one."""
         pieces = list(self.pieces)
         for _ in range(3 * len(pieces)):
-            swapped, a, b = list(pieces), rng.randrange(len(pieces)), rng.randrange(len(pieces))
-            swapped[a], swapped[b] = pieces[b], pieces[a]
+            swapped = list(pieces)
+            a = rng.randrange(len(pieces))
+            b = rng.randrange(len(pieces))
+            swapped[a] = pieces[b]
+            swapped[b] = pieces[a]
             if self.is_possible(swapped):
                 pieces = swapped
-        state, deck = clone(self.known), rng.sample(self.cards, len(self.cards))
+        state = clone(self.known)
+        deck = rng.sample(self.cards, len(self.cards))
         for (where, which), piece in zip(self.places, pieces, strict=True):
             if where == "slab":
                 state["tiles"][which] = piece

@@ -28,11 +28,15 @@ class Model:
     # The position
 
     def load(self, state):
-        self.turn, self.phase, self.pending = state["turn"], state["phase"], state["pending"]
+        self.turn = state["turn"]
+        self.phase = state["phase"]
+        self.pending = state["pending"]
         self.slab = Slab(self.components, state)
         self.players = [Player(self.components, seat, held) for seat, held in enumerate(state["players"])]
-        self.active, self.decider = self.players[state["active"]], self.players[state["seat"]]
-        self.pool, self.leader = listed(state["pool"]), listed(state["leader"])
+        self.active = self.players[state["active"]]
+        self.decider = self.players[state["seat"]]
+        self.pool = listed(state["pool"])
+        self.leader = listed(state["leader"])
         self.stand_ins = listed(state["stand_ins"])
         self.supply = state["supply"]
         self.played_items = list(state["played_items"])
@@ -207,7 +211,9 @@ class Model:
                 self.end_turn()
 
     def ask(self, phase, player, times=0):
-        self.phase, self.decider, self.pending = phase, player, times
+        self.phase = phase
+        self.decider = player
+        self.pending = times
 
     def resume_turn(self):
         self.ask("main", self.active)
@@ -284,7 +290,8 @@ class Model:
 
     def award(self, half, last_two=False):
         for gap, seat in list(self.slab.chisels.items()):
-            owner, sides_in_half = self.players[seat], len(half & set(self.slab.gaps[gap]))
+            owner = self.players[seat]
+            sides_in_half = len(half & set(self.slab.gaps[gap]))
             if sides_in_half == 1 or last_two:
                 self.note("ruling 6: chisel contributes")
                 owner.claim += 1
@@ -348,7 +355,8 @@ class Model:
         self.this_turn["discount"] = 0
 
     def buy_tile(self, tile):
-        buyer, unseen = self.active, tile in self.slab.face_down
+        buyer = self.active
+        unseen = tile in self.slab.face_down
         witnesses = [other for other in self.players if other is not buyer and tile in other.peeked]
         self.turn_up(tile)
         if self.slab.tiles[tile] == BONE_PILE:
@@ -438,7 +446,8 @@ class Model:
     # Item cards
 
     def play(self, card):
-        item, player = self.components.items[card], self.active
+        item = self.components.items[card]
+        player = self.active
         self.note(f"card: {card}")
         player.items.remove(card)
         self.played_items.append(card)

@@ -43,7 +43,8 @@ def table(seed):
         "reward": rng.choice(["outcome", "score"]),
         "max_turns": 12 if rng.random() < 0.05 else 500,
     }
-    alike, mixed = [rng.choice(PLAYERS)] * options["players"], rng.choices(PLAYERS, k=options["players"])
+    alike = [rng.choice(PLAYERS)] * options["players"]
+    mixed = rng.choices(PLAYERS, k=options["players"])
     return Table(options, tuple(rng.choice([alike, mixed])))
 
 

@@ -18,7 +18,9 @@ class Player:
     def __init__(self, components, seat, state):
         self.components = components
         self.seat = seat
-        self.sharp, self.dull, self.amber = state["sharp"], state["dull"], state["amber"]
+        self.sharp = state["sharp"]
+        self.dull = state["dull"]
+        self.amber = state["amber"]
         self.loose = listed(state["loose"])
         self.secret = listed(state["secret"])
         self.skeletons = listed(state["skeletons"])

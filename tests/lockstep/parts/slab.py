@@ -66,7 +66,9 @@ class Slab:
 
 def _neighbours_meet_without(removed, links):
     first, *others = links[removed]
-    wanted, reached, queue = set(others), {removed, first}, [first]
+    wanted = set(others)
+    reached = {removed, first}
+    queue = [first]
     for tile in queue:
         if wanted <= reached:
             break

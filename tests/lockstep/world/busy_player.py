@@ -8,7 +8,9 @@ from .park import Park
 
 # How much likelier than other usable spaces.
 WEIGHTS = {"dig site": 4, "laboratory": 5, "main street": 3, "trade zone": 0.5, "danger card": 10}
-BUILDING, ESCAPE, IDLE = 4, 20, 0.03
+BUILDING = 4
+ESCAPE = 20
+IDLE = 0.03
 SWAP_CHANCE = 0.1
 
 

@@ -73,12 +73,14 @@ def requests(park):
 
 
 def ask(park, name):
-    park.asked, park.phase = name, "consent"
+    park.asked = name
+    park.phase = "consent"
     park.seat = next(seat for seat, hand in enumerate(park.developments) if name in hand)
 
 
 def answer(park, accepted):
-    name, park.asked = park.asked, None
+    name = park.asked
+    park.asked = None
     park.count(f"ruling 14: {'accepted' if accepted else 'refused'}")
     if accepted:
         park.developments[park.seat].remove(name)

@@ -151,4 +151,6 @@ def _lavish():
     return content
 
 
-PINNED, CRAMPED, LAVISH = pinned(), _cramped(), _lavish()
+PINNED = pinned()
+CRAMPED = _cramped()
+LAVISH = _lavish()

@@ -47,13 +47,17 @@ def by_name(entries):
 
 class Components:
     def __init__(self, content):
-        board, self.tracks = content["board"], content["tracks"]
+        board = content["board"]
+        self.tracks = content["tracks"]
         self.name = content["name"]
         self.hexagons = {place: board["hexagons"][place.replace(" ", "_")] for place in LOCATIONS}
-        self.dig_site_tiles, self.row_tiles = board["dig_site_tiles"], board["row_tiles"]
-        self.building_spaces, self.main_street_target = board["building_spaces"], board["main_street_target"]
+        self.dig_site_tiles = board["dig_site_tiles"]
+        self.row_tiles = board["row_tiles"]
+        self.building_spaces = board["building_spaces"]
+        self.main_street_target = board["main_street_target"]
         self.pens = {enclosure["name"]: enclosure["pens"] for enclosure in board["enclosures"]}
-        self.timer_abilities, self.timer_targets = content["timer"]["abilities"], content["timer"]["targets"]
+        self.timer_abilities = content["timer"]["abilities"]
+        self.timer_targets = content["timer"]["targets"]
         self.line_ups = content["line_ups"]
         self.missions = by_name(content["missions"])
         self.employees = by_name(content["employees"])

@@ -3,7 +3,8 @@
 
 class Deck:
     def __init__(self, state):
-        self.unseen, self.known = list(state["unseen"]), list(state["known"])
+        self.unseen = list(state["unseen"])
+        self.known = list(state["known"])
 
     def __len__(self):
         return len(self.unseen) + len(self.known)

@@ -6,7 +6,8 @@ from .abilities import actor_passes
 def choices(park, enclosure):
     if park.enclosures[enclosure]:
         return ["recage"] if loose_from(park, enclosure) else []
-    diet, pens = park.components.diet, park.components.pens[enclosure]
+    diet = park.components.diet
+    pens = park.components.pens[enclosure]
     diets = [diet(tile) for tile in park.top_row]
     return [f"pen {tile}" for tile in park.top_row if diets.count(diet(tile)) >= pens]
 
@@ -33,7 +34,8 @@ def pen(park, chance, tile):
     if len(park.chosen) < park.components.pens[enclosure]:
         park.phase = "pen"
         return
-    tiles, park.chosen = park.chosen, []
+    tiles = park.chosen
+    park.chosen = []
     if subdues(park, chance, tiles):
         park.count(f"ruling 8: a hexagon of {len(tiles)} filled")
         park.enclosures[enclosure] = tiles

@@ -26,12 +26,14 @@ def choices(park, location):
 
 
 def name_swap(park, tile):
-    park.swap, park.phase = tile, "replace"
+    park.swap = tile
+    park.phase = "replace"
 
 
 def advance(park, chance, verb, tile):
     source, row = rows(park, park.markers[park.actor])
-    swap, park.swap = park.swap, None
+    swap = park.swap
+    park.swap = None
     if not actor_passes(park, chance, ABILITIES[verb], park.components.tiles[tile][verb]):
         park.count("ruling 7: a failed swap", swap)
         return

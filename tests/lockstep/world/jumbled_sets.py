@@ -9,7 +9,8 @@ EASY, HARD = 6, 14  # one die can reach the first; a win needs no test above it
 
 
 def jumbled(seed):
-    rng, content = random.Random(f"set {seed}"), {**pinned(), "name": "jumbled"}
+    rng = random.Random(f"set {seed}")
+    content = {**pinned(), "name": "jumbled"}
     spaces = sorted(rng.sample(range(2, 12), 3))
     limits = {"danger_limit": rng.randint(12, 40), "entertainment_limit": spaces[-1] + rng.randint(1, 6)}
     content["tracks"] = limits | dict(zip(MEDALS, spaces, strict=True))
@@ -114,15 +115,13 @@ def _development(rng, content, number):
 
 def _danger_card(rng, content, number):
     """The first is immediate."""
-    card, effects = (
-        {"name": f"Danger {number}"},
-        [
-            effect("raise_danger", amount=rng.randint(1, 4)),
-            effect("lower_entertainment", amount=rng.randint(1, 4)),
-            effect("escape", **_filter(rng, content)),
-            effect("empty_row", row=rng.choice(["bottom", "top"])),
-        ],
-    )
+    card = {"name": f"Danger {number}"}
+    effects = [
+        effect("raise_danger", amount=rng.randint(1, 4)),
+        effect("lower_entertainment", amount=rng.randint(1, 4)),
+        effect("escape", **_filter(rng, content)),
+        effect("empty_row", row=rng.choice(["bottom", "top"])),
+    ]
     if number and rng.random() < 0.4:
         card["neutralise"] = _test(rng)
         effects += [

@@ -35,7 +35,9 @@ class Model:
         return [self.park.is_won() - self.park.is_lost()] * self.park.players
 
     def apply(self, action, after):
-        park, chance, potential_before = self.park, Chance(after), self.potential
+        park = self.park
+        chance = Chance(after)
+        potential_before = self.potential
         park.rolls = []
         if park.phase == "place":
             self._place(action.removeprefix("place on "))
@@ -67,7 +69,8 @@ class Model:
     def _act(self, action, chance):
         park = self.park
         # A move that calls for a further decision sets another phase.
-        phase, park.phase = park.phase, "act"
+        phase = park.phase
+        park.phase = "act"
         self._move(phase, action, chance)
         if park.phase == "act":
             self._end_action(chance)
@@ -128,9 +131,12 @@ class Model:
             self._end_game()
         else:
             park.round += 1
-            park.phase, park.actor = "place", None
+            park.phase = "place"
+            park.actor = None
 
     def _end_game(self):
         park = self.park
-        park.phase, park.actor, park.seat = "over", None, park.hammond
+        park.phase = "over"
+        park.actor = None
+        park.seat = park.hammond
         park.markers = [None] * park.players

@@ -45,7 +45,8 @@ class Park:
         self.developments = [list(cards) for cards in state["developments"]]
 
     def state(self):
-        order, attributes = self.components.file_order, vars(self)
+        order = self.components.file_order
+        attributes = vars(self)
         state = {key: attributes[key] for key in VALUES + SEQUENCES}
         for key in SETS:
             state[key] = sorted(attributes[key], key=order)

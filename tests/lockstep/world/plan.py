@@ -44,7 +44,8 @@ GOLDEN = {
 
 def table(seed):
     rng = random.Random(f"table {seed}")
-    components, players = rng.choice(COMPONENTS), rng.randint(2, 6)
+    components = rng.choice(COMPONENTS)
+    players = rng.randint(2, 6)
     components = components(seed) if callable(components) else components
     options = {
         "components": components,
@@ -60,7 +61,8 @@ def table(seed):
         options["employees"] = "random"
     elif players == 6 and rng.random() < 0.3:
         options["employees"] = list(reversed(components_of(components).employees))
-    alike, mixed = [rng.choice(PLAYERS)] * players, rng.choices(PLAYERS, k=players)
+    alike = [rng.choice(PLAYERS)] * players
+    mixed = rng.choices(PLAYERS, k=players)
     return Table(options, tuple(rng.choice([alike, alike, mixed])))
 
 

@@ -3,13 +3,15 @@
 
 def measure(park):
     """(score, potential)"""
-    tiles, asked = park.components.tiles, park.groups_asked()
+    tiles = park.components.tiles
+    asked = park.groups_asked()
     in_park = [tiles[tile] for tile in park.dinosaurs()]
     missing = dict(asked)
     housed = _fill(missing, in_park)
     researched = _fill(missing, [tiles[tile] for tile in park.top_row])
     dug = _fill(missing, [tiles[tile] for tile in park.bottom_row])
-    wanted, level = sum(asked.values()), park.mission["entertainment"]
+    wanted = sum(asked.values())
+    level = park.mission["entertainment"]
 
     groups = housed / wanted
     laboratory = (2 * researched + dug) / (3 * wanted)
@@ -32,7 +34,8 @@ def _fill(missing, tiles):
 
 
 def _medal_share(park, tiles):
-    medals, needed = park.medals_reached(park.mission["entertainment"]), park.tiles_per_medal()
+    medals = park.medals_reached(park.mission["entertainment"])
+    needed = park.tiles_per_medal()
     held = [tile["medal"] for tile in tiles]
     return sum(min(needed, held.count(medal)) for medal in medals) / (needed * len(medals)) if medals else 0
 

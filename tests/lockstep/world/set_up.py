@@ -4,7 +4,8 @@ from ..harness import Disagreement, differences
 
 
 def check(park, employees_option):
-    components, state = park.components, park.state()
+    components = park.components
+    state = park.state()
     expected = {
         "phase": "place",
         "round": 1,

@@ -36,8 +36,11 @@ def situations(position, state):
 @cache
 def sampled_positions(table):
     """A few from each phase and from each kind of hidden knowledge, however rare."""
-    game, rng = game_of("parts", TABLES[table]), random.Random(0)
-    player, seen, kept = make_player("varied", game, kind_of, rng), Counter(), {}
+    game = game_of("parts", TABLES[table])
+    rng = random.Random(0)
+    player = make_player("varied", game, kind_of, rng)
+    seen = Counter()
+    kept = {}
     for seed in range(GAMES_EACH):
         position = game.start(seed=seed)
         while not position.done:

@@ -14,9 +14,14 @@ PHASES = ["main", "take back", "choose half", "pick", "peek", "lift", "place"]
 
 
 def expected_fields(options, state, seat, done):
-    knowledge, model = Knowledge(options, state, seat), Model(options, state, Counter())
-    known, components, slab = knowledge.known, model.components, model.slab
-    tiles, gaps, own = range(len(components.sides)), components.gaps, state["players"][seat]
+    knowledge = Knowledge(options, state, seat)
+    model = Model(options, state, Counter())
+    known = knowledge.known
+    components = model.components
+    slab = model.slab
+    tiles = range(len(components.sides))
+    gaps = components.gaps
+    own = state["players"][seat]
     first_half = slab.halves()[0] if state["phase"] == "choose half" else set()
     clockwise = [(seat + offset) % options["players"] for offset in range(options["players"])]
 

@@ -12,7 +12,8 @@ from tests.lockstep.parts.knowledge import Knowledge
 from .samples import TABLES, sampled_positions, state_of
 from .scene import held, scene
 
-PART, OTHER_PART = "Triceratops 1", "Tyrannosaurus 2"
+PART = "Triceratops 1"
+OTHER_PART = "Tyrannosaurus 2"
 
 
 def from_state(options, state, like):
@@ -43,7 +44,8 @@ def shown_to(position, seat):
 
 
 def differing(first, second, seat):
-    one, other = shown_to(first, seat), shown_to(second, seat)
+    one = shown_to(first, seat)
+    other = shown_to(second, seat)
     return {channel for channel in one if one[channel] != other[channel]}
 
 
@@ -56,7 +58,9 @@ def positions_and_viewers(table):
 
 @pytest.mark.parametrize("table", TABLES)
 def test_ruling_21_changing_what_a_seat_cannot_see_changes_nothing_that_it_is_shown(table):
-    options, rng, changed = TABLES[table], random.Random(1), Counter()
+    options = TABLES[table]
+    rng = random.Random(1)
+    changed = Counter()
     for position, seat in positions_and_viewers(table):
         state = state_of(position)
         other = Knowledge(options, state, seat).lookalike(rng)
@@ -69,7 +73,8 @@ def test_ruling_21_changing_what_a_seat_cannot_see_changes_nothing_that_it_is_sh
 
 @pytest.mark.parametrize("table", TABLES)
 def test_ruling_23_a_resampled_position_is_valid_and_looks_the_same(table):
-    options, redrawn = TABLES[table], 0
+    options = TABLES[table]
+    redrawn = 0
     for seed, (position, seat) in enumerate(positions_and_viewers(table)):
         resampled = position.resample(seat, seed=seed)
         before, after = (Knowledge(options, state_of(p), seat) for p in (position, resampled))
@@ -89,7 +94,8 @@ def after_buying(piece, hidden_beside_it, rival=None):
 
 
 def test_ruling_21_only_the_buyer_sees_a_part_bought_face_down():
-    one, other = after_buying(PART, OTHER_PART).position, after_buying(OTHER_PART, PART).position
+    one = after_buying(PART, OTHER_PART).position
+    other = after_buying(OTHER_PART, PART).position
     assert differing(one, other, 0) >= {"flat-v0", "drawing", "key"}
     assert differing(one, other, 1) == set()
     assert one.view(1, seed=0).history == other.view(1, seed=0).history

@@ -12,7 +12,11 @@ from .samples import state_of
 from .scene import held, scene
 
 SIGNIFICANCE = 1e-4
-V1, V2, T1, T2, T3 = "Velociraptor 1", "Velociraptor 2", "Triceratops 1", "Triceratops 2", "Triceratops 3"
+V1 = "Velociraptor 1"
+V2 = "Velociraptor 2"
+T1 = "Triceratops 1"
+T2 = "Triceratops 2"
+T3 = "Triceratops 3"
 PILE = "bone pile"
 
 # Name: (options, players, the face-down tiles, the number of possible arrangements).

@@ -190,9 +190,12 @@ def random_hand(components, rng):
 
 
 def test_ruling_18_the_commitment_is_that_of_an_exhaustive_search_for_any_hand():
-    options, rng, most = standard_with(bone_piles=8, plants=3), random.Random(0), 0
+    options = standard_with(bone_piles=8, plants=3)
+    rng = random.Random(0)
+    most = 0
     for _ in range(ENDINGS):
-        hand, supply = random_hand(components_of(options), rng), rng.choice([0, 1, 2, 20])
+        hand = random_hand(components_of(options), rng)
+        supply = rng.choice([0, 1, 2, 20])
         game = final({"loose": hand}, {"amber": 20 - supply}, options=options)  # compared with the model
         most = max(most, sum(game.each("skeletons")[0].values()))
     assert most >= 5

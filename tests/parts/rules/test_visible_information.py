@@ -119,7 +119,8 @@ def build(hands, players=({}, {}, {}), **state):
 
 def confusions(seat, games):
     """Pairs of indices that the model tells apart and the observation, the drawing or the key does not."""
-    first_with, confused = {}, []
+    first_with = {}
+    confused = []
     summaries = [Knowledge(options, game.lockstep.state, seat).visible() for options, game in games]
     for index, (_, game) in enumerate(games):
         position = game.position

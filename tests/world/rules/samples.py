@@ -25,7 +25,8 @@ def sampled_positions(table, per_phase=3):
 
 @cache
 def _by_phase(table):
-    game, by_phase = game_of("world", TABLES[table]), {}
+    game = game_of("world", TABLES[table])
+    by_phase = {}
     player = busy(game, random.Random(0))
     for seed in range(GAMES):
         position = game.start(seed=seed)

@@ -14,16 +14,22 @@ DECKS = {"building_deck": "buildings", "development_deck": "developments", "dang
 TEAM = ["Generalist", "Director", "Researcher", "Park Ranger", "Engineer", "Mascot"]
 GENERALIST = {"name": "Generalist", **dict.fromkeys(ABILITIES, 2)}
 
-REX, CARNOTAURUS, BARYONYX = "Tyrannosaurus Rex", "Carnotaurus", "Baryonyx"
-RAPTOR, PTERANODON, DILO, RAPTOR_BABY, COMPY = (
-    "Velociraptor",
-    "Pteranodon",
-    "Dilophosaurus",
-    "Raptor Baby",
-    "Compsognathus",
-)
-STYGI, GALLI, TRIKE_BABY, PROTO = "Stygimoloch", "Gallimimus", "Triceratops Baby", "Protoceratops"
-APATO, STEGO, ANKYLO, SINO = "Apatosaurus", "Stegosaurus", "Ankylosaurus", "Sinoceratops"
+REX = "Tyrannosaurus Rex"
+CARNOTAURUS = "Carnotaurus"
+BARYONYX = "Baryonyx"
+RAPTOR = "Velociraptor"
+PTERANODON = "Pteranodon"
+DILO = "Dilophosaurus"
+RAPTOR_BABY = "Raptor Baby"
+COMPY = "Compsognathus"
+STYGI = "Stygimoloch"
+GALLI = "Gallimimus"
+TRIKE_BABY = "Triceratops Baby"
+PROTO = "Protoceratops"
+APATO = "Apatosaurus"
+STEGO = "Stegosaurus"
+ANKYLO = "Ankylosaurus"
+SINO = "Sinoceratops"
 
 MEDALLISTS = {"bronze": [GALLI, COMPY], "silver": [STYGI, RAPTOR], "gold": [REX, APATO]}
 ALL_MEDALS = [tile for tiles in MEDALLISTS.values() for tile in tiles]

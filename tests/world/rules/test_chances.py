@@ -32,7 +32,8 @@ def percent(park, seat, ability, target, with_developments=True):
 
 def possible_tests(park, action):
     """The equally likely tests that the action may call for at once."""
-    components, space = park.components, park.markers[park.seat]
+    components = park.components
+    space = park.markers[park.seat]
 
     def on_top(deck):
         return deck.unseen or deck.known[:1]

@@ -20,7 +20,8 @@ def flags(names, present):
 
 
 def tracks(park):
-    level, needed = park.mission["entertainment"], park.tiles_per_medal()
+    level = park.mission["entertainment"]
+    needed = park.tiles_per_medal()
     lacking = {medal: max(needed - park.number_of(medal=medal), 0) for medal in MEDALS}
     spaces = park.components.tracks
     return {
@@ -51,7 +52,8 @@ def tiles(park):
 
 
 def cards(park):
-    buildings, developments = park.components.buildings, park.components.developments
+    buildings = park.components.buildings
+    developments = park.components.developments
     fields = {
         "buildings": flags(buildings, park.buildings),
         "removed_buildings": flags(buildings, park.removed_buildings),
@@ -93,7 +95,8 @@ def seats(park, viewer):
 @pytest.mark.parametrize("table", TABLES)
 def test_ruling_20_every_field_holds_what_its_description_says(table):
     for position in sampled_positions(table, per_phase=10):
-        park, slices = park_of(position, table), position.game.encoder("flat-v0").slices
+        park = park_of(position, table)
+        slices = position.game.encoder("flat-v0").slices
         shared = tracks(park) | tiles(park) | cards(park)
         for seat in range(park.players):
             observation = position.observe(seat, "flat-v0")

@@ -53,7 +53,8 @@ def test_the_samples_cover_every_phase():
 
 @pytest.mark.parametrize("table", TABLES)
 def test_ruling_20_changing_what_is_hidden_changes_nothing_that_a_seat_is_shown(table):
-    rng, reordered = random.Random(1), set()
+    rng = random.Random(1)
+    reordered = set()
     for position in sampled_positions(table):
         twin = twin_of(position, rng)
         reordered |= {deck for deck in DECKS if state_of(twin)[deck] != state_of(position)[deck]}
@@ -67,7 +68,8 @@ def test_ruling_20_a_resampled_position_is_valid_looks_the_same_and_keeps_the_kn
     for seed, position in enumerate(sampled_positions(table)):
         seat = seed % position.game.players
         resampled = position.resample(seat, seed=seed)
-        before, after = state_of(position), jpenv.Position.from_dict(resampled.to_dict()).to_dict()["state"]
+        before = state_of(position)
+        after = jpenv.Position.from_dict(resampled.to_dict()).to_dict()["state"]
         for deck in DECKS:
             before[deck]["unseen"].sort()
             after[deck]["unseen"].sort()

@@ -44,7 +44,8 @@ def test_any_card_of_a_whole_deck_is_equally_likely_at_either_end(place):
 
 def test_the_next_dice_and_the_next_tile_are_drawn_afresh():
     game = scene("dig site", dig_site=[GALLI])
-    dice, tiles = Counter(), Counter()
+    dice = Counter()
+    tiles = Counter()
     for position in resampled(game, 1500):
         position.apply(f"dig {GALLI}")
         after = state_of(position)

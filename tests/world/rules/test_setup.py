@@ -56,7 +56,8 @@ def test_gold_dinosaurs_are_the_hardest(target):
 
 
 def test_the_rulebooks_example_danger_cards():
-    escape, malfunction = STANDARD.danger_cards["Dinosaur Escape!"], STANDARD.danger_cards["Malfunction"]
+    escape = STANDARD.danger_cards["Dinosaur Escape!"]
+    malfunction = STANDARD.danger_cards["Malfunction"]
     assert escape == {"name": "Dinosaur Escape!", "effects": [{"kind": "escape", "diet": "carnivore"}]}
     assert malfunction["effects"] == [{"kind": "forbid_buildings"}]
     assert malfunction["neutralise"] == {"ability": "construction", "target": 8}

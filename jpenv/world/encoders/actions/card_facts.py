@@ -21,7 +21,8 @@ def _in_prospect(rules: Record, state: Record, deck: int, cards: int) -> int:
 @compiled
 def _expected_from_deck(rules: Record, state: Record, seat: int, deck: int) -> float:
     cards = possible_top_cards(state, deck)
-    rest, total = _in_prospect(rules, state, deck, cards), 0.0
+    rest = _in_prospect(rules, state, deck, cards)
+    total = 0.0
     while rest:
         card = lowest(rest)
         gain = (
@@ -41,11 +42,14 @@ def _trade_boost(rules: Record, state: Record, seat: int, card: int) -> float:
 
 @compiled
 def _best_trade(rules: Record, state: Record, seat: int) -> int:
-    best, most, rest = NO_CARD, -2.0, held_by_others(state, seat)
+    best = NO_CARD
+    most = -2.0
+    rest = held_by_others(state, seat)
     while rest:
         gain = _trade_boost(rules, state, seat, lowest(rest))
         if gain > most:
-            best, most = lowest(rest), gain
+            best = lowest(rest)
+            most = gain
         rest = without_lowest(rest)
     return best
 
@@ -53,7 +57,8 @@ def _best_trade(rules: Record, state: Record, seat: int) -> int:
 @compiled
 def _write_development(rules: Record, state: Record, seat: int, card: int, row: Record) -> None:
     """It reads the context, which is already in the row."""
-    ability, rest = helped_ability(rules, card), state.buildings
+    ability = helped_ability(rules, card)
+    rest = state.buildings
     if ability < 0:
         return
     row.dice = rules.dice[state.employee[seat], ability]
@@ -70,7 +75,9 @@ def _write_development(rules: Record, state: Record, seat: int, card: int, row: 
 
 @compiled
 def write_card_facts(rules: Record, state: Record, attempt: Record, row: Record) -> None:
-    job, seat, card = attempt.job, attempt.seat, attempt.card
+    job = attempt.job
+    seat = attempt.seat
+    card = attempt.card
     decks = open_decks(rules, state) if job == Job.SHOP else 0
     if job == Job.TAKE_BUILDING or has(decks, BUILDING_DECK):
         row.build_chance = rounded(PERCENT * deck_chance(rules, state, seat, BUILDING_DECK))

@@ -34,7 +34,8 @@ from .columns import PERCENT, TENTHS, rounded
 @compiled
 def _write_turn(rules: Record, state: Record, row: Record) -> None:
     seat = wide(state.seat)
-    row.phase[state.phase], row.players = 1, rules.players
+    row.phase[state.phase] = 1
+    row.players = rules.players
     if state.phase != Phase.HAMMOND:
         current = seat if state.actor == NOBODY else state.actor
         row.seats_to_come = rules.players - 1 - seats_after(rules, state.hammond, current)
@@ -44,7 +45,8 @@ def _write_turn(rules: Record, state: Record, row: Record) -> None:
         job = job_on(rules, state, wide(state.marker[each]))
         if job != Job.NOTHING:
             row.markers[job - 1] += 1
-    row.options[0], row.options[1] = rules.errata, rules.harder_continuous
+    row.options[0] = rules.errata
+    row.options[1] = rules.harder_continuous
     row.options[2] = rules.harder_sixth_round
     row.rounds_left = rounded(float(rules.max_rounds - state.round_number))
     for ability in range(DEFENCE + 1):
@@ -68,7 +70,8 @@ def _write_danger(rules: Record, state: Record, row: Record) -> None:
 @compiled
 def _write_tiles(rules: Record, state: Record, row: Record) -> None:
     dug = state.park | state.top_row | state.bottom_row
-    row.to_dig, row.to_pen = tiles_lacking(rules, dug), tiles_lacking(rules, state.park)
+    row.to_dig = tiles_lacking(rules, dug)
+    row.to_pen = tiles_lacking(rules, state.park)
     row.to_research = tiles_lacking(rules, state.park | state.top_row)
     row.needed_on_site = count(needed_among(rules, dug, state.dig_site))
     for diet in range(NUM_DIETS):
@@ -89,14 +92,17 @@ def _write_cards(rules: Record, state: Record, row: Record) -> None:
     row.headroom = min(entertainment_cap(rules, state.park) - state.entertainment, missing)
     row.free_building_spaces = rules.building_spaces - count(state.buildings)
     dug = state.park | state.top_row | state.bottom_row
-    rest, best, total = met_with(rules, state, BUILDING_DECK, state.buildings, dug), 0.0, 0.0
+    rest = met_with(rules, state, BUILDING_DECK, state.buildings, dug)
+    best = 0.0
+    total = 0.0
     while rest:
         each = building_yield(rules, state, lowest(rest))
         total += each
         if has(state.met[BUILDING_DECK], lowest(rest)):
             best = max(best, each)
         rest = without_lowest(rest)
-    row.best_yield, row.total_yield = rounded(TENTHS * best), rounded(TENTHS * total)
+    row.best_yield = rounded(TENTHS * best)
+    row.total_yield = rounded(TENTHS * total)
     row.team_developments = count(held_developments(state))
     row.hand_room = development_limit(rules, state) - count(state.developments[state.seat])
 

@@ -45,7 +45,8 @@ def _write_order(rules: Record, state: Record, attempt: Record, row: Record) -> 
 
 @compiled
 def write_facts(rules: Record, state: Record, action: int, row: Record) -> None:
-    attempt, after = scratch(ATTEMPT), scratch(STATE)
+    attempt = scratch(ATTEMPT)
+    after = scratch(STATE)
     plan_attempt(rules, state, action, attempt)
     copy_record(after, state)
     suppose_success(rules, after, attempt)
@@ -54,9 +55,12 @@ def write_facts(rules: Record, state: Record, action: int, row: Record) -> None:
     toll_stopped = escape_toll(rules, state.escaped & ~after.escaped)
     toll_stopped += card_toll(rules, state) - card_toll(rules, after)
 
-    row.job[attempt.job], row.swaps, row.ready = 1, attempt.dropped != 0, attempt.ready
+    row.job[attempt.job] = 1
+    row.swaps = attempt.dropped != 0
+    row.ready = attempt.ready
     row.chance = rounded(PERCENT * chance)
-    row.progress, row.expected_progress = rounded(progress), rounded(progress * chance * attempt.ready)
+    row.progress = rounded(progress)
+    row.expected_progress = rounded(progress * chance * attempt.ready)
     row.entertainment = missing_entertainment(rules, state) - missing_entertainment(rules, after)
     row.toll_stopped = rounded(float(toll_stopped))
     if attempt.target:

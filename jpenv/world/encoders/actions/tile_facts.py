@@ -33,7 +33,8 @@ def _write_mission(rules: Record, state: Record, before: int, after: int, row: R
             row.next_gate = missing_of_medal(rules, before, medal) - missing_of_medal(rules, after, medal)
             break
     locked = state.buildings & ~met_with(rules, state, BUILDING_DECK, state.buildings, before)
-    unlocked, steps = met_with(rules, state, BUILDING_DECK, locked, after), 0.0
+    unlocked = met_with(rules, state, BUILDING_DECK, locked, after)
+    steps = 0.0
     while unlocked:
         steps += rules.step[lowest(unlocked)]
         unlocked = without_lowest(unlocked)
@@ -42,8 +43,10 @@ def _write_mission(rules: Record, state: Record, before: int, after: int, row: R
 
 @compiled
 def write_tile_facts(rules: Record, state: Record, after: Record, attempt: Record, row: Record) -> None:
-    job, tiles = attempt.job, attempt.tiles
-    beyond, tile = tiles_beyond(after, job), lowest(tiles)
+    job = attempt.job
+    tiles = attempt.tiles
+    beyond = tiles_beyond(after, job)
+    tile = lowest(tiles)
     _write_mission(rules, state, tiles_beyond(state, job), beyond, row)
     row.unneeded = count(tiles) - tiles_lacking(rules, beyond & ~tiles) + tiles_lacking(rules, beyond)
     row.escape = escape_toll(rules, tiles)
@@ -51,16 +54,16 @@ def write_tile_facts(rules: Record, state: Record, after: Record, attempt: Recor
     diet = CARNIVORE if tiles & rules.diet_tiles[CARNIVORE] else HERBIVORE
     waiting = after.top_row if job == Job.PEN else beyond & ~after.park
     alike = waiting & rules.diet_tiles[diet]
-    row.alike, row.unlike = count(alike & ~tiles), count(waiting & ~alike)
+    row.alike = count(alike & ~tiles)
+    row.unlike = count(waiting & ~alike)
     row.diet_lacking = missing_of_diet(rules, beyond, diet)
     if job == Job.PEN:
-        row.pens, row.onward_chance = count(tiles), PERCENT
+        row.pens = count(tiles)
+        row.onward_chance = PERCENT
         row.dead_end = not can_complete(rules, after.park, after.filled, first_n(rules.num_tiles))
         return
-    row.pens, onward = (
-        _most_pens(rules, state, alike),
-        best_chance(rules, state, DEFENCE, rules.defence[tile]),
-    )
+    row.pens = _most_pens(rules, state, alike)
+    onward = best_chance(rules, state, DEFENCE, rules.defence[tile])
     if job == Job.DIG:
         onward *= best_chance(rules, state, RESEARCH, rules.research[tile])
     elif not has_room(rules, after.top_row):
