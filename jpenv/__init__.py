@@ -24,6 +24,8 @@ from .errors import (
     OptionError,
     PositionError,
 )
+from .moved import MOVES as _MOVES
+from .moved import redirect as _redirect
 
 __version__ = "0.1.0"
 
@@ -57,3 +59,4 @@ __all__ = [
 ]
 
 _register()
+_redirect(_MOVES)

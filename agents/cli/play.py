@@ -11,7 +11,7 @@ import jpenv
 from .game_options import with_game_options
 
 if TYPE_CHECKING:
-    from ..play.sitting import Sitting
+    from ..play.session import PlaySession
 
 Others = Annotated[
     list[str] | None,
@@ -43,24 +43,24 @@ def command(
     options: dict[str, Any],
 ) -> None:
     """Play a game yourself, in a browser or here, with agents in the other seats."""
-    from ..play.sitting import Sitting
+    from ..play.session import PlaySession
     from ..play.terminal import play_in_terminal
 
-    sitting = Sitting(jpenv.game(game, **options), others or ["heuristic"], seat, hints, seed, save)
+    session = PlaySession(jpenv.game(game, **options), others or ["heuristic"], seat, hints, seed, save)
     with suppress(KeyboardInterrupt):
         if terminal:
-            play_in_terminal(sitting)
+            play_in_terminal(session)
         else:
-            _serve(sitting, port, browser)
+            _serve(session, port, browser)
 
 
-def _serve(sitting: "Sitting", port: int, browser: bool) -> None:
+def _serve(session: "PlaySession", port: int, browser: bool) -> None:
     import threading
     import webbrowser
 
     from ..play.server import TableServer
 
-    with TableServer(sitting, port) as server:
+    with TableServer(session, port) as server:
         print(f"The table is at {server.url} (Ctrl+C ends it).", flush=True)
         if browser:
             # Some browsers return only when they are closed.

@@ -54,15 +54,15 @@ def _is_result(file: Path) -> bool:
 
 
 def _print(replay: Replay, seat: int | None, boards: bool) -> None:
-    from jpenv.drawing.stories import Story
+    from jpenv.drawing.game_log import GameLog
 
     names = [printable(name) for name in replay.names]
-    story = Story(replay.start, seat, names)
+    log = GameLog(replay.start, seat, names)
     print(f"{replay.game}\n" + ", ".join(f"Seat {each}: {name}" for each, name in enumerate(names)))
-    print(f"\n{story.position.render(seat)}\n")
+    print(f"\n{log.position.render(seat)}\n")
     for number, action in enumerate(replay.actions, 1):
-        print(f"{number:3}. {story.play(action)}")
+        print(f"{number:3}. {log.play(action)}")
         if boards or number == len(replay.actions):
-            print(f"\n{story.position.render(seat)}\n")
-    ending = story.artist.situation() if story.position.done else "The record ends before the game does"
+            print(f"\n{log.position.render(seat)}\n")
+    ending = log.artist.situation() if log.position.done else "The record ends before the game does"
     print(f"{ending}. {printable(replay.note)}".rstrip())

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from jpenv import Game, IllegalActionError, Views
 from jpenv.compiled.engine import NO_ACTION
+from jpenv.core.seating import Player, Rows
 from jpenv.core.states import masks
-from jpenv.core.tables import Player, Rows
 
 from ..workers.watch import NOBODY, Watch
 from .chunks import Fault

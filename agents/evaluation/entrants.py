@@ -7,7 +7,7 @@ from typing import Any
 
 from jpenv import OptionError
 from jpenv.core.agents import is_name
-from jpenv.core.tables import name_of
+from jpenv.core.seating import name_of
 
 from ..specs import parse
 from ..workers.bundles import files_of

@@ -7,7 +7,7 @@ import numpy as np
 from jpenv import FileError
 from jpenv.compiled.engine import NO_ACTION
 
-from ..workers.base import Loss, Worker, WorkerLostError
+from ..workers.base import Worker, WorkerFailure, WorkerLostError
 from ..workers.watch import NOBODY
 from .chunks import Chunk, Fault, Harvest
 from .referee import Inspect, Play, Referee
@@ -17,7 +17,7 @@ _MOST_ATTEMPTS = 5
 
 def inspect(referee: Referee, worker: Worker, job: Inspect) -> tuple[str, ...]:
     answer, _ = _attempt(worker, job)
-    if isinstance(answer, Loss):
+    if isinstance(answer, WorkerFailure):
         raise FileError(f"{referee.plan.entrants[job.entrant].name} cannot be loaded: {answer}")
     return answer
 
@@ -35,7 +35,7 @@ def _harvest(referee: Referee, worker: Worker, job: Play) -> Harvest:
     answer, notes = _attempt(worker, job)
     harvest = Harvest(notes=notes)
     rest = job.numbers
-    if not isinstance(answer, Loss):
+    if not isinstance(answer, WorkerFailure):
         return answer + harvest
     cell = referee.plan.cells[job.cell]
     if answer.where == NOBODY and len(rest) > 1:
@@ -60,11 +60,14 @@ def _harvest(referee: Referee, worker: Worker, job: Play) -> Harvest:
 
 
 def _attempt(worker: Worker, job: Play | Inspect) -> tuple[Any, list[str]]:
-    """The answer, or a Loss that an agent caused. A worker that may have been killed from outside repeats
-    the job whole, which gives the same games; an agent is blamed if it is killed at the same point twice."""
+    """The answer, or a WorkerFailure that an agent caused.
+
+    A worker that may have been killed from outside repeats the job whole, which gives the same games. An
+    agent is blamed if it is killed at the same point twice.
+    """
     places: list[tuple[int, int, int]] = []
     notes: list[str] = []
-    while isinstance(loss := worker.call(job), Loss):
+    while isinstance(loss := worker.call(job), WorkerFailure):
         place = (loss.who, loss.where, len(loss.trail))
         last = len(places) + 1 >= _MOST_ATTEMPTS
         if loss.who != NOBODY and (not loss.maybe_from_outside or place in places or last):

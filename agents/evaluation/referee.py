@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from jpenv import Game, Position
 from jpenv.compiled.engine import NO_ACTION
+from jpenv.core.seating import OWNER, Table
 from jpenv.core.seeds import derived
-from jpenv.core.tables import OWNER, Table
 
 from ..workers.watch import NOBODY, Watch
 from .chunks import Fault, Harvest, Played

@@ -1,4 +1,4 @@
-"""Serves a sitting to a browser on the same machine."""
+"""Serves a session to a browser on the same machine."""
 
 import json
 import re
@@ -11,10 +11,10 @@ from socketserver import TCPServer
 from typing import Any
 
 from jpenv import InputError, OptionError
-from jpenv.drawing import films
+from jpenv.drawing import animation
 
 from . import messages
-from .sitting import Refusal, Sitting
+from .session import PlaySession, Refusal
 
 _LOOPBACK = "127.0.0.1"
 # Any port, because an SSH tunnel may change it.
@@ -35,8 +35,8 @@ _HEADERS = {
 
 
 class TableServer(ThreadingHTTPServer):
-    def __init__(self, sitting: Sitting, port: int = 0) -> None:
-        self.sitting = sitting
+    def __init__(self, session: PlaySession, port: int = 0) -> None:
+        self.session = session
         self.lock = threading.Lock()
         try:
             super().__init__((_LOOPBACK, port), _Handler)
@@ -65,7 +65,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_GET(self) -> None:
         path = self.path.partition("?")[0]
-        sitting = self.server.sitting
+        session = self.server.session
         # A link may lead here from elsewhere, such as from a notebook. The page itself tells nothing.
         if not self._is_own_page(linked=path == "/"):
             return
@@ -74,7 +74,7 @@ class _Handler(BaseHTTPRequestHandler):
             self._send(HTTPStatus.OK, kind, (Path(__file__).parent / "page" / name).read_bytes())
         elif path == "/state":
             with self.server.lock:
-                state = messages.state(sitting)
+                state = messages.state(session)
             self._send_json(HTTPStatus.OK, {"state": state})
         elif path in ("/replay.json", "/replay.html"):
             self._send_replay(Path(path).suffix)
@@ -108,21 +108,21 @@ class _Handler(BaseHTTPRequestHandler):
         with self.server.lock:
             try:
                 status = HTTPStatus.OK
-                answer = messages.carry_out(self.server.sitting, kind, data)
+                answer = messages.carry_out(self.server.session, kind, data)
             except InputError as fault:
                 status = HTTPStatus.CONFLICT if isinstance(fault, Refusal) else HTTPStatus.BAD_REQUEST
                 answer = {"error": str(fault)}
-            answer["state"] = messages.state(self.server.sitting)
+            answer["state"] = messages.state(self.server.session)
         self._send_json(status, answer)
 
     def _send_replay(self, suffix: str) -> None:
         try:
             with self.server.lock:
-                replay = self.server.sitting.replay()
+                replay = self.server.session.replay()
         except Refusal as fault:
             self._refuse(HTTPStatus.CONFLICT, str(fault))
             return
-        content = json.dumps(replay.to_dict()) + "\n" if suffix == ".json" else films.page(replay)
+        content = json.dumps(replay.to_dict()) + "\n" if suffix == ".json" else animation.page(replay)
         download = {"Content-Disposition": f'attachment; filename="{replay.game.name}-replay{suffix}"'}
         self._send(HTTPStatus.OK, "application/octet-stream", content.encode(), download)
 

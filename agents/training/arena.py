@@ -5,8 +5,8 @@ from numpy.typing import NDArray
 
 from jpenv import Game, OptionError
 from jpenv.compiled.engine import NO_ACTION
+from jpenv.core.seating import OWNER, Player, Table
 from jpenv.core.seeds import Stream, derived, keys
-from jpenv.core.tables import OWNER, Player, Table
 
 from ..learned.inference import judge
 from ..learned.network import Network

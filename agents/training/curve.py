@@ -6,8 +6,8 @@ import json
 import numpy as np
 
 from jpenv import Game
+from jpenv.core.seating import Player, Table
 from jpenv.core.seeds import Stream, derived, keys
-from jpenv.core.tables import Player, Table
 from jpenv.files.writing import write_whole
 
 from ..learned.players import NetworkPlayer

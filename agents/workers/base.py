@@ -17,7 +17,7 @@ _STOP_SIGNALS = ("SIGKILL", "SIGTERM", "SIGHUP")
 
 
 @dataclass(frozen=True)
-class Loss:
+class WorkerFailure:
     """How a worker ended in mid-job, with what its watch showed."""
 
     exit_code: int | None = None
@@ -49,7 +49,7 @@ class WorkerLostError(ChildProcessError):
 
 class Worker(Protocol):
     def call(self, job: Any) -> Any:
-        """The service's answer, or a Loss. What the service raises is raised here."""
+        """The service's answer, or a WorkerFailure. What the service raises is raised here."""
 
     def close(self) -> None:
         """Ends the worker, also from another thread during a call."""

@@ -20,7 +20,7 @@ import jpenv
 from jpenv import OptionError
 from jpenv.errors import needs_extra
 
-from .base import Loss, Worker
+from .base import Worker, WorkerFailure
 from .bundles import Bundle
 from .processes import ProcessWorker
 
@@ -107,7 +107,7 @@ class _RayWorker:
             errors.ObjectLostError,
             errors.OutOfMemoryError,
         ):
-            return Loss()
+            return WorkerFailure()
 
     def close(self) -> None:
         self._closed = True

@@ -16,7 +16,7 @@ from multiprocessing.connection import wait
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from .base import Loss
+from .base import WorkerFailure
 from .watch import WATCH_BYTES, Watch
 
 _POLL_SECONDS = 0.02
@@ -116,14 +116,14 @@ class ProcessWorker:
                     return limit
         return None
 
-    def _lost(self, overran: float | None) -> Loss:
+    def _lost(self, overran: float | None) -> WorkerFailure:
         if overran is None:
             wait([self._process.sentinel], 1)
         self._busy = False
         with _STARTING:
             self._end()
         _, who, where = self._watch.call if overran is None else self._late_call
-        return Loss(self._process.exitcode, overran, who, where, self._watch.trail)
+        return WorkerFailure(self._process.exitcode, overran, who, where, self._watch.trail)
 
     def _end(self) -> None:
         self._process.kill()

@@ -13,7 +13,7 @@ from jpenv.files.writing import write_whole
 from ..training.checkpoints import CHECKPOINT_FILE, new_folder, require_vacant
 from ..training.config import TrainConfig, read_config
 from ..training.entry import train
-from .base import Loss, Worker, WorkerLostError
+from .base import Worker, WorkerFailure, WorkerLostError
 from .bundles import Bundle, files_of, portable_name, portable_path
 from .pools import checked_count, open_workers, share_out
 from .watch import Watch
@@ -70,7 +70,7 @@ def train_seeds(
 
 def _see_through(folders: dict[int, Path], worker: Worker, job: _Job) -> int:
     for _ in range(_ATTEMPTS):
-        if not isinstance(answer := worker.call(job), Loss):
+        if not isinstance(answer := worker.call(job), WorkerFailure):
             for name, content in answer.items():
                 write_whole(folders[job.recipe.seed] / name, content)
             return job.recipe.seed

@@ -10,9 +10,9 @@ from ..compiled.header import Status
 from ..core.batches import batch_from
 from ..core.games import Game
 from ..core.position import Position
+from ..core.seating import OWNER, Player, Rows, Table
 from ..core.seeds import Seeds, Stream, derived, slot_keys
 from ..core.states import STATUS
-from ..core.tables import OWNER, Player, Rows, Table
 from ..errors import OptionError
 from ..files.schema import canonical
 

@@ -213,9 +213,11 @@ class Replay:
         """
         suffix = Path(path).suffix.lower()
         if suffix in (".html", ".gif"):
-            from ..drawing import films
+            from ..drawing import animation
 
-            write_whole(path, films.gif(self, seat, scale) if suffix == ".gif" else films.page(self, seat))
+            write_whole(
+                path, animation.gif(self, seat, scale) if suffix == ".gif" else animation.page(self, seat)
+            )
         elif suffix != ".json":
             raise OptionError(f"{path}: give a name that ends in .json, .html or .gif")
         elif seat is not None:
@@ -233,9 +235,9 @@ class Replay:
         return isinstance(other, Replay) and self.to_dict() == other.to_dict()
 
     def _repr_html_(self) -> str:
-        from ..drawing import films
+        from ..drawing import animation
 
-        return films.frame(self)
+        return animation.frame(self)
 
     def __repr__(self) -> str:
         return f"<Replay of {self.game.id}: {len(self.actions)} moves by {', '.join(self.names)}>"

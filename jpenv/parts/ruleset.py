@@ -15,8 +15,8 @@ from .encoders.planes import PlanesEncoder
 from .engine import ENGINE
 from .loading import import_state
 from .options import read_options
+from .rules_record import rules_data
 from .saving import export_state
-from .tables import rules_data
 from .text import describe
 
 

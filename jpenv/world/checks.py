@@ -11,7 +11,7 @@ from .options import WorldOptions
 from .records import RULES
 from .rules.conditions import holds
 from .rules.reach import can_complete
-from .tables import build_rules, write_mission
+from .rules_record import build_rules, write_mission
 from .terms import (
     ABILITIES,
     BUILDING_DECK,

@@ -26,8 +26,8 @@ from .loading import import_state
 from .options import RANDOM, WorldOptions
 from .rules.mission import missing_entertainment, missing_medals, missing_tiles
 from .rules.reach import can_complete
+from .rules_record import build_rules
 from .saving import export_state
-from .tables import build_rules
 from .terms import MIN_PLAYERS
 from .text import describe
 

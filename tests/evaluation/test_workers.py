@@ -8,7 +8,7 @@ import pytest
 
 import jpenv_agents
 from jpenv_agents import evaluate
-from jpenv_agents.workers.base import Loss
+from jpenv_agents.workers.base import WorkerFailure
 from jpenv_agents.workers.bundles import Bundle, files_of, portable_name
 from jpenv_agents.workers.processes import ProcessWorker
 
@@ -69,7 +69,7 @@ def test_compiling_does_not_count_against_the_time_limit():
     try:
         assert worker.call(True) == "answered"
         loss = worker.call(False)
-        assert isinstance(loss, Loss) and (loss.overran, loss.who, loss.where) == (0.2, 1, 2)
+        assert isinstance(loss, WorkerFailure) and (loss.overran, loss.who, loss.where) == (0.2, 1, 2)
     finally:
         worker.close()
 

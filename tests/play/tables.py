@@ -18,8 +18,8 @@ class Ranking:
 
 
 @contextmanager
-def served(sitting):
-    with TableServer(sitting) as server:
+def served(session):
+    with TableServer(session) as server:
         thread = threading.Thread(target=server.serve_forever, args=(0.01,))
         thread.start()
         try:
@@ -29,10 +29,10 @@ def served(sitting):
             thread.join()
 
 
-def finish(sitting):
-    while not sitting.position.done:
-        if sitting.agents_turn:
-            sitting.advance()
+def finish(session):
+    while not session.position.done:
+        if session.agents_turn:
+            session.advance()
         else:
-            legal = sitting.legal_actions()
-            sitting.move(legal[sitting.step**2 % len(legal)])
+            legal = session.legal_actions()
+            session.move(legal[session.step**2 % len(legal)])

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 import pytest
 
 import jpenv
-from jpenv_agents.play.sitting import Sitting
+from jpenv_agents.play.session import PlaySession
 from tests.drawing.games import MARKUP, played, with_markup
 
 from .tables import Ranking, mini, served
@@ -118,8 +118,8 @@ def test_a_whole_game_by_clicking(page, arguments, tmp_path):
 
 
 def test_hints_the_keyboard_and_a_stale_tab(page):
-    with served(Sitting(mini(), ["random"], adviser=Ranking, seed=0)) as server:
-        legal = server.sitting.legal_actions()
+    with served(PlaySession(mini(), ["random"], adviser=Ranking, seed=0)) as server:
+        legal = server.session.legal_actions()
         stale = page.context.new_page()
         for tab in (stale, page):
             tab.goto(server.url)
@@ -136,7 +136,7 @@ def test_hints_the_keyboard_and_a_stale_tab(page):
         assert stale.locator("#log li").all_inner_texts() == [f"Seat 0: {legal[2]}"]
         stale.locator("[data-action]").first.click()
         settle(stale, 2)
-        assert stale.is_hidden("#error") and len(server.sitting.position.moves) >= 2
+        assert stale.is_hidden("#error") and len(server.session.position.moves) >= 2
 
 
 def test_names_stay_text_on_the_table(page):
@@ -145,7 +145,7 @@ def test_names_stay_text_on_the_table(page):
 
     agent.__name__ = MARKUP
     with served(
-        Sitting(jpenv.game("world", players=2, components=with_markup("world")), [agent], seat=1)
+        PlaySession(jpenv.game("world", players=2, components=with_markup("world")), [agent], seat=1)
     ) as server:
         page.goto(server.url)
         settle(page)

@@ -5,14 +5,14 @@ import pytest
 
 import jpenv
 from jpenv_agents.play.server import TableServer
-from jpenv_agents.play.sitting import Sitting
+from jpenv_agents.play.session import PlaySession
 
 from .tables import finish, mini, served
 
 
 @pytest.fixture
 def server():
-    with served(Sitting(mini(), ["random"], seed=0)) as running:
+    with served(PlaySession(mini(), ["random"], seed=0)) as running:
         yield running
 
 
@@ -32,7 +32,7 @@ def test_it_listens_on_loopback_and_names_a_port_that_is_taken(server):
     assert server.socket.getsockname()[0] == "127.0.0.1"
     for port in (server.server_address[1], 70000):
         with pytest.raises(jpenv.OptionError, match=f"--port {port} cannot be used"):
-            TableServer(server.sitting, port)
+            TableServer(server.session, port)
 
 
 def test_it_serves_its_page_and_no_other_file(server):
@@ -55,11 +55,11 @@ def test_it_serves_its_page_and_no_other_file(server):
     ],
 )
 def test_other_origins_are_refused(server, headers):
-    move = {"step": 1, "action": server.sitting.legal_actions()[0]}
+    move = {"step": 1, "action": server.session.legal_actions()[0]}
     for path, body in (("/state", None), ("/move", move)):
         status, answer = ask(server, path, body, headers)
         assert status == 403 and list(answer) == ["error"]
-    assert not server.sitting.position.moves
+    assert not server.session.position.moves
 
 
 def test_a_tunnel_may_change_the_port(server):
@@ -69,7 +69,7 @@ def test_a_tunnel_may_change_the_port(server):
 
 
 def test_bad_requests_get_a_reason_and_the_game_goes_on(server):
-    action = server.sitting.legal_actions()[0]
+    action = server.session.legal_actions()[0]
     for path, body, status, reason in [
         ("/move", {"step": 1, "action": "end turn"}, 400, "is not legal for seat 0 now; legal: "),
         ("/move", {"step": 1, "action": "crack 0-99"}, 400, "unknown action"),
@@ -89,11 +89,11 @@ def test_bad_requests_get_a_reason_and_the_game_goes_on(server):
     assert ask(server, "/move", b"", {"Content-Length": "5000"})[0] == 400
     # The second of a double click is stale.
     assert [ask(server, "/move", {"step": 1, "action": action})[0] for _ in range(2)] == [200, 409]
-    assert len(server.sitting.position.moves) == 1
+    assert len(server.session.position.moves) == 1
 
 
 def test_a_move_out_of_turn_tells_nothing_of_the_movers_options():
-    with served(Sitting(mini(items=2), ["random"], seat=1, seed=0)) as server:
+    with served(PlaySession(mini(items=2), ["random"], seat=1, seed=0)) as server:
         for path in ("/move", "/hint"):
             status, answer = ask(server, path, {"step": 1, "action": "end turn"})
             assert (status, answer["error"]) == (409, "it is not your turn: seat 0 decides")
@@ -102,7 +102,7 @@ def test_a_move_out_of_turn_tells_nothing_of_the_movers_options():
 
 
 def test_the_finished_game_is_a_replay(server):
-    finish(server.sitting)
+    finish(server.session)
     status, record = ask(server, "/replay.json")
-    assert status == 200 and jpenv.Replay.from_dict(record).end.to_dict() == server.sitting.position.to_dict()
-    assert ask(server, "/deal", {"step": server.sitting.step})[1]["state"]["log"] == []
+    assert status == 200 and jpenv.Replay.from_dict(record).end.to_dict() == server.session.position.to_dict()
+    assert ask(server, "/deal", {"step": server.session.step})[1]["state"]["log"] == []

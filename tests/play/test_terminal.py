@@ -4,7 +4,7 @@ import pytest
 
 import jpenv
 from jpenv_agents.cli import main
-from jpenv_agents.play.sitting import Sitting
+from jpenv_agents.play.session import PlaySession
 
 from .tables import finish
 
@@ -21,14 +21,14 @@ def play(monkeypatch, capsys, typed, *arguments):
 )
 def test_a_whole_game_by_typed_names(name, flag, components, monkeypatch, capsys, tmp_path):
     game = jpenv.game(name, components=components)
-    rehearsal = Sitting(game, ["random"], seat=1, seed=4)
+    rehearsal = PlaySession(game, ["random"], seat=1, seed=4)
     finish(rehearsal)
     moves = [game.action_name(action).upper() for seat, action in rehearsal.position.history if seat == 1]
     typed = ["dance", "9999", "", "hint", "moves", "board", *moves]
     settings = ["--components", components, "--seat", "1", "--seed", "4", "--save", str(tmp_path / "a.json")]
     code, printed = play(monkeypatch, capsys, typed, name, flag, "random", *settings)
     assert code == 0 and "unknown action 'dance'" in printed and "9999 is no action" in printed
-    assert printed.endswith(f"{rehearsal.story.artist.situation()}.\n")
+    assert printed.endswith(f"{rehearsal.log.artist.situation()}.\n")
     assert jpenv.Replay.load(tmp_path / "a.json") == rehearsal.replay()
 
 

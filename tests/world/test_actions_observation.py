@@ -7,7 +7,7 @@ import pytest
 
 import jpenv
 from jpenv.compiled.sets import members_of, set_of
-from jpenv.world.outlook.needs import tiles_lacking
+from jpenv.world.analysis.needs import tiles_lacking
 from jpenv.world.rules.mission import missing_medals, missing_tiles
 from jpenv.world.terms import Verb
 from jpenv_agents.scripted.world import heuristic

@@ -2,7 +2,7 @@
 
 from jpenv.compiled.jit import Record, compiled
 from jpenv.compiled.sets import count, first_n, lowest, only, without_lowest
-from jpenv.world.outlook.needs import easiest, needed_among, tiles_lacking
+from jpenv.world.analysis.needs import easiest, needed_among, tiles_lacking
 from jpenv.world.rules.mission import missing_of_diet, missing_tiles
 from jpenv.world.terms import CARNIVORE, HERBIVORE, MAX_PENS, NUM_DIETS
 

@@ -2,7 +2,7 @@
 
 from jpenv.compiled.jit import Record, compiled
 from jpenv.compiled.sets import count, has, lowest, without_lowest
-from jpenv.world.outlook.decks import building_yield, card_chance
+from jpenv.world.analysis.decks import building_yield, card_chance
 from jpenv.world.rules.conditions import held_developments, holds
 from jpenv.world.rules.decks import possible_top_cards
 from jpenv.world.rules.mission import missing_entertainment, missing_of_group

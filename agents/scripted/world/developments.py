@@ -2,7 +2,7 @@
 
 from jpenv.compiled.jit import Record, compiled
 from jpenv.compiled.sets import count, has, lowest, only, without_lowest
-from jpenv.world.outlook.decks import YARDSTICK, card_chance, helped_ability
+from jpenv.world.analysis.decks import YARDSTICK, card_chance, helped_ability
 from jpenv.world.rules.conditions import held_developments
 from jpenv.world.rules.decks import possible_top_cards
 from jpenv.world.rules.developments import development_limit, held_by_others, holder_of

@@ -4,7 +4,7 @@ from jpenv.compiled.chance import uniform
 from jpenv.compiled.header import next_legal
 from jpenv.compiled.jit import Record, compiled
 from jpenv.compiled.primitives import copy_record, scratch
-from jpenv.world.outlook.attempts import ATTEMPT, Job, attempt_chance, plan_attempt, suppose_success
+from jpenv.world.analysis.attempts import ATTEMPT, Job, attempt_chance, plan_attempt, suppose_success
 from jpenv.world.records import STATE
 from jpenv.world.rules.mission import potential
 

@@ -2,7 +2,7 @@
 
 from jpenv.compiled.jit import Record, compiled
 from jpenv.compiled.sets import count, has, lowest
-from jpenv.world.outlook.decks import next_card_danger
+from jpenv.world.analysis.decks import next_card_danger
 from jpenv.world.rules.buildings import buildings_forbidden
 from jpenv.world.rules.danger import card_toll, escape_toll, timer_chance
 from jpenv.world.rules.mission import missing_entertainment

@@ -2,8 +2,8 @@
 
 from jpenv.compiled.jit import Record, compiled
 from jpenv.compiled.sets import has, lowest, only, without_lowest
-from jpenv.world.outlook.decks import card_chance
-from jpenv.world.outlook.needs import easiest
+from jpenv.world.analysis.decks import card_chance
+from jpenv.world.analysis.needs import easiest
 from jpenv.world.rules.buildings import buildings_forbidden, entertainment_cap, step_for
 from jpenv.world.rules.conditions import met_with
 from jpenv.world.rules.dice import chance

@@ -2,7 +2,7 @@
 
 from jpenv.compiled.jit import Record, compiled
 from jpenv.compiled.sets import count, has, lowest, only, without_lowest
-from jpenv.world.outlook.order import timer_favourite
+from jpenv.world.analysis.order import timer_favourite
 from jpenv.world.rules.danger import timer_chance
 from jpenv.world.rules.markers import free_spaces
 from jpenv.world.terms import (

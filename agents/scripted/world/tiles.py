@@ -2,8 +2,8 @@
 
 from jpenv.compiled.jit import Array, Record, compiled
 from jpenv.compiled.sets import count, lowest, only, without_lowest
-from jpenv.world.outlook.decks import YARDSTICK
-from jpenv.world.outlook.needs import easiest
+from jpenv.world.analysis.decks import YARDSTICK
+from jpenv.world.analysis.needs import easiest
 from jpenv.world.rules.conditions import met_with
 from jpenv.world.rules.danger import escape_toll
 from jpenv.world.rules.dice import chance

@@ -3,10 +3,10 @@
 from ....compiled.jit import Record, compiled
 from ....compiled.primitives import wide
 from ....compiled.sets import count, first_n, has, lowest, without_lowest
-from ...outlook.attempts import Job, job_on
-from ...outlook.decks import YARDSTICK, building_yield, next_card_danger
-from ...outlook.needs import needed_among, tiles_lacking
-from ...outlook.order import seats_before, timer_favourite
+from ...analysis.attempts import Job, job_on
+from ...analysis.decks import YARDSTICK, building_yield, next_card_danger
+from ...analysis.needs import needed_among, tiles_lacking
+from ...analysis.order import seats_before, timer_favourite
 from ...rules.buildings import buildings_forbidden, entertainment_cap
 from ...rules.conditions import held_developments, met_with
 from ...rules.danger import card_toll, escape_toll, is_closed, timer_chance, timer_icon

@@ -2,8 +2,8 @@
 
 from ....compiled.jit import Record, compiled
 from ....compiled.primitives import copy_record, scratch, wide
-from ...outlook.attempts import ATTEMPT, Job, attempt_chance, job_on, plan_attempt, suppose_success
-from ...outlook.order import FLOW, follow_flow, room_on, seats_before, stock_on, timer_favourite
+from ...analysis.attempts import ATTEMPT, Job, attempt_chance, job_on, plan_attempt, suppose_success
+from ...analysis.order import FLOW, follow_flow, room_on, seats_before, stock_on, timer_favourite
 from ...records import STATE
 from ...rules.danger import card_toll, escape_toll
 from ...rules.mission import missing_entertainment, potential

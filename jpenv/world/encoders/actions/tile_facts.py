@@ -2,9 +2,9 @@
 
 from ....compiled.jit import Record, compiled
 from ....compiled.sets import count, first_n, lowest, without_lowest
-from ...outlook.attempts import Job, tiles_beyond
-from ...outlook.decks import best_chance
-from ...outlook.needs import tiles_lacking
+from ...analysis.attempts import Job, tiles_beyond
+from ...analysis.decks import best_chance
+from ...analysis.needs import tiles_lacking
 from ...rules.conditions import met_with
 from ...rules.danger import escape_toll
 from ...rules.laboratory import has_room

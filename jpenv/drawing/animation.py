@@ -11,9 +11,9 @@ from typing import Any
 from PIL import Image
 
 from ..core.replays import Replay
+from .game_log import GameLog
 from .pictures import artist_of, check_scale
 from .raster import paint
-from .stories import Story
 from .svg import elements
 
 _MOVE_MILLISECONDS = 500
@@ -22,28 +22,28 @@ _PALETTE_FRAMES = 4
 _FLAT_COLOURS = 80
 
 
-def _told(replay: Replay, seat: int | None) -> Iterator[Story]:
+def _told(replay: Replay, seat: int | None) -> Iterator[GameLog]:
     """At the start, and after each move."""
-    story = Story(replay.start, seat, replay.names)
-    yield story
+    log = GameLog(replay.start, seat, replay.names)
+    yield log
     for action in replay.actions:
-        story.play(action)
-        yield story
+        log.play(action)
+        yield log
 
 
 def page(replay: Replay, seat: int | None = None) -> str:
     """Frames are mostly alike, so each SVG element is stored once, and a frame as runs of their numbers."""
     numbers: dict[str, int] = {}
     frames = []
-    for story in _told(replay, seat):
+    for log in _told(replay, seat):
         runs: list[list[int]] = []
-        for element in elements(story.artist.scene()):
+        for element in elements(log.artist.scene()):
             number = numbers.setdefault(element, len(numbers))
             if runs and runs[-1][1] == number:
                 runs[-1][1] += 1
             else:
                 runs.append([number, number + 1])
-        told = [f"{entry.move}. {' '.join(entry.events)}" for entry in story.entries[-1:]]
+        told = [f"{entry.move}. {' '.join(entry.events)}" for entry in log.entries[-1:]]
         frames.append({"runs": runs, "text": told[0] if told else f"The start. {replay.note}"})
     # Without "<", no name can end the script element.
     data = json.dumps({"elements": list(numbers), "frames": frames}, separators=(",", ":"))
@@ -59,8 +59,8 @@ def frame(replay: Replay) -> str:
 def gif(replay: Replay, seat: int | None, scale: float) -> bytes:
     palette = _palette(replay, seat, check_scale(scale))
     first, *rest = (
-        paint(story.artist.scene(), scale).quantize(palette=palette, dither=Image.Dither.NONE)
-        for story in _told(replay, seat)
+        paint(log.artist.scene(), scale).quantize(palette=palette, dither=Image.Dither.NONE)
+        for log in _told(replay, seat)
     )
     durations = [*[_MOVE_MILLISECONDS] * len(rest), _END_MILLISECONDS]
     content = io.BytesIO()

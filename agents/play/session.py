@@ -12,10 +12,10 @@ import numpy as np
 
 from jpenv import Game, IllegalActionError, InputError, OptionError, Position, Replay, View
 from jpenv.core.agents import RandomAgent, build_agent
+from jpenv.core.seating import name_of
 from jpenv.core.seeds import Stream, derived, keys
-from jpenv.core.tables import name_of
 from jpenv.core.views import Views
-from jpenv.drawing.stories import Story
+from jpenv.drawing.game_log import GameLog
 
 _MOST_HINTS = 5
 
@@ -37,7 +37,7 @@ class _SeatedAgent:
         return Views.of(position.game, position.states, seats, seeds, [position.moves], self._encoder)[0]
 
 
-class Sitting:
+class PlaySession:
     """`others` fill the other seats in order, and repeat if they are too few. `adviser` gives the hints.
 
     Each finished game is written to `save`, with a number added to the name if that file exists.
@@ -72,7 +72,7 @@ class Sitting:
 
     @property
     def position(self) -> Position:
-        return self.story.position
+        return self.log.position
 
     @property
     def persons_turn(self) -> bool:
@@ -87,7 +87,7 @@ class Sitting:
         # Each game has a key of its own, so the replay of one tells nothing about the next.
         start = self.game.deal(keys(self._seed, Stream.DEALS, self._games)[-1:], 0)
         self._key = int(keys(self._seed, Stream.AGENTS, self._games)[-1])
-        self.story = Story(start, self.seat, self._names("You"))
+        self.log = GameLog(start, self.seat, self._names("You"))
         self.step += 1
         self._stand_ins = 0
         for each in (*self._agents.values(), self.adviser):
@@ -123,9 +123,7 @@ class Sitting:
             _report(mover)
             self._stand_ins += 1
             self._play(RandomAgent().act(mover.view(self.position, self._key)))
-            self.story.entries[-1].events.append(
-                f"A random move: {mover.name} failed. The terminal shows why."
-            )
+            self.log.entries[-1].events.append(f"A random move: {mover.name} failed. The terminal shows why.")
         else:
             self._play(action)
 
@@ -165,7 +163,7 @@ class Sitting:
         return action
 
     def _play(self, action: int | str) -> None:
-        self.story.play(action)
+        self.log.play(action)
         self.step += 1
         if self.position.done and self._save is not None:
             self._write(self._save)
@@ -178,7 +176,7 @@ class Sitting:
             outcome = f"The replay is saved as {path}."
         except OSError as fault:
             outcome = f"The replay could not be saved: {fault}."
-        self.story.entries[-1].events.append(outcome)
+        self.log.entries[-1].events.append(outcome)
 
 
 def _report(seated: _SeatedAgent) -> None:

@@ -17,7 +17,7 @@ class Entry(NamedTuple):
         return "\n      ".join([self.move, *self.events])
 
 
-class Story:
+class GameLog:
     """It plays on in `position` itself. `artist` is always that of the latest move."""
 
     def __init__(self, position: Position, seat: int | None, names: Sequence[str]) -> None:
