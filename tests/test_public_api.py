@@ -11,8 +11,8 @@ import jpenv.openspiel
 import jpenv_agents
 from jpenv_agents.catalogue import BUILT_IN
 from jpenv_agents.cli import make_app
-from jpenv_agents.evaluation import findings
 from jpenv_agents.evaluation.evaluating import Running
+from jpenv_agents.evaluation.statistics import findings
 from jpenv_agents.training.checkpoints import load_run
 from jpenv_agents.training.config import TrainConfig
 from tests.frozen.formats import RESULT, SAMPLES, TESTS

@@ -10,12 +10,12 @@ from jpenv import OptionError
 from jpenv.core.registry import GAMES
 from jpenv.files.schema import canonical
 
-from ..evaluation.entrants import Roster
 from ..evaluation.evaluating import plan_games
-from ..evaluation.outputs import Outputs
+from ..evaluation.planning.entrants import Roster
+from ..evaluation.planning.suites import plan_suite
 from ..evaluation.results import Result
-from ..evaluation.suites import plan_suite
 from .game_options import with_game_options
+from .outputs import Outputs
 
 
 def _flag(meaning: str, panel: str, *names: str, **more: Any) -> Any:

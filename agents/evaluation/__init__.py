@@ -1,1 +1,5 @@
-"""Matches, tournaments and suites: plans their games, plays them, and reports with intervals."""
+"""Matches, tournaments and benchmark suites.
+
+`evaluating.py` holds the entry points, and `results.py` what they return. The work goes through four
+packages, each of which imports only those before it: `planning`, `playing`, `statistics` and `reports`.
+"""

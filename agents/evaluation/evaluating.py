@@ -16,15 +16,15 @@ from jpenv.files.schema import Schema, validate, whole_number
 from ..workers.base import Worker
 from ..workers.bundles import Bundle, files_of, portable_name
 from ..workers.pools import checked_count, open_workers, share_out
-from .entrants import Roster
-from .plans import MOST_GAMES, Plan
-from .recovery import inspect, play_chunk
-from .referee import Inspect, Referee
+from .planning.entrants import Roster
+from .planning.plans import MOST_GAMES, Plan
+from .planning.schedules import schedule
+from .planning.suites import plan_suite
+from .playing.match_runner import LoadJob, MatchRunner
+from .playing.recovery import inspect, play_chunk
+from .playing.storage import Journal
 from .reports.text import printable
 from .results import Result, installed_versions
-from .schedules import schedule
-from .stored import Journal
-from .suites import plan_suite
 
 Paths = Sequence[str | os.PathLike[str]]
 
@@ -92,7 +92,7 @@ def run(plan: Plan, roster: Roster, settings: dict[str, Any]) -> Result:
     remote = running.ray is not None
     if remote:
         sources = [portable_name(each) if isinstance(each, str) else each for each in sources]
-    referee = Referee(plan, sources, copies=count is not None or remote)
+    runner = MatchRunner(plan, sources, copies=count is not None or remote)
     with ExitStack() as stack:
         journal = None
         if running.journal is not None:
@@ -101,11 +101,11 @@ def run(plan: Plan, roster: Roster, settings: dict[str, Any]) -> Result:
         done = {(chunk.cell, chunk.first) for chunk in chunks}
         due = [start for start in plan.chunks() if start not in done]
         files = partial(_bundle, roster, running.send)
-        workers = stack.enter_context(open_workers(referee, count, max(len(due), 1), running.ray, files))
-        plan = _with_training_opponents(referee, workers)
+        workers = stack.enter_context(open_workers(runner, count, max(len(due), 1), running.ray, files))
+        plan = _with_training_opponents(runner, workers)
         if journal:
             journal.begin(plan)
-        finished = share_out(workers, partial(play_chunk, referee), due)
+        finished = share_out(workers, partial(play_chunk, runner), due)
         if running.progress:
             from .reports.terminal import with_progress
 
@@ -124,11 +124,11 @@ def _warning_of_forfeits(result: Result) -> Result:
     return result
 
 
-def _with_training_opponents(referee: Referee, workers: Sequence[Worker]) -> Plan:
+def _with_training_opponents(runner: MatchRunner, workers: Sequence[Worker]) -> Plan:
     """Loads every agent for every setting, so that one which does not fit is refused before any game."""
-    plan = referee.plan
-    jobs = sorted({Inspect(entrant, cell.setting) for cell in plan.cells for entrant in cell.seats})
-    answers = dict(share_out(workers, lambda worker, job: (job, inspect(referee, worker, job)), jobs))
+    plan = runner.plan
+    jobs = sorted({LoadJob(entrant, cell.setting) for cell in plan.cells for entrant in cell.seats})
+    answers = dict(share_out(workers, lambda worker, job: (job, inspect(runner, worker, job)), jobs))
     entrants = []
     for index, entrant in enumerate(plan.entrants):
         names = dict.fromkeys(name for job in jobs if job.entrant == index for name in answers[job])

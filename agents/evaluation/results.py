@@ -4,7 +4,7 @@ import dataclasses
 import json
 import os
 import platform
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cached_property
 from importlib import metadata
 from pathlib import Path
@@ -16,12 +16,11 @@ import jpenv
 from jpenv import FileError, OptionError, Replay
 from jpenv.files.writing import write_whole
 
-from .analysis import Analysis
-from .chunks import Chunk
-from .findings import GameRecord
-from .plans import Deals, Plan
+from .planning.plans import Deals
+from .playing.storage import FORMAT, read_games
+from .reports import csv_report, html_report
 from .reports.text import printable
-from .stored import FORMAT, read_games
+from .statistics.analysis import Analysis
 
 _FINDINGS = ("agents", "comparisons", "matrix", "seats", "cells", "forfeits", "timing", "notes")
 FORMS = ("json", "csv", "html")
@@ -30,28 +29,11 @@ FORMS = ("json", "csv", "html")
 class Result(Analysis):
     """What `evaluate` returns. Printing it gives the tables of `jpenv evaluate`."""
 
-    def __init__(self, plan: Plan, chunks: Sequence[Chunk], versions: dict[str, str]) -> None:
-        super().__init__(plan, chunks)
-        self.versions = versions
-
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Result":
         """Reads a saved JSON result, or the journal of an unfinished one."""
         stored = read_games(path)
         return cls(stored.plan, stored.chunks, stored.versions)
-
-    @property
-    def games(self) -> int:
-        return sum(map(len, self._chunks))
-
-    @property
-    def complete(self) -> bool:
-        return self.games == self.plan.games
-
-    def records(self) -> Iterator[GameRecord]:
-        """Every game, in the order of their numbers."""
-        for chunk in self._chunks:
-            yield from self._records(chunk)
 
     def replay(self, number: int) -> Replay:
         """A game, move by move, by its number among `records()`."""
@@ -78,14 +60,12 @@ class Result(Analysis):
 
     def save(self, path: str | os.PathLike[str], form: str | None = None, overwrite: bool = False) -> None:
         """Writes "json", "csv" or "html": by default the form that the path ends in."""
-        from .reports import page, sheet
-
         form = Path(path).suffix.lower().lstrip(".") if form is None else form
         if form not in FORMS:
             raise OptionError(f"{path}: a result is saved as .json, .csv or .html")
         if holds_something(path) and not overwrite:
             raise FileError(f"{path} exists already; choose another name, or pass overwrite=True")
-        parts = {"json": Result._json_lines, "csv": sheet.lines, "html": page.parts}[form](self)
+        parts = {"json": Result._json_lines, "csv": csv_report.lines, "html": html_report.parts}[form](self)
         write_whole(path, parts)
 
     def __str__(self) -> str:
@@ -105,30 +85,6 @@ class Result(Analysis):
         for index, chunk in enumerate(self._chunks):
             yield f"{',' if index else ''}\n  {json.dumps(chunk.to_dict(), separators=(',', ':'))}"
         yield "\n ]\n}\n"
-
-    def _records(self, chunk: Chunk) -> list[GameRecord]:
-        cell = self.plan.cells[chunk.cell]
-        records = []
-        for row, (seating, actions) in enumerate(
-            zip(cell.seating(chunk.numbers), chunk.actions(), strict=True)
-        ):
-            fault = chunk.faults.get(row)
-            records.append(
-                GameRecord(
-                    number=self._offsets[chunk.cell] + chunk.first + row,
-                    cell=chunk.cell,
-                    deal=cell.deal_of(chunk.first + row),
-                    agents=[self._names[entrant] for entrant in seating],
-                    wins=chunk.wins[row].tolist(),
-                    scores=chunk.scores[row].tolist(),
-                    ending="forfeited" if fault else "truncated" if chunk.truncated[row] else "finished",
-                    forfeit_seat=fault.seat if fault else None,
-                    forfeit_cause=f"{fault.kind}: {fault.cause}" if fault else None,
-                    figures={name: float(values[row]) for name, values in chunk.figures.items()},
-                    actions=actions.tolist(),
-                )
-            )
-        return records
 
 
 def installed_versions() -> dict[str, str]:

@@ -6,8 +6,8 @@ import yaml
 
 from jpenv import FileError
 from jpenv_agents import evaluate_suite, load
-from jpenv_agents.evaluation.entrants import Roster
-from jpenv_agents.evaluation.suites import built_in_suites, plan_suite
+from jpenv_agents.evaluation.planning.entrants import Roster
+from jpenv_agents.evaluation.planning.suites import built_in_suites, plan_suite
 from jpenv_agents.specs import parse
 
 from .helpers import PLAYERS, games_of, mini

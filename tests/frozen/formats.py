@@ -7,8 +7,8 @@ from pathlib import Path
 import yaml
 
 import jpenv
-from jpenv_agents.evaluation.entrants import Roster
-from jpenv_agents.evaluation.suites import plan_suite
+from jpenv_agents.evaluation.planning.entrants import Roster
+from jpenv_agents.evaluation.planning.suites import plan_suite
 from jpenv_agents.training.config import read_config
 
 TESTS = Path(__file__).parents[1]

@@ -2,13 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from ..findings import CellResult, Rate, Standing
+from ..statistics.analysis import Analysis
+from ..statistics.findings import CellResult, Rate, Standing
 from .text import duration, percent, span
-
-if TYPE_CHECKING:
-    from ..results import Result
 
 
 class Point(NamedTuple):
@@ -41,7 +39,7 @@ class Section:
     wordy: tuple[int, ...] = (0,)
 
 
-def headline(result: "Result") -> str:
+def headline(result: Analysis) -> str:
     games = (
         f"{result.games:,} games" if result.complete else f"{result.games:,} of {result.plan.games:,} games"
     )
@@ -49,12 +47,12 @@ def headline(result: "Result") -> str:
     return f"{result.plan.title}: {games}{state}, seed {result.plan.seed}"
 
 
-def sections(result: "Result") -> list[Section]:
+def sections(result: Analysis) -> list[Section]:
     makers = (_standings, _cells, _ratings, _matrix, _comparisons, _seats, _figures, _timing, _mishaps)
     return [section for make in makers for section in make(result) if section.rows]
 
 
-def _standings(result: "Result") -> Iterator[Section]:
+def _standings(result: Analysis) -> Iterator[Section]:
     agents = result.agents
     suite = result.plan.kind == "suite"
     shares = {each.fair_share for each in agents}
@@ -85,7 +83,7 @@ def _standings(result: "Result") -> Iterator[Section]:
     yield Section("Scores" if suite else "Win rates", list(columns), rows, "\n".join(notes), plot)
 
 
-def _cells(result: "Result") -> Iterator[Section]:
+def _cells(result: Analysis) -> Iterator[Section]:
     if result.plan.kind == "suite":
         for agent in result.agents:
             cells = [cell for cell in result.cells if cell.agents[0] == agent.name]
@@ -98,7 +96,7 @@ def _cells(result: "Result") -> Iterator[Section]:
             )
 
 
-def _ratings(result: "Result") -> Iterator[Section]:
+def _ratings(result: Analysis) -> Iterator[Section]:
     if result.plan.kind != "tournament":
         return
     rated = [
@@ -114,7 +112,7 @@ def _ratings(result: "Result") -> Iterator[Section]:
     yield Section("Ratings", ["Agent", "Rating", "95% interval"], rows, note, Plot(rated, False, 0))
 
 
-def _matrix(result: "Result") -> Iterator[Section]:
+def _matrix(result: Analysis) -> Iterator[Section]:
     if result.plan.kind not in ("tournament", "cross-play"):
         return
     names = [each.name for each in result.agents]
@@ -130,7 +128,7 @@ def _matrix(result: "Result") -> Iterator[Section]:
     yield Section(title, ["", *names], rows, note, shading=shading)
 
 
-def _comparisons(result: "Result") -> Iterator[Section]:
+def _comparisons(result: Analysis) -> Iterator[Section]:
     rows = [
         [
             f"{each.first} - {each.second}",
@@ -146,7 +144,7 @@ def _comparisons(result: "Result") -> Iterator[Section]:
     )
 
 
-def _seats(result: "Result") -> Iterator[Section]:
+def _seats(result: Analysis) -> Iterator[Section]:
     if result.seats:
         seats = [f"Seat {seat}" for seat in range(len(result.seats))]
         rows = [
@@ -158,7 +156,7 @@ def _seats(result: "Result") -> Iterator[Section]:
         yield Section("Win rate by seat", ["Agent", *seats], rows, plot=plot)
 
 
-def _figures(result: "Result") -> Iterator[Section]:
+def _figures(result: Analysis) -> Iterator[Section]:
     agents = result.agents
     if result.plan.cooperative:
         yield _means("Means at the end of a game", agents, [each.figures for each in agents])
@@ -177,7 +175,7 @@ def _means(title: str, agents: Sequence[Standing], means: Sequence[dict[str, flo
     return Section(title, ["", *(each.name for each in agents)], rows)
 
 
-def _timing(result: "Result") -> Iterator[Section]:
+def _timing(result: Analysis) -> Iterator[Section]:
     rows = [
         [
             each.agent,
@@ -191,7 +189,7 @@ def _timing(result: "Result") -> Iterator[Section]:
     yield Section("Thinking time", ["Agent", "Decisions", "Forced", "Per decision", "Per real choice"], rows)
 
 
-def _mishaps(result: "Result") -> Iterator[Section]:
+def _mishaps(result: Analysis) -> Iterator[Section]:
     rows = [
         [each.agent, each.kind, f"{each.count:,}", f"game {each.game}: {each.cause}"]
         for each in result.forfeits

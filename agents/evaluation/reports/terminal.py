@@ -4,7 +4,6 @@ import io
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
 
 from rich import box
 from rich.console import Console
@@ -12,18 +11,16 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemaining
 from rich.table import Table
 from rich.text import Text
 
-from ..chunks import Chunk
+from ..playing.chunks import Chunk
+from ..statistics.analysis import Analysis
 from .sections import Section, headline, sections
 from .text import printable
-
-if TYPE_CHECKING:
-    from ..results import Result
 
 # Off a terminal nothing limits the width, and a wrapped name could not be searched for.
 _FILE_WIDTH = 200
 
 
-def show(result: "Result", console: Console | None = None) -> None:
+def show(result: Analysis, console: Console | None = None) -> None:
     if console is None:
         console = Console() if Console().is_terminal else Console(width=_FILE_WIDTH)
     console.print(_text(headline(result), "bold"))
@@ -36,7 +33,7 @@ def show(result: "Result", console: Console | None = None) -> None:
             console.print(_text(section.note, "dim"), soft_wrap=True)
 
 
-def as_text(result: "Result") -> str:
+def as_text(result: Analysis) -> str:
     file = io.StringIO()
     show(result, Console(file=file, width=_FILE_WIDTH, color_system=None, force_jupyter=False))
     return "\n".join(line.rstrip() for line in file.getvalue().splitlines())
@@ -60,7 +57,7 @@ def with_progress(chunks: Iterator[Chunk], done: int, total: int) -> Iterator[It
         yield counted()
 
 
-def _provenance(result: "Result") -> str:
+def _provenance(result: Analysis) -> str:
     settings = [each.brief_options for each in result.plan.settings]
     common = {
         name: value for name, value in settings[0].items() if all(each[name] == value for each in settings)

@@ -1,6 +1,6 @@
 """Figures and names as text."""
 
-from ..intervals import Interval
+from ..statistics.confidence_intervals import Interval
 
 
 def printable(text: str) -> str:

@@ -14,20 +14,20 @@ from jpenv import FileError
 from jpenv.files.schema import validate
 from jpenv.files.writing import is_locked_by_another
 
+from ..planning.plans import Plan
 from .chunks import Chunk
-from .plans import Plan
 
 FORMAT = 1
 _JOURNAL_START = b'{"journal":'
 
 
-class Stored(NamedTuple):
+class StoredGames(NamedTuple):
     plan: Plan
     chunks: list[Chunk]
     versions: dict[str, str]
 
 
-def read_games(path: str | os.PathLike[str]) -> Stored:
+def read_games(path: str | os.PathLike[str]) -> StoredGames:
     try:
         with open(path, "rb") as file:
             first = file.readline()
@@ -47,7 +47,7 @@ def read_games(path: str | os.PathLike[str]) -> Stored:
         raise FileError(f"{path}: this is no result of `jpenv evaluate`, or it is damaged: {fault}") from None
 
 
-def _checked(path: object, version: object, head: dict[str, Any], rows: Iterable[Any]) -> Stored:
+def _checked(path: object, version: object, head: dict[str, Any], rows: Iterable[Any]) -> StoredGames:
     if version != FORMAT:
         raise FileError(f"{path}: it has format {version!r}, and this jpenv reads {FORMAT}; upgrade jpenv")
     plan = validate(Plan, head["plan"], f"{path}: plan", FileError)
@@ -56,10 +56,10 @@ def _checked(path: object, version: object, head: dict[str, Any], rows: Iterable
         raise ValueError("some games are there twice")
     if len({frozenset(chunk.figures) for chunk in chunks}) > 1:
         raise ValueError("its games do not all have the same figures")
-    return Stored(plan, chunks, {str(name): str(each) for name, each in head["versions"].items()})
+    return StoredGames(plan, chunks, {str(name): str(each) for name, each in head["versions"].items()})
 
 
-def require_same(path: object, stored: Stored, plan: Plan, versions: dict[str, str]) -> None:
+def require_same(path: object, stored: StoredGames, plan: Plan, versions: dict[str, str]) -> None:
     """Games of one evaluation must never be mixed into another."""
     was = stored.plan.entrants
     now = plan.entrants

@@ -4,20 +4,18 @@ import csv
 import io
 import json
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from ..plans import Deals
-from ..stored import FORMAT
+from ..planning.plans import Deals
+from ..playing.storage import FORMAT
+from ..statistics.analysis import Analysis
 from .text import printable
-
-if TYPE_CHECKING:
-    from ..results import Result
 
 _GAME = ("number", "cell", "deal", "ending", "forfeit_seat", "forfeit_cause")
 _ORIGIN = ("format", "versions", "game", "options", "components_hash", "seed", "deal_key", "actions")
 
 
-def lines(result: "Result") -> Iterator[str]:
+def lines(result: Analysis) -> Iterator[str]:
     plan = result.plan
     deals = Deals(result.plan)
     seats = max(len(cell.seats) for cell in plan.cells)

@@ -4,14 +4,11 @@ import html
 import json
 from collections.abc import Iterator
 from importlib import resources
-from typing import TYPE_CHECKING
 
+from ..statistics.analysis import Analysis
 from .plots import interval_plot
 from .sections import Section, headline, sections
 from .text import printable
-
-if TYPE_CHECKING:
-    from ..results import Result
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 _METHOD = (
@@ -20,8 +17,8 @@ _METHOD = (
 )
 
 
-def parts(result: "Result") -> Iterator[str]:
-    style = (resources.files(__package__) / "page.css").read_text("utf-8")
+def parts(result: Analysis) -> Iterator[str]:
+    style = (resources.files(__package__) / "html_report.css").read_text("utf-8")
     yield (
         '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
@@ -34,7 +31,7 @@ def parts(result: "Result") -> Iterator[str]:
     yield "</body></html>\n"
 
 
-def _provenance(result: "Result") -> list[Section]:
+def _provenance(result: Analysis) -> list[Section]:
     plan = result.plan
     agents = [[each.name, each.source or "a live object", each.files or "-"] for each in plan.entrants]
     games = [[each.game, json.dumps(each.brief_options), each.components_hash] for each in plan.settings]

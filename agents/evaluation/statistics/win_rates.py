@@ -5,15 +5,15 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from .chunks import Chunk
+from ..planning.plans import Plan
+from ..playing.chunks import Chunk
+from .confidence_intervals import mean_with_interval
 from .findings import Rate
-from .intervals import mean_with_interval
-from .plans import Plan
 
 Floats = NDArray[np.float64]
 
 
-class Tally:
+class CellGames:
     """The finished games of one cell, a row for each, in order."""
 
     def __init__(self, plan: Plan, index: int, chunks: Sequence[Chunk]) -> None:
@@ -46,7 +46,7 @@ class Tally:
         return np.concatenate([np.zeros(0), *(chunk.figures[name] for chunk in self.chunks)])
 
 
-def shared_deals(tallies: Sequence[Tally]) -> NDArray[np.int64]:
+def shared_deals(tallies: Sequence[CellGames]) -> NDArray[np.int64]:
     """The deals that all of these cells have finished."""
     deals = tallies[0].deals
     for tally in tallies[1:]:
@@ -55,7 +55,7 @@ def shared_deals(tallies: Sequence[Tally]) -> NDArray[np.int64]:
 
 
 def share_by_deal(
-    tallies: Sequence[Tally], entrant: int, deals: NDArray[np.int64], per_seat: bool = False
+    tallies: Sequence[CellGames], entrant: int, deals: NDArray[np.int64], per_seat: bool = False
 ) -> Floats:
     wins = sum(tally.by_deal(tally.won(entrant), deals) for tally in tallies)
     chances = sum(
@@ -65,7 +65,7 @@ def share_by_deal(
     return np.asarray(wins) / chances
 
 
-def win_rate(strata: Sequence[Sequence[Tally]], entrant: int) -> Rate:
+def win_rate(strata: Sequence[Sequence[CellGames]], entrant: int) -> Rate:
     """The cells of a stratum play the same deals, and no two strata do."""
     deals = [shared_deals(tallies) for tallies in strata]
     games = sum(
@@ -75,7 +75,7 @@ def win_rate(strata: Sequence[Sequence[Tally]], entrant: int) -> Rate:
     return Rate(games, *mean_with_interval(shares))
 
 
-def seat_rate(tallies: Sequence[Tally], seat: int, entrant: int | None = None) -> Rate:
+def seat_rate(tallies: Sequence[CellGames], seat: int, entrant: int | None = None) -> Rate:
     """The win rate of a seat, whoever sits there or only with this entrant in it."""
     deals = shared_deals(tallies)
     wins, games = np.zeros((2, len(deals)))

@@ -9,11 +9,11 @@ from typing import Any
 
 from jpenv import FileError, OptionError
 
-from .entrants import Roster
-from .evaluating import run
-from .plans import Plan
-from .results import Result, holds_something, installed_versions
-from .stored import read_games, require_same
+from ..evaluation.evaluating import run
+from ..evaluation.planning.entrants import Roster
+from ..evaluation.planning.plans import Plan
+from ..evaluation.playing.storage import read_games, require_same
+from ..evaluation.results import Result, holds_something, installed_versions
 
 
 class Outputs:

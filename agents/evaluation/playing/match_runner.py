@@ -1,4 +1,4 @@
-"""Plays a plan's games. Each worker has a referee."""
+"""Plays a plan's games. Each worker has a runner."""
 
 import random
 import sys
@@ -15,31 +15,31 @@ from jpenv.compiled.engine import NO_ACTION
 from jpenv.core.seating import OWNER, Table
 from jpenv.core.seeds import derived
 
-from ..workers.watch import NOBODY, Watch
-from .chunks import Fault, Harvest, Played
-from .contestants import LOADING_LIMIT, Contestant
-from .entrants import is_built_in
-from .plans import Deals, Plan
+from ...workers.watch import NOBODY, Watch
+from ..planning.entrants import is_built_in
+from ..planning.plans import Deals, Plan
+from .chunks import ChunkPart, Fault, PlayedGame
+from .guarded_player import LOADING_LIMIT, GuardedPlayer
 
 # Seconds for a decision of a user's agent, unless the plan says otherwise.
 DEFAULT_LIMIT = 60.0
 
 
-class Play(NamedTuple):
+class PlayJob(NamedTuple):
     """A job: these games of a cell, in one batch."""
 
     cell: int
     numbers: NDArray[np.int64]
 
 
-class Inspect(NamedTuple):
+class LoadJob(NamedTuple):
     """A job: load an entrant for a setting, and say whom it trained against."""
 
     entrant: int
     setting: int
 
 
-class Referee:
+class MatchRunner:
     """With `copies`, each batch gets its own copy of a live agent, so that no batch affects another."""
 
     def __init__(self, plan: Plan, sources: Sequence[Any], copies: bool) -> None:
@@ -48,10 +48,10 @@ class Referee:
         self.copies = copies
         self._deals = Deals(plan)
         self._games: dict[int, Game] = {}
-        self._kept: dict[tuple[int, int], Contestant] = {}
+        self._kept: dict[tuple[int, int], GuardedPlayer] = {}
 
-    def __call__(self, watch: Watch, job: Play | Inspect) -> Any:
-        if isinstance(job, Play):
+    def __call__(self, watch: Watch, job: PlayJob | LoadJob) -> Any:
+        if isinstance(job, PlayJob):
             return self._play(watch, job)
         with _global_generators_seeded(0):
             contestant = self._contestant(watch, job.entrant, job.setting)
@@ -59,7 +59,7 @@ class Referee:
             agent = contestant.instance()
         return tuple(str(name) for name in getattr(agent, "trained_against", None) or ())
 
-    def forfeited(self, cell: int, number: int, actions: NDArray[Any], fault: Fault) -> Played:
+    def forfeited(self, cell: int, number: int, actions: NDArray[Any], fault: Fault) -> PlayedGame:
         """The record of a game that was lost with its worker."""
         key = self._deals.deal_keys[[self.plan.cells[cell].deal_of(number)]]
         position = self._game(self.plan.cells[cell].setting).deal(key, 0)
@@ -67,7 +67,7 @@ class Referee:
             position.apply(action)
         return _record(number, position, actions, fault)
 
-    def _play(self, watch: Watch, job: Play) -> Harvest:
+    def _play(self, watch: Watch, job: PlayJob) -> ChunkPart:
         cell = self.plan.cells[job.cell]
         entrants = sorted(set(cell.seats))
         deals = cell.deal_of(job.numbers)
@@ -81,7 +81,7 @@ class Referee:
                 np.arange(len(deals)), np.searchsorted(entrants, cell.seating(job.numbers)), agent_keys
             )
             steps, faults = _play_out(table, contestants, watch)
-        return Harvest(
+        return ChunkPart(
             [
                 _record(number, table.batch.position(row), actions[actions != NO_ACTION], faults.get(row))
                 for row, (number, actions) in enumerate(zip(job.numbers.tolist(), steps.T, strict=True))
@@ -95,7 +95,7 @@ class Referee:
             ],
         )
 
-    def _contestant(self, watch: Watch, entrant: int, setting: int) -> Contestant:
+    def _contestant(self, watch: Watch, entrant: int, setting: int) -> GuardedPlayer:
         """A user's agent is built anew for each batch, so that it plays alike on any worker."""
         contestant = self._kept.get((entrant, setting))
         if contestant is None:
@@ -105,7 +105,7 @@ class Referee:
             watch.start(entrant, NOBODY, LOADING_LIMIT)
             if self.copies and not isinstance(source, str):
                 source = cloudpickle.loads(cloudpickle.dumps(source))
-            contestant = Contestant(source, game, watch, limit)
+            contestant = GuardedPlayer(source, game, watch, limit)
             watch.stop()
             if is_built_in(source):
                 self._kept[entrant, setting] = contestant
@@ -119,7 +119,7 @@ class Referee:
 
 
 def _play_out(
-    table: Table, contestants: Sequence[Contestant], watch: Watch
+    table: Table, contestants: Sequence[GuardedPlayer], watch: Watch
 ) -> tuple[NDArray[np.int64], dict[int, Fault]]:
     """The actions, by step and row, and the faults by row."""
     steps: list[NDArray[np.int64]] = []
@@ -138,7 +138,7 @@ def _play_out(
         steps.append(actions)
 
 
-def _record(number: int, position: Position, actions: NDArray[Any], fault: Fault | None) -> Played:
+def _record(number: int, position: Position, actions: NDArray[Any], fault: Fault | None) -> PlayedGame:
     game = position.game
     (scores,), (outcome,) = game.results(position.states)
     if game.cooperative:
@@ -148,7 +148,7 @@ def _record(number: int, position: Position, actions: NDArray[Any], fault: Fault
         winners = outcome == outcome.max() if fault is None else np.arange(game.players) != fault.seat
         wins = winners / winners.sum()
     truncated = position.truncated and fault is None
-    return Played(number, wins, scores, truncated, position.summary(), actions.astype(np.uint16), fault)
+    return PlayedGame(number, wins, scores, truncated, position.summary(), actions.astype(np.uint16), fault)
 
 
 @contextmanager

@@ -9,8 +9,8 @@ from jpenv import OptionError
 from jpenv.core.agents import is_name
 from jpenv.core.seating import name_of
 
-from ..specs import parse
-from ..workers.bundles import files_of
+from ...specs import parse
+from ...workers.bundles import files_of
 from .plans import Entrant
 
 

@@ -7,39 +7,39 @@ import numpy as np
 from jpenv import FileError
 from jpenv.compiled.engine import NO_ACTION
 
-from ..workers.base import Worker, WorkerFailure, WorkerLostError
-from ..workers.watch import NOBODY
-from .chunks import Chunk, Fault, Harvest
-from .referee import Inspect, Play, Referee
+from ...workers.base import Worker, WorkerFailure, WorkerLostError
+from ...workers.watch import NOBODY
+from .chunks import Chunk, ChunkPart, Fault
+from .match_runner import LoadJob, MatchRunner, PlayJob
 
 _MOST_ATTEMPTS = 5
 
 
-def inspect(referee: Referee, worker: Worker, job: Inspect) -> tuple[str, ...]:
+def inspect(runner: MatchRunner, worker: Worker, job: LoadJob) -> tuple[str, ...]:
     answer, _ = _attempt(worker, job)
     if isinstance(answer, WorkerFailure):
-        raise FileError(f"{referee.plan.entrants[job.entrant].name} cannot be loaded: {answer}")
+        raise FileError(f"{runner.plan.entrants[job.entrant].name} cannot be loaded: {answer}")
     return answer
 
 
-def play_chunk(referee: Referee, worker: Worker, start: tuple[int, int]) -> Chunk:
+def play_chunk(runner: MatchRunner, worker: Worker, start: tuple[int, int]) -> Chunk:
     index, first = start
-    cell = referee.plan.cells[index]
+    cell = runner.plan.cells[index]
     numbers = np.arange(first, min(first + cell.chunk, cell.games))
-    return Chunk.pack(index, _harvest(referee, worker, Play(index, numbers)))
+    return Chunk.pack(index, _harvest(runner, worker, PlayJob(index, numbers)))
 
 
-def _harvest(referee: Referee, worker: Worker, job: Play) -> Harvest:
+def _harvest(runner: MatchRunner, worker: Worker, job: PlayJob) -> ChunkPart:
     """After an agent's fault the other games start again, in halves: that also finds the game at fault
     when the agent was asked about several at once."""
     answer, notes = _attempt(worker, job)
-    harvest = Harvest(notes=notes)
+    harvest = ChunkPart(notes=notes)
     rest = job.numbers
     if not isinstance(answer, WorkerFailure):
         return answer + harvest
-    cell = referee.plan.cells[job.cell]
+    cell = runner.plan.cells[job.cell]
     if answer.where == NOBODY and len(rest) > 1:
-        name = referee.plan.entrants[answer.who].name
+        name = runner.plan.entrants[answer.who].name
         harvest.notes.append(f"{name}: a batch was split and played again: {answer}")
     else:
         if answer.where == NOBODY:  # While it was being built.
@@ -49,17 +49,15 @@ def _harvest(referee: Referee, worker: Worker, job: Play) -> Harvest:
             row, seat = divmod(answer.where, len(cell.seats))
         actions = answer.trail.reshape(-1, len(rest))[:, row]
         fault = Fault(seat, "crash" if answer.overran is None else "time-out", str(answer))
-        harvest.games.append(
-            referee.forfeited(job.cell, int(rest[row]), actions[actions != NO_ACTION], fault)
-        )
+        harvest.games.append(runner.forfeited(job.cell, int(rest[row]), actions[actions != NO_ACTION], fault))
         rest = np.delete(rest, row)
     for half in np.array_split(rest, 2):
         if len(half):
-            harvest += _harvest(referee, worker, Play(job.cell, half))
+            harvest += _harvest(runner, worker, PlayJob(job.cell, half))
     return harvest
 
 
-def _attempt(worker: Worker, job: Play | Inspect) -> tuple[Any, list[str]]:
+def _attempt(worker: Worker, job: PlayJob | LoadJob) -> tuple[Any, list[str]]:
     """The answer, or a WorkerFailure that an agent caused.
 
     A worker that may have been killed from outside repeats the job whole, which gives the same games. An

@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .plans import Plan
+from ..planning.plans import Plan
 
 FaultKind = Literal["error", "illegal action", "time-out", "crash"]
 _ACTION = np.dtype("<u2")
@@ -26,7 +26,7 @@ class Fault(NamedTuple):
     trace: str = ""
 
 
-class Played(NamedTuple):
+class PlayedGame(NamedTuple):
     """One game. `number` counts within its cell."""
 
     number: int
@@ -39,17 +39,17 @@ class Played(NamedTuple):
 
 
 @dataclass
-class Harvest:
+class ChunkPart:
     """Some games of one chunk, as they come from a worker."""
 
-    games: list[Played] = field(default_factory=list)
+    games: list[PlayedGame] = field(default_factory=list)
     # An entrant, its seconds, its decisions, and those of them with more than one legal action.
     effort: list[tuple[int, float, int, int]] = field(default_factory=list)
     # Mishaps that cost no game.
     notes: list[str] = field(default_factory=list)
 
-    def __add__(self, other: "Harvest") -> "Harvest":
-        return Harvest(self.games + other.games, self.effort + other.effort, self.notes + other.notes)
+    def __add__(self, other: "ChunkPart") -> "ChunkPart":
+        return ChunkPart(self.games + other.games, self.effort + other.effort, self.notes + other.notes)
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +69,7 @@ class Chunk:
     notes: list[str]
 
     @classmethod
-    def pack(cls, cell: int, harvest: Harvest) -> "Chunk":
+    def pack(cls, cell: int, harvest: ChunkPart) -> "Chunk":
         games = sorted(harvest.games, key=lambda game: game.number)
         return cls(
             cell,
@@ -147,7 +147,7 @@ class Chunk:
             raise ValueError(str(fault)) from None
 
 
-def _faults_by_row(games: Sequence[Played]) -> dict[int, Fault]:
+def _faults_by_row(games: Sequence[PlayedGame]) -> dict[int, Fault]:
     """One traceback for each seat is enough."""
     faults: dict[int, Fault] = {}
     for row, game in enumerate(games):

@@ -9,24 +9,38 @@ from typing import Any
 
 import numpy as np
 
-from .chunks import Chunk
-from .findings import CellResult, Comparison, Forfeits, Rate, Standing, Timing
-from .intervals import mean_with_interval
-from .plans import Plan
-from .ratings import ratings
-from .tallies import Floats, Tally, seat_rate, share_by_deal, shared_deals, win_rate
+from ..planning.plans import Plan
+from ..playing.chunks import Chunk
+from .confidence_intervals import mean_with_interval
+from .elo_ratings import ratings
+from .findings import CellResult, Comparison, Forfeits, GameRecord, Rate, Standing, Timing
+from .win_rates import CellGames, Floats, seat_rate, share_by_deal, shared_deals, win_rate
 
 
 class Analysis:
     """The findings are computed when first asked for."""
 
-    def __init__(self, plan: Plan, chunks: Sequence[Chunk]) -> None:
+    def __init__(self, plan: Plan, chunks: Sequence[Chunk], versions: dict[str, str]) -> None:
         self.plan = plan
+        self.versions = versions
         self._chunks = sorted(chunks, key=lambda chunk: (chunk.cell, chunk.first))
         self._names = [entrant.name for entrant in plan.entrants]
         # The number of each cell's first game.
         self._offsets = np.cumsum([0, *(cell.games for cell in plan.cells)]).tolist()
         self._rivals = plan.kind in ("match", "tournament")
+
+    @property
+    def games(self) -> int:
+        return sum(map(len, self._chunks))
+
+    @property
+    def complete(self) -> bool:
+        return self.games == self.plan.games
+
+    def records(self) -> Iterator[GameRecord]:
+        """Every game, in the order of their numbers."""
+        for chunk in self._chunks:
+            yield from self._records(chunk)
 
     @cached_property
     def agents(self) -> list[Standing]:
@@ -89,24 +103,48 @@ class Analysis:
         """Mishaps that cost no game, with how often each happened."""
         return dict(Counter(note for chunk in self._chunks for note in chunk.notes))
 
+    def _records(self, chunk: Chunk) -> list[GameRecord]:
+        cell = self.plan.cells[chunk.cell]
+        records = []
+        for row, (seating, actions) in enumerate(
+            zip(cell.seating(chunk.numbers), chunk.actions(), strict=True)
+        ):
+            fault = chunk.faults.get(row)
+            records.append(
+                GameRecord(
+                    number=self._offsets[chunk.cell] + chunk.first + row,
+                    cell=chunk.cell,
+                    deal=cell.deal_of(chunk.first + row),
+                    agents=[self._names[entrant] for entrant in seating],
+                    wins=chunk.wins[row].tolist(),
+                    scores=chunk.scores[row].tolist(),
+                    ending="forfeited" if fault else "truncated" if chunk.truncated[row] else "finished",
+                    forfeit_seat=fault.seat if fault else None,
+                    forfeit_cause=f"{fault.kind}: {fault.cause}" if fault else None,
+                    figures={name: float(values[row]) for name, values in chunk.figures.items()},
+                    actions=actions.tolist(),
+                )
+            )
+        return records
+
     @cached_property
-    def _tallies(self) -> list[Tally]:
+    def _tallies(self) -> list[CellGames]:
         by_cell: list[list[Chunk]] = [[] for _ in self.plan.cells]
         for chunk in self._chunks:
             by_cell[chunk.cell].append(chunk)
-        return [Tally(self.plan, index, chunks) for index, chunks in enumerate(by_cell)]
+        return [CellGames(self.plan, index, chunks) for index, chunks in enumerate(by_cell)]
 
     @property
     def _rated_seats(self) -> range:
         return range(len(self.plan.cells[0].seats) if self._rivals else 0)
 
-    def _own(self, entrant: int) -> list[Tally]:
+    def _own(self, entrant: int) -> list[CellGames]:
         """The cells that make up its win rate. In cross-play that is its own team alone."""
         if self.plan.kind == "cross-play":
             return [tally for tally in self._tallies if set(tally.cell.seats) == {entrant}]
         return [tally for tally in self._tallies if tally.seats_of(entrant)]
 
-    def _strata(self, entrant: int) -> list[list[Tally]]:
+    def _strata(self, entrant: int) -> list[list[CellGames]]:
         own = self._own(entrant)
         return [[tally] for tally in own] if self.plan.kind == "suite" else [own]
 
@@ -133,7 +171,7 @@ class Analysis:
             **self._rating(entrant),
         )
 
-    def _figures(self, tallies: Sequence[Tally], chosen: Sequence[Any]) -> dict[str, float]:
+    def _figures(self, tallies: Sequence[CellGames], chosen: Sequence[Any]) -> dict[str, float]:
         names = self._chunks[0].figures if self._chunks else {}
         means = {
             name: _mean([tally.figure(name)[rows] for tally, rows in zip(tallies, chosen, strict=True)])

@@ -13,7 +13,7 @@ from jpenv.compiled.engine import NO_ACTION
 from jpenv.core.seating import Player, Rows
 from jpenv.core.states import masks
 
-from ..workers.watch import NOBODY, Watch
+from ...workers.watch import NOBODY, Watch
 from .chunks import Fault
 
 # Seconds for building an agent, which may have a large model to load.
@@ -21,7 +21,7 @@ LOADING_LIMIT = 600.0
 _LONGEST_CAUSE = 500
 
 
-class Contestant(Player):
+class GuardedPlayer(Player):
     """It answers NO_ACTION where it forfeits, and keeps the cause in `faults`, by row."""
 
     def __init__(self, source: Any, game: Game, watch: Watch, limit: float) -> None:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from .intervals import Interval
+from .confidence_intervals import Interval
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""Turns played games into win rates, confidence intervals, paired comparisons and Elo ratings."""
