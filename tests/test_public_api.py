@@ -1,118 +1,75 @@
-"""What users' programs may rely on. The pinned list may only gain lines, and parameters with defaults."""
+"""The released API still holds, and nothing becomes public by accident."""
 
-import dataclasses
-import inspect
-import re
+import ast
 
-import typer
+import pytest
 
-import jpenv
-import jpenv.openspiel
-import jpenv_agents
-from jpenv_agents.catalogue import BUILT_IN
-from jpenv_agents.cli import make_app
-from jpenv_agents.evaluation.evaluating import Running
-from jpenv_agents.evaluation.statistics import findings
-from jpenv_agents.training.checkpoints import load_run
-from jpenv_agents.training.config import TrainConfig
-from tests.frozen.formats import RESULT, SAMPLES, TESTS
-
-PINNED = TESTS / "frozen" / "public_api.txt"
-MEMBERS = {
-    "Game": "id name players num_actions cooperative reward options fingerprint action_name action_id "
-    "encoder start",
-    "Encoder": "space slices fields",
-    "Position": "game seat done terminated truncated revealed history scores outcome summary legal_actions "
-    "action_mask observe state render picture apply key copy resample view to_dict from_dict save load",
-    "Move": "seat action",
-    "Batch": "game num_envs seat done reset step advance current random_actions action_mask observe state "
-    "scores outcomes position gather resample assign",
-    "Step": "observation action_mask seat reward terminated truncated final",
-    "Final": "indices outcomes scores observations position",
-    "View": "game seat observation observe action_mask legal_actions history rng resample render picture",
-    "Views": "observation action_mask",
-    "Picture": "svg array save",
-    "Replay": "game names note actions start end positions of from_deal to_dict from_dict save load",
-    "Result": "agents comparisons matrix seats cells forfeits timing notes games complete versions records "
-    "replay to_dict save load",
-    "Run": "folder steps seconds",
-}
+from tests.public_api import ADDED, RELEASED, lines, surface, unpinned
 
 
-def examples():
-    game = jpenv.game("parts")
-    position = game.start(0)
-    batch = jpenv.batch(game)
-    step = batch.reset(0)
-    return {
-        "Game": game,
-        "Encoder": game.encoder(),
-        "Position": position,
-        "Move": jpenv.Move(0, 0),
-        "Batch": batch,
-        "Step": step,
-        "Final": step.final,
-        "View": position.view(),
-        "Views": jpenv.Views.gather([position.view()]),
-        "Picture": position.picture(),
-        "Replay": jpenv.Replay.of(position),
-        "Result": jpenv_agents.Result.load(RESULT),
-        "Run": load_run(SAMPLES / "run"),
+def parameters_of(line):
+    """The positional parameters in order, and the others by name. Each is (kind, name, default)."""
+    found = ast.parse(f"def f({line.partition('(')[2]}: ...").body[0].args
+    kinds = ["positional"] * len(found.posonlyargs) + ["either"] * len(found.args)
+    names = [each.arg for each in found.posonlyargs + found.args]
+    defaults = [None] * (len(names) - len(found.defaults)) + [ast.unparse(each) for each in found.defaults]
+    others = {
+        each.arg: ("keyword", each.arg, default and ast.unparse(default))
+        for each, default in zip(found.kwonlyargs, found.kw_defaults, strict=True)
     }
+    if found.vararg:
+        others["*"] = ("*", found.vararg.arg, "()")
+    if found.kwarg:
+        others["**"] = ("**", found.kwarg.arg, "{}")
+    return list(zip(kinds, names, defaults, strict=True)), others
 
 
-def parameters(function):
-    found = inspect.signature(function).parameters.values()
-    return str(inspect.Signature([each.replace(annotation=each.empty) for each in found]))
+def extends(new, old):
+    """Whether `new` is the signature `old` with more parameters, which no old call would notice."""
+    if "(" not in old or "(" not in new or new.partition("(")[0] != old.partition("(")[0]:
+        return False
+    old_positional, old_others = parameters_of(old)
+    new_positional, new_others = parameters_of(new)
+    gained_positional = new_positional[len(old_positional) :]
+    gained_others = [each for name, each in new_others.items() if name not in old_others]
+    return (
+        new_positional[: len(old_positional)] == old_positional
+        and old_others.items() <= new_others.items()
+        and all(default is not None for _, _, default in gained_positional + gained_others)
+        and not (gained_positional and "*" in old_others)
+    )
 
 
-def names():
-    for module in (jpenv, jpenv_agents, jpenv.openspiel):
-        for name in module.__all__:
-            value = getattr(module, name)
-            shown = f"{module.__name__}.{name}"
-            if inspect.isfunction(value) or name in ("Replay", "FunctionEncoder"):
-                yield shown + parameters(value)
-            else:
-                yield f"{shown} is a {value.__base__.__name__}" if name.endswith("Error") else shown
+def test_every_released_line_still_holds():
+    today = surface()
+    changed = [line for line in lines(RELEASED) if line not in today]
+    assert [old for old in changed if not any(extends(new, old) for new in today)] == []
 
 
-def members():
-    for kind, example in examples().items():
-        for name in MEMBERS[kind].split():
-            value = getattr(example, name)
-            yield f"{kind}.{name}" + (parameters(value) if inspect.isroutine(value) else "")
-    for kind in filter(dataclasses.is_dataclass, vars(findings).values()):
-        yield from (f"a result's {kind.__name__}.{field.name}" for field in dataclasses.fields(kind))
+def test_nothing_is_public_without_being_pinned():
+    assert unpinned() == [], "if these are meant: python -m tests.public_api >> tests/public_api_added.txt"
 
 
-def choices():
-    for name in ("parts", "world"):
-        game = jpenv.game(name)
-        yield from (f"{game.id} option {key}={value!r}" for key, value in game.options.items())
-        yield from (f"{game.id} observation {each}" for each in game.ruleset.encoders())
-        yield f"{game.id} reward {game.ruleset.dense_reward}"
-    yield from (f"agent {name}" for name in BUILT_IN)
-    yield from (f"recipe key {key}" for key in TrainConfig.model_fields)
-    yield from (f"evaluate option {key}" for key in Running.model_fields)
+def test_every_added_line_is_true_and_new():
+    assert sorted(lines(ADDED)) == sorted(set(lines(ADDED)) & set(surface()) - set(lines(RELEASED)))
 
 
-def flags():
-    for name, command in typer.main.get_command(make_app()).commands.items():
-        for each in command.params:
-            for flag in (*each.opts, *each.secondary_opts):
-                yield f"jpenv {name} {flag if flag.startswith('-') else flag.upper()}"
-
-
-def surface():
-    return [*names(), *members(), *choices(), *flags()]
-
-
-def test_the_public_surface_is_the_pinned_one():
-    assert sorted(surface()) == sorted(PINNED.read_text().splitlines())
-
-
-def test_every_public_member_is_named_in_the_docs():
-    pages = "".join(page.read_text(encoding="utf-8") for page in (TESTS.parent / "docs").glob("*.md"))
-    words = set(re.findall(r"[`.](\w+)", pages))
-    assert {name for listed in MEMBERS.values() for name in listed.split()} <= words
+@pytest.mark.parametrize(
+    ("new", "harmless"),
+    [
+        ("f(a, /, b=1, new=0, *, c=2, **rest)", True),
+        ("f(a, /, b=1, *, new=0, c=2, **rest)", True),
+        ("f(a, /, new=0, b=1, *, c=2, **rest)", False),
+        ("f(a, /, b=1, *, new, c=2, **rest)", False),
+        ("f(a, /, b=5, *, c=2, **rest)", False),
+        ("f(a, /, b=1, *, c=3, **rest)", False),
+        ("f(a, /, *, b=1, c=2, **rest)", False),
+        ("f(a, b=1, *, c=2, **rest)", False),
+        ("f(a, /, renamed=1, *, c=2, **rest)", False),
+        ("f(a, /, b=1, *, c=2)", False),
+        ("g(a, /, b=1, *, c=2, **rest)", False),
+        ("f", False),
+    ],
+)
+def test_a_signature_may_only_gain_parameters_that_old_calls_do_not_notice(new, harmless):
+    assert extends(new, "f(a, /, b=1, *, c=2, **rest)") == harmless

@@ -1,0 +1,126 @@
+"""Lists what users' programs may rely on, one name or signature to a line.
+
+`python -m tests.public_api` prints the lines that tests/public_api_added.txt lacks. A member of a class is
+public when `MEMBERS` lists it.
+"""
+
+import dataclasses
+import inspect
+
+import typer
+
+import jpenv
+import jpenv.openspiel
+import jpenv_agents
+from jpenv_agents.catalogue import BUILT_IN
+from jpenv_agents.cli import make_app
+from jpenv_agents.evaluation.evaluating import Running
+from jpenv_agents.evaluation.statistics import findings
+from jpenv_agents.training.checkpoints import load_run
+from jpenv_agents.training.config import TrainConfig
+from tests.frozen.formats import RESULT, SAMPLES, TESTS
+
+RELEASED = TESTS / "frozen" / "public_api.txt"
+ADDED = TESTS / "public_api_added.txt"
+MEMBERS = {
+    "Game": "id name players num_actions cooperative reward options fingerprint action_name action_id "
+    "encoder start",
+    "Encoder": "space slices fields",
+    "Position": "game seat done terminated truncated revealed history scores outcome summary legal_actions "
+    "action_mask observe state render picture apply key copy resample view to_dict from_dict save load",
+    "Move": "seat action",
+    "Batch": "game num_envs seat done reset step advance current random_actions action_mask observe state "
+    "scores outcomes position gather resample assign",
+    "Step": "observation action_mask seat reward terminated truncated final",
+    "Final": "indices outcomes scores observations position",
+    "View": "game seat observation observe action_mask legal_actions history rng resample render picture",
+    "Views": "observation action_mask",
+    "Picture": "svg array save",
+    "Replay": "game names note actions start end positions of from_deal to_dict from_dict save load",
+    "Result": "agents comparisons matrix seats cells forfeits timing notes games complete versions records "
+    "replay to_dict save load",
+    "Run": "folder steps seconds",
+}
+
+
+def examples():
+    game = jpenv.game("parts")
+    position = game.start(0)
+    batch = jpenv.batch(game)
+    step = batch.reset(0)
+    return {
+        "Game": game,
+        "Encoder": game.encoder(),
+        "Position": position,
+        "Move": jpenv.Move(0, 0),
+        "Batch": batch,
+        "Step": step,
+        "Final": step.final,
+        "View": position.view(),
+        "Views": jpenv.Views.gather([position.view()]),
+        "Picture": position.picture(),
+        "Replay": jpenv.Replay.of(position),
+        "Result": jpenv_agents.Result.load(RESULT),
+        "Run": load_run(SAMPLES / "run"),
+    }
+
+
+def parameters(function):
+    found = inspect.signature(function).parameters.values()
+    return str(inspect.Signature([each.replace(annotation=each.empty) for each in found]))
+
+
+def names():
+    for module in (jpenv, jpenv_agents, jpenv.openspiel):
+        for name in module.__all__:
+            value = getattr(module, name)
+            shown = f"{module.__name__}.{name}"
+            if inspect.isfunction(value) or name in ("Replay", "FunctionEncoder"):
+                yield shown + parameters(value)
+            else:
+                yield f"{shown} is a {value.__base__.__name__}" if name.endswith("Error") else shown
+
+
+def members():
+    for kind, example in examples().items():
+        for name in MEMBERS[kind].split():
+            value = getattr(example, name)
+            yield f"{kind}.{name}" + (parameters(value) if inspect.isroutine(value) else "")
+    for kind in filter(dataclasses.is_dataclass, vars(findings).values()):
+        yield from (f"a result's {kind.__name__}.{field.name}" for field in dataclasses.fields(kind))
+
+
+def choices():
+    for name in ("parts", "world"):
+        game = jpenv.game(name)
+        yield from (f"{game.id} option {key}={value!r}" for key, value in game.options.items())
+        yield from (f"{game.id} observation {each}" for each in game.ruleset.encoders())
+        yield f"{game.id} reward {game.ruleset.dense_reward}"
+    yield from (f"agent {name}" for name in BUILT_IN)
+    yield from (f"recipe key {key}" for key in TrainConfig.model_fields)
+    yield from (f"evaluate option {key}" for key in Running.model_fields)
+
+
+def flags():
+    for name, command in typer.main.get_command(make_app()).commands.items():
+        for each in command.params:
+            for flag in (*each.opts, *each.secondary_opts):
+                yield f"jpenv {name} {flag if flag.startswith('-') else flag.upper()}"
+
+
+def surface():
+    return [*names(), *members(), *choices(), *flags()]
+
+
+def lines(path):
+    return [line for line in path.read_text(encoding="utf-8").splitlines() if line]
+
+
+def unpinned():
+    pinned = {*lines(RELEASED), *lines(ADDED)}
+    return [line for line in surface() if line not in pinned]
+
+
+if __name__ == "__main__":
+    for line in unpinned():
+        print(line)
