@@ -24,4 +24,5 @@ MOVES: dict[str, dict[str, str]] = {
     "jpenv_agents.evaluation.tallies": {
         "Tally": "jpenv_agents.evaluation.statistics.win_rates:CellGames",
     },
+    "jpenv_agents.search.searching": {"Settings": "jpenv_agents.search.mcts:Settings"},
 }

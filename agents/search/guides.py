@@ -1,41 +1,23 @@
-"""What tells the search where to look and how a leaf stands: a game's scripted advice, or a network."""
+"""Evaluates the search's leaves with a network."""
 
-from collections.abc import Callable
 from functools import cache
 
 import numpy as np
-from numpy.typing import NDArray
 
 from jpenv import Game
 from jpenv.compiled.engine import Engine
-from jpenv.compiled.jit import Array, Kernel, Record
+from jpenv.compiled.jit import Array, Kernel
 from jpenv.compiled.primitives import record_at, wide
 from jpenv.core.states import States
 
 from ..learned.inference import judge
 from ..learned.network import Network
 from ..learned.storage import Description
+from .evaluators import Evaluation, HeuristicEvaluator, MixedEvaluator
 
-# `advise(rules, state, priors, values)` fills both arrays, which start as zeros. It may play on in `state`.
-Adviser = Callable[[Record, Record, Array, Array], None]
-Advice = tuple[NDArray[np.float64], NDArray[np.float64]]
-
-_NETWORK_SHARE = 0.3
-
-
-class ScriptedGuide:
-    def __init__(self, advise: Adviser) -> None:
-        self.advise = advise
-
-    def __call__(self, game: Game, states: States) -> Advice:
-        return self.play_on(game, states.copy())
-
-    def play_on(self, game: Game, states: States) -> Advice:
-        """Leaves `states` where the adviser stopped."""
-        priors = np.zeros((len(states), game.num_actions))
-        values = np.zeros((len(states), game.players))
-        _advise_many(game.engine, self.advise).run(game.ruleset.data, states, priors, values)
-        return priors, values
+# The first release's pickles look for these here.
+ScriptedGuide = HeuristicEvaluator
+JointGuide = MixedEvaluator
 
 
 class NetworkGuide:
@@ -43,42 +25,13 @@ class NetworkGuide:
         self.network = network
         self.weights = (description.dense_weight, description.outcome_weight)
 
-    def __call__(self, game: Game, states: States) -> Advice:
+    def __call__(self, game: Game, states: States) -> Evaluation:
         found = judge(self.network, game, states)
         values = np.empty((len(states), game.players))
         _add_earned(game.engine).run(
             game.ruleset.data, states, found.values, *self.weights, game.cooperative, values
         )
         return found.chances, values
-
-
-class JointGuide:
-    """Both give priors. The adviser plays on to a quiet position, which the network values."""
-
-    def __init__(self, scripted: ScriptedGuide, network: NetworkGuide) -> None:
-        self.scripted = scripted
-        self.network = network
-
-    def __call__(self, game: Game, states: States) -> Advice:
-        both = np.concatenate([states, states])
-        size = len(states)
-        advised = self.scripted.play_on(game, both[size:])[0]
-        chances, values = self.network(game, both)
-        return _NETWORK_SHARE * chances[:size] + (1 - _NETWORK_SHARE) * advised, values[size:]
-
-
-@cache
-def _advise_many(engine: Engine, advise: Adviser) -> Kernel:
-    rules_type = engine.rules_type
-    state_type = engine.state_type
-
-    def advise_many(data: Array, states: Array, priors: Array, values: Array) -> None:
-        for row in range(len(states)):
-            advise(
-                record_at(data, 0, rules_type), record_at(states, row, state_type), priors[row], values[row]
-            )
-
-    return Kernel(advise_many)
 
 
 @cache

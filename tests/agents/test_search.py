@@ -1,11 +1,11 @@
-"""The search alone, with a guide that knows nothing but the score."""
+"""The search alone, with an evaluator that knows nothing but the score."""
 
 import numpy as np
 import pytest
 
 import jpenv
 import jpenv_agents
-from jpenv_agents.search.searching import Settings, search
+from jpenv_agents.search.mcts import Settings, search
 
 
 def by_score(game, states):
@@ -19,7 +19,7 @@ def best(tiles, players, simulations=1500, **state):
     position = jpenv.Position.from_dict({"game": "parts", "state": saved})
     settings = Settings(simulations=simulations, seconds=None, exploration=3, temperature=1, batch=4)
     root = position.resample(position.seat, 0)
-    return position.game.action_name(search(position.game, root.states, by_score, settings).argmax())
+    return position.game.action_name(search(position.game, root.states, by_score, settings).weights.argmax())
 
 
 # A row of tiles, so that each crack splits.
@@ -72,3 +72,14 @@ def test_a_budget_in_seconds_replaces_the_default_simulations(player):
     agent = jpenv_agents.load(player, game, seconds=0.01)
     view = game.start(0).view(seed=0)
     assert agent.settings.simulations is None and agent.act(view) in view.legal_actions
+
+
+def test_the_root_value_is_by_seat_and_counts_what_the_search_found():
+    state = {"tiles": ROW, "players": [{"sharp": 1, "loose": NEARLY}, {}], "this_turn": {"sales_left": 0}}
+    position = jpenv.Position.from_dict({"game": "parts", "state": state})
+    root = position.resample(position.seat, 0).states
+    settings = Settings(simulations=500, seconds=None, exploration=3, temperature=1, batch=4)
+    value = search(position.game, root, by_score, settings).value
+    assert value.shape == (2,)
+    assert value[0] == pytest.approx(-value[1])
+    assert value[0] > by_score(position.game, root)[1][0, 0] + 1

@@ -1,0 +1,74 @@
+"""Evaluate: a prior for each action of a leaf, and its value for each seat."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from jpenv import Game
+from jpenv.compiled.engine import Engine
+from jpenv.compiled.jit import Array, Kernel, Record
+from jpenv.compiled.primitives import record_at
+from jpenv.core.states import States
+
+# The priors, of shape `(n, num_actions)`, and the values, of shape `(n, players)` by seat number.
+Evaluation = tuple[NDArray[np.float64], NDArray[np.float64]]
+Evaluator = Callable[[Game, States], Evaluation]
+# Compiled: `evaluate(rules, state, priors, values)` fills both arrays, which start as zeros. It may play on
+# in `state`.
+Heuristic = Callable[[Record, Record, Array, Array], None]
+
+_NETWORK_PRIOR_SHARE = 0.3
+
+
+class HeuristicEvaluator:
+    """Asks a game's own compiled function."""
+
+    def __init__(self, heuristic: Heuristic) -> None:
+        self.heuristic = heuristic
+
+    def __call__(self, game: Game, states: States) -> Evaluation:
+        return self.roll_out(game, states.copy())
+
+    def roll_out(self, game: Game, states: States) -> Evaluation:
+        """Leaves `states` where the heuristic stopped playing."""
+        priors = np.zeros((len(states), game.num_actions))
+        values = np.zeros((len(states), game.players))
+        _evaluate_many(game.engine, self.heuristic).run(game.ruleset.data, states, priors, values)
+        return priors, values
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # The first release's pickles call it `advise`.
+        self.heuristic = state.get("advise") or state["heuristic"]
+
+
+class MixedEvaluator:
+    """Mixes the priors of a heuristic and a network, which values where the heuristic's rollout stops."""
+
+    def __init__(self, scripted: HeuristicEvaluator, network: Evaluator) -> None:
+        self.scripted = scripted
+        self.network = network
+
+    def __call__(self, game: Game, states: States) -> Evaluation:
+        size = len(states)
+        # One call of the network serves the leaves, in the first half, and the ends of their rollouts.
+        both = np.concatenate([states, states])
+        heuristic_priors, _ = self.scripted.roll_out(game, both[size:])
+        network_priors, values = self.network(game, both)
+        priors = _NETWORK_PRIOR_SHARE * network_priors[:size] + (1 - _NETWORK_PRIOR_SHARE) * heuristic_priors
+        return priors, values[size:]
+
+
+@cache
+def _evaluate_many(engine: Engine, heuristic: Heuristic) -> Kernel:
+    rules_type = engine.rules_type
+    state_type = engine.state_type
+
+    def evaluate_many(data: Array, states: Array, priors: Array, values: Array) -> None:
+        rules = record_at(data, 0, rules_type)
+        for row in range(len(states)):
+            heuristic(rules, record_at(states, row, state_type), priors[row], values[row])
+
+    return Kernel(evaluate_many)
