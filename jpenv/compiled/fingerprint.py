@@ -13,6 +13,7 @@ from typing import Any
 
 import numba
 import numpy as np
+from numba.extending import is_jitted
 
 
 def fingerprint(function: Callable[..., Any]) -> str:
@@ -35,6 +36,8 @@ def _facts(value: Any, seen: set[Any]) -> Iterator[str]:
         if value not in seen:
             seen.add(value)
             yield from _function_facts(value, seen)
+    elif is_jitted(value):
+        yield from _facts(value.py_func, seen)
     elif isinstance(value, CodeType):
         yield value.co_code.hex() + repr(value.co_names)
         yield from _facts(value.co_consts, seen)
@@ -42,21 +45,32 @@ def _facts(value: Any, seen: set[Any]) -> Iterator[str]:
         yield f"{getattr(value, '_fields', '')}({len(value)})"
         for item in value:
             yield from _facts(item, seen)
+    elif isinstance(value, frozenset):
+        yield repr(sorted(map(repr, value)))
     elif isinstance(value, EnumMeta):
         yield repr(dict(value.__members__))
     elif isinstance(value, np.ndarray):
         yield f"{value.dtype}{value.shape}{value.tobytes().hex()}"
-    elif value is None or isinstance(value, int | float | str | np.dtype | np.generic):
+    elif value is None or isinstance(value, int | float | complex | str | bytes | np.dtype | np.generic):
         yield repr(value)
 
 
 def _function_facts(function: FunctionType, seen: set[Any]) -> Iterator[str]:
     yield from _facts((function.__code__, function.__defaults__), seen)
-    names = function.__code__.co_names
+    names = _names(function.__code__)
     used = [function.__globals__[name] for name in names if name in function.__globals__]
     used += [cell.cell_contents for cell in function.__closure__ or ()]
+    modules = {np}
+    # The list grows as modules are opened, which follows `package.module.function` to its end.
     for value in used:
         if not isinstance(value, ModuleType):
             yield from _facts(value, seen)
-        elif value is not np:
-            yield from _facts(tuple(vars(value).get(name) for name in names), seen)
+        elif value not in modules:
+            modules.add(value)
+            used += [vars(value)[name] for name in names if name in vars(value)]
+
+
+def _names(code: CodeType) -> list[str]:
+    """The global and attribute names in a function, its inner functions included."""
+    inner = [constant for constant in code.co_consts if isinstance(constant, CodeType)]
+    return [*code.co_names, *(name for each in inner for name in _names(each))]

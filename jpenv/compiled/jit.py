@@ -6,8 +6,7 @@ that it is given, and in `scratch` records.
 
 import sys
 from collections.abc import Callable
-from contextlib import suppress
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any, TypeVar
 
 import numba
@@ -15,7 +14,7 @@ from numba.core import event
 from numba.extending import register_jitable
 
 from .fingerprint import fingerprint
-from .linking import LinkOnlyCompiler
+from .internals import OPTIONS, callee_options, link_only_works, survive_a_full_disk
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -23,19 +22,25 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 Record = Any
 Array = Any
 
-_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _KERNEL_PREFIX = "jpenv_kernel_"
 
 
 def compiled(function: Function) -> Function:
-    """Lets kernels call `function`. Called from Python, it stays a Python function."""
-    # Left unset, `forceinline` would be inherited from the caller.
-    return register_jitable(pipeline_class=LinkOnlyCompiler, forceinline=False, **_OPTIONS)(function)
+    """Lets kernels call a function. Called from Python, it stays a Python function.
+
+    Args:
+        function: A function that Numba can compile, and that allocates nothing.
+    """
+    return register_jitable(**callee_options(inline=False))(function)
 
 
 def inlined(function: Function) -> Function:
-    """Like `compiled`, for a small function on a hot path."""
-    return register_jitable(pipeline_class=LinkOnlyCompiler, forceinline=True, **_OPTIONS)(function)
+    """Like `compiled`, but the body is copied into each caller.
+
+    Args:
+        function: A small function on a hot path.
+    """
+    return register_jitable(**callee_options(inline=True))(function)
 
 
 class Kernel:
@@ -46,7 +51,7 @@ class Kernel:
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self._function = function
-        self._options = {"nogil": True, **_OPTIONS}
+        self._options = {"nogil": True, **OPTIONS}
 
     @cached_property
     def run(self) -> Callable[..., Any]:
@@ -57,14 +62,8 @@ class Kernel:
             dispatcher = numba.njit(cache=True, **self._options)(function)
         except RuntimeError:  # Nowhere to write a cache.
             return numba.njit(**self._options)(function)
-        if save := getattr(getattr(dispatcher, "_cache", None), "save_overload", None):
-            dispatcher._cache.save_overload = partial(_despite_a_full_disk, save)
+        survive_a_full_disk(dispatcher)
         return dispatcher
-
-
-def _despite_a_full_disk(save: Callable[..., None], *arguments: Any) -> None:
-    with suppress(OSError):
-        save(*arguments)
 
 
 class _CompileNotice(event.Listener):
@@ -73,11 +72,13 @@ class _CompileNotice(event.Listener):
     shown = False
 
     def on_start(self, started: Any) -> None:
-        if not self.shown and started.data["dispatcher"].py_func.__qualname__.startswith(_KERNEL_PREFIX):
-            self.shown = True
-            print(
-                "jpenv: compiling the engine; later runs load it from a cache.", file=sys.stderr, flush=True
-            )
+        if self.shown or not started.data["dispatcher"].py_func.__qualname__.startswith(_KERNEL_PREFIX):
+            return
+        self.shown = True
+        notice = "jpenv: compiling the engine; later runs load it from a cache."
+        if not link_only_works():
+            notice += f" With Numba {numba.__version__} this takes longer than usual."
+        print(notice, file=sys.stderr, flush=True)
 
     def on_end(self, ended: Any) -> None:
         pass

@@ -2,11 +2,13 @@
 
 Numba would optimise each function together with all that it calls, and emit it, only to do both again for
 each caller. Here that happens once, in the kernel, which takes a fraction of the time.
+
+This overrides private parts of Numba, so `internals.py` checks it before anything relies on it.
 """
 
 from typing import Any
 
-from numba.core.codegen import JITCodeLibrary
+from numba.core.codegen import JITCodeLibrary, JITCPUCodegen
 from numba.core.compiler import Compiler
 
 
@@ -38,3 +40,9 @@ class _LinkOnlyLibrary(JITCodeLibrary):
 class LinkOnlyCompiler(Compiler):
     def __init__(self, typing: Any, target: Any, library: Any, *rest: Any) -> None:
         super().__init__(typing, target, _LinkOnlyLibrary(_NoEnvironment(target.codegen()), "jpenv"), *rest)
+
+
+def overrides_apply() -> bool:
+    """Whether Numba has every method that is replaced here. With only some replaced, it could crash."""
+    replaced = ("_optimize_final_module", "_finalize_final_module", "get_pointer_to_function")
+    return hasattr(JITCPUCodegen, "set_env") and all(hasattr(JITCodeLibrary, name) for name in replaced)

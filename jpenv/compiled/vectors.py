@@ -57,7 +57,9 @@ def _emit_add_weighted(
     kind = call.types[4].dtype
     total = cgutils.alloca_once_value(builder, _load(call, 0, start))
     rest = cgutils.alloca_once_value(builder, members)
-    test, body, done = (builder.append_basic_block(name) for name in ("test", "body", "done"))
+    test = builder.append_basic_block("test")
+    body = builder.append_basic_block("body")
+    done = builder.append_basic_block("done")
     builder.branch(test)
     builder.position_at_end(test)
     left = builder.load(rest)
@@ -97,7 +99,8 @@ def _emit_rectified_dot(call: Emitter, values: Any, start: Any, weights: Any, at
     terms = builder.fmul(rectified, _load(call, 2, at))
     while size > 1:
         size //= 2
-        low, high = (_lanes(call, terms, list(range(first, first + size))) for first in (0, size))
+        low = _lanes(call, terms, list(range(size)))
+        high = _lanes(call, terms, list(range(size, 2 * size)))
         terms = builder.fadd(low, high)
     return builder.fpext(builder.extract_element(terms, WORD(0)), ir.DoubleType())
 

@@ -1,0 +1,90 @@
+"""Numba's own cache misses an edit to a callee in another file. A kernel's fingerprint must not."""
+
+import json
+
+from tests.compiled.programs import run
+
+CALLEES = """
+import numba
+from jpenv.compiled.jit import compiled
+
+BONUS = {number}
+
+@compiled
+def edited(value):
+    return value + {number}
+
+@compiled
+def calls_edited(value):
+    return edited(value)
+
+@compiled
+def reads_constant(value):
+    return value + BONUS
+
+@numba.njit
+def jitted(value):
+    return value + {number}
+
+@compiled
+def untouched(value):
+    return value - 1
+"""
+MAIN = """
+import json
+import rules.callees
+from jpenv.compiled.jit import Kernel
+from rules.callees import calls_edited, edited, jitted, reads_constant, untouched
+
+def directly(value):
+    return edited(value)
+
+def through_another(value):
+    return calls_edited(value)
+
+def through_a_constant(value):
+    return reads_constant(value)
+
+def through_a_package(value):
+    return rules.callees.edited(value)
+
+def through_njit(value):
+    return jitted(value)
+
+def through_an_inner_function(value):
+    def inner(number):
+        return edited(number)
+    return inner(value)
+
+def unaffected(value):
+    return untouched(value)
+
+found = {}
+for name in NAMES:
+    kernel = Kernel(globals()[name]).run
+    found[name] = [kernel(100), "loaded" if kernel.stats.cache_hits else "compiled"]
+print(json.dumps(found))
+"""
+AFFECTED = [
+    "directly",
+    "through_another",
+    "through_a_constant",
+    "through_a_package",
+    "through_njit",
+    "through_an_inner_function",
+]
+
+
+def test_an_edited_callee_is_compiled_again_and_the_rest_is_loaded(tmp_path):
+    (tmp_path / "rules").mkdir()
+    main = tmp_path / "main.py"
+
+    def results(number):
+        (tmp_path / "rules" / "callees.py").write_text(CALLEES.format(number=number))
+        return json.loads(run(tmp_path, f"NAMES = {[*AFFECTED, 'unaffected']}{MAIN}").stdout)
+
+    assert results(1) == {name: [101, "compiled"] for name in AFFECTED} | {"unaffected": [99, "compiled"]}
+    written = main.stat().st_mtime_ns
+    assert results(1) == {name: [101, "loaded"] for name in AFFECTED} | {"unaffected": [99, "loaded"]}
+    assert results(20) == {name: [120, "compiled"] for name in AFFECTED} | {"unaffected": [99, "loaded"]}
+    assert main.stat().st_mtime_ns == written, "Numba would have noticed a change in the kernels' own file"
