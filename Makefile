@@ -21,7 +21,7 @@ test: lint
 lint: $(VENV)
 	$(PYTHON) -m ruff check .
 	$(PYTHON) -m ruff format --check .
-	$(PYTHON) -m mypy
+	$(PYTHON) tools/lint.py mypy
 
 include integrations.mk browser.mk
 

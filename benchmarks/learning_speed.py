@@ -32,9 +32,10 @@ class Reached(Exception):
 
 
 def win_rate(agent: Any) -> float:
-    return (
-        jpenv_agents.evaluate(jpenv.game("parts"), [agent, "greedy"], games=GAMES, seed=80).agents[0].win_rate
-    )
+    result = jpenv_agents.evaluate(jpenv.game("parts"), [agent, "greedy"], games=GAMES, seed=80)
+    rate = result.agents[0].win_rate
+    assert rate is not None
+    return rate
 
 
 def default_recipe() -> tuple[float, float]:

@@ -13,4 +13,5 @@ if __name__ == "__main__":
     agents = [f"{name}?simulations={given.simulations}" for name in ("mcts", "openspiel-ismcts")]
     result = jpenv_agents.evaluate(jpenv.game("parts", components="mini"), agents, games=given.games)
     ours, theirs = (each.seconds_per_choice for each in result.timing)
+    assert ours is not None and theirs is not None
     print(f"{result}\nmcts is {theirs / ours:.0f} times as fast for a real choice")

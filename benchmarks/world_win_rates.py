@@ -29,6 +29,7 @@ def main(
             for mission in MISSIONS:
                 game = jpenv.game("world", players=players, mission=mission, components=components)
                 team = jpenv_agents.evaluate(game, [agent], games=games, seed=seed).agents[0]
+                assert team.win_rate is not None
                 rates[agent, players, mission] = team.win_rate
                 low, high = team.interval
                 cells.append(f"{team.win_rate:.1%} ({100 * low:.1f} to {100 * high:.1f})")
