@@ -24,6 +24,19 @@ class Spec:
     attribute: str
     options: dict[str, Any]
 
+    @property
+    def references(self) -> dict[str, "Spec"]:
+        """By option: the path, agent or class that its value names, as in "expert?network=runs/a"."""
+        found = {key: _reference(value) for key, value in self.options.items()}
+        return {key: spec for key, spec in found.items() if spec is not None}
+
+    @property
+    def runs_user_code(self) -> bool:
+        """Whether loading it runs a user's file, module or pickle, be it only through an option."""
+        if self.kind in ("file", "module", "sb3"):
+            return True
+        return any(each.runs_user_code for each in self.references.values())
+
 
 def parse(source: str | os.PathLike[str]) -> Spec:
     """A built-in name wins over a folder of that name, which "./name" still reaches."""
@@ -50,6 +63,19 @@ def parse(source: str | os.PathLike[str]) -> Spec:
     if os.sep in name or Path(name).suffix:
         refusal = f"{name}: there is no such run folder or file"
     raise OptionError(refusal)
+
+
+def _reference(value: Any) -> Spec | None:
+    """None for a plain value. Here a path that exists wins over a built-in name."""
+    if not isinstance(value, str):
+        return None
+    path = os.path.expanduser(value)
+    if path.endswith(".py") and os.path.isfile(path):
+        return Spec("file", path, "", {})
+    try:
+        return parse(Path(path) if os.path.exists(path) else path)
+    except OptionError:
+        return None
 
 
 def _options(text: str, query: str) -> dict[str, Any]:

@@ -1,9 +1,10 @@
-"""The files that agents need, for machines that do not share this one's disk."""
+"""Finds the files that an agent's name refers to, and packs them for the nodes of a Ray cluster."""
 
 import importlib.machinery
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import chain
 from modulefinder import ModuleFinder
 from pathlib import Path
 from typing import Any
@@ -28,17 +29,20 @@ class Bundle:
         for path in map(Path, paths):
             if not path.exists():
                 raise FileError(f"{path}: there is no such file or folder to send")
-            for file in filter(Path.is_file, path.rglob("*")) if path.is_dir() else [path]:
+            contents = filter(Path.is_file, path.rglob("*")) if path.is_dir() else [path]
+            for file in contents:
                 files[os.path.abspath(file)] = file.read_bytes()
         return cls(os.getcwd(), files)
 
     def unpack(self, root: str) -> Path:
         """Returns the folder to work in."""
         for name, content in self.files.items():
-            _below(root, name).parent.mkdir(parents=True, exist_ok=True)
-            _below(root, name).write_bytes(content)
-        _below(root, self.folder).mkdir(parents=True, exist_ok=True)
-        return _below(root, self.folder)
+            file = _below(root, name)
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_bytes(content)
+        folder = _below(root, self.folder)
+        folder.mkdir(parents=True, exist_ok=True)
+        return folder
 
 
 def portable_path(path: str | os.PathLike[str]) -> str:
@@ -47,30 +51,67 @@ def portable_path(path: str | os.PathLike[str]) -> str:
 
 
 def portable_name(name: str) -> str:
-    name = os.path.expanduser(name)
-    spec = parse(name)
-    for path in [spec.target, *_paths_among_options(spec)]:
-        name = name.replace(path, portable_path(path), 1)
-    return name
+    """The agent's name, with every path that `files_of` follows spelled as a `portable_path`."""
+    name = name.strip()
+    return _portable(name, parse(name))
 
 
 def files_of(name: str) -> list[Path]:
-    """An agent's weights, or its source with the modules that it imports from its own folder."""
+    """Every file that loading the agent reads: its `own_files`, and those that its options refer to."""
     spec = parse(name)
+    by_option = files_by_option(spec)
+    files = [*own_files(spec), *chain.from_iterable(by_option.values())]
+    return list(dict.fromkeys(files))
+
+
+def own_files(spec: Spec) -> list[Path]:
+    """An agent's weights, or its source with the modules that it imports from its own folder."""
     path = Path(spec.target)
     if spec.kind == "built-in":
-        return [file for each in _paths_among_options(spec) for file in files_of(os.path.join(".", each))]
+        return []
     if spec.kind == "module":
         return _imported(os.getcwd(), module=spec.target)
     if spec.kind == "file":
-        return sorted({Path(os.path.abspath(path)), *_imported(os.path.abspath(path.parent), file=path)})
+        neighbours = _imported(os.path.abspath(path.parent), file=path)
+        return sorted({Path(os.path.abspath(path)), *neighbours})
     return [path / AGENT_FILE if path.is_dir() else path]
 
 
-def _paths_among_options(spec: Spec) -> list[str]:
-    """Such as the run folder in "expert?network=runs/a"."""
-    values = spec.options.values() if spec.kind == "built-in" else ()
-    return [value for value in values if isinstance(value, str) and os.path.exists(value)]
+def files_by_option(spec: Spec) -> dict[str, list[Path]]:
+    """The files that each option refers to, however deeply names are nested.
+
+    Of folders, only a run folder counts. Any other may be huge, or a place that the agent writes to.
+    """
+    found = {}
+    for key, reference in spec.references.items():
+        nested = chain.from_iterable(files_by_option(reference).values())
+        files = [file for file in (*own_files(reference), *nested) if file.is_file()]
+        if files:
+            found[key] = files
+    return found
+
+
+def _portable(name: str, spec: Spec) -> str:
+    name = os.path.expanduser(name)
+    if not spec.options:
+        return _with_portable_target(name, spec)
+    head, _, query = name.partition("?")
+    sent = files_by_option(spec)
+    pairs = []
+    for pair in query.split("&"):
+        key = pair.partition("=")[0].strip()
+        if key in sent:
+            pair = f"{key}={_portable(spec.options[key], spec.references[key])}"
+        pairs.append(pair)
+    return f"{_with_portable_target(head, spec)}?{'&'.join(pairs)}"
+
+
+def _with_portable_target(name: str, spec: Spec) -> str:
+    """`name` has no options."""
+    if not os.path.isabs(spec.target):
+        return name
+    path = portable_path(spec.target)
+    return f"{path}:{spec.attribute}" if spec.attribute else path
 
 
 def _imported(folder: str, module: str = "", file: Path | None = None) -> list[Path]:

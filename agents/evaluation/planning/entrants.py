@@ -9,27 +9,35 @@ from jpenv import OptionError
 from jpenv.core.agents import is_name
 from jpenv.core.seating import name_of
 
-from ...specs import parse
-from ...workers.bundles import files_of
+from ...specs import Spec, parse
+from ...workers.bundles import files_by_option, own_files
 from .plans import Entrant
 
 
 class Roster:
+    """The agents that take part. The plan, and everything after it, knows them by their index.
+
+    Attributes:
+        entrants: What the result records of each agent.
+        sources: What each agent is built from: a name, a class, a function or a live agent.
+    """
+
     def __init__(self, agents: Any) -> None:
         self.entrants: list[Entrant] = []
         self.sources: list[Any] = []
         if isinstance(agents, Mapping):
             named = [(str(name), source) for name, source in agents.items()]
+        elif isinstance(agents, Sequence) and not isinstance(agents, str):
+            named = [(name_of(source), source) for source in agents]
         else:
-            listed = agents if isinstance(agents, Sequence) and not isinstance(agents, str) else [agents]
-            named = [(name_of(source), source) for source in listed]
+            named = [(name_of(agents), agents)]
         if not named:
             raise OptionError("agents: give at least one")
         for name, source in named:
             self._add(name, source, tested=True)
 
-    def companion(self, source: str) -> int:
-        """The number of a player that a suite brings along."""
+    def add_suite_player(self, source: str) -> int:
+        """Returns the index of an opponent or partner that a suite brings along. Each is added once."""
         for index, entrant in enumerate(self.entrants):
             if not entrant.tested and self.sources[index] == source:
                 return index
@@ -38,35 +46,66 @@ class Roster:
 
     @property
     def names_user_code(self) -> bool:
-        """Whether some agent is a user's file or module, and none is an object of this process."""
-        named = all(isinstance(source, str) for source in self.sources)
-        return named and any(parse(source).kind in ("file", "module", "sb3") for source in self.sources)
+        """Whether some agent's name leads to a user's code, and no agent is a live object."""
+        all_named = all(isinstance(source, str) for source in self.sources)
+        return all_named and any(parse(source).runs_user_code for source in self.sources)
 
     def _add(self, name: str, source: Any, tested: bool) -> None:
+        name = self._unique(name)
+        if is_name(source):
+            source = _recorded_name(source)
+            entrant = Entrant(name=name, source=source, files=_digest(source), tested=tested)
+        else:
+            entrant = Entrant(name=name, source=None, tested=tested)
+        self.entrants.append(entrant)
+        self.sources.append(source)
+
+    def _unique(self, name: str) -> str:
         taken = {entrant.name for entrant in self.entrants}
         unique = name
         repeat = 1
         while unique in taken:
             repeat += 1
             unique = f"{name}#{repeat}"
-        recorded = files = None
-        if is_name(source):
-            spec = parse(source)
-            text = os.path.expanduser(os.fspath(source).strip())
-            if spec.kind == "built-in":
-                source = recorded = spec.target + "".join(text.partition("?")[1:])
-            else:
-                # A Path may spell a folder that has a built-in's name.
-                source = recorded = text if parse(text).kind == spec.kind else os.path.join(".", text)
-            files = _digest(source)
-        self.entrants.append(Entrant(name=unique, source=recorded, files=files, tested=tested))
-        self.sources.append(source)
+        return unique
 
 
 def is_built_in(source: Any) -> bool:
-    return isinstance(source, str) and parse(source).kind in ("built-in", "saved")
+    """Whether the agent runs only this package's code, which needs no time limit and no rebuilding."""
+    return isinstance(source, str) and not parse(source).runs_user_code
 
 
-def _digest(source: str) -> str | None:
-    contents = [hashlib.sha256(file.read_bytes()).digest() for file in files_of(source) if file.is_file()]
-    return hashlib.sha256(b"".join(sorted(contents))).hexdigest()[:16] if contents else None
+def _recorded_name(source: str | os.PathLike[str]) -> str:
+    """A name that loads the same agent later, with a built-in's version spelled out."""
+    spec = parse(source)
+    text = os.path.expanduser(os.fspath(source).strip())
+    if spec.kind == "built-in":
+        _, mark, options = text.partition("?")
+        return spec.target + mark + options
+    if parse(text).kind != spec.kind:
+        # A Path may spell a folder that has a built-in's name.
+        return os.path.join(".", text)
+    return text
+
+
+def _digest(name: str) -> str | None:
+    """A hash of the agent's files, by which resuming tells that they were edited."""
+    spec = parse(name)
+    files = own_files(spec)
+    for key, referred_to in files_by_option(spec).items():
+        if _is_hashed(spec, key):
+            files += referred_to
+    hashes = [hashlib.sha256(file.read_bytes()).digest() for file in files if file.is_file()]
+    if not hashes:
+        return None
+    return hashlib.sha256(b"".join(sorted(hashes))).hexdigest()[:16]
+
+
+def _is_hashed(spec: Spec, option: str) -> bool:
+    """Stored results and journals hold digests without these two kinds of option, and must still match."""
+    if spec.kind in ("file", "module"):
+        # An option of a user's own agent may also name a file that it writes, such as a log.
+        return False
+    reference = spec.references[option]
+    is_plain_run = reference.kind == "saved" and not reference.references
+    return not (spec.kind == "built-in" and is_plain_run and spec.options[option].startswith("~"))

@@ -63,7 +63,7 @@ def plan_suite(source: str | os.PathLike[str], roster: Roster, quick: bool) -> P
             games = _games(entry, quick)
             others = None
             if games and entry.others is not None:
-                others = roster.companion(_beside(entry.others, path.parent))
+                others = roster.add_suite_player(_beside(entry.others, path.parent))
         except InputError as fault:
             raise FileError(f"{path}: cells[{index}]: {fault}") from None
         if games:
