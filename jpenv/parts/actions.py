@@ -1,14 +1,9 @@
 """The names of the actions, in the order of `records.ACTION_STARTS`."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from ..core.ruleset import ActionKind
-
-if TYPE_CHECKING:
-    from .components import Components
+from .components import Components
 
 
 def action_kinds(components: Components) -> tuple[ActionKind, ...]:

@@ -1,15 +1,17 @@
-"""The schema of a Jurassic Parts component file."""
+"""The schema of a component file. `checks.py` judges whether the set as a whole can be played."""
 
 from functools import cached_property
+from pathlib import Path
 from typing import Annotated, Literal
 
 from pydantic import Field, model_validator
 
 from ..files.components import ComponentSet, Sourced
-from ..files.schema import Name, Schema, require_distinct, whole_number
-from .actions import action_kinds
-from .outline import CENTRE, Outline, full_rings, reach
-from .records import FIRST_PART, MAX_ITEMS, MAX_KINDS, MAX_PEEKS, MAX_PIECES, MAX_SEATS, MAX_TILES
+from ..files.schema import Name, Schema, whole_number
+from .outline import Outline, full_rings
+from .terms import FIRST_PART, MAX_ITEMS, MAX_KINDS, MAX_PIECES, MAX_SEATS, MAX_TILES
+
+SETS = Path(__file__).parent / "sets"
 
 Points = Annotated[int, whole_number(0, 100)]
 Tiles = Annotated[int, whole_number(0, MAX_TILES)]
@@ -80,48 +82,3 @@ class Components(ComponentSet):
     @cached_property
     def item_names(self) -> list[str]:
         return [item.value.name for item in self.items]
-
-    @model_validator(mode="after")
-    def _is_playable(self) -> "Components":
-        self._check_tiles()
-        self._check_outline()
-        require_distinct("skeleton", self.skeleton_names)
-        require_distinct("piece", self.piece_names)
-        require_distinct("item", self.item_names)
-        require_distinct("action", [name for kind in action_kinds(self) for name in kind.names])
-        bonus = sum(seat.value.amber for seat in self.seat_bonuses)
-        if bonus > self.amber.value:
-            raise ValueError(f"amber: the seat bonuses need at least {bonus}, not {self.amber.value}")
-        peeks = sum(item.value.amount for item in self.items if item.value.effect == "peek")
-        if peeks > MAX_PEEKS:
-            raise ValueError(f"items: the cards allow {peeks} peeks in all; the most is {MAX_PEEKS}")
-        return self
-
-    def _check_tiles(self) -> None:
-        tiles = sum(self.piece_copies)
-        parts = len(self.piece_names) - FIRST_PART
-        fossils = tiles - self.bone_piles.value
-        if parts > MAX_PIECES - FIRST_PART:
-            raise ValueError(f"skeletons: they have {parts} parts; the most is {MAX_PIECES - FIRST_PART}")
-        if not 3 <= tiles <= MAX_TILES:
-            raise ValueError(f"skeletons, plants and bone piles make {tiles} tiles; give 3 to {MAX_TILES}")
-        if self.face_up_fossils.value > fossils:
-            raise ValueError(f"face_up_fossils: there are only {fossils} fossils; give 0 to {fossils}")
-        if len(self.plant_points.value) < self.plants.value:
-            raise ValueError(f"plant_points: give a score for each count from 1 to {self.plants.value}")
-
-    def _check_outline(self) -> None:
-        outline = self.outline
-        tiles = sum(self.piece_copies)
-        for tile, cell in enumerate(outline.cells):
-            if outline.tile_at[cell] != tile:
-                raise ValueError(f"extra_cells: {list(cell)} is there twice, or lies in the rings; keep one")
-        if len(outline.cells) != tiles:
-            raise ValueError(
-                f"rings and extra_cells make {len(outline.cells)} cells for {tiles} tiles; give one for each"
-            )
-        apart = set(range(tiles)) - reach(outline.tile_at[CENTRE], outline.neighbours)
-        if apart:
-            raise ValueError(
-                f"extra_cells: {list(outline.cells[min(apart)])} must touch the rest of the slab"
-            )

@@ -8,12 +8,12 @@ from ..compiled.sets import count, members_of, set_of
 from .components import Components
 from .knowledge import tiles_showing
 from .outline import reach
-from .records import BONE_PILE, FIRST_PART, MAX_PURCHASES, ROCK_FREE_BY_PURCHASE, Effect, Phase
 from .rules.chisels import chisels_on_slab
 from .rules.glimpses import glimpsed
 from .rules.hands import is_part, missing_parts
 from .rules.items import unpeeked
 from .rules.splits import share_of
+from .terms import BONE_PILE, FIRST_PART, MAX_PURCHASES, ROCK_FREE_BY_PURCHASE, Effect, Phase
 
 
 def require(condition: object, fault: str) -> None:

@@ -1,10 +1,21 @@
-"""Hands the rules to the shared kernels."""
+"""The rules, gathered for the kernels that every game shares."""
 
 from ..compiled.engine import Engine
 from .records import RULES, STATE
 from .resampling import resample
+from .rules.legal import allow_legal
 from .rules.scoring import lead_over_mean, outcome, score
 from .rules.set_up import set_up
-from .rules.turns import allow_legal, apply
+from .rules.turns import apply
 
-ENGINE = Engine(RULES, STATE, set_up, apply, allow_legal, resample, score, outcome, lead_over_mean)
+ENGINE = Engine(
+    rules_type=RULES,
+    state_type=STATE,
+    set_up=set_up,
+    apply=apply,
+    allow_legal=allow_legal,
+    resample=resample,
+    score=score,
+    outcome=outcome,
+    potential=lead_over_mean,
+)

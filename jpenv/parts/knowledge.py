@@ -1,12 +1,12 @@
-"""What a seat knows. Encoders, text and resampling all ask here."""
+"""What a seat knows (rulings 21 and 22). Encoders, text and resampling all ask here."""
 
 from ..compiled.header import ALL_SEEING
 from ..compiled.jit import Record, inlined
 from ..compiled.primitives import where_between, wide
 from ..compiled.sets import count
-from .records import MAX_PIECES, PLANT
 from .rules.glimpses import glimpsed
 from .rules.items import unpeeked
+from .terms import MAX_PIECES, PLANT
 
 
 @inlined

@@ -11,9 +11,9 @@ from ..errors import PositionError
 from ..files.schema import Schema, index_of, one_of, validate, whole_number
 from .components import Components
 from .consistency import check_state, require
-from .records import MAX_PEEKS, MAX_TILES, NOBODY, PHASE_NAMES, PLANT, Phase
 from .rules.slab import open_gap
 from .saving import ALLOWANCES
+from .terms import MAX_PEEKS, MAX_TILES, NOBODY, PHASE_NAMES, PLANT, Phase
 
 Count = Annotated[int, whole_number(0, 100)]
 Tile = Annotated[int, whole_number(0, MAX_TILES - 1)]

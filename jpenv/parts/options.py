@@ -1,15 +1,12 @@
 """The options of Jurassic Parts."""
 
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from ..errors import OptionError
-from ..files.components import load_components
 from ..files.schema import Schema, validate, whole_number
+from .checks import playable_components
 from .components import Components
-
-SETS = Path(__file__).parent / "sets"
 
 
 class Options(Schema):
@@ -23,7 +20,7 @@ class Options(Schema):
 
 def read_options(given: Mapping[str, Any]) -> tuple[Options, Components]:
     options = validate(Options, given, "parts", OptionError)
-    components, portable = load_components(Components, "parts", SETS, options.components)
+    components, portable = playable_components(options.components)
     try:
         players = whole_number(2, len(components.seat_bonuses)).func(options.players)  # type: ignore[call-arg]
     except ValueError as fault:

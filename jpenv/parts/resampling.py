@@ -5,9 +5,9 @@ from ..compiled.jit import Record, compiled, inlined
 from ..compiled.primitives import clear, record_type, scratch, wide
 from ..compiled.sets import count, first_n, lowest, without_lowest
 from .knowledge import hidden_in_hand, hidden_tiles, tiles_showing, unseen_copies
-from .records import BONE_PILE, MAX_PIECES, MAX_SEATS, TILE_SLOTS
 from .rules.hands import is_part, missing_parts
 from .rules.set_up import draw_cards
+from .terms import BONE_PILE, MAX_PIECES, MAX_SEATS, TILE_SLOTS
 
 _DRAW = record_type(
     [
@@ -55,7 +55,8 @@ def _collect(rules: Record, state: Record, viewer: int, draw: Record) -> None:
     """Lists the hidden pieces in an order that says nothing of where they were."""
     hidden = hidden_tiles(state, viewer)
     buried_bone_piles = count(tiles_showing(state, BONE_PILE) & hidden)
-    draw.held_bone_piles = draw.total = unseen_copies(rules, state, viewer, BONE_PILE) - buried_bone_piles
+    draw.held_bone_piles = unseen_copies(rules, state, viewer, BONE_PILE) - buried_bone_piles
+    draw.total = draw.held_bone_piles
     for place in range(draw.held_bone_piles):
         draw.pieces[place] = BONE_PILE
     for piece in range(rules.pieces):
@@ -90,7 +91,7 @@ def _swap(draw: Record, a: int, b: int) -> None:
 
 @inlined
 def _deal_hands(rules: Record, state: Record, draw: Record) -> None:
-    """Deals until no hand holds a whole skeleton, which would have been shown."""
+    """Deals until no hand holds a whole skeleton, which would have been shown (ruling 23)."""
     if draw.in_hands == 0:
         return
     for _ in range(_FAIR_TRIES):

@@ -12,7 +12,8 @@ from ..core.ruleset import ActionKind
 from .components import Components
 from .options import Options
 from .outline import CENTRE, Outline
-from .records import ACTION_STARTS, FIRST_PART, RULES, Effect
+from .records import ACTION_STARTS, RULES
+from .terms import FIRST_PART, Effect
 
 
 def rules_data(components: Components, options: Options, kinds: Sequence[ActionKind]) -> NDArray[np.uint8]:

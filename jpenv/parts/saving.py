@@ -5,7 +5,8 @@ from typing import Any
 from ..compiled.jit import Array, Record
 from ..compiled.sets import members_of
 from .components import Components
-from .records import NOBODY, PHASE_NAMES, STATE
+from .records import STATE
+from .terms import NOBODY, PHASE_NAMES
 
 ALLOWANCES = ("purchases", "sales_left", "ignore_rocks", "discount", "may_save")
 

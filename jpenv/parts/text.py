@@ -7,8 +7,8 @@ from ..compiled.jit import Record
 from ..compiled.sets import count, has, members_of
 from .components import Components
 from .knowledge import hidden_tiles, known_in_hand, known_items, sees_hand, unseen_copies, unseen_in_hand
-from .records import NOBODY, PHASE_NAMES, Phase
 from .rules.scoring import outcome, score
+from .terms import NOBODY, PHASE_NAMES, Phase
 
 _COLUMNS_PER_CELL = 10
 _LEGEND = "Tiles: number, then ? or (piece) if face down. Gaps: * a rock, [n] a chisel of seat n."

@@ -1,12 +1,16 @@
 """Whether a component set can be played, and whether a line-up can win with it."""
 
+import os
 from collections.abc import Iterable
 from functools import lru_cache
+from typing import Any
 
 from ..compiled.jit import Record
 from ..compiled.primitives import record_at
 from ..compiled.sets import count, first_n, has, members_of, set_of
-from .components import Names, WorldComponents, seated
+from ..errors import ComponentError
+from ..files.components import load_components
+from .components import SETS, Names, WorldComponents, seated
 from .options import WorldOptions
 from .records import RULES
 from .rules.conditions import holds
@@ -27,6 +31,17 @@ from .terms import (
     NUM_MEDALS,
     RESEARCH,
 )
+
+
+def playable_components(source: Any) -> tuple[WorldComponents, Any]:
+    """The set that the `components` option names, and that option as plain data."""
+    components, plain = load_components(WorldComponents, "world", SETS, source)
+    try:
+        check_playable(components)
+    except ValueError as fault:
+        origin = source if isinstance(source, str | os.PathLike) else "components"
+        raise ComponentError(f"{origin}: {fault}") from None
+    return components, plain
 
 
 @lru_cache(maxsize=16)

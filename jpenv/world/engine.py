@@ -1,10 +1,10 @@
 """The rules, gathered for the kernels that every game shares."""
 
 from ..compiled.engine import Engine
-from .knowledge import resample
 from .records import RULES, STATE
+from .resampling import resample
 from .rules.legal import allow_legal
-from .rules.mission import outcome, potential, score
+from .rules.scoring import outcome, potential, score
 from .rules.set_up import set_up
 from .rules.turns import apply
 

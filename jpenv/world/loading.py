@@ -190,7 +190,8 @@ def _read_turn(rules: Record, saved: SavedState, state: Record) -> None:
     for key in ("hammond", "actor", "seat"):
         _check_seat(rules, key, getattr(saved, key))
     usual = Phase.PLACE if state.status == Status.PLAYING else Phase.OVER
-    state.phase = phase = usual if saved.phase is None else Phase(PHASES.index(saved.phase))
+    phase = usual if saved.phase is None else Phase(PHASES.index(saved.phase))
+    state.phase = phase
     state.hammond = saved.hammond
     order = [(saved.hammond + steps) % rules.players for steps in range(rules.players)]
     placed = [seat for seat in order if state.marker[seat] != NOWHERE]

@@ -1,4 +1,4 @@
-"""What the seats cannot know: the order of the unseen cards, and the generator. All know the same."""
+"""Draws afresh what the seats cannot know: the order of the unseen cards."""
 
 from ..compiled.jit import Record, compiled
 from ..compiled.sets import lowest, without_lowest

@@ -1,7 +1,6 @@
 """Jurassic World, as the rest of the library sees it."""
 
 import inspect
-import os
 import traceback
 import warnings
 from collections.abc import Callable, Mapping
@@ -13,12 +12,11 @@ from ..compiled.sets import first_n, set_of
 from ..core.encoders import Encoder
 from ..core.ruleset import Ruleset
 from ..core.text import TextEncoder
-from ..errors import ComponentError, OptionError
-from ..files.components import load_components
+from ..errors import OptionError
 from ..files.schema import index_of, validate
 from .actions import action_kinds
-from .checks import check_playable, shortcoming
-from .components import SETS, WorldComponents, seated
+from .checks import playable_components, shortcoming
+from .components import WorldComponents, seated
 from .encoders.actions import actions_encoder
 from .encoders.flat import flat_encoder, state_encoder
 from .engine import ENGINE
@@ -44,7 +42,7 @@ class WorldRuleset(Ruleset):
 
     def __init__(self, options: Mapping[str, Any]) -> None:
         chosen = validate(WorldOptions, options, "options of world", OptionError)
-        self.components, source = _playable_components(chosen.components)
+        self.components, source = playable_components(chosen.components)
         self.names = self.components.names()
         self.players = chosen.players
         missions = [mission.name for mission in self.components.missions]
@@ -128,13 +126,3 @@ def _callers_level() -> int:
         frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_stack(inspect.currentframe())
     )
     return next((level for level, name in enumerate(modules) if name.partition(".")[0] != "jpenv"), 1)
-
-
-def _playable_components(source: Any) -> tuple[WorldComponents, Any]:
-    components, plain = load_components(WorldComponents, "world", SETS, source)
-    try:
-        check_playable(components)
-    except ValueError as fault:
-        origin = source if isinstance(source, str | os.PathLike) else "components"
-        raise ComponentError(f"{origin}: {fault}") from None
-    return components, plain

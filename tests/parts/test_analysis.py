@@ -10,7 +10,7 @@ from jpenv.compiled.primitives import scratch
 from jpenv.compiled.sets import members_of
 from jpenv.parts.analysis.cuts import CUTS, SHORT_CUT, find_cuts
 from jpenv.parts.outline import reach
-from jpenv.parts.records import Phase
+from jpenv.parts.terms import Phase
 
 
 def positions(game, seed, every):

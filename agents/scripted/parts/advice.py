@@ -5,12 +5,18 @@ import math
 from jpenv.compiled.header import Status, next_legal
 from jpenv.compiled.jit import Array, Record, compiled, inlined
 from jpenv.compiled.primitives import scratch, wide
-from jpenv.parts.analysis.outlook import OUTLOOK, survey
-from jpenv.parts.analysis.worth import WORTH, appraise
-from jpenv.parts.engine import ENGINE
-from jpenv.parts.records import BONE_PILE, PLANT
-from jpenv.parts.rules.scoring import outcome, score
-from jpenv.parts.rules.splits import next_seat
+from jpenv.parts.api import (
+    BONE_PILE,
+    ENGINE,
+    OUTLOOK,
+    PLANT,
+    WORTH,
+    appraise,
+    next_seat,
+    outcome,
+    score,
+    survey,
+)
 
 from .heuristic import choose, merit
 
@@ -55,7 +61,8 @@ def _set_priors(rules: Record, state: Record, priors: Array) -> int:
     outlook = scratch(OUTLOOK)
     appraise(rules, state, wide(state.seat), worth)
     survey(rules, state, worth, outlook)
-    best = action = next_legal(state, -1)
+    best = next_legal(state, -1)
+    action = best
     while action >= 0:
         priors[action] = merit(rules, state, worth, outlook, action)
         best = action if priors[action] > priors[best] else best

@@ -5,13 +5,18 @@ from jpenv.compiled.header import next_legal
 from jpenv.compiled.jit import Record, compiled, inlined
 from jpenv.compiled.primitives import copy_record, scratch, wide
 from jpenv.compiled.sets import count, has
-from jpenv.parts.knowledge import hidden_tiles
-from jpenv.parts.records import BONE_PILE, PLANT, STATE, Phase
-from jpenv.parts.rules.chisels import price_of_crack
-from jpenv.parts.rules.hands import missing_parts
-from jpenv.parts.rules.scoring import lead_over_mean
-from jpenv.parts.rules.slab import cut_off_by
-from jpenv.parts.rules.turns import apply
+from jpenv.parts.api import (
+    BONE_PILE,
+    PLANT,
+    STATE,
+    Phase,
+    apply,
+    cut_off_by,
+    hidden_tiles,
+    lead_over_mean,
+    missing_parts,
+    price_of_crack,
+)
 
 # Preferences among actions that gain nothing. Together they stay below the smallest change of lead.
 _TIE = 0.001

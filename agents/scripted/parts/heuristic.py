@@ -5,14 +5,25 @@ from jpenv.compiled.header import next_legal
 from jpenv.compiled.jit import Record, compiled, inlined
 from jpenv.compiled.primitives import scratch, wide
 from jpenv.compiled.sets import count, has
-from jpenv.parts.analysis.outlook import OUTLOOK, net_gain, survey
-from jpenv.parts.analysis.trades import aid_gain, completion_gain, half_gain, is_aid, sale_gain, sharpens
-from jpenv.parts.analysis.worth import WORTH, appraise, leader_stake
-from jpenv.parts.knowledge import hidden_tiles
-from jpenv.parts.records import BONE_PILE
-from jpenv.parts.rules.chisels import price_of_crack
-from jpenv.parts.rules.splits import next_seat
-from jpenv.parts.rules.trade import price_of_purchase
+from jpenv.parts.api import (
+    BONE_PILE,
+    OUTLOOK,
+    WORTH,
+    aid_gain,
+    appraise,
+    completion_gain,
+    half_gain,
+    hidden_tiles,
+    is_aid,
+    leader_stake,
+    net_gain,
+    next_seat,
+    price_of_crack,
+    price_of_purchase,
+    sale_gain,
+    sharpens,
+    survey,
+)
 
 # Merits are roughly in points. The turn ends when nothing beats ending it, which has merit 0.
 # The weights were tuned by self-play.

@@ -4,8 +4,7 @@ from jpenv.compiled.chance import derive
 from jpenv.compiled.header import Status, count_legal, next_legal
 from jpenv.compiled.jit import Array, Record, compiled, inlined
 from jpenv.compiled.primitives import wide
-from jpenv.world.engine import ENGINE
-from jpenv.world.rules.mission import potential
+from jpenv.world.api import ENGINE, potential
 
 from .heuristic import choose
 

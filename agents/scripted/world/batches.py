@@ -2,9 +2,17 @@
 
 from jpenv.compiled.jit import Record, compiled
 from jpenv.compiled.sets import count, first_n, lowest, only, without_lowest
-from jpenv.world.analysis.needs import easiest, needed_among, tiles_lacking
-from jpenv.world.rules.mission import missing_of_diet, missing_tiles
-from jpenv.world.terms import CARNIVORE, HERBIVORE, MAX_PENS, NUM_DIETS
+from jpenv.world.api import (
+    CARNIVORE,
+    HERBIVORE,
+    MAX_PENS,
+    NUM_DIETS,
+    easiest,
+    missing_of_diet,
+    missing_tiles,
+    needed_among,
+    tiles_lacking,
+)
 
 from .survey import NEVER
 from .weights import W
@@ -123,7 +131,8 @@ def batch_delay(rules: Record, survey: Record, top_row: int, bottom_row: int, ke
 
 @compiled
 def plan_batches(rules: Record, state: Record, survey: Record) -> None:
-    goal = survey.kept = _keep_needed(rules, state)
+    goal = _keep_needed(rules, state)
+    survey.kept = goal
     survey.to_dig = tiles_lacking(rules, goal)
     survey.wanted = needed_among(rules, goal, state.dig_site)
     # Tiles for medals that the groups do not bring along count toward their diets too.

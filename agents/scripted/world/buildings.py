@@ -2,11 +2,17 @@
 
 from jpenv.compiled.jit import Record, compiled
 from jpenv.compiled.sets import count, has, lowest, without_lowest
-from jpenv.world.analysis.decks import building_yield, card_chance
-from jpenv.world.rules.conditions import held_developments, holds
-from jpenv.world.rules.decks import possible_top_cards
-from jpenv.world.rules.mission import missing_entertainment, missing_of_group
-from jpenv.world.terms import BUILDING_DECK, NUM_GROUPS
+from jpenv.world.api import (
+    BUILDING_DECK,
+    NUM_GROUPS,
+    building_yield,
+    card_chance,
+    held_developments,
+    holds,
+    missing_entertainment,
+    missing_of_group,
+    possible_top_cards,
+)
 
 from .survey import NEVER
 from .weights import W
@@ -86,7 +92,8 @@ def value_building_deck(rules: Record, state: Record, survey: Record) -> None:
 
 @compiled
 def building_deck_gain(rules: Record, state: Record, survey: Record, seat: int) -> float:
-    cards = rest = possible_top_cards(state, BUILDING_DECK)
+    cards = possible_top_cards(state, BUILDING_DECK)
+    rest = cards
     total = 0.0
     while rest:
         if survey.building_worth[lowest(rest)] > 0:

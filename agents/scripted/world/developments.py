@@ -2,12 +2,24 @@
 
 from jpenv.compiled.jit import Record, compiled
 from jpenv.compiled.sets import count, has, lowest, only, without_lowest
-from jpenv.world.analysis.decks import YARDSTICK, card_chance, helped_ability
-from jpenv.world.rules.conditions import held_developments
-from jpenv.world.rules.decks import possible_top_cards
-from jpenv.world.rules.developments import development_limit, held_by_others, holder_of
-from jpenv.world.rules.dice import chance, chance_with, working_developments
-from jpenv.world.terms import DEFENCE, DEVELOPMENT_DECK, FINANCE, NUM_ABILITIES, RESEARCH
+from jpenv.world.api import (
+    DEFENCE,
+    DEVELOPMENT_DECK,
+    FINANCE,
+    NUM_ABILITIES,
+    RESEARCH,
+    YARDSTICK,
+    card_chance,
+    chance,
+    chance_with,
+    development_limit,
+    held_by_others,
+    held_developments,
+    helped_ability,
+    holder_of,
+    possible_top_cards,
+    working_developments,
+)
 
 from .buildings import park_rate, prospect, uses_left
 from .survey import NEVER
@@ -75,7 +87,8 @@ def worst_development(state: Record, survey: Record, seat: int) -> int:
 def value_developments(rules: Record, state: Record, survey: Record) -> None:
     """Those that are held, and those that may be on top of the deck."""
     _count_tests(rules, state, survey)
-    cards = rest = held_developments(state) | possible_top_cards(state, DEVELOPMENT_DECK)
+    cards = held_developments(state) | possible_top_cards(state, DEVELOPMENT_DECK)
+    rest = cards
     while rest:
         card = lowest(rest)
         ability = helped_ability(rules, card)
@@ -97,7 +110,8 @@ def value_developments(rules: Record, state: Record, survey: Record) -> None:
 
 @compiled
 def development_deck_gain(rules: Record, state: Record, survey: Record, seat: int) -> float:
-    cards = rest = possible_top_cards(state, DEVELOPMENT_DECK)
+    cards = possible_top_cards(state, DEVELOPMENT_DECK)
+    rest = cards
     total = 0.0
     while rest:
         card = lowest(rest)

@@ -4,9 +4,7 @@ from jpenv.compiled.chance import uniform
 from jpenv.compiled.header import next_legal
 from jpenv.compiled.jit import Record, compiled
 from jpenv.compiled.primitives import copy_record, scratch
-from jpenv.world.analysis.attempts import ATTEMPT, Job, attempt_chance, plan_attempt, suppose_success
-from jpenv.world.records import STATE
-from jpenv.world.rules.mission import potential
+from jpenv.world.api import ATTEMPT, STATE, Job, attempt_chance, plan_attempt, potential, suppose_success
 
 # With no progress in sight, any success beats doing nothing. Lots settle what is still level.
 _SUCCESS = 1e-4

@@ -8,11 +8,7 @@ from jpenv.compiled.header import is_legal, next_legal
 from jpenv.compiled.jit import Record, compiled
 from jpenv.compiled.primitives import scratch, wide
 from jpenv.compiled.sets import has, lowest, only
-from jpenv.world.actions import action_of
-from jpenv.world.rules.buildings import entertainment_cap
-from jpenv.world.rules.laboratory import has_room, row_to_fill, tiles_to_take
-from jpenv.world.rules.markers import seats_after
-from jpenv.world.terms import (
+from jpenv.world.api import (
     DANGER_CARD,
     DIG_SITE,
     FINANCE,
@@ -25,6 +21,12 @@ from jpenv.world.terms import (
     TRADE_ZONE,
     Phase,
     Verb,
+    action_of,
+    entertainment_cap,
+    has_room,
+    row_to_fill,
+    seats_after,
+    tiles_to_take,
 )
 
 from .batches import plan_batches
@@ -66,7 +68,8 @@ def _fill_row(rules: Record, state: Record, survey: Record, space: int) -> int:
         value_digs(rules, state, survey)
     else:
         value_research(rules, state, survey)
-    ability, verb = (FINANCE, Verb.DIG) if space == DIG_SITE else (RESEARCH, Verb.RESEARCH)
+    ability = FINANCE if space == DIG_SITE else RESEARCH
+    verb = Verb.DIG if space == DIG_SITE else Verb.RESEARCH
     full = not has_room(rules, row_to_fill(state, space))
     worth = survey.swap_worth if full else survey.worth
     tile = best_tile(rules, state, state.actor, ability, tiles_to_take(state, space), worth)[0]

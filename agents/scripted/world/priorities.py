@@ -2,11 +2,18 @@
 
 from jpenv.compiled.jit import Record, compiled
 from jpenv.compiled.sets import count, has, lowest
-from jpenv.world.analysis.decks import next_card_danger
-from jpenv.world.rules.buildings import buildings_forbidden
-from jpenv.world.rules.danger import card_toll, escape_toll, timer_chance
-from jpenv.world.rules.mission import missing_entertainment
-from jpenv.world.terms import DIG_SITE, LABORATORY, MAIN_STREET, NUM_ABILITIES
+from jpenv.world.api import (
+    DIG_SITE,
+    LABORATORY,
+    MAIN_STREET,
+    NUM_ABILITIES,
+    buildings_forbidden,
+    card_toll,
+    escape_toll,
+    missing_entertainment,
+    next_card_danger,
+    timer_chance,
+)
 
 from .weights import W
 

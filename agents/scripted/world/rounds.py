@@ -5,8 +5,7 @@ The seats are followed in order. Counts of tiles are expected values, and so nee
 
 from jpenv.compiled.jit import Record, compiled, inlined
 from jpenv.compiled.sets import count, has
-from jpenv.world.rules.markers import clockwise
-from jpenv.world.terms import (
+from jpenv.world.api import (
     BUILDING_DECK,
     CARNIVORE,
     DANGER_CARD,
@@ -16,6 +15,7 @@ from jpenv.world.terms import (
     LABORATORY,
     MAIN_STREET,
     NOWHERE,
+    clockwise,
 )
 
 from .weights import W
@@ -40,7 +40,11 @@ def round_worth(rules: Record, state: Record, survey: Record) -> float:
     feed = float(count(state.bottom_row & kept & rules.diet_tiles[fed_diet]))
     fed = float(count(state.top_row & kept & rules.diet_tiles[fed_diet]))
     others = float(count(state.top_row & kept & rules.diet_tiles[other_diet]))
-    tile_worth = worth = cleared = penned = steps = 0.0
+    tile_worth = 0.0
+    worth = 0.0
+    cleared = 0.0
+    penned = 0.0
+    steps = 0.0
     shopping = 1.0
     for turn in range(rules.players):
         seat = clockwise(rules, survey.first, turn)

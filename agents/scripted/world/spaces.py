@@ -2,14 +2,7 @@
 
 from jpenv.compiled.jit import Record, compiled
 from jpenv.compiled.sets import has, lowest, only, without_lowest
-from jpenv.world.analysis.decks import card_chance
-from jpenv.world.analysis.needs import easiest
-from jpenv.world.rules.buildings import buildings_forbidden, entertainment_cap, step_for
-from jpenv.world.rules.conditions import met_with
-from jpenv.world.rules.dice import chance
-from jpenv.world.rules.enclosures import highest_defence, loose_tiles
-from jpenv.world.rules.main_street import open_decks
-from jpenv.world.terms import (
+from jpenv.world.api import (
     BUILDING_DECK,
     CARNIVORE,
     DANGER_CARD,
@@ -26,6 +19,16 @@ from jpenv.world.terms import (
     NUM_DIETS,
     RESEARCH,
     TRADE_ZONE,
+    buildings_forbidden,
+    card_chance,
+    chance,
+    easiest,
+    entertainment_cap,
+    highest_defence,
+    loose_tiles,
+    met_with,
+    open_decks,
+    step_for,
 )
 
 from .buildings import building_deck_gain

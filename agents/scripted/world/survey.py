@@ -1,15 +1,7 @@
 """The heuristic's notes on a position. Each subject fills its own part."""
 
 from jpenv.compiled.primitives import record_type
-from jpenv.world.terms import (
-    MAX_CARDS,
-    MAX_PENS,
-    MAX_PLAYERS,
-    MAX_SPACES,
-    MAX_TILES,
-    NUM_ABILITIES,
-    NUM_DIETS,
-)
+from jpenv.world.api import MAX_CARDS, MAX_PENS, MAX_PLAYERS, MAX_SPACES, MAX_TILES, NUM_ABILITIES, NUM_DIETS
 
 # The cost of what cannot be done.
 NEVER = 1000.0

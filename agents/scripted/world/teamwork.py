@@ -2,15 +2,15 @@
 
 from jpenv.compiled.jit import Record, compiled
 from jpenv.compiled.sets import count, has, lowest, only, without_lowest
-from jpenv.world.analysis.order import timer_favourite
-from jpenv.world.rules.danger import timer_chance
-from jpenv.world.rules.markers import free_spaces
-from jpenv.world.terms import (
+from jpenv.world.api import (
     CARNIVORE,
     FIRST_ENCLOSURE,
     HERBIVORE,
     MAX_PENS,
     NOWHERE,
+    free_spaces,
+    timer_chance,
+    timer_favourite,
 )
 
 from .priorities import timer_worth

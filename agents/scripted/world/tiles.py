@@ -2,15 +2,24 @@
 
 from jpenv.compiled.jit import Array, Record, compiled
 from jpenv.compiled.sets import count, lowest, only, without_lowest
-from jpenv.world.analysis.decks import YARDSTICK
-from jpenv.world.analysis.needs import easiest
-from jpenv.world.rules.conditions import met_with
-from jpenv.world.rules.danger import escape_toll
-from jpenv.world.rules.dice import chance
-from jpenv.world.rules.enclosures import highest_defence
-from jpenv.world.rules.laboratory import has_room
-from jpenv.world.rules.mission import missing_of_group, missing_of_medal
-from jpenv.world.terms import BUILDING_DECK, DEFENCE, FINANCE, MAX_PENS, NUM_DIETS, NUM_MEDALS, RESEARCH
+from jpenv.world.api import (
+    BUILDING_DECK,
+    DEFENCE,
+    FINANCE,
+    MAX_PENS,
+    NUM_DIETS,
+    NUM_MEDALS,
+    RESEARCH,
+    YARDSTICK,
+    chance,
+    easiest,
+    escape_toll,
+    has_room,
+    highest_defence,
+    met_with,
+    missing_of_group,
+    missing_of_medal,
+)
 
 from .batches import batch_delay
 from .survey import NEVER
@@ -77,7 +86,8 @@ def _note_move(rules: Record, state: Record, survey: Record, tile: int, worth: f
     kept = survey.kept | (only(tile) & survey.wanted)
     top_row = state.top_row if digging else state.top_row | only(tile)
     bottom_row = state.bottom_row ^ only(tile)
-    row, flow = (state.bottom_row, W.dig_flow) if digging else (state.top_row, W.research_flow)
+    row = state.bottom_row if digging else state.top_row
+    flow = W.dig_flow if digging else W.research_flow
     survey.swap_worth[tile] = -NEVER
     if has_room(rules, row):
         survey.worth[tile] = worth + flow * (
@@ -182,7 +192,8 @@ def value_batches(rules: Record, state: Record, survey: Record) -> None:
     """Those of the top row, and those that this round's research could complete."""
     for diet in range(NUM_DIETS):
         alike = survey.kept & rules.diet_tiles[diet]
-        tiles = ready = alike & state.top_row
+        tiles = alike & state.top_row
+        ready = tiles
         while tiles:
             if count(tiles) <= MAX_PENS and survey.regret[diet, count(tiles)] < NEVER:
                 _note_batch(rules, state, survey, diet, tiles)

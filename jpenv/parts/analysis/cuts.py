@@ -7,8 +7,8 @@ a cycle. The tiles on one side of it are the exclusive-or of what hangs from its
 from ...compiled.jit import Record, compiled, inlined
 from ...compiled.primitives import record_type, scratch, wide
 from ...compiled.sets import lowest, only, without_lowest
-from ..records import GAP_SLOTS, TILE_SLOTS
 from ..rules.slab import smaller_half
+from ..terms import GAP_SLOTS, TILE_SLOTS
 
 # All cuts up to this many gaps are found; of the longer ones, those along cheapest paths from the edge.
 SHORT_CUT = 4

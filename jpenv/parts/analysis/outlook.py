@@ -3,7 +3,8 @@
 from ...compiled.jit import Array, Record, compiled, inlined
 from ...compiled.primitives import record_type, scratch, wide
 from ...compiled.sets import count, has, lowest, without_lowest
-from ..records import (
+from ..rules.splits import count_claims, next_seat
+from ..terms import (
     GAP_SLOTS,
     ROCK_FREE_BY_PURCHASE,
     SHARPENED_BY_PURCHASE,
@@ -11,7 +12,6 @@ from ..records import (
     TILE_SLOTS,
     Phase,
 )
-from ..rules.splits import count_claims, next_seat
 from .cuts import CUTS, find_cuts
 from .shares import CLAIMS, foresee_share
 

@@ -3,8 +3,8 @@
 from ...compiled.jit import Array, Record, compiled
 from ...compiled.primitives import record_type, scratch
 from ...compiled.sets import count, lowest, only, without_lowest
-from ..records import MAX_SEATS, NOBODY
 from ..rules.splits import first_in_rank, share_of
+from ..terms import MAX_SEATS, NOBODY
 
 CLAIMS = record_type([("chisels", "i8", MAX_SEATS)])
 

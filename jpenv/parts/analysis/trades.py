@@ -2,9 +2,9 @@
 
 from ...compiled.jit import Record, compiled, inlined
 from ...compiled.primitives import scratch, wide
-from ..records import BONE_PILE, PLANT, Effect
 from ..rules.hands import is_part, missing_parts
 from ..rules.splits import count_claims
+from ..terms import BONE_PILE, PLANT, Effect
 from .shares import CLAIMS, foresee_share
 from .worth import skeleton_bonus
 

@@ -4,7 +4,7 @@ from ...compiled.jit import Array, Record, compiled, inlined
 from ...compiled.primitives import record_type, scratch, wide
 from ...compiled.sets import count, has, lowest, without_lowest
 from ..knowledge import hidden_tiles, known_in_hand, tiles_showing, unseen_copies, unseen_in_hand
-from ..records import BONE_PILE, FIRST_PART, MAX_KINDS, MAX_PIECES, MAX_SEATS, PLANT, TILE_SLOTS
+from ..terms import BONE_PILE, FIRST_PART, MAX_KINDS, MAX_PIECES, MAX_SEATS, PLANT, TILE_SLOTS
 
 # The chance of getting a missing part: at best, and how each copy that is left shrinks the chance of failing.
 _BEST_CHANCE = 0.38

@@ -1,19 +1,16 @@
 """Lays out the picture of Jurassic Parts, and puts its moves into words."""
 
-from functools import cached_property
-
 from ...compiled.header import is_legal
 from ...compiled.sets import has
 from ...core.position import Position
 from ...drawing import style
-from ...drawing.artist import Artist, counted
+from ...drawing.artist import counted
 from ...drawing.geometry import Box
 from ...drawing.scene import Canvas
-from ..components import Components
-from ..records import Phase
+from ..terms import Phase
+from .base import PartsArtistBase
 from .panels import Panels
 from .slab import SAND, Slab
-from .tiles import Face, faces
 
 _TASKS = {
     Phase.MAIN: "to crack, trade or end the turn",
@@ -26,20 +23,8 @@ _TASKS = {
 }
 
 
-class PartsArtist(Artist):
+class PartsArtist(PartsArtistBase):
     size = (1280, 800)
-
-    @property
-    def components(self) -> Components:
-        return self.game.components
-
-    @cached_property
-    def faces(self) -> list[Face]:
-        return faces(self.components)
-
-    @property
-    def last_move_was_on_slab(self) -> bool:
-        return bool(self.position.moves) and self.position.moves[-1][1] < self.rules.pick
 
     def draw(self, canvas: Canvas) -> None:
         ground = Box(12, 62, 700, 646)

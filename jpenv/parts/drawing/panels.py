@@ -1,10 +1,7 @@
 """What lies beside the slab: the turn, the Field Leader, the hands and the field guide."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from itertools import zip_longest
-from typing import TYPE_CHECKING
 
 from ...compiled.sets import count, members_of
 from ...drawing import style
@@ -13,13 +10,11 @@ from ...drawing.geometry import Box, grid, hexagon
 from ...drawing.scene import Canvas
 from ..components import Item
 from ..knowledge import known_in_hand, known_items, unseen_in_hand
-from ..records import BONE_PILE, MAX_PURCHASES, PLANT, ROCK_FREE_BY_PURCHASE, SHARPENED_BY_PURCHASE, Phase
 from ..rules.scoring import score
 from ..rules.trade import price_of_purchase
+from ..terms import BONE_PILE, MAX_PURCHASES, PLANT, ROCK_FREE_BY_PURCHASE, SHARPENED_BY_PURCHASE, Phase
 from . import tiles
-
-if TYPE_CHECKING:
-    from .artist import PartsArtist
+from .base import PartsArtistBase
 
 _CARD = "#fff4d1"
 _EFFECTS = {
@@ -49,7 +44,7 @@ def _copies(canvas: Canvas, cell: Box, number: int) -> None:
 
 
 class Panels:
-    def __init__(self, artist: PartsArtist, canvas: Canvas) -> None:
+    def __init__(self, artist: PartsArtistBase, canvas: Canvas) -> None:
         self.artist = artist
         self.canvas = canvas
         self.rules = artist.rules

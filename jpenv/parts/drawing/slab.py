@@ -1,9 +1,6 @@
 """The slab, with its tiles, rocks and chisels."""
 
-from __future__ import annotations
-
 import math
-from typing import TYPE_CHECKING
 
 from ...compiled.sets import has, members_of
 from ...drawing import style
@@ -11,13 +8,11 @@ from ...drawing.artist import counted
 from ...drawing.geometry import Box, Point, around, bounds, hexagon, turned
 from ...drawing.scene import Canvas
 from ..knowledge import hidden_tiles
-from ..records import NOBODY, Phase
 from ..rules.chisels import price_of_crack
 from ..rules.trade import price_of_purchase
+from ..terms import NOBODY, Phase
 from . import tiles
-
-if TYPE_CHECKING:
-    from .artist import PartsArtist
+from .base import PartsArtistBase
 
 SAND = "#eadfc8"
 _CELL = 46
@@ -26,7 +21,7 @@ _LARGEST = 1.5
 
 
 class Slab:
-    def __init__(self, artist: PartsArtist, canvas: Canvas, box: Box) -> None:
+    def __init__(self, artist: PartsArtistBase, canvas: Canvas, box: Box) -> None:
         self.artist = artist
         self.state = artist.state
         self.outline = artist.components.outline

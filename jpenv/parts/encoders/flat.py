@@ -9,8 +9,8 @@ from ...compiled.sets import count
 from ...compiled.writing import put, put_set, put_values, put_where_between
 from ...core.encoders import CompiledEncoder, Field
 from ..knowledge import hidden_in_hand, hidden_tiles, hides_tiles, known_items, tiles_showing
-from ..records import MAX_CRACK_COST, MAX_PURCHASES, ROCK_FREE_BY_PURCHASE, Effect, Phase
 from ..rules.scoring import score
+from ..terms import MAX_CRACK_COST, MAX_PURCHASES, ROCK_FREE_BY_PURCHASE, Effect, Phase
 
 INT8_MAX = 127
 PHASES = len(Phase)

@@ -3,7 +3,7 @@
 from ...compiled.header import allow
 from ...compiled.jit import Array, Record, compiled, inlined
 from ...compiled.primitives import wide
-from ..records import BONE_PILE, FIRST_PART, PLANT
+from ..terms import BONE_PILE, FIRST_PART, PLANT
 from .glimpses import forget_glimpses
 
 
@@ -23,6 +23,7 @@ def missing_parts(rules: Record, hand: Array, kind: int) -> int:
 
 @inlined
 def earn_amber(state: Record, seat: int) -> None:
+    # Ruling 15: the supply is finite.
     if state.supply > 0:
         state.supply -= 1
         state.amber[seat] += 1
@@ -32,6 +33,7 @@ def earn_amber(state: Record, seat: int) -> None:
 def receive(rules: Record, state: Record, seat: int, piece: int, from_leader: bool) -> None:
     state.loose[seat, piece] += 1
     state.held[seat] += piece != PLANT
+    # Ruling 16: a skeleton completes itself.
     if piece >= FIRST_PART and missing_parts(rules, state.loose[seat], rules.kind_of[piece]) == 0:
         _assemble(rules, state, seat, rules.kind_of[piece], 1)
         if is_part(rules, piece) or not from_leader:
@@ -40,7 +42,7 @@ def receive(rules: Record, state: Record, seat: int, piece: int, from_leader: bo
 
 @compiled
 def give_up(rules: Record, state: Record, seat: int, piece: int) -> None:
-    """Takes a loose tile out of a hand; a copy that others have seen goes before a secret one."""
+    """Takes a loose tile out of a hand; a copy that others have seen goes before a secret one (ruling 22)."""
     state.loose[seat, piece] -= 1
     state.held[seat] -= piece != PLANT
     if state.secret[seat, piece] > state.loose[seat, piece]:
@@ -75,5 +77,6 @@ def allow_completions(rules: Record, state: Record) -> None:
     if bone_piles > 0:
         for kind in range(rules.kinds):
             missing = missing_parts(rules, state.loose[state.active], kind)
+            # Ruling 17: a skeleton needs at least one real part.
             if missing <= bone_piles and missing < rules.parts[kind]:
                 allow(state, rules.complete + kind)

@@ -3,7 +3,7 @@
 from ...compiled.header import allow
 from ...compiled.jit import Record, compiled, inlined
 from ...compiled.sets import count, lowest, only, without_lowest
-from ..records import Effect, Phase
+from ..terms import Effect, Phase
 from .chisels import chisels_on_slab, count_down, sharpen
 
 
@@ -31,7 +31,8 @@ def play_item(rules: Record, state: Record, item: int) -> None:
     elif effect == Effect.EXTRA_SALE:
         state.sales_left += amount
     elif effect == Effect.PEEK:
-        state.phase, state.pending = Phase.PEEK, min(amount, count(unpeeked(state, state.active)))
+        state.phase = Phase.PEEK
+        state.pending = min(amount, count(unpeeked(state, state.active)))
     else:
         state.phase = Phase.LIFT
 

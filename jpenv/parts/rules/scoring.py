@@ -3,7 +3,7 @@
 from ...compiled.header import Status
 from ...compiled.jit import Record, compiled, inlined
 from ...compiled.primitives import copy_record, record_type, scratch, wide
-from ..records import BONE_PILE, MAX_KINDS, PLANT
+from ..terms import BONE_PILE, MAX_KINDS, PLANT
 from .hands import complete_with_bone_piles
 
 # How many more skeletons of each kind a player completes.
@@ -25,6 +25,7 @@ def outcome(rules: Record, state: Record, seat: int) -> float:
         if score(rules, state, other) > score(rules, state, seat):
             return -1 / (rules.players - 1)
         winners += score(rules, state, other) == score(rules, state, seat)
+    # Ruling 19: tied players share the win.
     return (rules.players - winners) / (winners * (rules.players - 1))
 
 
@@ -38,12 +39,13 @@ def lead_over_mean(rules: Record, state: Record, seat: int) -> float:
 
 @compiled
 def commit_bone_piles(rules: Record, state: Record, seat: int) -> None:
-    """Tries every plan, and keeps the first of the best."""
+    """Tries every plan, and keeps the first of the best (ruling 18)."""
     plan = scratch(_PLAN)
     best = scratch(_PLAN)
     best_gain = 0
     while _next_plan(rules, state, seat, plan):
-        gain = completed = 0
+        gain = 0
+        completed = 0
         for kind in range(rules.kinds):
             gain += plan.more[kind] * (rules.points[kind] - rules.parts[kind])
             completed += plan.more[kind]

@@ -4,7 +4,7 @@ from ...compiled.chance import below, shuffle, uniform
 from ...compiled.jit import Record, compiled, inlined
 from ...compiled.primitives import record_type, scratch, wide
 from ...compiled.sets import count, first_n, nth, only
-from ..records import BONE_PILE, GAP_SLOTS, NOBODY, PLANT, SHARPENED_EACH_TURN, TILE_SLOTS
+from ..terms import BONE_PILE, GAP_SLOTS, NOBODY, PLANT, SHARPENED_EACH_TURN, TILE_SLOTS
 from .chisels import sharpen
 from .slab import open_gap
 from .turns import reset_allowances

@@ -1,17 +1,19 @@
-"""How the slab hangs together. A gap is open if both its tiles are there and it holds no chisel."""
+"""How the slab hangs together.
+
+A gap is open if both its tiles are there and it holds no chisel. Open gaps join the tiles (ruling 5).
+"""
 
 from ...compiled.jit import Record, compiled, inlined
 from ...compiled.primitives import record_type, scratch, wide
 from ...compiled.sets import count, has, lowest, only, without_lowest
-from ..records import MAX_TILES, NOBODY
+from ..terms import MAX_TILES, NOBODY
 
 _SEARCH = record_type([("touched", "i8", MAX_TILES), ("path", "i1", MAX_TILES)])
 
 
 @inlined
 def open_gap(rules: Record, state: Record, gap: int) -> None:
-    a = rules.gap_tiles[gap, 0]
-    b = rules.gap_tiles[gap, 1]
+    a, b = rules.gap_tiles[gap, 0], rules.gap_tiles[gap, 1]
     state.links[a] |= only(b)
     state.links[b] |= only(a)
     state.crack_cost[gap] = 1 + state.rocks[gap]
@@ -20,8 +22,7 @@ def open_gap(rules: Record, state: Record, gap: int) -> None:
 
 @inlined
 def close_gap(rules: Record, state: Record, gap: int) -> None:
-    a = rules.gap_tiles[gap, 0]
-    b = rules.gap_tiles[gap, 1]
+    a, b = rules.gap_tiles[gap, 0], rules.gap_tiles[gap, 1]
     state.links[a] &= ~only(b)
     state.links[b] &= ~only(a)
     state.crack_cost[gap] = 0
@@ -30,8 +31,7 @@ def close_gap(rules: Record, state: Record, gap: int) -> None:
 @compiled
 def cut_off_by(rules: Record, state: Record, gap: int) -> int:
     """The tiles on one side of `gap`, if only that gap could join them to the rest; else none."""
-    a = rules.gap_tiles[gap, 0]
-    b = rules.gap_tiles[gap, 1]
+    a, b = rules.gap_tiles[gap, 0], rules.gap_tiles[gap, 1]
     frontier = state.links[a] & ~only(b)
     side = only(a) | frontier
     far_side = state.links[b] & ~only(a)
@@ -48,8 +48,11 @@ def linchpins(state: Record) -> int:
     search = scratch(_SEARCH)
     root = lowest(state.slab)
     search.path[0] = root
-    seen = above = only(root)
-    found = depth = branches = 0
+    seen = only(root)
+    above = seen
+    found = 0
+    depth = 0
+    branches = 0
     while True:
         tile = wide(search.path[depth])
         unseen = state.links[tile] & ~seen
@@ -84,6 +87,7 @@ def remove_tile(rules: Record, state: Record, tile: int, leaving: int) -> int:
     while others != 0:
         gap = wide(rules.gap_between[tile, lowest(others)])
         owner = state.chisel[gap]
+        # Ruling 6: chisels within the half come back sharp, and those along the break dull.
         if owner != NOBODY and has(leaving, lowest(others)):
             state.sharp[owner] += 1
         elif owner != NOBODY:

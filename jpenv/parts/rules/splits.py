@@ -4,7 +4,7 @@ from ...compiled.header import allow
 from ...compiled.jit import Array, Record, compiled, inlined
 from ...compiled.primitives import clear, wide
 from ...compiled.sets import count, has, lowest, without_lowest
-from ..records import NOBODY, Phase
+from ..terms import NOBODY, Phase
 from .hands import receive
 from .slab import remove_tile, smaller_half
 
@@ -13,12 +13,13 @@ from .slab import remove_tile, smaller_half
 def split(rules: Record, state: Record, side: int) -> None:
     """`side` is either half."""
     if count(state.slab) == 2:
-        # Both are shared out, so the splitter, as the only claimant, keeps one.
+        # Ruling 9: both are shared out, so the splitter, as the only claimant, keeps one.
         count_claims(rules, state, side, state.claim)
         _break_off(rules, state, side)
         _break_off(rules, state, state.slab)
         _call_next_claimant(rules, state)
     elif 2 * count(side) == count(state.slab):
+        # Ruling 8: the active player chooses before any tile is turned up.
         state.first_half = side if has(side, lowest(state.slab)) else state.slab & ~side
         state.phase = Phase.CHOOSE_HALF
     else:
@@ -35,7 +36,7 @@ def award(rules: Record, state: Record, half: int) -> None:
 
 @compiled
 def count_claims(rules: Record, state: Record, half: int, claims: Array) -> None:
-    """Adds each seat's chisels that lie between `half` and the rest."""
+    """Adds each seat's chisels that lie between `half` and the rest (ruling 6)."""
     tiles = half
     while tiles != 0:
         across = rules.neighbours[lowest(tiles)] & state.slab & ~half & ~state.links[lowest(tiles)]
@@ -74,6 +75,7 @@ def first_in_rank(rules: Record, claims: Array, splitter: int) -> int:
 
 @inlined
 def share_of(tiles: int) -> int:
+    # Ruling 7: half of what is left, rounded up.
     return (tiles + 1) // 2
 
 

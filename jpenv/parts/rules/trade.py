@@ -4,7 +4,7 @@ from ...compiled.header import allow, allow_set
 from ...compiled.jit import Record, compiled, inlined
 from ...compiled.primitives import where_between, wide
 from ...compiled.sets import count, has
-from ..records import BONE_PILE, MAX_PURCHASES, ROCK_FREE_BY_PURCHASE, SHARPENED_BY_PURCHASE
+from ..terms import BONE_PILE, MAX_PURCHASES, ROCK_FREE_BY_PURCHASE, SHARPENED_BY_PURCHASE
 from .chisels import sharpen
 from .glimpses import note_glimpses
 from .hands import earn_amber, give_up, is_part, receive
@@ -13,6 +13,7 @@ from .slab import linchpins, remove_tile, turn_up
 
 @inlined
 def price_of_purchase(state: Record) -> int:
+    # Ruling 10: the purchases of a turn cost 1, 2 and 3.
     return max(wide(state.purchases) + 1 - wide(state.discount), 0)
 
 
@@ -47,10 +48,12 @@ def buy_tile(rules: Record, state: Record, tile: int) -> None:
     seat = wide(state.active)
     piece = wide(state.piece[tile])
     if piece == BONE_PILE:
+        # Ruling 13: a bone pile is turned up and left, at no cost.
         turn_up(rules, state, tile)
         return
     _pay(state)
     if has(state.face_down, tile) and is_part(rules, piece) and not rules.concealed:
+        # Ruling 13: only the buyer sees it.
         state.secret[seat, piece] += 1
         note_glimpses(rules, state, tile, seat)
     receive(rules, state, seat, remove_tile(rules, state, tile, 0), False)
@@ -80,6 +83,7 @@ def allow_purchases(rules: Record, state: Record) -> None:
     for piece in range(rules.pieces):
         if state.leader[piece] > 0:
             allow(state, rules.buy_piece + piece)
+    # Ruling 12: the rest of the slab must stay in one piece.
     if count(state.slab) > 2:
         seen_bone_piles = where_between(state.piece, 0, BONE_PILE, BONE_PILE) & ~state.face_down
         allow_set(state, rules.buy_tile, state.slab & ~seen_bone_piles & ~linchpins(state))
@@ -87,6 +91,7 @@ def allow_purchases(rules: Record, state: Record) -> None:
 
 @inlined
 def allow_sales(rules: Record, state: Record) -> None:
+    # Rulings 14 and 15: any loose tile, while the supply has amber to pay with.
     if state.sales_left > 0 and state.supply > 0:
         held = 0
         for piece in range(rules.pieces):

@@ -143,14 +143,16 @@ def _plan_pen(rules: Record, state: Record, attempt: Record) -> None:
 @compiled
 def _plan_on_space(rules: Record, state: Record, attempt: Record) -> None:
     space = attempt.space
-    job = attempt.job = job_on(rules, state, space)
+    job = job_on(rules, state, space)
+    attempt.job = job
     if job == Job.DIG or job == Job.RESEARCH:
         _plan_row(rules, state, attempt)
     elif job == Job.PEN:
         _plan_pen(rules, state, attempt)
     elif job == Job.RECAGE:
         attempt.tiles = loose_tiles(state, space - FIRST_ENCLOSURE)
-        attempt.ability, attempt.target = DEFENCE, highest_defence(rules, attempt.tiles)
+        attempt.ability = DEFENCE
+        attempt.target = highest_defence(rules, attempt.tiles)
     elif job == Job.SHOP:
         attempt.ready = open_decks(rules, state) != 0
         attempt.ability = FINANCE
@@ -162,7 +164,8 @@ def _plan_on_space(rules: Record, state: Record, attempt: Record) -> None:
         attempt.ability = rules.card_ability[DANGER_DECK, card]
         attempt.target = rules.card_target[DANGER_DECK, card]
     elif job == Job.ENTERTAIN:
-        card = attempt.card = space - rules.first_building_space
+        card = space - rules.first_building_space
+        attempt.card = card
         attempt.ready = has(usable_buildings(rules, state), card)
         attempt.ability = rules.use_ability[card]
         attempt.target = rules.use_target[card]

@@ -2,8 +2,8 @@
 
 from ...compiled.jit import Record, compiled
 from ...compiled.sets import count, lowest, only, without_lowest
+from ..knowledge import possible_top_cards
 from ..rules.buildings import step_for
-from ..rules.decks import possible_top_cards
 from ..rules.dice import chance, chance_with, working_developments
 from ..terms import DANGER_DECK, NUM_ABILITIES
 
@@ -19,7 +19,8 @@ def card_chance(rules: Record, state: Record, seat: int, deck: int, card: int) -
 @compiled
 def deck_chance(rules: Record, state: Record, seat: int, deck: int) -> float:
     """The chance of acquiring the top card, averaged over the cards that it may be."""
-    cards = rest = possible_top_cards(state, deck)
+    cards = possible_top_cards(state, deck)
+    rest = cards
     total = 0.0
     while rest:
         total += card_chance(rules, state, seat, deck, lowest(rest))
@@ -70,7 +71,8 @@ def boost(rules: Record, state: Record, seat: int, card: int) -> float:
 @compiled
 def next_card_danger(rules: Record, state: Record) -> float:
     """By how much the top danger card raises danger at once, averaged over the cards that it may be."""
-    cards = rest = possible_top_cards(state, DANGER_DECK)
+    cards = possible_top_cards(state, DANGER_DECK)
+    rest = cards
     total = 0
     while rest:
         total += rules.raised_danger[lowest(rest)]

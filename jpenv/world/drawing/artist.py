@@ -1,17 +1,15 @@
 """Lays out the picture of Jurassic World, and puts its moves into words."""
 
 from collections.abc import Iterator
-from functools import cached_property
 from typing import Any
 
 from ...core.position import Position
-from ...drawing.artist import Artist
 from ...drawing.geometry import Box
 from ...drawing.scene import Canvas
-from ..components import Names, WorldComponents
 from ..rules.danger import is_lost, timer_icon
 from ..terms import GREY_ICON
 from . import wording
+from .base import WorldArtistBase
 from .board import Board
 from .cards import Cards
 from .team import Team
@@ -30,39 +28,8 @@ _TASKS = {
 }
 
 
-class WorldArtist(Artist):
+class WorldArtist(WorldArtistBase):
     size = (1280, 832)
-
-    @property
-    def components(self) -> WorldComponents:
-        return self.game.components
-
-    @cached_property
-    def pieces(self) -> Names:
-        return self.components.names()
-
-    @cached_property
-    def saved(self) -> dict[str, Any]:
-        """The state by names. The order of the unseen cards in it is hidden from the seats."""
-        return self.game.ruleset.export_state(self.state)
-
-    @property
-    def last_rolls(self) -> list[dict[str, Any]]:
-        """A position holds the rolls of its last step alone."""
-        if self.saved["rolls"] or self.last_revealing is None:
-            return self.saved["rolls"]
-        return self.game.ruleset.export_state(self.last_revealing.record)["rolls"]
-
-    @cached_property
-    def last_space(self) -> str:
-        """Where the last move was made, if it named no piece. Its marker has left the board by now."""
-        if self.last_action not in ("shop", "recage", "use building", "neutralise"):
-            return ""
-        mover = self.position.moves[-1][0]
-        own = (
-            self.game.action_name(action) for seat, action in reversed(self.position.moves) if seat == mover
-        )
-        return next((name.removeprefix("place on ") for name in own if name.startswith("place on ")), "")
 
     def draw(self, canvas: Canvas) -> None:
         board = Board(self, canvas)

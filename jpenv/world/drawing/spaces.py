@@ -1,25 +1,19 @@
 """What the parts of the picture share: the position, and the hexagons that markers go on."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from ...drawing import style
 from ...drawing.artist import halo, panel
 from ...drawing.geometry import Box, hexagon
 from ...drawing.scene import Canvas
 from ..rules.danger import is_closed
 from ..rules.dice import chance
-
-if TYPE_CHECKING:
-    from .artist import WorldArtist
+from .base import WorldArtistBase
 
 _HEXAGON = "#dcecf7"
 _HEXAGON_RIM = "#4f86ad"
 
 
 class Section:
-    def __init__(self, artist: WorldArtist, canvas: Canvas) -> None:
+    def __init__(self, artist: WorldArtistBase, canvas: Canvas) -> None:
         self.artist = artist
         self.canvas = canvas
         self.rules = artist.rules

@@ -15,6 +15,7 @@ def buildings_forbidden(rules: Record, state: Record) -> bool:
 
 @inlined
 def usable_buildings(rules: Record, state: Record) -> int:
+    # Ruling 11: a condition counts when the building is used.
     return 0 if buildings_forbidden(rules, state) else state.buildings & state.met[BUILDING_DECK]
 
 
@@ -22,6 +23,7 @@ def usable_buildings(rules: Record, state: Record) -> int:
 def entertainment_cap(rules: Record, park: int) -> int:
     """The space before the first medal that these tiles do not qualify for, or the end of the track."""
     for medal in range(NUM_MEDALS):
+        # Ruling 13: entertainment stops short of such a medal.
         if count(park & rules.medal_tiles[medal]) < rules.gate_tiles:
             return rules.medal_space[medal] - 1
     return rules.entertainment_limit
@@ -43,6 +45,7 @@ def use_building(rules: Record, state: Record, building: int) -> None:
     if actor_passes(rules, state, rules.use_ability[building], rules.use_target[building]):
         reached = state.entertainment + step_for(rules, state, state.actor, building)
         state.entertainment = max(state.entertainment, min(reached, entertainment_cap(rules, state.park)))
+    # Ruling 12: it leaves the game after one roll, passed or failed.
     if has(rules.single_use, building):
         state.buildings &= ~only(building)
         state.removed |= only(building)
@@ -53,6 +56,7 @@ def use_building(rules: Record, state: Record, building: int) -> None:
 def discard_building(rules: Record, state: Record, building: int) -> None:
     state.buildings &= ~only(building)
     put_under(state, BUILDING_DECK, building)
+    # Ruling 10: a marker on it loses its action.
     for seat in range(MAX_PLAYERS):
         if state.marker[seat] == rules.first_building_space + building:
             state.marker[seat] = NOWHERE

@@ -30,6 +30,7 @@ def neutralise(rules: Record, state: Record) -> None:
     if actor_passes(
         rules, state, rules.card_ability[DANGER_DECK, card], rules.card_target[DANGER_DECK, card]
     ):
+        # Ruling 18: the card goes under its deck.
         state.continuous = 0
         put_under(state, DANGER_DECK, card)
 
@@ -59,6 +60,7 @@ def timer_icon(state: Record) -> int:
 
 @inlined
 def _timer_helps(rules: Record, state: Record, seat: int) -> int:
+    # Ruling 1: with the errata, no development affects the timer.
     return 0 if rules.errata else working_developments(state, seat)
 
 
@@ -94,11 +96,12 @@ def _play_danger_card(rules: Record, state: Record) -> None:
 
 @compiled
 def play_timer_phase(rules: Record, state: Record) -> None:
-    # Counted first, because what this round's card brings costs nothing until the next round.
+    # Ruling 17: the toll is counted first, so what this round's card brings costs nothing until the next.
     toll = escape_toll(rules, state.escaped) + card_toll(rules, state)
     icon = timer_icon(state)
     holder = state.hammond
     if icon == GREY_ICON:
+        # Ruling 16: no roll, and no step of danger for failing one.
         _play_danger_card(rules, state)
         toll += rules.harder_sixth_round
     elif not passes_with(

@@ -1,4 +1,4 @@
-"""The three decks. Cards leave at the top and come back at the bottom, in everyone's sight."""
+"""The three decks. Cards leave at the top and come back at the bottom, in everyone's sight (ruling 20)."""
 
 from ...compiled.chance import below
 from ...compiled.jit import Record, compiled, inlined
@@ -38,11 +38,3 @@ def unseen_cards(state: Record, deck: int) -> int:
     for place in range(state.unseen[deck]):
         cards |= only(state.deck[deck, place])
     return cards
-
-
-@compiled
-def possible_top_cards(state: Record, deck: int) -> int:
-    """As far as the players know. All are equally likely."""
-    if state.unseen[deck] == 0 and state.deck_size[deck] > 0:
-        return only(state.deck[deck, 0])
-    return unseen_cards(state, deck)

@@ -20,6 +20,7 @@ def receive_development(rules: Record, state: Record, card: int) -> bool:
     """Gives it to the actor. Returns whether the action is over, which it is unless a discard is due."""
     state.developments[state.actor] |= only(card)
     update_conditions(rules, state)
+    # Ruling 15: the limit is enforced only here, on receiving a card.
     if count(state.developments[state.actor]) <= development_limit(rules, state):
         return True
     state.phase = Phase.DISCARD_DEVELOPMENT
@@ -50,7 +51,9 @@ def holder_of(rules: Record, state: Record, card: int) -> int:
 @inlined
 def ask(rules: Record, state: Record, card: int) -> None:
     state.asked = only(card)
-    state.phase, state.seat = Phase.CONSENT, holder_of(rules, state, card)
+    # Ruling 14: the holder answers in a step of their own.
+    state.phase = Phase.CONSENT
+    state.seat = holder_of(rules, state, card)
 
 
 @inlined
@@ -58,6 +61,7 @@ def answer(rules: Record, state: Record, accepted: bool) -> bool:
     """Returns whether the action is over."""
     card = lowest(state.asked)
     state.asked = 0
+    # Ruling 6: a refusal ends the action and changes nothing.
     if not accepted:
         return True
     state.developments[state.seat] &= ~only(card)

@@ -42,6 +42,7 @@ def pen(rules: Record, state: Record, enclosure: int, tile: int) -> bool:
         state.phase = Phase.PEN
         return False
     state.chosen = 0
+    # Ruling 8: one roll fills the whole enclosure.
     if actor_passes(rules, state, DEFENCE, highest_defence(rules, tiles)):
         state.top_row &= ~tiles
         state.park |= tiles

@@ -46,6 +46,7 @@ def dig(rules: Record, state: Record, tile: int) -> None:
     if actor_passes(rules, state, FINANCE, rules.dig[tile]):
         state.dig_site &= ~only(tile)
         state.bottom_row |= only(tile)
+        # Ruling 7: the named tile goes into the bag before the dig site is refilled.
         return_to_bag(rules, state, state.swap)
     state.swap = 0
 

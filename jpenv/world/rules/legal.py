@@ -30,6 +30,7 @@ def _allow_filling_row(rules: Record, state: Record, space: int) -> None:
     row = row_to_fill(state, space)
     if state.swap or has_room(rules, row):
         allow_subjects(rules, state, Verb.DIG if space == DIG_SITE else Verb.RESEARCH, tiles)
+    # Ruling 7: with the errata, a tile of the row may make way.
     if rules.errata and tiles and not state.swap:
         allow_subjects(rules, state, Verb.SWAP_OUT, row)
 
@@ -58,6 +59,7 @@ def _allow_on_space(rules: Record, state: Record, space: int) -> None:
 def allow_legal(rules: Record, state: Record) -> None:
     phase = state.phase
     if phase == Phase.PLACE:
+        # Ruling 4: whether anything can be done there is checked only when the seat acts.
         allow_subjects(rules, state, Verb.PLACE, free_spaces(rules, state))
     elif phase == Phase.HAMMOND:
         allow_subjects(rules, state, Verb.HAMMOND, first_n(rules.players))

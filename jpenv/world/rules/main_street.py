@@ -34,6 +34,7 @@ def take_card(rules: Record, state: Record, deck: int) -> bool:
     """Returns whether the action is over."""
     card = draw(state, deck)
     if not actor_passes(rules, state, rules.card_ability[deck, card], rules.card_target[deck, card]):
+        # Ruling 9: a failure puts the card under its deck.
         put_under(state, deck, card)
         return True
     if deck == DEVELOPMENT_DECK:
@@ -42,5 +43,6 @@ def take_card(rules: Record, state: Record, deck: int) -> bool:
     update_conditions(rules, state)
     if count(state.buildings) <= rules.building_spaces:
         return True
+    # Ruling 10: the builder discards one, perhaps the new one.
     state.phase = Phase.DISCARD_BUILDING
     return False

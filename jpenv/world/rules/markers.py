@@ -1,4 +1,4 @@
-"""The preparation phase: placing markers and passing the Hammond marker."""
+"""The preparation phase: placing markers and passing the Hammond marker (ruling 3)."""
 
 from ...compiled.jit import Record, compiled, inlined
 from ...compiled.primitives import shift_up, wide

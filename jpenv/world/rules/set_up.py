@@ -28,13 +28,16 @@ def _deal_dig_site(rules: Record, state: Record) -> None:
         state.bag = first_n(rules.num_tiles)
         state.dig_site = 0
         refill_dig_site(rules, state)
+        # Ruling 2: with the errata, it is dealt again until it shows two bronze tiles.
         if not rules.errata or count(state.dig_site & rules.medal_tiles[BRONZE]) >= BRONZE_TILES_AT_SET_UP:
             return
 
 
 @compiled
 def set_up(rules: Record, state: Record) -> None:
-    state.round_number = state.danger = state.entertainment = 1
+    state.round_number = 1
+    state.danger = 1
+    state.entertainment = 1
     clear_markers(state)
     _seat_employees(rules, state)
     _deal_dig_site(rules, state)

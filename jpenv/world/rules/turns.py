@@ -41,6 +41,7 @@ def _end_action(rules: Record, state: Record) -> None:
     state.marker[state.actor] = NOWHERE
     state.seat = state.actor = clockwise(rules, state.actor, 1)
     state.phase = Phase.ACT
+    # Ruling 19: a win comes at once, before the timer.
     if is_won(rules, state):
         _end_game(state, Status.TERMINATED)
     elif state.actor == state.hammond:

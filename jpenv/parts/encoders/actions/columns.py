@@ -2,9 +2,10 @@
 
 import math
 
-from ...compiled.primitives import record_type
-from ...core.encoders import Field
-from ..records import MAX_SEATS, Phase
+from ....compiled.jit import inlined
+from ....compiled.primitives import record_type, wide
+from ....core.encoders import Field
+from ...terms import MAX_SEATS, Phase
 
 # Estimates are in quarter points, and rates in sixteenths of a point for each chisel.
 MOST_POINTS = 127
@@ -136,3 +137,18 @@ FIELDS = (
 
 # One row, so that compiled code can write its columns by name.
 ROW = record_type([(field.name, "i1", field.shape if math.prod(field.shape) > 1 else ()) for field in FIELDS])
+
+
+@inlined
+def as_count(value: int) -> int:
+    return min(wide(value), MOST_COUNT)
+
+
+@inlined
+def as_points(value: float) -> int:
+    return max(min(math.floor(4 * value + 0.5), MOST_POINTS), -MOST_POINTS)
+
+
+@inlined
+def as_rate(value: float) -> int:
+    return max(min(math.floor(16 * value + 0.5), MOST_RATE), 0)

@@ -4,8 +4,8 @@ from ....compiled.jit import Record, compiled
 from ....compiled.sets import count, has, lowest, only, without_lowest
 from ...analysis.attempts import NO_CARD, Job
 from ...analysis.decks import boost, building_yield, card_chance, deck_chance, helped_ability
+from ...knowledge import possible_top_cards
 from ...rules.conditions import met_with
-from ...rules.decks import possible_top_cards
 from ...rules.developments import held_by_others, holder_of
 from ...rules.main_street import open_decks
 from ...terms import BUILDING_DECK, DEFENCE, DEVELOPMENT_DECK, FINANCE, RESEARCH

@@ -6,7 +6,8 @@ from ...analysis.attempts import ATTEMPT, Job, attempt_chance, job_on, plan_atte
 from ...analysis.order import FLOW, follow_flow, room_on, seats_before, stock_on, timer_favourite
 from ...records import STATE
 from ...rules.danger import card_toll, escape_toll
-from ...rules.mission import missing_entertainment, potential
+from ...rules.mission import missing_entertainment
+from ...rules.scoring import potential
 from ...terms import NOWHERE, Phase
 from .card_facts import write_card_facts
 from .columns import PERCENT, PROGRESS_SCALE, rounded

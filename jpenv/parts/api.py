@@ -1,0 +1,49 @@
+"""What a compiled player may use of the rules and the analysis of Jurassic Parts.
+
+Players import nothing else of the game. Import these by name, so that a kernel's cache key covers them.
+"""
+
+from .analysis.outlook import OUTLOOK, net_gain, survey
+from .analysis.trades import aid_gain, completion_gain, half_gain, is_aid, sale_gain, sharpens
+from .analysis.worth import WORTH, appraise, leader_stake
+from .engine import ENGINE
+from .knowledge import hidden_tiles
+from .records import STATE
+from .rules.chisels import price_of_crack
+from .rules.hands import missing_parts
+from .rules.scoring import lead_over_mean, outcome, score
+from .rules.slab import cut_off_by
+from .rules.splits import next_seat
+from .rules.trade import price_of_purchase
+from .rules.turns import apply
+from .terms import BONE_PILE, PLANT, Phase
+
+__all__ = [
+    "BONE_PILE",
+    "ENGINE",
+    "OUTLOOK",
+    "PLANT",
+    "STATE",
+    "WORTH",
+    "Phase",
+    "aid_gain",
+    "apply",
+    "appraise",
+    "completion_gain",
+    "cut_off_by",
+    "half_gain",
+    "hidden_tiles",
+    "is_aid",
+    "lead_over_mean",
+    "leader_stake",
+    "missing_parts",
+    "net_gain",
+    "next_seat",
+    "outcome",
+    "price_of_crack",
+    "price_of_purchase",
+    "sale_gain",
+    "score",
+    "sharpens",
+    "survey",
+]
