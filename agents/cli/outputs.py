@@ -9,7 +9,7 @@ from typing import Any
 
 from jpenv import FileError, OptionError
 
-from ..evaluation.evaluating import run
+from ..evaluation.evaluating import play_plan
 from ..evaluation.planning.entrants import Roster
 from ..evaluation.planning.plans import Plan
 from ..evaluation.playing.storage import read_games, require_same
@@ -35,13 +35,15 @@ class Outputs:
     def produce(
         self, plan: Plan, roster: Roster, running: dict[str, Any], show: Callable[[Result], None]
     ) -> Result:
+        """Plays the games, writes the files and shows the result."""
         if running.get("resume") and self.journal is None:
             raise OptionError("--resume: give the same --json, --csv or --html as the first time")
         result = self._finished(plan, running)
         if result is not None:
             self.paths = {form: path for form, path in self.paths.items() if not holds_something(path)}
         try:
-            result = result or run(plan, roster, {**running, "journal": self.journal, "progress": True})
+            if result is None:
+                result = play_plan(plan, roster, {**running, "journal": self.journal, "progress": True})
         except KeyboardInterrupt:
             if self.journal and self.journal.exists():
                 print(
@@ -60,7 +62,8 @@ class Outputs:
         for form, path in self.paths.items():
             if holds_something(path) and not _is_device(path):
                 names = (path.with_name(f"{path.stem}.old-{number}{path.suffix}") for number in count(1))
-                kept = path.rename(next(name for name in names if not name.exists()))
+                kept = next(name for name in names if not name.exists())
+                path.rename(kept)
                 print(f"{path} existed already; the earlier file is now {kept}", file=sys.stderr)
             result.save(path, form, overwrite=_is_device(path))
 

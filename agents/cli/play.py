@@ -58,9 +58,9 @@ def _serve(session: "PlaySession", port: int, browser: bool) -> None:
     import threading
     import webbrowser
 
-    from ..play.server import TableServer
+    from ..play.server import PlayServer
 
-    with TableServer(session, port) as server:
+    with PlayServer(session, port) as server:
         print(f"The table is at {server.url} (Ctrl+C ends it).", flush=True)
         if browser:
             # Some browsers return only when they are closed.

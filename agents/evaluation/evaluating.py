@@ -1,13 +1,14 @@
-"""Plans an evaluation and sees it through."""
+"""The entry points: they plan a match, a tournament or a suite, and play it on workers."""
 
 import os
 import warnings
-from collections.abc import Sequence
-from contextlib import ExitStack, closing
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
 from functools import partial
 from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import Field, SkipValidation
+from typing_extensions import TypedDict, Unpack
 
 import jpenv
 from jpenv import Game, OptionError
@@ -21,7 +22,7 @@ from .planning.plans import MOST_GAMES, Plan
 from .planning.schedules import schedule
 from .planning.suites import plan_suite
 from .playing.match_runner import LoadJob, MatchRunner
-from .playing.recovery import inspect, play_chunk
+from .playing.recovery import load_agent, play_chunk
 from .playing.storage import Journal
 from .reports.text import printable
 from .results import Result, installed_versions
@@ -29,15 +30,27 @@ from .results import Result, installed_versions
 Paths = Sequence[str | os.PathLike[str]]
 
 
-class Size(Schema):
+class _GamesAndSeed(Schema):
     games: Annotated[int, whole_number(1, MOST_GAMES)]
     seed: Annotated[int, whole_number(0, 2**63 - 1)]
 
 
-class Running(Schema):
-    """How the games are played. None of it changes a result, except through time-outs."""
+class RunningOptions(TypedDict, total=False):
+    """The keyword arguments that say how the games are run. `evaluate` explains each of them."""
 
-    workers: Any = None
+    workers: int | None
+    ray: str | None
+    send: Paths
+    time_limit: float | None
+    journal: str | os.PathLike[str] | None
+    resume: bool
+    progress: bool
+
+
+class Running(Schema):
+    """Checks `RunningOptions` at run time, and holds their defaults."""
+
+    workers: SkipValidation[int | None] = None  # `checked_count` checks it.
     ray: str | None = None
     send: Paths = ()
     time_limit: Annotated[float, Field(gt=0)] | None = None
@@ -54,62 +67,115 @@ def evaluate(
     *,
     cross_play: bool = False,
     anchor: str | None = None,
-    **running: Any,
+    **running: Unpack[RunningOptions],
 ) -> Result:
-    """Plays `games` games for each line-up of the agents, on deals that no env or training run reaches.
+    """Plays a match or a tournament, and returns win rates with 95% confidence intervals.
 
-    `agents` is a list of whatever `load` takes, or a mapping from the names to report. `running` takes
-    `workers`, `ray`, `send`, `time_limit`, `journal`, `resume` and `progress`.
+    Every line-up plays the same deals, with the seats rotated. No env or training run reaches these deals.
+    An agent that fails forfeits that game, and a warning says so.
+
+    Args:
+        game: A game's name, or a `jpenv.game(...)` with its options.
+        agents: A list of whatever `load` takes: names, run folders, what `train` returns, classes,
+            functions of the view or live agents. A mapping gives them the names to report.
+        games: The number of games for each line-up, rounded up to whole rotations of the seats.
+        seed: Chooses the deals and the agents' random numbers.
+        cross_play: In a cooperative game, also seat each agent among copies of each other one.
+        anchor: The name of the agent whose Elo rating is 0. By default that is "heuristic", else
+            "greedy", else "random", else the last agent.
+        **running: How the games are run. None of these changes a result, except through time-outs.
+
+    Keyword Args:
+        workers: The number of worker processes. By default the games run in this process, or in one worker
+            if there is a `time_limit` or the agents are all names and one leads to your own code.
+        ray: The "HOST:PORT" of a running Ray cluster to play on, or "auto". It uses each of the cluster's
+            CPUs, or `workers` of them.
+        send: Files and folders that Ray's workers need, besides those that the agents' names refer to.
+        time_limit: The seconds that an agent has for a decision. By default your own agents have 60 when
+            they play in a worker, and the shipped players have no limit.
+        journal: A file to which finished games are added, so that an interrupted evaluation can resume.
+        resume: Go on from the games that are in `journal`.
+        progress: Show a progress bar in a terminal or a notebook.
+
+    Returns:
+        The statistics, and every game that was played.
     """
-    return _warning_of_forfeits(run(*plan_games(game, agents, games, seed, cross_play, anchor), running))
+    plan, roster = plan_games(game, agents, games, seed, cross_play, anchor)
+    result = play_plan(plan, roster, running)
+    _warn_of_forfeits(result)
+    return result
 
 
-def evaluate_suite(suite: str | os.PathLike[str], agents: Any, quick: bool = False, **running: Any) -> Result:
-    """Plays a built-in suite, or one in a YAML file, with one agent or with each of several."""
+def evaluate_suite(
+    suite: str | os.PathLike[str], agents: Any, quick: bool = False, **running: Unpack[RunningOptions]
+) -> Result:
+    """Scores agents on a benchmark suite, which fixes the deals, the options and the other players.
+
+    Args:
+        suite: A built-in suite's name, such as "parts-ladder-v0", or the path of a suite's YAML file.
+        agents: One agent, or a list or mapping as for `evaluate`. Each plays the whole suite.
+        quick: Play the suite's quick form, which by default is the first tenth of each cell.
+        **running: `workers`, `ray`, `send`, `time_limit`, `journal`, `resume` and `progress`, as for
+            `evaluate`.
+
+    Returns:
+        The statistics, and every game that was played. An agent's `win_rate` is its score on the suite.
+    """
     roster = Roster(agents)
-    return _warning_of_forfeits(run(plan_suite(suite, roster, quick), roster, running))
+    plan = plan_suite(suite, roster, quick)
+    result = play_plan(plan, roster, running)
+    _warn_of_forfeits(result)
+    return result
 
 
 def plan_games(
     game: str | Game, agents: Any, games: int, seed: int, cross_play: bool, anchor: str | None
 ) -> tuple[Plan, Roster]:
-    size = validate(Size, {"games": games, "seed": seed}, "evaluate", OptionError)
+    """Checks the arguments of `evaluate`, and decides which games to play."""
+    checked = validate(_GamesAndSeed, {"games": games, "seed": seed}, "evaluate", OptionError)
     game = jpenv.game(game)
     roster = Roster(agents)
-    return schedule(game, roster.entrants, size.games, size.seed, cross_play, anchor), roster
+    plan = schedule(game, roster.entrants, checked.games, checked.seed, cross_play, anchor)
+    return plan, roster
 
 
-def run(plan: Plan, roster: Roster, settings: dict[str, Any]) -> Result:
-    running = validate(Running, settings, "evaluate", OptionError)
+def play_plan(plan: Plan, roster: Roster, options: Mapping[str, Any]) -> Result:
+    """Plays the games of a plan that its journal does not hold yet. `options` are `RunningOptions`."""
+    running = validate(Running, options, "evaluate", OptionError)
     if running.resume and running.journal is None:
         raise OptionError("resume: give the journal to go on from")
     plan = plan.model_copy(update={"time_limit": running.time_limit})
     versions = installed_versions()
-    count = checked_count(running.workers)
-    if count is None and running.ray is None and (running.time_limit or roster.names_user_code):
-        count = 1  # Only another process can be stopped, or survived.
+
+    worker_count = _worker_count(running, roster)
+    on_ray = running.ray is not None
     sources = roster.sources
-    remote = running.ray is not None
-    if remote:
+    if on_ray:
         sources = [portable_name(each) if isinstance(each, str) else each for each in sources]
-    runner = MatchRunner(plan, sources, copies=count is not None or remote)
+    runner = MatchRunner(plan, sources, copy_live_agents=on_ray or worker_count is not None)
+
     with ExitStack() as stack:
         journal = None
         if running.journal is not None:
-            journal = stack.enter_context(closing(Journal(running.journal, plan, versions, running.resume)))
+            journal = Journal(running.journal, plan, versions, running.resume)
+            stack.callback(journal.close)
         chunks = list(journal.chunks) if journal else []
         done = {(chunk.cell, chunk.first) for chunk in chunks}
-        due = [start for start in plan.chunks() if start not in done]
-        files = partial(_bundle, roster, running.send)
-        workers = stack.enter_context(open_workers(runner, count, max(len(due), 1), running.ray, files))
+        remaining = [start for start in plan.chunks() if start not in done]
+
+        make_bundle = partial(_bundle, roster, running.send)
+        pool = open_workers(runner, worker_count, max(len(remaining), 1), running.ray, make_bundle)
+        workers = stack.enter_context(pool)
         plan = _with_training_opponents(runner, workers)
         if journal:
             journal.begin(plan)
-        finished = share_out(workers, partial(play_chunk, runner), due)
+
+        finished = share_out(workers, partial(play_chunk, runner), remaining)
         if running.progress:
             from .reports.terminal import with_progress
 
-            finished = stack.enter_context(with_progress(finished, sum(map(len, chunks)), plan.games))
+            games_done = sum(map(len, chunks))
+            finished = stack.enter_context(with_progress(finished, games_done, plan.games))
         for chunk in finished:
             if journal:
                 journal.add(chunk)
@@ -117,25 +183,38 @@ def run(plan: Plan, roster: Roster, settings: dict[str, Any]) -> Result:
     return Result(plan, chunks, versions)
 
 
-def _warning_of_forfeits(result: Result) -> Result:
+def _worker_count(running: Running, roster: Roster) -> int | None:
+    """None means this process, or on Ray one worker for each CPU."""
+    count = checked_count(running.workers)
+    if count is None and running.ray is None and (running.time_limit or roster.names_user_code):
+        return 1  # Only another process can be stopped, or survived.
+    return count
+
+
+def _warn_of_forfeits(result: Result) -> None:
     """A caller who reads only the win rate would take a bug for weak play."""
     for each in result.forfeits:
         warnings.warn(printable(f"{each.agent} forfeited {each.count} games: {each.cause}"), stacklevel=3)
-    return result
 
 
 def _with_training_opponents(runner: MatchRunner, workers: Sequence[Worker]) -> Plan:
     """Loads every agent for every setting, so that one which does not fit is refused before any game."""
+
+    def load(worker: Worker, job: LoadJob) -> tuple[LoadJob, tuple[str, ...]]:
+        return job, load_agent(runner, worker, job)
+
     plan = runner.plan
     jobs = sorted({LoadJob(entrant, cell.setting) for cell in plan.cells for entrant in cell.seats})
-    answers = dict(share_out(workers, lambda worker, job: (job, inspect(runner, worker, job)), jobs))
+    opponents = dict(share_out(workers, load, jobs))
     entrants = []
     for index, entrant in enumerate(plan.entrants):
-        names = dict.fromkeys(name for job in jobs if job.entrant == index for name in answers[job])
-        entrants.append(entrant.model_copy(update={"trained_against": tuple(names)}))
+        names = [name for job in jobs if job.entrant == index for name in opponents[job]]
+        distinct = tuple(dict.fromkeys(names))
+        entrants.append(entrant.model_copy(update={"trained_against": distinct}))
     return plan.model_copy(update={"entrants": tuple(entrants)})
 
 
 def _bundle(roster: Roster, send: Paths) -> Bundle:
-    named = [source for source in roster.sources if isinstance(source, str)]
-    return Bundle.of([*(file for source in named for file in files_of(source)), *send])
+    names = [source for source in roster.sources if isinstance(source, str)]
+    agent_files = [file for name in names for file in files_of(name)]
+    return Bundle.of([*agent_files, *send])

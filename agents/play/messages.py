@@ -9,7 +9,7 @@ from jpenv.drawing.style import SEATS
 from jpenv.drawing.svg import elements
 from jpenv.files.schema import Schema, validate
 
-from .session import PlaySession, Refusal
+from .session import PlaySession, RequestRefusedError
 
 REQUESTS = ("move", "advance", "catch-up", "hint", "deal")
 
@@ -34,24 +34,24 @@ def state(session: PlaySession) -> dict[str, Any]:
         "turn": "over" if session.position.done else "person" if legal else "agent",
         "situation": log.artist.situation(),
         "picture": "".join(elements(scene, legal)),
-        "buttons": [_offer(session, action) for action in legal if action not in on_board],
+        "buttons": [_button(session, action) for action in legal if action not in on_board],
         "log": [entry._asdict() for entry in log.entries],
     }
 
 
-def _offer(session: PlaySession, action: str) -> dict[str, Any]:
+def _button(session: PlaySession, action: str) -> dict[str, Any]:
     return {"action": action, "text": session.log.artist.wording(action, session.seat)}
 
 
-def carry_out(session: PlaySession, kind: str, data: Any) -> dict[str, Any]:
+def handle_request(session: PlaySession, kind: str, data: Any) -> dict[str, Any]:
     """One of REQUESTS. Returns what the page is told besides the new state."""
     request = validate(_Request, data, "request", OptionError)
     if request.step != session.step:
-        raise Refusal(
+        raise RequestRefusedError(
             "the game had moved on, perhaps in another tab, so nothing was played; this is how it stands"
         )
     if kind == "hint":
-        return {"hints": [{**_offer(session, action), "share": share} for action, share in session.hint()]}
+        return {"hints": [{**_button(session, action), "share": share} for action, share in session.hint()]}
     if kind == "move":
         if request.action is None:
             raise OptionError("request: action: is missing")

@@ -14,7 +14,7 @@ from jpenv import InputError, OptionError
 from jpenv.drawing import animation
 
 from . import messages
-from .session import PlaySession, Refusal
+from .session import PlaySession, RequestRefusedError
 
 _LOOPBACK = "127.0.0.1"
 # Any port, because an SSH tunnel may change it.
@@ -34,7 +34,7 @@ _HEADERS = {
 }
 
 
-class TableServer(ThreadingHTTPServer):
+class PlayServer(ThreadingHTTPServer):
     def __init__(self, session: PlaySession, port: int = 0) -> None:
         self.session = session
         self.lock = threading.Lock()
@@ -60,7 +60,7 @@ class TableServer(ThreadingHTTPServer):
 
 
 class _Handler(BaseHTTPRequestHandler):
-    server: TableServer
+    server: PlayServer
     timeout = 30
 
     def do_GET(self) -> None:
@@ -97,9 +97,9 @@ class _Handler(BaseHTTPRequestHandler):
         elif body is None:
             self._refuse(HTTPStatus.BAD_REQUEST, f"give a Content-Length of at most {_MOST_BYTES}")
         else:
-            self._carry_out(kind, body)
+            self._handle_request(kind, body)
 
-    def _carry_out(self, kind: str, body: bytes) -> None:
+    def _handle_request(self, kind: str, body: bytes) -> None:
         try:
             data = json.loads(body)
         except (ValueError, RecursionError):
@@ -108,9 +108,11 @@ class _Handler(BaseHTTPRequestHandler):
         with self.server.lock:
             try:
                 status = HTTPStatus.OK
-                answer = messages.carry_out(self.server.session, kind, data)
+                answer = messages.handle_request(self.server.session, kind, data)
             except InputError as fault:
-                status = HTTPStatus.CONFLICT if isinstance(fault, Refusal) else HTTPStatus.BAD_REQUEST
+                status = (
+                    HTTPStatus.CONFLICT if isinstance(fault, RequestRefusedError) else HTTPStatus.BAD_REQUEST
+                )
                 answer = {"error": str(fault)}
             answer["state"] = messages.state(self.server.session)
         self._send_json(status, answer)
@@ -119,7 +121,7 @@ class _Handler(BaseHTTPRequestHandler):
         try:
             with self.server.lock:
                 replay = self.server.session.replay()
-        except Refusal as fault:
+        except RequestRefusedError as fault:
             self._refuse(HTTPStatus.CONFLICT, str(fault))
             return
         content = json.dumps(replay.to_dict()) + "\n" if suffix == ".json" else animation.page(replay)

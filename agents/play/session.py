@@ -5,6 +5,7 @@ import sys
 import traceback
 from collections.abc import Sequence
 from itertools import count, cycle
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +21,7 @@ from jpenv.drawing.game_log import GameLog
 _MOST_HINTS = 5
 
 
-class Refusal(InputError):
+class RequestRefusedError(InputError):
     """A request that does not fit the game as it stands."""
 
 
@@ -32,7 +33,8 @@ class _SeatedAgent:
         self._encoder = game.encoder(getattr(self.agent, "observation", "flat"))
 
     def view(self, position: Position, key: int) -> View:
-        seeds = derived(np.array([key]), len(position.moves) * position.game.players + self.seat)
+        decision = len(position.moves) * position.game.players + self.seat
+        seeds = derived(np.array([key]), decision)
         seats = np.array([self.seat], np.int64)
         return Views.of(position.game, position.states, seats, seeds, [position.moves], self._encoder)[0]
 
@@ -89,24 +91,22 @@ class PlaySession:
         self._key = int(keys(self._seed, Stream.AGENTS, self._games)[-1])
         self.log = GameLog(start, self.seat, self._names("You"))
         self.step += 1
-        self._stand_ins = 0
+        self._random_moves = 0
         for each in (*self._agents.values(), self.adviser):
             try:
                 if hasattr(each.agent, "reset"):
                     each.agent.reset(each.view(start, self._key))
             except Exception:
-                _report(each)
+                _print_failure(each)
 
     def _names(self, person: str) -> list[str]:
         return [self._agents[each].name if each != self.seat else person for each in range(self.game.players)]
 
     def legal_actions(self) -> list[str]:
         """The person's. Another seat's would show its cards."""
-        return (
-            [self.game.action_name(each) for each in self.position.legal_actions()]
-            if self.persons_turn
-            else []
-        )
+        if not self.persons_turn:
+            return []
+        return [self.game.action_name(each) for each in self.position.legal_actions()]
 
     def move(self, action: int | str) -> None:
         self._require_persons_turn()
@@ -115,14 +115,17 @@ class PlaySession:
     def advance(self) -> None:
         """One move of an agent. If it fails, a random move stands in, so that the game is not lost."""
         if not self.agents_turn:
-            raise Refusal("no agent is to move")
+            raise RequestRefusedError("no agent is to move")
         mover = self._agents[self.position.seat]
         try:
-            action = self._checked(mover.agent.act(mover.view(self.position, self._key)))
+            view = mover.view(self.position, self._key)
+            action = self._checked(mover.agent.act(view))
         except Exception:
-            _report(mover)
-            self._stand_ins += 1
-            self._play(RandomAgent().act(mover.view(self.position, self._key)))
+            _print_failure(mover)
+            self._random_moves += 1
+            # The agent may have changed its view, or drawn on its generator.
+            fresh_view = mover.view(self.position, self._key)
+            self._play(RandomAgent().act(fresh_view))
             self.log.entries[-1].events.append(f"A random move: {mover.name} failed. The terminal shows why.")
         else:
             self._play(action)
@@ -134,27 +137,33 @@ class PlaySession:
         view = self.adviser.view(self.position, self._key)
         try:
             if not hasattr(agent, "preferences"):
-                return [(self.game.action_name(self._checked(agent.act(view))), None)]
+                action = self._checked(agent.act(view))
+                return [(self.game.action_name(action), None)]
             shares = [
                 (self._checked(action), float(share)) for action, share in agent.preferences(view).items()
             ]
         except Exception:
-            _report(self.adviser)
-            raise Refusal(f"{self.adviser.name} failed to give a hint; the terminal shows why") from None
-        ranked = sorted((each for each in shares if 0 < each[1] < np.inf), key=lambda each: -each[1])
+            _print_failure(self.adviser)
+            raise RequestRefusedError(
+                f"{self.adviser.name} failed to give a hint; the terminal shows why"
+            ) from None
+        usable = [(action, share) for action, share in shares if 0 < share < np.inf]
+        ranked = sorted(usable, key=itemgetter(1), reverse=True)
         return [(self.game.action_name(action), share) for action, share in ranked[:_MOST_HINTS]]
 
     def replay(self) -> Replay:
         if not self.position.done:
-            raise Refusal("the replay shows all that is hidden, so it is ready only when the game is over")
-        note = f"Random moves for agents that failed: {self._stand_ins}." if self._stand_ins else ""
+            raise RequestRefusedError(
+                "the replay shows all that is hidden, so it is ready only when the game is over"
+            )
+        note = f"Random moves for agents that failed: {self._random_moves}." if self._random_moves else ""
         return Replay.of(self.position, self._names("person"), note)
 
     def _require_persons_turn(self) -> None:
         if self.position.done:
-            raise Refusal("the game is over")
+            raise RequestRefusedError("the game is over")
         if not self.persons_turn:
-            raise Refusal(f"it is not your turn: seat {self.position.seat} decides")
+            raise RequestRefusedError(f"it is not your turn: seat {self.position.seat} decides")
 
     def _checked(self, answer: Any) -> int:
         action = self.game.check_action(answer)
@@ -179,7 +188,7 @@ class PlaySession:
         self.log.entries[-1].events.append(outcome)
 
 
-def _report(seated: _SeatedAgent) -> None:
+def _print_failure(seated: _SeatedAgent) -> None:
     """To the terminal alone: an agent's error may tell what it holds."""
     print(f"The agent {seated.name} in seat {seated.seat} failed:", file=sys.stderr)
     traceback.print_exc()

@@ -33,11 +33,8 @@ def _ask(session: PlaySession) -> bool:
             if typed.lower() == "quit":
                 return False
             if typed.lower() == "hint":
-                print(
-                    ", ".join(
-                        name if share is None else f"{name} ({share:.0%})" for name, share in session.hint()
-                    )
-                )
+                hints = [name if share is None else f"{name} ({share:.0%})" for name, share in session.hint()]
+                print(", ".join(hints))
             elif typed.lower() in answers:
                 print(answers[typed.lower()])
             else:

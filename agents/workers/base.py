@@ -8,7 +8,7 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from .watch import NOBODY, Watch
+from .watch import UNKNOWN, Watch
 
 # Each worker holds a copy of one service, and calls it for each job.
 Service = Callable[[Watch, Any], Any]
@@ -18,29 +18,38 @@ _STOP_SIGNALS = ("SIGKILL", "SIGTERM", "SIGHUP")
 
 @dataclass(frozen=True)
 class WorkerFailure:
-    """How a worker ended in mid-job, with what its watch showed."""
+    """How a worker ended in mid-job, with what the watchdog had recorded.
+
+    Attributes:
+        exit_code: The exit code of its process, or None if a Ray worker was lost.
+        timeout: The time limit in seconds, if it was ended for passing that.
+        agent: The agent that was being called, or UNKNOWN.
+        slot: The game and seat that the call was for, as row * players + seat, or UNKNOWN.
+        actions: The actions of the batch so far, step by step.
+    """
 
     exit_code: int | None = None
-    # The time limit that it was ended for passing, if any.
-    overran: float | None = None
-    who: int = NOBODY
-    where: int = NOBODY
-    trail: NDArray[np.int16] = field(default_factory=lambda: np.zeros(0, np.int16))
+    timeout: float | None = None
+    agent: int = UNKNOWN
+    slot: int = UNKNOWN
+    actions: NDArray[np.int16] = field(default_factory=lambda: np.zeros(0, np.int16))
 
     @property
     def maybe_from_outside(self) -> bool:
-        return self.overran is None and (self.who == NOBODY or self._signal in _STOP_SIGNALS)
+        """Whether something other than an agent may have ended it, such as a kill or a lost node."""
+        return self.timeout is None and (self.agent == UNKNOWN or self._signal in _STOP_SIGNALS)
 
     @property
     def _signal(self) -> str | None:
         return next((each.name for each in signal.Signals if -each == self.exit_code), None)
 
     def __str__(self) -> str:
-        if self.overran is not None:
-            return f"no answer within {self.overran:g} s"
+        if self.timeout is not None:
+            return f"no answer within {self.timeout:g} s"
         if self.exit_code is None:
             return "its Ray worker was lost"
-        return f"its process ended with {self._signal or f'exit code {self.exit_code}'}"
+        cause = self._signal or f"exit code {self.exit_code}"
+        return f"its process ended with {cause}"
 
 
 class WorkerLostError(ChildProcessError):

@@ -36,25 +36,25 @@ def ray_workers(
     with ExitStack() as stack:
         ray = _connect(address, stack)
         # In a list, Ray does not fetch it for a task that has no need of it.
-        parcel = [ray.put((jpenv.__version__, service, bundle, grace))]
+        payload = [ray.put((jpenv.__version__, service, bundle, grace))]
         task = ray.remote(num_cpus=1, max_retries=0)(_on_node)
         run = secrets.token_hex(8)
         count = count or max(1, int(ray.cluster_resources().get("CPU", 1)))
-        yield [_RayWorker(ray, task, run, parcel) for _ in range(min(count, most))]
+        yield [_RayWorker(ray, task, run, payload) for _ in range(min(count, most))]
 
 
 def _connect(address: str, stack: ExitStack) -> Any:
-    place = None if address == "auto" else _host_and_port(address)
+    host_and_port = None if address == "auto" else _host_and_port(address)
     with needs_extra("ray", "running on a Ray cluster"):
         import ray
     if ray.is_initialized():
         return ray
-    if place and place[0] in _LOOPBACK:
+    if host_and_port and host_and_port[0] in _LOOPBACK:
         # Else Ray swaps a loopback address for the one that it would reach a public DNS server from.
         stack.enter_context(mock.patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False, create=True))
     try:
-        if place:  # Ray itself would keep trying for minutes.
-            socket.create_connection(place, timeout=10).close()
+        if host_and_port:  # Ray itself would keep trying for minutes.
+            socket.create_connection(host_and_port, timeout=10).close()
         ray.init(address=address, logging_level=logging.WARNING)
     except (OSError, ValueError, ray.exceptions.RayError) as fault:
         raise OptionError(f"ray: cannot join a cluster at {address}: {fault}") from None
@@ -76,11 +76,11 @@ def _host_and_port(address: str) -> tuple[str, int]:
 
 
 class _RayWorker:
-    def __init__(self, ray: Any, task: Any, run: str, parcel: list[Any]) -> None:
+    def __init__(self, ray: Any, task: Any, run: str, payload: list[Any]) -> None:
         self._ray = ray
         self._task = task
         self._run = run
-        self._parcel = parcel
+        self._payload = payload
         self._pending: Any = None
         self._closed = False
         self._lock = threading.Lock()
@@ -90,7 +90,7 @@ class _RayWorker:
         with self._lock:
             if self._closed:
                 raise CancelledError
-            self._pending = self._task.remote(self._run, self._parcel, job)
+            self._pending = self._task.remote(self._run, self._payload, job)
         try:
             while True:
                 # Ray must not be shut down while a thread waits in it, so `close` waits for this lock.
@@ -116,21 +116,21 @@ class _RayWorker:
                 self._ray.cancel(self._pending)
 
 
-class _Keeper:
+class _NodeCache:
     """Keeps one run's files and process from task to task, in a Ray worker, until they lie idle."""
 
     def __init__(self) -> None:
         self._run: str | None = None
-        self._held = ExitStack()
+        self._resources = ExitStack()
         self._lock = threading.RLock()
         self._timer = threading.Timer(0, self.release)
 
-    def call(self, run: str, parcel: list[Any], job: Any) -> Any:
+    def call(self, run: str, payload: list[Any], job: Any) -> Any:
         with self._lock:
             self._timer.cancel()
             try:
                 if run != self._run:
-                    self._take(run, parcel)
+                    self._set_up(run, payload)
                 answer = self._worker.call(job)
             except BaseException:
                 self.release()
@@ -143,26 +143,27 @@ class _Keeper:
     def release(self) -> None:
         with self._lock:
             self._run = None
-            self._held.close()
+            self._resources.close()
 
-    def _take(self, run: str, parcel: list[Any]) -> None:
+    def _set_up(self, run: str, payload: list[Any]) -> None:
         import ray
 
         self.release()
-        version, service, bundle, grace = ray.get(parcel[0])
+        version, service, bundle, grace = ray.get(payload[0])
         if version != jpenv.__version__:
             raise OptionError(f"ray: a node has jpenv {jpenv.__version__}; install {version} on all of them")
-        root = self._held.enter_context(TemporaryDirectory(prefix="jpenv-"))
-        self._worker = ProcessWorker(service, grace, str(bundle.unpack(root)), root)
-        self._held.callback(self._worker.close)
+        root = self._resources.enter_context(TemporaryDirectory(prefix="jpenv-"))
+        folder = bundle.unpack(root)
+        self._worker = ProcessWorker(service, grace, str(folder), scratch=root)
+        self._resources.callback(self._worker.close)
         self._run = run
 
 
-_KEEPER = _Keeper()
+_NODE_CACHE = _NodeCache()
 
 
-def _on_node(run: str, parcel: list[Any], job: Any) -> Any:
-    # Ray sends this function by value, so it must find the keeper by import.
+def _on_node(run: str, payload: list[Any], job: Any) -> Any:
+    # Ray sends this function by value, so it must find the cache by import.
     from jpenv_agents.workers import cluster
 
-    return cluster._KEEPER.call(run, parcel, job)
+    return cluster._NODE_CACHE.call(run, payload, job)

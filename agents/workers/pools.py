@@ -1,4 +1,4 @@
-"""Shares jobs among workers."""
+"""A pool of workers: opening it, and sharing jobs among them."""
 
 import queue
 import sys
@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
-from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import cloudpickle
 
@@ -14,9 +14,7 @@ from jpenv import OptionError
 from jpenv.files.schema import Schema, validate, whole_number
 
 from .base import InlineWorker, Service, Worker
-
-if TYPE_CHECKING:
-    from .bundles import Bundle
+from .bundles import Bundle
 
 Job = TypeVar("Job")
 Answer = TypeVar("Answer")
@@ -27,7 +25,9 @@ class _Count(Schema):
 
 
 def checked_count(workers: Any) -> int | None:
-    return None if workers is None else validate(_Count, {"workers": workers}, "running", OptionError).workers
+    if workers is None:
+        return None
+    return validate(_Count, {"workers": workers}, "running", OptionError).workers
 
 
 @contextmanager
@@ -36,17 +36,27 @@ def open_workers(
     count: int | None,
     most: int,
     ray: str | None = None,
-    files: Callable[[], "Bundle"] | None = None,
+    files: Callable[[], Bundle] | None = None,
     grace: float = 0,
 ) -> Iterator[list[Worker]]:
-    """`count` workers, but at most `most`. None means this process, or with Ray one for each CPU."""
+    """Opens a pool of workers, and closes it afterwards.
+
+    Args:
+        service: What each worker calls for a job.
+        count: The number of workers. None means this process, or with Ray one for each CPU.
+        most: An upper limit on that number, such as the number of jobs.
+        ray: The address of a Ray cluster to run on.
+        files: Makes the bundle of files that Ray's nodes need.
+        grace: The seconds that a busy worker gets to act on a Ctrl-C when the pool closes.
+    """
     with ExitStack() as stack:
         workers: list[Worker]
         if ray is not None:
             from .cluster import ray_workers
 
             assert files is not None
-            workers = stack.enter_context(ray_workers(ray, _pickled(service), files(), count, most, grace))
+            cluster = ray_workers(ray, _pickled(service), files(), count, most, grace)
+            workers = stack.enter_context(cluster)
         elif count is None:
             workers = [InlineWorker(service)]
         else:

@@ -28,7 +28,7 @@ class _Raised(NamedTuple):
     trace: str
 
 
-class _Setting(NamedTuple):
+class _Setup(NamedTuple):
     service: bytes
     folder: str
     scratch: str | None
@@ -47,14 +47,16 @@ class ProcessWorker:
     ) -> None:
         # One thread each, so that workers share the cores and results do not depend on their number.
         environment = {"OMP_NUM_THREADS": "1", **os.environ}
-        self._setting = _Setting(service, os.path.abspath(folder), scratch, environment, bool(grace))
+        self._setup = _Setup(service, os.path.abspath(folder), scratch, environment, bool(grace))
         self._grace = grace
         # A fork server replaces a lost worker in a fraction of the time that a new interpreter takes.
-        self._context: Any = multiprocessing.get_context("forkserver" if sys.platform == "linux" else "spawn")
+        start_method = "forkserver" if sys.platform == "linux" else "spawn"
+        self._context: Any = multiprocessing.get_context(start_method)
         self._memory = self._context.RawArray("B", WATCH_BYTES)
         self._watch = Watch(self._memory)
         self._process: Any = None
-        self._closed = self._busy = False
+        self._closed = False
+        self._busy = False
 
     def call(self, job: Any) -> Any:
         self._watch.clear()
@@ -62,10 +64,11 @@ class ProcessWorker:
         self._busy = True
         try:
             self._pipe.send(job)
-            overran = self._wait()
-            answer = self._lost(overran) if overran or not self._pipe.poll() else self._pipe.recv()
+            timeout = self._wait_with_watchdog()
+            answered = not timeout and self._pipe.poll()
+            answer = self._pipe.recv() if answered else self._failure(timeout)
         except (EOFError, OSError):
-            answer = self._lost(None)
+            answer = self._failure(None)
         self._busy = False
         if isinstance(answer, _Raised):
             raise answer.error from RuntimeError(f"in a worker:\n{answer.trace}")
@@ -92,14 +95,14 @@ class ProcessWorker:
                 return
             if self._context.get_start_method() == "forkserver":
                 self._context.set_forkserver_preload([f"{__package__}.preload"])
-            self._pipe, theirs = self._context.Pipe()
-            arguments = (theirs, self._memory, self._setting)
+            self._pipe, workers_end = self._context.Pipe()
+            arguments = (workers_end, self._memory, self._setup)
             process = self._context.Process(target=_serve, args=arguments, name="jpenv-worker")
-            with theirs, _main_hidden():
+            with workers_end, _main_hidden():
                 process.start()
             self._process = process
 
-    def _wait(self) -> float | None:
+    def _wait_with_watchdog(self) -> float | None:
         """Waits for an answer or the process's end. Returns the limit if a call passes it first."""
         call = self._watch.call
         spent = 0.0
@@ -112,18 +115,18 @@ class ProcessWorker:
                 # Counting polls, not reading a clock, charges nobody for a suspended machine.
                 spent += _POLL_SECONDS
                 if spent >= limit:
-                    self._late_call = call
+                    self._timed_out_call = call
                     return limit
         return None
 
-    def _lost(self, overran: float | None) -> WorkerFailure:
-        if overran is None:
+    def _failure(self, timeout: float | None) -> WorkerFailure:
+        if timeout is None:
             wait([self._process.sentinel], 1)
         self._busy = False
         with _STARTING:
             self._end()
-        _, who, where = self._watch.call if overran is None else self._late_call
-        return WorkerFailure(self._process.exitcode, overran, who, where, self._watch.trail)
+        _, agent, slot = self._watch.call if timeout is None else self._timed_out_call
+        return WorkerFailure(self._process.exitcode, timeout, agent, slot, self._watch.actions)
 
     def _end(self) -> None:
         self._process.kill()
@@ -141,16 +144,17 @@ def _main_hidden() -> Iterator[None]:
         sys.modules["__main__"] = main
 
 
-def _serve(pipe: Any, memory: Any, setting: _Setting) -> None:
-    signal.signal(signal.SIGINT, signal.default_int_handler if setting.interruptible else signal.SIG_IGN)
-    if (setting.interruptible or setting.scratch) and hasattr(os, "setpgrp"):
+def _serve(pipe: Any, memory: Any, setup: _Setup) -> None:
+    """The main loop of a worker process."""
+    signal.signal(signal.SIGINT, signal.default_int_handler if setup.interruptible else signal.SIG_IGN)
+    if (setup.interruptible or setup.scratch) and hasattr(os, "setpgrp"):
         # A signal to the owner's group would be a second Ctrl-C, or leave no time to tidy up.
         os.setpgrp()
     os.environ.clear()
-    os.environ.update(setting.environment)
-    os.chdir(setting.folder)
-    sys.path.append(setting.folder)
-    threading.Thread(target=_end_with_parent, args=(setting.scratch,), daemon=True).start()
+    os.environ.update(setup.environment)
+    os.chdir(setup.folder)
+    sys.path.append(setup.folder)
+    threading.Thread(target=_end_with_parent, args=(setup.scratch,), daemon=True).start()
     watch = Watch(memory)
     service = None
     with suppress(EOFError, ConnectionError, KeyboardInterrupt):
@@ -158,19 +162,20 @@ def _serve(pipe: Any, memory: Any, setting: _Setting) -> None:
             job = pipe.recv()
             try:
                 with watch.running():
-                    service = service or pickle.loads(setting.service)
+                    if service is None:
+                        service = pickle.loads(setup.service)
                     answer = service(watch, job)
             except Exception as error:
-                answer = _Raised(_portable(error), traceback.format_exc())
+                answer = _Raised(_picklable(error), traceback.format_exc())
             watch.stop()
             for stream in (sys.stdout, sys.stderr):
                 with suppress(AttributeError, OSError, ValueError):
                     stream.flush()
             pipe.send(answer)
-    _end(setting.scratch)
+    _end(setup.scratch)
 
 
-def _portable(error: Exception) -> Exception:
+def _picklable(error: Exception) -> Exception:
     """An agent's own kind of error cannot be rebuilt in a process that never imported the agent."""
     with suppress(Exception):
         if type(error).__module__ in ("builtins", "jpenv.errors"):

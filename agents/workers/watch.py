@@ -1,4 +1,8 @@
-"""What a worker is doing, in memory that its supervisor can still read after the worker hangs or dies."""
+"""The watchdog's record of what a worker is doing.
+
+It lies in shared memory, so that `ProcessWorker` can enforce time limits, and can still read it after the
+worker hangs or dies.
+"""
 
 import time
 from collections.abc import Iterator
@@ -9,11 +13,18 @@ import numpy as np
 from numba.core import event
 from numpy.typing import NDArray
 
-_CALLS, _LIMIT, _WHO, _WHERE, _COMPILING, _LENGTH = range(6)
-_HEAD_BYTES = 48
-_TRAIL_LENGTH = 2**20
-WATCH_BYTES = _HEAD_BYTES + 2 * _TRAIL_LENGTH
-NOBODY = -1
+# The memory starts with a header of these six float64 numbers. The int16 log of actions follows.
+_CALLS = 0
+_LIMIT = 1
+_AGENT = 2
+_SLOT = 3
+_COMPILING = 4
+_LOG_LENGTH = 5
+_HEADER_BYTES = 48
+_LOG_CAPACITY = 2**20
+WATCH_BYTES = _HEADER_BYTES + 2 * _LOG_CAPACITY
+# In place of an agent or a slot.
+UNKNOWN = -1
 
 
 class Watch(event.Listener):
@@ -21,53 +32,60 @@ class Watch(event.Listener):
 
     def __init__(self, memory: Any = None) -> None:
         data = memoryview(bytearray(WATCH_BYTES) if memory is None else memory).cast("B")
-        self._head: Any = data[:_HEAD_BYTES].cast("d")
-        self._trail = np.frombuffer(data[_HEAD_BYTES:], np.int16)
-        self._compiled = self._compiling_since = 0.0
+        self._header: Any = data[:_HEADER_BYTES].cast("d")
+        self._log = np.frombuffer(data[_HEADER_BYTES:], np.int16)
+        self._compile_seconds = 0.0
+        self._compiling_since = 0.0
 
     def clear(self) -> None:
-        self._head[_LENGTH] = self._head[_COMPILING] = 0
+        self._header[_LOG_LENGTH] = 0
+        self._header[_COMPILING] = 0
         self.stop()
 
-    def start(self, who: int, where: int, limit: float) -> None:
-        head = self._head
-        head[_CALLS] += 1
-        head[_WHO] = who
-        head[_WHERE] = where
-        head[_LIMIT] = limit
+    def start(self, agent: int, slot: int, limit: float) -> None:
+        """Marks the start of a call to `agent`, which may take `limit` seconds.
+
+        `slot` says which game and seat of a batch the call is for, as row * players + seat.
+        """
+        header = self._header
+        header[_CALLS] += 1
+        header[_AGENT] = agent
+        header[_SLOT] = slot
+        header[_LIMIT] = limit
 
     def stop(self) -> None:
-        head = self._head
-        head[_LIMIT] = np.inf
-        head[_WHO] = NOBODY
-        head[_WHERE] = NOBODY
+        header = self._header
+        header[_LIMIT] = np.inf
+        header[_AGENT] = UNKNOWN
+        header[_SLOT] = UNKNOWN
 
     def clock(self) -> float:
-        return time.perf_counter() - self._compiled
+        """Seconds on a clock that stands still while Numba compiles."""
+        return time.perf_counter() - self._compile_seconds
 
-    def note(self, steps: NDArray[np.int64]) -> None:
-        """Adds to the trail, as far as it has room."""
-        length = int(self._head[_LENGTH])
-        if length + len(steps) <= _TRAIL_LENGTH:
-            self._trail[length : length + len(steps)] = steps
-            self._head[_LENGTH] += len(steps)
+    def log_actions(self, actions: NDArray[np.int64]) -> None:
+        """Logs one step of a batch, if there is room, so that a game survives its worker."""
+        length = int(self._header[_LOG_LENGTH])
+        if length + len(actions) <= _LOG_CAPACITY:
+            self._log[length : length + len(actions)] = actions
+            self._header[_LOG_LENGTH] += len(actions)
 
     @property
-    def trail(self) -> NDArray[np.int16]:
-        return self._trail[: int(self._head[_LENGTH])].copy()
+    def actions(self) -> NDArray[np.int16]:
+        return self._log[: int(self._header[_LOG_LENGTH])].copy()
 
     @property
     def call(self) -> tuple[int, int, int]:
-        """The current call's number, `who` and `where`."""
-        return int(self._head[_CALLS]), int(self._head[_WHO]), int(self._head[_WHERE])
+        """The current call's number, `agent` and `slot`."""
+        return int(self._header[_CALLS]), int(self._header[_AGENT]), int(self._header[_SLOT])
 
     @property
     def limit(self) -> float:
-        return self._head[_LIMIT]
+        return self._header[_LIMIT]
 
     @property
     def compiling(self) -> bool:
-        return self._head[_COMPILING] > 0
+        return self._header[_COMPILING] > 0
 
     @contextmanager
     def running(self) -> Iterator[None]:
@@ -80,9 +98,9 @@ class Watch(event.Listener):
     def on_start(self, started: Any) -> None:
         if not self.compiling:
             self._compiling_since = time.perf_counter()
-        self._head[_COMPILING] += 1
+        self._header[_COMPILING] += 1
 
     def on_end(self, ended: Any) -> None:
-        self._head[_COMPILING] -= 1
+        self._header[_COMPILING] -= 1
         if not self.compiling:
-            self._compiled += time.perf_counter() - self._compiling_since
+            self._compile_seconds += time.perf_counter() - self._compiling_since

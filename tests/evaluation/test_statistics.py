@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from jpenv_agents.evaluation.statistics.confidence_intervals import mean_with_interval
-from jpenv_agents.evaluation.statistics.elo_ratings import ratings
+from jpenv_agents.evaluation.statistics.elo_ratings import elo_ratings
 
 
 def coverage(draw, truth, low=0, trials=1500):
@@ -79,7 +79,7 @@ def tournament(rng, truth, players, count):
 def test_ratings_are_covered(players):
     rng = np.random.default_rng(0)
     truth = np.array([0.0, 60, 250, -150])
-    found = [ratings(*tournament(rng, truth, players, 60), anchor=0, resamples=200) for _ in range(250)]
+    found = [elo_ratings(*tournament(rng, truth, players, 60), anchor=0, resamples=200) for _ in range(250)]
     fitted, intervals = (np.array(each)[:, 1:] for each in zip(*found, strict=True))
     assert 0.91 < np.mean((intervals[..., 0] <= truth[1:]) & (truth[1:] <= intervals[..., 1])) < 0.975
     assert fitted.mean(axis=0) == pytest.approx(truth[1:], abs=7)
@@ -87,21 +87,21 @@ def test_ratings_are_covered(players):
 
 def test_ratings_ignore_the_order_of_games_and_agents():
     wins, seats = tournament(np.random.default_rng(1), np.array([0.0, 100, 300]), 2, 40)
-    fitted, intervals = ratings(wins, seats, 0)
-    shuffled = ratings(wins[::-1], seats, 0)
+    fitted, intervals = elo_ratings(wins, seats, 0)
+    shuffled = elo_ratings(wins[::-1], seats, 0)
     assert (shuffled[0] == fitted).all() and (shuffled[1] == intervals).all()
-    assert ratings(wins[:, ::-1], seats[::-1, ::-1], 2)[0] == pytest.approx(fitted[::-1], abs=0.01)
+    assert elo_ratings(wins[:, ::-1], seats[::-1, ::-1], 2)[0] == pytest.approx(fitted[::-1], abs=0.01)
 
 
 def test_a_rating_allows_for_the_number_of_seats():
     # One seat that wins as often as three others together is three times as strong.
-    fitted, _ = ratings(np.full((500, 2), 2.0), np.array([[1.0, 3.0]]), anchor=1)
+    fitted, _ = elo_ratings(np.full((500, 2), 2.0), np.array([[1.0, 3.0]]), anchor=1)
     assert fitted == pytest.approx([400 * np.log10(3), 0], abs=0.01)
 
 
 def test_an_agent_that_never_lost_has_no_upper_bound():
     seats = np.array([[1.0, 1, 0], [1, 0, 1], [0, 1, 1]])
-    fitted, intervals = ratings(np.tile([2.0, 0], (5000, 3)), seats, anchor=1)
+    fitted, intervals = elo_ratings(np.tile([2.0, 0], (5000, 3)), seats, anchor=1)
     assert np.isfinite(fitted).all() and fitted[0] > 1000
     assert 1000 < intervals[0, 0] < intervals[0, 1] == np.inf
     assert -np.inf == intervals[2, 0] < intervals[2, 1] < -1000

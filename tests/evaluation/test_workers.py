@@ -68,8 +68,12 @@ def test_compiling_does_not_count_against_the_time_limit():
     worker = ProcessWorker(cloudpickle.dumps(service))
     try:
         assert worker.call(True) == "answered"
-        loss = worker.call(False)
-        assert isinstance(loss, WorkerFailure) and (loss.overran, loss.who, loss.where) == (0.2, 1, 2)
+        failure = worker.call(False)
+        assert isinstance(failure, WorkerFailure) and (failure.timeout, failure.agent, failure.slot) == (
+            0.2,
+            1,
+            2,
+        )
     finally:
         worker.close()
 

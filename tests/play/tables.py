@@ -2,7 +2,7 @@ import threading
 from contextlib import contextmanager
 
 import jpenv
-from jpenv_agents.play.server import TableServer
+from jpenv_agents.play.server import PlayServer
 
 
 def mini(**options):
@@ -19,7 +19,7 @@ class Ranking:
 
 @contextmanager
 def served(session):
-    with TableServer(session) as server:
+    with PlayServer(session) as server:
         thread = threading.Thread(target=server.serve_forever, args=(0.01,))
         thread.start()
         try:

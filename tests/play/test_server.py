@@ -4,7 +4,7 @@ from http.client import HTTPConnection
 import pytest
 
 import jpenv
-from jpenv_agents.play.server import TableServer
+from jpenv_agents.play.server import PlayServer
 from jpenv_agents.play.session import PlaySession
 
 from .tables import finish, mini, served
@@ -32,7 +32,7 @@ def test_it_listens_on_loopback_and_names_a_port_that_is_taken(server):
     assert server.socket.getsockname()[0] == "127.0.0.1"
     for port in (server.server_address[1], 70000):
         with pytest.raises(jpenv.OptionError, match=f"--port {port} cannot be used"):
-            TableServer(server.session, port)
+            PlayServer(server.session, port)
 
 
 def test_it_serves_its_page_and_no_other_file(server):

@@ -4,7 +4,7 @@ import pytest
 
 import jpenv
 from jpenv_agents.play import messages
-from jpenv_agents.play.session import PlaySession, Refusal
+from jpenv_agents.play.session import PlaySession, RequestRefusedError
 
 from .tables import Ranking, finish, mini
 
@@ -69,7 +69,7 @@ def test_the_game_goes_on_when_an_agent_fails(fault, capsys):
     assert "A random move" in session.log.entries[0].events[-1]
     assert "Error" in capsys.readouterr().err and "Error" not in json.dumps(messages.state(session))
     session = PlaySession(mini(), ["random"], adviser=fault, seed=0)
-    with pytest.raises(Refusal, match="failed to give a hint"):
+    with pytest.raises(RequestRefusedError, match="failed to give a hint"):
         session.hint()
 
 

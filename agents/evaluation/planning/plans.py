@@ -26,7 +26,13 @@ _LEAST_CHUNK = 16
 _LARGEST_CHUNK = 256
 
 
+def round_up(number: int, step: int) -> int:
+    return -(-number // step) * step
+
+
 class Entrant(Schema):
+    """What a result records of an agent that takes part."""
+
     name: str
     # What `load` takes, with a built-in's version spelled out. None for a live object.
     source: str | None
@@ -88,14 +94,30 @@ class Cell(Schema):
     chunk: Count
 
     @classmethod
-    def of(cls, seats: Sequence[int], games: int, rotate: bool, **fields: Any) -> "Cell":
+    def of(
+        cls,
+        seats: Sequence[int],
+        games: int,
+        rotate: bool,
+        label: str = "",
+        setting: int = 0,
+        first_deal: int = 0,
+    ) -> "Cell":
         """Unless `rotate` is set each deal is played once, and the seats move on from deal to deal."""
         cycle = len(seats) if rotate or len(set(seats)) > 1 else 1
-        games = -(-games // cycle) * cycle
+        games = round_up(games, cycle)
         rotations = len(seats) if rotate else 1
-        chunk = min(max(2 * math.isqrt(games), _LEAST_CHUNK), _LARGEST_CHUNK) // rotations * rotations
-        sizes = {"deals": games // rotations, "rotations": rotations, "chunk": chunk}
-        return cls(seats=tuple(seats), **{"setting": 0, "first_deal": 0, **sizes, **fields})
+        chunk = min(max(2 * math.isqrt(games), _LEAST_CHUNK), _LARGEST_CHUNK)
+        chunk -= chunk % rotations  # A chunk holds whole deals.
+        return cls(
+            label=label,
+            setting=setting,
+            seats=tuple(seats),
+            first_deal=first_deal,
+            deals=games // rotations,
+            rotations=rotations,
+            chunk=chunk,
+        )
 
     @property
     def games(self) -> int:
@@ -109,10 +131,13 @@ class Cell(Schema):
         first, *others = self.seats
         orders = np.array([(first, *order) for order in dict.fromkeys(permutations(others))], np.int64)
         places = (np.arange(len(self.seats)) - numbers[:, None]) % len(self.seats)
-        return np.take_along_axis(orders[numbers // len(self.seats) % len(orders)], places, axis=1)
+        order_of_game = numbers // len(self.seats) % len(orders)
+        return np.take_along_axis(orders[order_of_game], places, axis=1)
 
 
 class Plan(Schema):
+    """Every game of a match, a tournament or a suite. Cells refer to entrants and settings by index."""
+
     kind: Kind
     title: str
     seed: Annotated[int, Field(ge=0)]
@@ -136,16 +161,11 @@ class Plan(Schema):
                 raise ValueError("a cell plays each deal once, or once from each seat")
         seated = {entrant for cell in self.cells for entrant in cell.seats}
         tested = self.tested
-        if (
-            not tested
-            or tested != list(range(len(tested)))
-            or self.anchor not in tested
-            or set(tested) - seated
-        ):
+        tested_come_first = tested == list(range(len(tested)))
+        if not (tested_come_first and self.anchor in tested and seated.issuperset(tested)):
             raise ValueError("the tested entrants must come first, include the anchor, and each have a seat")
-        if self.kind != "suite" and (
-            seated != set(tested) or len({len(cell.seats) for cell in self.cells}) > 1
-        ):
+        table_sizes = {len(cell.seats) for cell in self.cells}
+        if self.kind != "suite" and (seated != set(tested) or len(table_sizes) > 1):
             raise ValueError("only a suite has untested entrants, or tables of several sizes")
         return self
 

@@ -1,4 +1,4 @@
-"""Who sits with whom, given a game and a number of agents."""
+"""The line-ups of a match, a round-robin tournament or cross-play: who sits with whom."""
 
 from collections.abc import Sequence
 from itertools import combinations, permutations, product
@@ -6,7 +6,7 @@ from itertools import combinations, permutations, product
 from jpenv import Game, OptionError
 from jpenv.errors import unknown
 
-from .plans import Cell, Entrant, Kind, Plan, Setting
+from .plans import Cell, Entrant, Kind, Plan, Setting, round_up
 
 # Steadiest first: nearly everything beats `random` every time, which bounds no rating.
 _BASELINES = ("heuristic-v0", "greedy-v0", "random-v0")
@@ -15,7 +15,11 @@ _BASELINES = ("heuristic-v0", "greedy-v0", "random-v0")
 def schedule(
     game: Game, entrants: Sequence[Entrant], games: int, seed: int, cross_play: bool, anchor: str | None
 ) -> Plan:
-    kind, line_ups = (_teams if game.cooperative else _rivals)(game, len(entrants), cross_play)
+    find_line_ups = _cooperative_line_ups if game.cooperative else _competitive_line_ups
+    kind, line_ups = find_line_ups(game, len(entrants), cross_play)
+    if kind != "teams":
+        # In cross-play, teams of one agent thus play as many deals as mixed teams do.
+        games = round_up(games, game.players)
     return Plan(
         kind=kind,
         title=f"{game.ruleset.title}, {game.players} players",
@@ -23,17 +27,16 @@ def schedule(
         anchor=_anchor(entrants, anchor),
         entrants=tuple(entrants),
         settings=(Setting.of(game),),
-        cells=tuple(
-            Cell.of(seats, _whole_rounds(games, game, kind), not game.cooperative) for seats in line_ups
-        ),
+        cells=tuple(Cell.of(seats, games, rotate=not game.cooperative) for seats in line_ups),
     )
 
 
 def one_among(agent: int, others: int, players: int) -> tuple[int, ...]:
+    """A line-up with `agent` in one seat, and copies of `others` in the rest."""
     return (agent, *[others] * (players - 1))
 
 
-def _rivals(game: Game, count: int, cross_play: bool) -> tuple[Kind, list[tuple[int, ...]]]:
+def _competitive_line_ups(game: Game, count: int, cross_play: bool) -> tuple[Kind, list[tuple[int, ...]]]:
     if cross_play:
         raise OptionError(f"cross_play: {game.id} is not cooperative, so its agents have no partners")
     if count == 1:
@@ -45,7 +48,7 @@ def _rivals(game: Game, count: int, cross_play: bool) -> tuple[Kind, list[tuple[
     return "tournament", list(combinations(range(count), game.players))
 
 
-def _teams(game: Game, count: int, cross_play: bool) -> tuple[Kind, list[tuple[int, ...]]]:
+def _cooperative_line_ups(game: Game, count: int, cross_play: bool) -> tuple[Kind, list[tuple[int, ...]]]:
     if not cross_play:
         return "teams", [(agent,) * game.players for agent in range(count)]
     if count == 1:
@@ -55,16 +58,12 @@ def _teams(game: Game, count: int, cross_play: bool) -> tuple[Kind, list[tuple[i
     return "cross-play", [one_among(*pair, game.players) for pair in pairs]
 
 
-def _whole_rounds(games: int, game: Game, kind: Kind) -> int:
-    """In cross-play, teams of one agent play as many deals as mixed teams do."""
-    return games if kind == "teams" else -(-games // game.players) * game.players
-
-
 def _anchor(entrants: Sequence[Entrant], anchor: str | None) -> int:
     names = [each.name for each in entrants]
-    places = {each.source: i for i, each in enumerate(entrants)}
     if anchor is None:
-        return next((places[each] for each in _BASELINES if each in places), len(names) - 1)
+        index_of_source = {each.source: index for index, each in enumerate(entrants)}
+        baselines = [index_of_source[each] for each in _BASELINES if each in index_of_source]
+        return baselines[0] if baselines else len(entrants) - 1
     if anchor not in names:
         raise OptionError(f"anchor: {unknown('agent', anchor, names)}")
     return names.index(anchor)

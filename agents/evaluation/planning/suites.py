@@ -1,5 +1,6 @@
-"""Suites: fixed deals and pinned players, described in a file."""
+"""Benchmark suites: fixed deals and pinned players, described in a file."""
 
+import math
 import os
 from importlib import resources
 from pathlib import Path
@@ -57,7 +58,8 @@ def plan_suite(source: str | os.PathLike[str], roster: Roster, quick: bool) -> P
     cells = []
     for index, entry in enumerate(suite.cells):
         try:
-            game = jpenv.game(suite.game, **with_components_beside({**suite.options, **entry.options}, path))
+            options = with_components_beside({**suite.options, **entry.options}, path)
+            game = jpenv.game(suite.game, **options)
             if entry.others is None and not game.cooperative:
                 raise OptionError(f"others is missing: {game.id} needs an opponent")
             games = _games(entry, quick)
@@ -67,16 +69,19 @@ def plan_suite(source: str | os.PathLike[str], roster: Roster, quick: bool) -> P
         except InputError as fault:
             raise FileError(f"{path}: cells[{index}]: {fault}") from None
         if games:
-            if (setting := Setting.of(game)) not in settings:
+            setting = Setting.of(game)
+            if setting not in settings:
                 settings.append(setting)
-            fields = {
-                "label": _label(entry, game),
-                "setting": settings.index(setting),
-                "first_deal": first_deal,
-            }
             for agent in tested:
-                seats = one_among(agent, agent if others is None else others, game.players)
-                cells.append(Cell.of(seats, games, not game.cooperative, **fields))
+                cell = Cell.of(
+                    one_among(agent, agent if others is None else others, game.players),
+                    games,
+                    rotate=not game.cooperative,
+                    label=_label(entry, game),
+                    setting=settings.index(setting),
+                    first_deal=first_deal,
+                )
+                cells.append(cell)
         # At least as many deals as rounding up can need.
         first_deal += entry.games + game.players
     if not cells:
@@ -106,7 +111,7 @@ def _games(entry: SuiteCell, quick: bool) -> int:
         raise OptionError(f"quick: {entry.quick} is more than the cell's {entry.games} games")
     if not quick:
         return entry.games
-    return -(-entry.games // _QUICK_SHARE) if entry.quick is None else entry.quick
+    return math.ceil(entry.games / _QUICK_SHARE) if entry.quick is None else entry.quick
 
 
 def _beside(name: str, folder: Path) -> str:

@@ -45,7 +45,7 @@ class ChunkPart:
     games: list[PlayedGame] = field(default_factory=list)
     # An entrant, its seconds, its decisions, and those of them with more than one legal action.
     effort: list[tuple[int, float, int, int]] = field(default_factory=list)
-    # Mishaps that cost no game.
+    # Incidents that cost no game.
     notes: list[str] = field(default_factory=list)
 
     def __add__(self, other: "ChunkPart") -> "ChunkPart":
@@ -69,20 +69,21 @@ class Chunk:
     notes: list[str]
 
     @classmethod
-    def pack(cls, cell: int, harvest: ChunkPart) -> "Chunk":
-        games = sorted(harvest.games, key=lambda game: game.number)
+    def pack(cls, cell: int, part: ChunkPart) -> "Chunk":
+        games = sorted(part.games, key=lambda game: game.number)
+        actions = np.concatenate([game.actions for game in games]).astype(_ACTION)
         return cls(
-            cell,
-            games[0].number,
-            np.array([game.wins for game in games]),
-            np.array([game.scores for game in games]),
-            np.array([game.truncated for game in games]),
-            {name: np.array([game.figures[name] for game in games]) for name in games[0].figures},
-            np.array([len(game.actions) for game in games]),
-            zlib.compress(np.concatenate([game.actions for game in games]).astype(_ACTION).tobytes()),
-            _faults_by_row(games),
-            harvest.effort,
-            harvest.notes,
+            cell=cell,
+            first=games[0].number,
+            wins=np.array([game.wins for game in games]),
+            scores=np.array([game.scores for game in games]),
+            truncated=np.array([game.truncated for game in games]),
+            figures={name: np.array([game.figures[name] for game in games]) for name in games[0].figures},
+            lengths=np.array([len(game.actions) for game in games]),
+            packed_actions=zlib.compress(actions.tobytes()),
+            faults=_faults_by_row(games),
+            effort=part.effort,
+            notes=part.notes,
         )
 
     def __len__(self) -> int:
@@ -129,17 +130,17 @@ class Chunk:
             if wins.min() < 0 or wins.max() > 1:
                 raise ValueError("a share of a win is not from 0 to 1")
             return cls(
-                index,
-                first,
-                wins,
-                _array(data["scores"], count, players),
-                np.isin(np.arange(count), data["truncated"]),
-                {str(name): _array(values, count) for name, values in data["figures"].items()},
-                lengths,
-                packed,
-                {_within(each["row"], count): _fault(each, players) for each in data["faults"]},
-                [_effort(each, len(plan.entrants)) for each in data["effort"]],
-                [str(note) for note in data["notes"]],
+                cell=index,
+                first=first,
+                wins=wins,
+                scores=_array(data["scores"], count, players),
+                truncated=np.isin(np.arange(count), data["truncated"]),
+                figures={str(name): _array(values, count) for name, values in data["figures"].items()},
+                lengths=lengths,
+                packed_actions=packed,
+                faults={_within(each["row"], count): _fault(each, players) for each in data["faults"]},
+                effort=[_effort(each, len(plan.entrants)) for each in data["effort"]],
+                notes=[str(note) for note in data["notes"]],
             )
         except KeyError as fault:
             raise ValueError(f"{fault} is missing") from None
@@ -167,7 +168,9 @@ def _check_packed(packed: bytes, lengths: NDArray[np.int64]) -> None:
 
 
 def _fault(data: Any, players: int) -> Fault:
-    return Fault(_within(data["seat"], players), data["kind"] + "", data["cause"] + "", data["trace"] + "")
+    seat = _within(data["seat"], players)
+    # Adding "" raises a TypeError for anything but a string.
+    return Fault(seat, data["kind"] + "", data["cause"] + "", data["trace"] + "")
 
 
 def _effort(data: Any, entrants: int) -> tuple[int, float, int, int]:

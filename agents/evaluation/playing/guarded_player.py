@@ -13,7 +13,7 @@ from jpenv.compiled.engine import NO_ACTION
 from jpenv.core.seating import Player, Rows
 from jpenv.core.states import masks
 
-from ...workers.watch import NOBODY, Watch
+from ...workers.watch import UNKNOWN, Watch
 from .chunks import Fault
 
 # Seconds for building an agent, which may have a large model to load.
@@ -22,17 +22,20 @@ _LONGEST_CAUSE = 500
 
 
 class GuardedPlayer(Player):
-    """It answers NO_ACTION where it forfeits, and keeps the cause in `faults`, by row."""
+    """A player whose every call runs under the watchdog, with a time limit of `limit` seconds.
+
+    It answers NO_ACTION where it forfeits, and keeps the cause in `faults`, by row.
+    """
 
     def __init__(self, source: Any, game: Game, watch: Watch, limit: float) -> None:
         super().__init__(source, game)
         self._watch = watch
         self._limit = limit
         self._act_batch: Any = getattr(self.agent, "act_batch", None) if self.stateless else None
-        self.enter(0)
+        self.start_batch(0)
 
-    def enter(self, entrant: int) -> None:
-        """Starts afresh for a new table."""
+    def start_batch(self, entrant: int) -> None:
+        """Forgets the last batch of games."""
         self.entrant = entrant
         self.seconds = 0.0
         self.decisions = 0
@@ -54,28 +57,32 @@ class GuardedPlayer(Player):
         self.decisions += len(rows)
         self.choices += int(np.count_nonzero(legal.sum(axis=1) > 1))
         started = self._watch.clock()
-        answers = self._ask_together(rows, views) if self._act_batch and len(rows) > 1 else None
+        answers = None
+        if self._act_batch and len(rows) > 1:
+            answers = self._ask_batch(rows, views)
         if answers is None:
-            answers = [self._ask_alone(row, views, index) for index, row in enumerate(rows.tolist())]
+            answers = [self._ask_one(row, views, index) for index, row in enumerate(rows.tolist())]
         self.seconds += self._watch.clock() - started
         if _all_legal(answers, legal):
             return np.array(answers, np.int64)
-        judged = [self._judged(row, answers[i], legal[i], views[i]) for i, row in enumerate(rows.tolist())]
-        return np.array(judged, np.int64)
+        actions = [
+            self._checked_action(row, answers[i], legal[i], views[i]) for i, row in enumerate(rows.tolist())
+        ]
+        return np.array(actions, np.int64)
 
-    def _ask_together(self, rows: Rows, views: Views) -> Any:
+    def _ask_batch(self, rows: Rows, views: Views) -> Any:
         """None if the call fails: asking game by game then finds the ones at fault."""
-        self._watch.start(self.entrant, NOBODY, self._limit)
+        self._watch.start(self.entrant, UNKNOWN, self._limit)
         try:
-            return _one_each(self._act_batch(views), len(rows))
+            return _one_action_each(self._act_batch(views), len(rows))
         except BaseException as error:
-            _pass_on_ctrl_c(error)
+            _reraise_ctrl_c(error)
             self.notes.add(f"act_batch failed, so its games were asked one by one: {_cause(error)}")
             return None
         finally:
             self._watch.stop()
 
-    def _ask_alone(self, row: int, views: Views, index: int) -> Any:
+    def _ask_one(self, row: int, views: Views, index: int) -> Any:
         view = views[index]
         if self._act_batch:
             return self._guarded(row, view.seat, self._limit, self._batch_of_one, view)
@@ -83,20 +90,20 @@ class GuardedPlayer(Player):
         return self._guarded(row, view.seat, self._limit, agent.act, view)
 
     def _batch_of_one(self, view: Any) -> Any:
-        return _one_each(self._act_batch(Views.gather([view])), 1)[0]
+        return _one_action_each(self._act_batch(Views.gather([view])), 1)[0]
 
     def _guarded(self, row: int, seat: int, limit: float, call: Callable[..., Any], *arguments: Any) -> Any:
         self._watch.start(self.entrant, row * self.game.players + seat, limit)
         try:
             return call(*arguments)
         except BaseException as error:
-            _pass_on_ctrl_c(error)
+            _reraise_ctrl_c(error)
             self.faults.setdefault(row, Fault(seat, "error", _cause(error), _trace(error)))
             return None
         finally:
             self._watch.stop()
 
-    def _judged(self, row: int, answer: Any, legal: NDArray[np.int8], view: Any) -> int:
+    def _checked_action(self, row: int, answer: Any, legal: NDArray[np.int8], view: Any) -> int:
         try:
             action = self.game.check_action(answer)
             if not legal[action]:
@@ -108,13 +115,13 @@ class GuardedPlayer(Player):
         return action
 
 
-def _pass_on_ctrl_c(error: BaseException) -> None:
+def _reraise_ctrl_c(error: BaseException) -> None:
     """A worker ignores Ctrl-C, so there the agent raised it itself."""
     if isinstance(error, KeyboardInterrupt) and signal.getsignal(signal.SIGINT) != signal.SIG_IGN:
         raise error
 
 
-def _one_each(answers: Any, count: int) -> Any:
+def _one_action_each(answers: Any, count: int) -> Any:
     if not hasattr(answers, "__len__") or getattr(answers, "ndim", 1) != 1 or len(answers) != count:
         raise IllegalActionError("act_batch must return one action for each view")
     return answers if isinstance(answers, np.ndarray) else list(answers)
@@ -130,7 +137,9 @@ def _all_legal(answers: Any, legal: NDArray[np.int8]) -> bool:
 
 
 def _cause(error: BaseException) -> str:
-    return " ".join("".join(traceback.format_exception_only(error)).split())[:_LONGEST_CAUSE]
+    message = "".join(traceback.format_exception_only(error))
+    one_line = " ".join(message.split())
+    return one_line[:_LONGEST_CAUSE]
 
 
 def _trace(error: BaseException) -> str:

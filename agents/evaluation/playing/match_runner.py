@@ -1,4 +1,4 @@
-"""Plays a plan's games. Each worker has a runner."""
+"""Plays a plan's games in batches. Each worker has a copy of the `MatchRunner`, and calls it for each job."""
 
 import random
 import sys
@@ -15,7 +15,7 @@ from jpenv.compiled.engine import NO_ACTION
 from jpenv.core.seating import OWNER, Table
 from jpenv.core.seeds import derived
 
-from ...workers.watch import NOBODY, Watch
+from ...workers.watch import UNKNOWN, Watch
 from ..planning.entrants import is_built_in
 from ..planning.plans import Deals, Plan
 from .chunks import ChunkPart, Fault, PlayedGame
@@ -40,29 +40,37 @@ class LoadJob(NamedTuple):
 
 
 class MatchRunner:
-    """With `copies`, each batch gets its own copy of a live agent, so that no batch affects another."""
+    """Builds the agents from their `sources`, and carries out jobs with them.
 
-    def __init__(self, plan: Plan, sources: Sequence[Any], copies: bool) -> None:
+    With `copy_live_agents`, each batch gets its own copy of a live agent, so that no batch affects another.
+    """
+
+    def __init__(self, plan: Plan, sources: Sequence[Any], copy_live_agents: bool) -> None:
         self.plan = plan
         self.sources = list(sources)
-        self.copies = copies
+        self.copy_live_agents = copy_live_agents
         self._deals = Deals(plan)
         self._games: dict[int, Game] = {}
-        self._kept: dict[tuple[int, int], GuardedPlayer] = {}
+        self._built_in_players: dict[tuple[int, int], GuardedPlayer] = {}
 
     def __call__(self, watch: Watch, job: PlayJob | LoadJob) -> Any:
         if isinstance(job, PlayJob):
             return self._play(watch, job)
-        with _global_generators_seeded(0):
-            contestant = self._contestant(watch, job.entrant, job.setting)
-            watch.start(job.entrant, NOBODY, LOADING_LIMIT)
-            agent = contestant.instance()
-        return tuple(str(name) for name in getattr(agent, "trained_against", None) or ())
+        return self._load(watch, job)
 
-    def forfeited(self, cell: int, number: int, actions: NDArray[Any], fault: Fault) -> PlayedGame:
+    def _load(self, watch: Watch, job: LoadJob) -> tuple[str, ...]:
+        with _global_generators_seeded(0):
+            player = self._player(watch, job.entrant, job.setting)
+            watch.start(job.entrant, UNKNOWN, LOADING_LIMIT)
+            agent = player.instance()
+        opponents = getattr(agent, "trained_against", None) or ()
+        return tuple(map(str, opponents))
+
+    def forfeited_game(self, cell: int, number: int, actions: NDArray[Any], fault: Fault) -> PlayedGame:
         """The record of a game that was lost with its worker."""
-        key = self._deals.deal_keys[[self.plan.cells[cell].deal_of(number)]]
-        position = self._game(self.plan.cells[cell].setting).deal(key, 0)
+        game = self._game(self.plan.cells[cell].setting)
+        deal = self.plan.cells[cell].deal_of(number)
+        position = game.deal(self._deals.deal_keys[[deal]], 0)
         for action in actions.tolist():
             position.apply(action)
         return _record(number, position, actions, fault)
@@ -72,45 +80,43 @@ class MatchRunner:
         entrants = sorted(set(cell.seats))
         deals = cell.deal_of(job.numbers)
         agent_keys = derived(self._deals.agent_keys[deals], job.numbers % cell.rotations)
-        ours = all(is_built_in(self.sources[entrant]) for entrant in entrants)
-        with nullcontext() if ours else _global_generators_seeded(int(agent_keys[0])):
-            contestants = [self._contestant(watch, entrant, cell.setting) for entrant in entrants]
-            table = Table(self._game(cell.setting), len(deals), contestants)
+        all_built_in = all(is_built_in(self.sources[entrant]) for entrant in entrants)
+        with nullcontext() if all_built_in else _global_generators_seeded(int(agent_keys[0])):
+            players = [self._player(watch, entrant, cell.setting) for entrant in entrants]
+            table = Table(self._game(cell.setting), len(deals), players)
             table.batch.deal(self._deals.deal_keys[deals])
-            table.seat(
-                np.arange(len(deals)), np.searchsorted(entrants, cell.seating(job.numbers)), agent_keys
-            )
-            steps, faults = _play_out(table, contestants, watch)
-        return ChunkPart(
-            [
-                _record(number, table.batch.position(row), actions[actions != NO_ACTION], faults.get(row))
-                for row, (number, actions) in enumerate(zip(job.numbers.tolist(), steps.T, strict=True))
-            ],
-            [(each.entrant, each.seconds, each.decisions, each.choices) for each in contestants],
-            [
-                f"{self.plan.entrants[each.entrant].name}: {note}"
-                for each in contestants
-                if not each.faults
-                for note in sorted(each.notes)
-            ],
-        )
+            seating = np.searchsorted(entrants, cell.seating(job.numbers))
+            table.seat(np.arange(len(deals)), seating, agent_keys)
+            steps, faults = _play_to_the_end(table, players, watch)
 
-    def _contestant(self, watch: Watch, entrant: int, setting: int) -> GuardedPlayer:
+        part = ChunkPart()
+        for row, number in enumerate(job.numbers.tolist()):
+            actions = steps[:, row]
+            position = table.batch.position(row)
+            part.games.append(_record(number, position, actions[actions != NO_ACTION], faults.get(row)))
+        for player in players:
+            part.effort.append((player.entrant, player.seconds, player.decisions, player.choices))
+            if not player.faults:
+                name = self.plan.entrants[player.entrant].name
+                part.notes += [f"{name}: {note}" for note in sorted(player.notes)]
+        return part
+
+    def _player(self, watch: Watch, entrant: int, setting: int) -> GuardedPlayer:
         """A user's agent is built anew for each batch, so that it plays alike on any worker."""
-        contestant = self._kept.get((entrant, setting))
-        if contestant is None:
+        player = self._built_in_players.get((entrant, setting))
+        if player is None:
             source = self.sources[entrant]
             game = self._game(setting)
             limit = self.plan.time_limit or (np.inf if is_built_in(source) else DEFAULT_LIMIT)
-            watch.start(entrant, NOBODY, LOADING_LIMIT)
-            if self.copies and not isinstance(source, str):
+            watch.start(entrant, UNKNOWN, LOADING_LIMIT)
+            if self.copy_live_agents and not isinstance(source, str):
                 source = cloudpickle.loads(cloudpickle.dumps(source))
-            contestant = GuardedPlayer(source, game, watch, limit)
+            player = GuardedPlayer(source, game, watch, limit)
             watch.stop()
             if is_built_in(source):
-                self._kept[entrant, setting] = contestant
-        contestant.enter(entrant)
-        return contestant
+                self._built_in_players[entrant, setting] = player
+        player.start_batch(entrant)
+        return player
 
     def _game(self, setting: int) -> Game:
         if setting not in self._games:
@@ -118,29 +124,32 @@ class MatchRunner:
         return self._games[setting]
 
 
-def _play_out(
-    table: Table, contestants: Sequence[GuardedPlayer], watch: Watch
+def _play_to_the_end(
+    table: Table, players: Sequence[GuardedPlayer], watch: Watch
 ) -> tuple[NDArray[np.int64], dict[int, Fault]]:
     """The actions, by step and row, and the faults by row."""
     steps: list[NDArray[np.int64]] = []
     faults: dict[int, Fault] = {}
     while True:
-        for contestant in contestants:
-            for row in contestant.faults.keys() - faults.keys():
-                faults[row] = contestant.faults[row]
+        for player in players:
+            for row in player.faults.keys() - faults.keys():
+                faults[row] = player.faults[row]
                 table.seating[row] = OWNER
         movers = table.movers()
         if (movers == OWNER).all():
             return np.array(steps, np.int64).reshape(-1, len(movers)), faults
         actions = table.ask(movers)
-        table.batch.advance(actions[actions != NO_ACTION], actions != NO_ACTION)
-        watch.note(actions)
+        moved = actions != NO_ACTION
+        table.batch.advance(actions[moved], moved)
+        watch.log_actions(actions)
         steps.append(actions)
 
 
 def _record(number: int, position: Position, actions: NDArray[Any], fault: Fault | None) -> PlayedGame:
     game = position.game
-    (scores,), (outcome,) = game.results(position.states)
+    all_scores, all_outcomes = game.results(position.states)
+    scores = all_scores[0]
+    outcome = all_outcomes[0]
     if game.cooperative:
         wins = (outcome > 0) * float(fault is None)
     else:

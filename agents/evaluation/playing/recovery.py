@@ -8,70 +8,89 @@ from jpenv import FileError
 from jpenv.compiled.engine import NO_ACTION
 
 from ...workers.base import Worker, WorkerFailure, WorkerLostError
-from ...workers.watch import NOBODY
-from .chunks import Chunk, ChunkPart, Fault
+from ...workers.watch import UNKNOWN
+from ..planning.plans import Cell
+from .chunks import Chunk, ChunkPart, Fault, FaultKind
 from .match_runner import LoadJob, MatchRunner, PlayJob
 
 _MOST_ATTEMPTS = 5
 
 
-def inspect(runner: MatchRunner, worker: Worker, job: LoadJob) -> tuple[str, ...]:
-    answer, _ = _attempt(worker, job)
+def load_agent(runner: MatchRunner, worker: Worker, job: LoadJob) -> tuple[str, ...]:
+    """Checks that an agent loads, and returns the names of those that it trained against."""
+    answer, _ = _call_with_retries(worker, job)
     if isinstance(answer, WorkerFailure):
         raise FileError(f"{runner.plan.entrants[job.entrant].name} cannot be loaded: {answer}")
     return answer
 
 
 def play_chunk(runner: MatchRunner, worker: Worker, start: tuple[int, int]) -> Chunk:
+    """`start` is the chunk's cell and first game."""
     index, first = start
     cell = runner.plan.cells[index]
     numbers = np.arange(first, min(first + cell.chunk, cell.games))
-    return Chunk.pack(index, _harvest(runner, worker, PlayJob(index, numbers)))
+    part = _play_games(runner, worker, PlayJob(index, numbers))
+    return Chunk.pack(index, part)
 
 
-def _harvest(runner: MatchRunner, worker: Worker, job: PlayJob) -> ChunkPart:
-    """After an agent's fault the other games start again, in halves: that also finds the game at fault
-    when the agent was asked about several at once."""
-    answer, notes = _attempt(worker, job)
-    harvest = ChunkPart(notes=notes)
-    rest = job.numbers
+def _play_games(runner: MatchRunner, worker: Worker, job: PlayJob) -> ChunkPart:
+    """Plays a batch of games, whatever the agents do to the worker.
+
+    After an agent's fault the other games start again, in halves. That also finds the game at fault when the
+    agent was asked about several at once.
+    """
+    answer, notes = _call_with_retries(worker, job)
+    part = ChunkPart(notes=notes)
     if not isinstance(answer, WorkerFailure):
-        return answer + harvest
-    cell = runner.plan.cells[job.cell]
-    if answer.where == NOBODY and len(rest) > 1:
-        name = runner.plan.entrants[answer.who].name
-        harvest.notes.append(f"{name}: a batch was split and played again: {answer}")
+        return answer + part
+
+    failure = answer
+    remaining = job.numbers
+    if failure.slot == UNKNOWN and len(remaining) > 1:
+        name = runner.plan.entrants[failure.agent].name
+        part.notes.append(f"{name}: a batch was split and played again: {failure}")
     else:
-        if answer.where == NOBODY:  # While it was being built.
-            row = 0
-            seat = cell.seating(rest)[0].tolist().index(answer.who)
-        else:
-            row, seat = divmod(answer.where, len(cell.seats))
-        actions = answer.trail.reshape(-1, len(rest))[:, row]
-        fault = Fault(seat, "crash" if answer.overran is None else "time-out", str(answer))
-        harvest.games.append(runner.forfeited(job.cell, int(rest[row]), actions[actions != NO_ACTION], fault))
-        rest = np.delete(rest, row)
-    for half in np.array_split(rest, 2):
+        row, seat = _row_and_seat(runner.plan.cells[job.cell], job, failure)
+        actions = failure.actions.reshape(-1, len(remaining))[:, row]
+        actions = actions[actions != NO_ACTION]
+        kind: FaultKind = "crash" if failure.timeout is None else "time-out"
+        fault = Fault(seat, kind, str(failure))
+        part.games.append(runner.forfeited_game(job.cell, int(remaining[row]), actions, fault))
+        remaining = np.delete(remaining, row)
+    for half in np.array_split(remaining, 2):
         if len(half):
-            harvest += _harvest(runner, worker, PlayJob(job.cell, half))
-    return harvest
+            part += _play_games(runner, worker, PlayJob(job.cell, half))
+    return part
 
 
-def _attempt(worker: Worker, job: PlayJob | LoadJob) -> tuple[Any, list[str]]:
-    """The answer, or a WorkerFailure that an agent caused.
+def _row_and_seat(cell: Cell, job: PlayJob, failure: WorkerFailure) -> tuple[int, int]:
+    """The game and the seat that are to blame."""
+    if failure.slot == UNKNOWN:
+        # The agent failed while it was being built, for a batch of one game.
+        seating = cell.seating(job.numbers)[0].tolist()
+        return 0, seating.index(failure.agent)
+    return divmod(failure.slot, len(cell.seats))
+
+
+def _call_with_retries(worker: Worker, job: PlayJob | LoadJob) -> tuple[Any, list[str]]:
+    """The answer, or a WorkerFailure that an agent caused, with a note for each retry.
 
     A worker that may have been killed from outside repeats the job whole, which gives the same games. An
     agent is blamed if it is killed at the same point twice.
     """
-    places: list[tuple[int, int, int]] = []
+    failure_points: list[tuple[int, int, int]] = []
     notes: list[str] = []
-    while isinstance(loss := worker.call(job), WorkerFailure):
-        place = (loss.who, loss.where, len(loss.trail))
-        last = len(places) + 1 >= _MOST_ATTEMPTS
-        if loss.who != NOBODY and (not loss.maybe_from_outside or place in places or last):
-            return loss, []
-        if last:
-            raise WorkerLostError(f"a worker was lost {_MOST_ATTEMPTS} times in a row: {loss}")
-        places.append(place)
-        notes.append(f"a worker was lost and its games were played again: {loss}")
-    return loss, notes
+    while True:
+        answer = worker.call(job)
+        if not isinstance(answer, WorkerFailure):
+            return answer, notes
+        failure = answer
+        point = (failure.agent, failure.slot, len(failure.actions))
+        last_attempt = len(failure_points) + 1 >= _MOST_ATTEMPTS
+        worth_retrying = failure.maybe_from_outside and point not in failure_points and not last_attempt
+        if failure.agent != UNKNOWN and not worth_retrying:
+            return failure, []
+        if last_attempt:
+            raise WorkerLostError(f"a worker was lost {_MOST_ATTEMPTS} times in a row: {failure}")
+        failure_points.append(point)
+        notes.append(f"a worker was lost and its games were played again: {failure}")

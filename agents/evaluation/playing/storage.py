@@ -61,12 +61,13 @@ def _checked(path: object, version: object, head: dict[str, Any], rows: Iterable
 
 def require_same(path: object, stored: StoredGames, plan: Plan, versions: dict[str, str]) -> None:
     """Games of one evaluation must never be mixed into another."""
-    was = stored.plan.entrants
-    now = plan.entrants
+    agents_before = [(each.name, each.source) for each in stored.plan.entrants]
+    agents_now = [(each.name, each.source) for each in plan.entrants]
+    digests_before = [each.files for each in stored.plan.entrants]
+    digests_now = [each.files for each in plan.entrants]
     changes = {
-        "the agents": [(each.name, each.source) for each in was]
-        != [(each.name, each.source) for each in now],
-        "an agent's files": [each.files for each in was] != [each.files for each in now],
+        "the agents": agents_before != agents_now,
+        "an agent's files": digests_before != digests_now,
         "the game or its options": stored.plan.settings != plan.settings,
         "the seed": stored.plan.seed != plan.seed,
         "the number of games or the line-ups": stored.plan.cells != plan.cells,
@@ -82,7 +83,7 @@ def require_same(path: object, stored: StoredGames, plan: Plan, versions: dict[s
 
 
 class Journal:
-    """`chunks` are the ones that it held already."""
+    """The file that finished chunks are added to. `chunks` are the ones that it held when it was opened."""
 
     def __init__(
         self, path: str | os.PathLike[str], plan: Plan, versions: dict[str, str], resume: bool
@@ -94,7 +95,7 @@ class Journal:
         try:
             if is_locked_by_another(self._file.fileno()):
                 raise FileError(f"{self.path}: another evaluation is writing to it now")
-            self.chunks = self._take_up(plan, versions, resume)
+            self.chunks = self._earlier_chunks(plan, versions, resume)
         except BaseException:
             self._file.close()
             raise
@@ -114,7 +115,7 @@ class Journal:
         if empty and self.path.is_file():
             self.path.unlink()
 
-    def _take_up(self, plan: Plan, versions: dict[str, str], resume: bool) -> list[Chunk]:
+    def _earlier_chunks(self, plan: Plan, versions: dict[str, str], resume: bool) -> list[Chunk]:
         self._file.seek(0)
         content = self._file.read()
         if not _JOURNAL_START.startswith(content[: len(_JOURNAL_START)]):
@@ -133,10 +134,12 @@ class Journal:
         return stored.chunks
 
     def _append(self, data: dict[str, Any]) -> None:
-        line = memoryview(json.dumps(data, separators=(",", ":")).encode() + b"\n")
+        line = json.dumps(data, separators=(",", ":")) + "\n"
+        unwritten = memoryview(line.encode())
         try:
-            while line:
-                line = line[self._file.write(line) :]
+            while unwritten:
+                written = self._file.write(unwritten)
+                unwritten = unwritten[written:]
             os.fsync(self._file.fileno())
         except OSError as fault:
             cause = f"{fault.strerror}; the finished games are kept, and --resume goes on from them"

@@ -28,22 +28,16 @@ def lines(result: Analysis) -> Iterator[str]:
         for each in plan.settings
     ]
     for record in result.records():
-        empty = [None] * (seats - len(record.agents))
-        yield _line(
-            [
-                *(getattr(record, name) for name in _GAME),
-                *(
-                    each
-                    for values in (record.agents, record.wins, record.scores)
-                    for each in (*values, *empty)
-                ),
-                *(record.figures[name] for name in figures),
-                *origins[plan.cells[record.cell].setting],
-                # In hexadecimal, because a spreadsheet would round a 64-bit number.
-                hex(int(deals.deal_keys[record.deal]) % 2**64),
-                " ".join(map(str, record.actions)),
-            ]
-        )
+        empty_seats = [None] * (seats - len(record.agents))
+        row = [getattr(record, name) for name in _GAME]
+        for values in (record.agents, record.wins, record.scores):
+            row += [*values, *empty_seats]
+        row += [record.figures[name] for name in figures]
+        row += origins[plan.cells[record.cell].setting]
+        # In hexadecimal, because a spreadsheet would round a 64-bit number.
+        row.append(hex(int(deals.deal_keys[record.deal]) % 2**64))
+        row.append(" ".join(map(str, record.actions)))
+        yield _line(row)
 
 
 def _line(values: list[Any]) -> str:

@@ -38,14 +38,14 @@ def _provenance(result: Analysis) -> list[Section]:
     limit = "default" if plan.time_limit is None else f"{plan.time_limit:g} s"
     run = [["seed", str(plan.seed)], ["time limit", limit], *map(list, result.versions.items())]
     return [
-        Section("Agents", ["Name", "Loaded from", "Hash of its files"], agents, wordy=(0, 1, 2)),
-        Section("Games", ["Game", "Options", "Hash of the components"], games, wordy=(0, 1, 2)),
-        Section("Seed and versions", ["", ""], run, wordy=(0, 1)),
+        Section("Agents", ["Name", "Loaded from", "Hash of its files"], agents, text_columns=(0, 1, 2)),
+        Section("Games", ["Game", "Options", "Hash of the components"], games, text_columns=(0, 1, 2)),
+        Section("Seed and versions", ["", ""], run, text_columns=(0, 1)),
     ]
 
 
 def _section(section: Section) -> str:
-    kinds = ["words" if index in section.wordy else "figure" for index in range(len(section.columns))]
+    kinds = ["words" if index in section.text_columns else "figure" for index in range(len(section.columns))]
     head = "".join(
         f'<th class="{kind}">{_text(column)}</th>'
         for kind, column in zip(kinds, section.columns, strict=True)

@@ -44,7 +44,8 @@ def interval_plot(plot: Plot, title: str) -> str:
 
 def _ticks(plot: Plot) -> list[float]:
     values = [value for point in plot.points for value in point[1:] if value is not None]
-    low, high = min(values) - 1, max(values) + 1
+    low = min(values) - 1
+    high = max(values) + 1
     unit = 10 ** math.floor(math.log10((high - low) / 8))
     step = next(unit * factor for factor in (1, 2, 5, 10) if (high - low) / (unit * factor) <= 8)
     return [index * step for index in range(math.floor(low / step), math.ceil(high / step) + 1)]

@@ -36,19 +36,18 @@ class Section:
     # For a matrix: a share for each entry after a row's first.
     shading: list[list[float | None]] = field(default_factory=list)
     # The columns that hold words, not figures.
-    wordy: tuple[int, ...] = (0,)
+    text_columns: tuple[int, ...] = (0,)
 
 
 def headline(result: Analysis) -> str:
-    games = (
-        f"{result.games:,} games" if result.complete else f"{result.games:,} of {result.plan.games:,} games"
-    )
-    state = "" if result.complete else " (UNFINISHED)"
-    return f"{result.plan.title}: {games}{state}, seed {result.plan.seed}"
+    games = f"{result.games:,} games"
+    if not result.complete:
+        games = f"{result.games:,} of {result.plan.games:,} games (UNFINISHED)"
+    return f"{result.plan.title}: {games}, seed {result.plan.seed}"
 
 
 def sections(result: Analysis) -> list[Section]:
-    makers = (_standings, _cells, _ratings, _matrix, _comparisons, _seats, _figures, _timing, _mishaps)
+    makers = (_standings, _cells, _ratings, _matrix, _comparisons, _seats, _figures, _timing, _faults)
     return [section for make in makers for section in make(result) if section.rows]
 
 
@@ -74,11 +73,8 @@ def _standings(result: Analysis) -> Iterator[Section]:
     for each in result.plan.entrants:
         if each.tested and each.trained_against:
             notes.append(f"{each.name} trained against: {', '.join(each.trained_against)}.")
-    plot = Plot(
-        [_point(each.name, each) for each in agents],
-        True,
-        None if suite or len(shares) > 1 else min(shares, key=str),
-    )
+    common_fair_share = None if suite or len(shares) > 1 else agents[0].fair_share
+    plot = Plot([_point(each.name, each) for each in agents], reference=common_fair_share)
     rows = [list(row) for row in zip(*columns.values(), strict=True)]
     yield Section("Scores" if suite else "Win rates", list(columns), rows, "\n".join(notes), plot)
 
@@ -109,7 +105,9 @@ def _ratings(result: Analysis) -> Iterator[Section]:
         for each in rated
     ]
     note = "Elo scale: 400 points more make a seat ten times as likely to win."
-    yield Section("Ratings", ["Agent", "Rating", "95% interval"], rows, note, Plot(rated, False, 0))
+    yield Section(
+        "Ratings", ["Agent", "Rating", "95% interval"], rows, note, Plot(rated, shares=False, reference=0)
+    )
 
 
 def _matrix(result: Analysis) -> Iterator[Section]:
@@ -140,19 +138,18 @@ def _comparisons(result: Analysis) -> Iterator[Section]:
     ]
     note = f"In points of win rate{'' if result.plan.cooperative else ' per seat'}, on the same deals."
     yield Section(
-        "Deal by deal", ["Agents", "Difference", "95% interval", "Verdict"], rows, note, wordy=(0, 3)
+        "Deal by deal", ["Agents", "Difference", "95% interval", "Verdict"], rows, note, text_columns=(0, 3)
     )
 
 
 def _seats(result: Analysis) -> Iterator[Section]:
     if result.seats:
         seats = [f"Seat {seat}" for seat in range(len(result.seats))]
-        rows = [
-            [each.name, *(_rate(rate, "\n" if len(seats) > 2 else " ") for rate in each.by_seat)]
-            for each in result.agents
-        ]
-        rows.append(["(anyone)", *(_rate(rate, "\n" if len(seats) > 2 else " ") for rate in result.seats)])
-        plot = Plot([_point(*pair) for pair in zip(seats, result.seats, strict=True)], True, 1 / len(seats))
+        gap = "\n" if len(seats) > 2 else " "
+        rows = [[each.name, *(_rate(rate, gap) for rate in each.by_seat)] for each in result.agents]
+        rows.append(["(anyone)", *(_rate(rate, gap) for rate in result.seats)])
+        points = [_point(seat, rate) for seat, rate in zip(seats, result.seats, strict=True)]
+        plot = Plot(points, reference=1 / len(seats))
         yield Section("Win rate by seat", ["Agent", *seats], rows, plot=plot)
 
 
@@ -189,7 +186,7 @@ def _timing(result: Analysis) -> Iterator[Section]:
     yield Section("Thinking time", ["Agent", "Decisions", "Forced", "Per decision", "Per real choice"], rows)
 
 
-def _mishaps(result: Analysis) -> Iterator[Section]:
+def _faults(result: Analysis) -> Iterator[Section]:
     rows = [
         [each.agent, each.kind, f"{each.count:,}", f"game {each.game}: {each.cause}"]
         for each in result.forfeits
@@ -198,7 +195,7 @@ def _mishaps(result: Analysis) -> Iterator[Section]:
         f"{each.agent}, game {each.game}:\n{each.trace.rstrip()}" for each in result.forfeits if each.trace
     ]
     yield Section(
-        "Forfeits", ["Agent", "Kind", "Games", "The first"], rows, "\n".join(traces), wordy=(0, 1, 3)
+        "Forfeits", ["Agent", "Kind", "Games", "The first"], rows, "\n".join(traces), text_columns=(0, 1, 3)
     )
     rows = [[note, f"{count:,}"] for note, count in result.notes.items()]
     yield Section("Mishaps that cost no game", ["What happened", "Times"], rows)

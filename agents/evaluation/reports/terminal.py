@@ -75,7 +75,7 @@ def _table(section: Section) -> Table:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for index, column in enumerate(section.columns):
         table.add_column(
-            _text(column), justify="left" if index in section.wordy else "right", overflow="fold"
+            _text(column), justify="left" if index in section.text_columns else "right", overflow="fold"
         )
     for row in section.rows:
         table.add_row(*map(_text, row))

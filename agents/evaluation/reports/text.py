@@ -11,8 +11,10 @@ def printable(text: str) -> str:
 def percent(share: float | None) -> str:
     if share is None:
         return "-"
-    # Rounding must not turn one loss in thousands into a clean sweep.
-    return f"{min(max(share, 0.001), 0.999) if 0 < share < 1 else share:.1%}"
+    if 0 < share < 1:
+        # Rounding must not turn one loss in thousands into a clean sweep.
+        share = min(max(share, 0.001), 0.999)
+    return f"{share:.1%}"
 
 
 def span(interval: Interval) -> str:
@@ -22,5 +24,8 @@ def span(interval: Interval) -> str:
 def duration(seconds: float | None) -> str:
     if seconds is None:
         return "-"
-    scale, unit = (1, "s") if seconds >= 1 else (1e3, "ms") if seconds >= 1e-3 else (1e6, "us")
-    return f"{seconds * scale:.1f} {unit}"
+    if seconds >= 1:
+        return f"{seconds:.1f} s"
+    if seconds >= 1e-3:
+        return f"{seconds * 1e3:.1f} ms"
+    return f"{seconds * 1e6:.1f} us"

@@ -1,4 +1,4 @@
-"""From played games to findings."""
+"""Computes the statistics of a result from its games."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -12,13 +12,13 @@ import numpy as np
 from ..planning.plans import Plan
 from ..playing.chunks import Chunk
 from .confidence_intervals import mean_with_interval
-from .elo_ratings import ratings
+from .elo_ratings import elo_ratings
 from .findings import CellResult, Comparison, Forfeits, GameRecord, Rate, Standing, Timing
-from .win_rates import CellGames, Floats, seat_rate, share_by_deal, shared_deals, win_rate
+from .win_rates import CellGames, Floats, seat_win_rate, shared_deals, win_rate, win_share_by_deal
 
 
 class Analysis:
-    """The findings are computed when first asked for."""
+    """Played games with their statistics, each computed when first asked for. `Result` adds the files."""
 
     def __init__(self, plan: Plan, chunks: Sequence[Chunk], versions: dict[str, str]) -> None:
         self.plan = plan
@@ -27,61 +27,69 @@ class Analysis:
         self._names = [entrant.name for entrant in plan.entrants]
         # The number of each cell's first game.
         self._offsets = np.cumsum([0, *(cell.games for cell in plan.cells)]).tolist()
-        self._rivals = plan.kind in ("match", "tournament")
 
     @property
     def games(self) -> int:
+        """The number of games played."""
         return sum(map(len, self._chunks))
 
     @property
     def complete(self) -> bool:
+        """Whether all planned games were played. The journal of an interrupted evaluation has fewer."""
         return self.games == self.plan.games
 
     def records(self) -> Iterator[GameRecord]:
-        """Every game, in the order of their numbers."""
+        """Yields a record of every game, with its agents, outcome and moves, ordered by number."""
         for chunk in self._chunks:
             yield from self._records(chunk)
 
     @cached_property
     def agents(self) -> list[Standing]:
-        """In the order given."""
+        """Each agent's win rate, Elo rating and other statistics, in the order that they were given."""
         return [self._standing(entrant) for entrant in self.plan.tested]
 
     @cached_property
     def cells(self) -> list[CellResult]:
-        return [
-            CellResult(
-                tally.cell.label,
-                [self._names[entrant] for entrant in tally.cell.seats],
-                **vars(win_rate([[tally]], tally.cell.seats[0])),
-            )
-            for tally in self._tallies
-        ]
+        """The win rate of each line-up's first agent. In a suite, each agent has an entry for each cell."""
+        results = []
+        for played in self._cell_games:
+            names = [self._names[entrant] for entrant in played.cell.seats]
+            rate = win_rate([[played]], played.cell.seats[0])
+            results.append(CellResult(played.cell.label, names, rate.games, rate.win_rate, rate.interval))
+        return results
 
     @cached_property
     def comparisons(self) -> list[Comparison]:
-        return [self._comparison(*pair) for pair in combinations(self.plan.tested, 2)]
+        """A paired comparison of each two agents: the difference of their win rates, on the same deals."""
+        return [self._paired_comparison(*pair) for pair in combinations(self.plan.tested, 2)]
 
     @cached_property
     def matrix(self) -> list[list[Rate | None]]:
-        """The row agent's win rate, from one seat, at tables with the column agent: as rival or partner."""
-        if not self._rivals and self.plan.kind != "cross-play":
+        """The row agent's win rate, from one seat, at tables with the column agent: as opponent or partner.
+
+        Rows and columns are in the order of `agents`. An entry is None if the row agent never has exactly one
+        seat at such a table. The diagonal is None, except in cross-play, where it is the agent's own team.
+        The matrix is empty for a suite, and for teams without cross-play.
+        """
+        if not self._agents_compete and self.plan.kind != "cross-play":
             return []
-        return [[self._meeting(row, column) for column in self.plan.tested] for row in self.plan.tested]
+        return [[self._head_to_head(row, column) for column in self.plan.tested] for row in self.plan.tested]
 
     @cached_property
     def seats(self) -> list[Rate]:
-        """Each seat's win rate, whoever sits there."""
-        return [seat_rate(self._tallies, seat) for seat in self._rated_seats]
+        """Each seat's win rate, whoever sits there. It is empty unless the agents play against each other."""
+        return [seat_win_rate(self._cell_games, seat) for seat in self._rated_seats]
 
     @cached_property
     def forfeits(self) -> list[Forfeits]:
+        """The games that agents lost through a fault, with an entry for each agent and kind of fault."""
         examples: dict[tuple[int, str], Forfeits] = {}
         counts: Counter[tuple[int, str]] = Counter()
         for chunk in self._chunks:
             for row, fault in chunk.faults.items():
-                entrant = int(self.plan.cells[chunk.cell].seating(chunk.numbers[[row]])[0, fault.seat])
-                number = self._offsets[chunk.cell] + chunk.first + row
+                seating = self.plan.cells[chunk.cell].seating(chunk.numbers[[row]])
+                entrant = int(seating[0, fault.seat])
+                number = self._first_number(chunk) + row
                 example = Forfeits(self._names[entrant], fault.kind, 0, number, fault.cause, fault.trace)
                 examples.setdefault((entrant, fault.kind), example)
                 counts[entrant, fault.kind] += 1
@@ -89,36 +97,43 @@ class Analysis:
 
     @cached_property
     def timing(self) -> list[Timing]:
+        """Each agent's thinking time, followed by that of the players that a suite brings along."""
         totals = np.zeros((len(self._names), 3))
         for chunk in self._chunks:
             for entrant, *effort in chunk.effort:
                 totals[entrant] += effort
-        return [
-            Timing(name, time, int(moves), int(choices), _ratio(time, moves), _ratio(time, choices))
-            for name, (time, moves, choices) in zip(self._names, totals.tolist(), strict=True)
-        ]
+        timings = []
+        for name, (seconds, decisions, choices) in zip(self._names, totals.tolist(), strict=True):
+            per_decision = _ratio(seconds, decisions)
+            per_choice = _ratio(seconds, choices)
+            timings.append(Timing(name, seconds, int(decisions), int(choices), per_decision, per_choice))
+        return timings
 
     @cached_property
     def notes(self) -> dict[str, int]:
-        """Mishaps that cost no game, with how often each happened."""
+        """Incidents that cost no game, such as a lost worker, with how often each happened."""
         return dict(Counter(note for chunk in self._chunks for note in chunk.notes))
+
+    def _first_number(self, chunk: Chunk) -> int:
+        """The number of a chunk's first game, in the whole evaluation."""
+        return self._offsets[chunk.cell] + chunk.first
 
     def _records(self, chunk: Chunk) -> list[GameRecord]:
         cell = self.plan.cells[chunk.cell]
+        seatings = cell.seating(chunk.numbers)
         records = []
-        for row, (seating, actions) in enumerate(
-            zip(cell.seating(chunk.numbers), chunk.actions(), strict=True)
-        ):
+        for row, actions in enumerate(chunk.actions()):
             fault = chunk.faults.get(row)
+            ending = "truncated" if chunk.truncated[row] else "finished"
             records.append(
                 GameRecord(
-                    number=self._offsets[chunk.cell] + chunk.first + row,
+                    number=self._first_number(chunk) + row,
                     cell=chunk.cell,
                     deal=cell.deal_of(chunk.first + row),
-                    agents=[self._names[entrant] for entrant in seating],
+                    agents=[self._names[entrant] for entrant in seatings[row]],
                     wins=chunk.wins[row].tolist(),
                     scores=chunk.scores[row].tolist(),
-                    ending="forfeited" if fault else "truncated" if chunk.truncated[row] else "finished",
+                    ending="forfeited" if fault else ending,
                     forfeit_seat=fault.seat if fault else None,
                     forfeit_cause=f"{fault.kind}: {fault.cause}" if fault else None,
                     figures={name: float(values[row]) for name, values in chunk.figures.items()},
@@ -128,92 +143,116 @@ class Analysis:
         return records
 
     @cached_property
-    def _tallies(self) -> list[CellGames]:
+    def _cell_games(self) -> list[CellGames]:
         by_cell: list[list[Chunk]] = [[] for _ in self.plan.cells]
         for chunk in self._chunks:
             by_cell[chunk.cell].append(chunk)
         return [CellGames(self.plan, index, chunks) for index, chunks in enumerate(by_cell)]
 
     @property
-    def _rated_seats(self) -> range:
-        return range(len(self.plan.cells[0].seats) if self._rivals else 0)
+    def _agents_compete(self) -> bool:
+        return self.plan.kind in ("match", "tournament")
 
-    def _own(self, entrant: int) -> list[CellGames]:
+    @property
+    def _rated_seats(self) -> range:
+        return range(len(self.plan.cells[0].seats) if self._agents_compete else 0)
+
+    def _own_cells(self, entrant: int) -> list[CellGames]:
         """The cells that make up its win rate. In cross-play that is its own team alone."""
         if self.plan.kind == "cross-play":
-            return [tally for tally in self._tallies if set(tally.cell.seats) == {entrant}]
-        return [tally for tally in self._tallies if tally.seats_of(entrant)]
+            return [played for played in self._cell_games if set(played.cell.seats) == {entrant}]
+        return [played for played in self._cell_games if played.seats_of(entrant)]
 
     def _strata(self, entrant: int) -> list[list[CellGames]]:
-        own = self._own(entrant)
-        return [[tally] for tally in own] if self.plan.kind == "suite" else [own]
+        """Its cells, grouped by their deals. Only in a suite does each cell have deals of its own."""
+        own = self._own_cells(entrant)
+        return [[played] for played in own] if self.plan.kind == "suite" else [own]
 
     def _standing(self, entrant: int) -> Standing:
-        own = self._own(entrant)
+        own = self._own_cells(entrant)
         name = self._names[entrant]
-        shares = [tally.seats_of(entrant) / len(tally.cell.seats) for tally in own]
-        scores = [tally.scores[(tally.seating == entrant) & tally.played_out[:, None]] for tally in own]
-        guest = [each for each in self._tallies if each.seats_of(entrant) == 1]
+        rate = win_rate(self._strata(entrant), entrant)
+        seat_shares = [played.seats_of(entrant) / len(played.cell.seats) for played in own]
+        scores = [played.scores[(played.seating == entrant) & played.played_out[:, None]] for played in own]
+        played_out = [played.played_out for played in own]
+        lost = [played.played_out & (played.won(entrant) == 0) for played in own]
+        in_one_seat = [played for played in self._cell_games if played.seats_of(entrant) == 1]
+        rating, rating_interval = self._rating(entrant)
         return Standing(
             name=name,
-            **vars(win_rate(self._strata(entrant), entrant)),
-            fair_share=None if self.plan.cooperative else float(np.mean(shares)),
-            truncated=sum(tally.truncated for tally in own),
+            games=rate.games,
+            win_rate=rate.win_rate,
+            interval=rate.interval,
+            fair_share=None if self.plan.cooperative else float(np.mean(seat_shares)),
+            truncated=sum(played.truncated for played in own),
             forfeits=sum(each.count for each in self.forfeits if each.agent == name),
             trained_against=self.plan.entrants[entrant].trained_against,
             mean_score=_mean(scores),
-            figures=self._figures(own, [tally.played_out for tally in own]),
-            figures_when_lost=self._figures(
-                own, [each.played_out & (each.won(entrant) == 0) for each in own]
-            ),
-            by_seat=[seat_rate(own, seat, entrant) for seat in self._rated_seats],
-            with_others=win_rate([guest], entrant) if self.plan.kind == "cross-play" else None,
-            **self._rating(entrant),
+            figures=self._mean_figures(own, played_out),
+            figures_when_lost=self._mean_figures(own, lost),
+            by_seat=[seat_win_rate(own, seat, entrant) for seat in self._rated_seats],
+            with_others=win_rate([in_one_seat], entrant) if self.plan.kind == "cross-play" else None,
+            rating=rating,
+            rating_interval=rating_interval,
         )
 
-    def _figures(self, tallies: Sequence[CellGames], chosen: Sequence[Any]) -> dict[str, float]:
+    def _mean_figures(self, cells: Sequence[CellGames], masks: Sequence[Any]) -> dict[str, float]:
+        """The means of `Position.summary()`, over the games that each cell's mask selects."""
         names = self._chunks[0].figures if self._chunks else {}
-        means = {
-            name: _mean([tally.figure(name)[rows] for tally, rows in zip(tallies, chosen, strict=True)])
-            for name in names
-        }
-        return {name: mean for name, mean in means.items() if mean is not None}
+        means = {}
+        for name in names:
+            mean = _mean([played.figure(name)[mask] for played, mask in zip(cells, masks, strict=True)])
+            if mean is not None:
+                means[name] = mean
+        return means
 
-    def _rating(self, entrant: int) -> dict[str, Any]:
+    def _rating(self, entrant: int) -> tuple[float | None, tuple[float | None, float | None] | None]:
         if self._ratings is None:
-            return {"rating": None, "rating_interval": None}
-        fitted, intervals = self._ratings
-        ends = tuple(round(end, 1) if np.isfinite(end) else None for end in intervals[entrant].tolist())
-        return {"rating": round(float(fitted[entrant]), 1), "rating_interval": ends}
+            return None, None
+        ratings, intervals = self._ratings
+        low, high = intervals[entrant]
+        return _rounded(ratings[entrant]), (_rounded(low), _rounded(high))
 
     @cached_property
     def _ratings(self) -> tuple[Floats, Floats] | None:
-        if not self._rivals or not len(deals := shared_deals(self._tallies)):
+        if not self._agents_compete:
             return None
-        seats = np.array([[tally.seats_of(each) for each in self.plan.tested] for tally in self._tallies])
-        wins = [
-            self._tallies[cell].by_deal(self._tallies[cell].won(entrant), deals)
-            for cell, entrant in np.argwhere(seats)
-        ]
-        return ratings(np.stack(wins, axis=1), seats, self.plan.anchor)
+        cells = self._cell_games
+        deals = shared_deals(cells)
+        if not len(deals):
+            return None
+        seats = np.array([[played.seats_of(entrant) for entrant in self.plan.tested] for played in cells])
+        wins = [cells[cell].by_deal(cells[cell].won(entrant), deals) for cell, entrant in np.argwhere(seats)]
+        return elo_ratings(np.stack(wins, axis=1), seats, self.plan.anchor)
 
-    def _comparison(self, first: int, second: int) -> Comparison:
-        differences = list(self._differences(first, second))
+    def _paired_comparison(self, first: int, second: int) -> Comparison:
+        differences = list(self._paired_differences(first, second))
+        deals = sum(map(len, differences))
         difference, (low, high) = mean_with_interval(differences, low=-1)
-        names = self._names[first], self._names[second]
-        better = names[0] if low > 0 else names[1] if high < 0 else None
-        return Comparison(*names, sum(map(len, differences)), difference, (low, high), better)
+        better = None
+        if low > 0:
+            better = self._names[first]
+        elif high < 0:
+            better = self._names[second]
+        return Comparison(self._names[first], self._names[second], deals, difference, (low, high), better)
 
-    def _differences(self, first: int, second: int) -> Iterator[Floats]:
-        for ours, theirs in zip(self._strata(first), self._strata(second), strict=True):
-            deals = shared_deals([*ours, *theirs])
-            yield share_by_deal(ours, first, deals, True) - share_by_deal(theirs, second, deals, True)
+    def _paired_differences(self, first: int, second: int) -> Iterator[Floats]:
+        """For each stratum: the difference of the two win rates on each deal."""
+        for first_cells, second_cells in zip(self._strata(first), self._strata(second), strict=True):
+            deals = shared_deals([*first_cells, *second_cells])
+            first_shares = win_share_by_deal(first_cells, first, deals, per_seat=True)
+            second_shares = win_share_by_deal(second_cells, second, deals, per_seat=True)
+            yield first_shares - second_shares
 
-    def _meeting(self, row: int, column: int) -> Rate | None:
+    def _head_to_head(self, row: int, column: int) -> Rate | None:
         if row == column:
-            return None if self._rivals else win_rate([self._own(row)], row)
-        tallies = [each for each in self._tallies if each.seats_of(row) == 1 and each.seats_of(column)]
-        return win_rate([tallies], row) if tallies else None
+            return None if self._agents_compete else win_rate([self._own_cells(row)], row)
+        cells = [each for each in self._cell_games if each.seats_of(row) == 1 and each.seats_of(column)]
+        return win_rate([cells], row) if cells else None
+
+
+def _rounded(rating: float) -> float | None:
+    return round(float(rating), 1) if np.isfinite(rating) else None
 
 
 def _ratio(total: float, count: float) -> float | None:
@@ -221,4 +260,5 @@ def _ratio(total: float, count: float) -> float | None:
 
 
 def _mean(parts: Sequence[Floats]) -> float | None:
-    return _ratio(float(sum(part.sum() for part in parts)), sum(map(len, parts)))
+    total = float(sum(part.sum() for part in parts))
+    return _ratio(total, sum(map(len, parts)))

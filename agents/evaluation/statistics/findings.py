@@ -1,4 +1,4 @@
-"""What a result holds. The field names are the keys of its JSON."""
+"""The records that a result is made of. Their field names are the keys of its JSON."""
 
 from dataclasses import dataclass
 
@@ -7,7 +7,13 @@ from .confidence_intervals import Interval
 
 @dataclass(frozen=True)
 class Rate:
-    """`win_rate` is None until a game has been played."""
+    """A win rate with its confidence interval.
+
+    Attributes:
+        games: The number of games behind it.
+        win_rate: The share of those games won, from 0 to 1. It is None until a game has been played.
+        interval: The low and high end of its 95% confidence interval.
+    """
 
     games: int
     win_rate: float | None
@@ -16,31 +22,57 @@ class Rate:
 
 @dataclass(frozen=True)
 class Standing:
+    """One agent's statistics.
+
+    Attributes:
+        name: The agent's name. A repeated name gets a number, as in "greedy#2".
+        games: The number of games behind its win rate. In cross-play these are its own team's games.
+        win_rate: The share of its games that one of its seats won; a shared win counts as its share. In a
+            suite it is the mean over the cells. It is None until a game has been played.
+        interval: The low and high end of the win rate's 95% confidence interval.
+        fair_share: The win rate that it would have among equals. It is None in a cooperative game.
+        truncated: How many of its games were cut off at the game's limit of turns or rounds.
+        forfeits: How many games it lost through a fault of its own.
+        trained_against: The names of its opponents in training, if it records them.
+        mean_score: The mean final score of its seats, in games without a forfeit. None if there are none.
+        figures: The means of `Position.summary()` at the end of its games without a forfeit.
+        figures_when_lost: The same means, over only the games that it lost.
+        by_seat: Its win rate from each seat. It is empty unless the agents play against each other.
+        with_others: In cross-play, the win rate of teams in which it has one seat. Otherwise None.
+        rating: Its Elo rating by the Bradley-Terry model, with the anchor at 0. It is None unless the agents
+            play against each other.
+        rating_interval: The rating's 95% bootstrap interval, or None without a rating. An end is None if
+            the games set no bound on that side.
+    """
+
     name: str
     games: int
-    # The share of its games that one of its seats won; for a suite, the mean over the cells.
     win_rate: float | None
     interval: Interval
-    # What it would win among equals. None in a cooperative game.
     fair_share: float | None
     truncated: int
     forfeits: int
     trained_against: tuple[str, ...]
     mean_score: float | None
-    # The means of `Position.summary()`, over all games that were played out and over those that it lost.
     figures: dict[str, float]
     figures_when_lost: dict[str, float]
     by_seat: list[Rate]
-    # In cross-play: as one seat among the other agents.
     with_others: Rate | None
-    # Where agents play each other. An end of the interval is None if the games set no bound.
     rating: float | None
     rating_interval: tuple[float | None, float | None] | None
 
 
 @dataclass(frozen=True)
 class CellResult:
-    """The win rate of the line-up's first agent."""
+    """The result of one cell: one line-up of agents, on one run of deals.
+
+    Attributes:
+        label: What sets a suite's cell apart, such as "against greedy-v0". It is empty outside a suite.
+        agents: The names of the agents by seat, before the seats rotate.
+        games: The number of games played.
+        win_rate: The win rate of the first of `agents`. It is None until a game has been played.
+        interval: The low and high end of its 95% confidence interval.
+    """
 
     label: str
     agents: list[str]
@@ -51,20 +83,38 @@ class CellResult:
 
 @dataclass(frozen=True)
 class Comparison:
-    """The first agent's win rate per seat less the second's, deal by deal."""
+    """A paired comparison of two agents, on the deals that both played.
+
+    Attributes:
+        first: One agent's name.
+        second: The other agent's name.
+        deals: The number of deals compared.
+        difference: The first agent's win rate per seat less the second's, from -1 to 1. In a cooperative game
+            it compares their teams' win rates. It is None until both have finished a deal.
+        interval: The low and high end of the difference's 95% confidence interval.
+        better: The name of the better agent, or None if the interval includes 0.
+    """
 
     first: str
     second: str
     deals: int
     difference: float | None
     interval: Interval
-    # None if the two cannot be told apart.
     better: str | None
 
 
 @dataclass(frozen=True)
 class Forfeits:
-    """An agent's forfeits of one kind, with the first of them as an example."""
+    """An agent's forfeits of one kind, with the first of them as an example.
+
+    Attributes:
+        agent: The agent's name.
+        kind: "error", "illegal action", "time-out" or "crash".
+        count: How many games it forfeited in this way.
+        game: The number of the first such game, for `Result.replay`.
+        cause: What went wrong in that game.
+        trace: The last frames of the traceback, if the agent raised an error. Otherwise it is empty.
+    """
 
     agent: str
     kind: str
@@ -76,7 +126,16 @@ class Forfeits:
 
 @dataclass(frozen=True)
 class Timing:
-    """A choice is a decision with more than one legal action. All of the time is charged to choices."""
+    """An agent's thinking time, as wall time without compiling.
+
+    Attributes:
+        agent: The agent's name.
+        seconds: The time that all its decisions took.
+        decisions: How often it was asked for an action.
+        choices: How many of those decisions had more than one legal action.
+        seconds_per_decision: `seconds` divided by `decisions`, or None if there were none.
+        seconds_per_choice: `seconds` divided by `choices`, or None if there were none.
+    """
 
     agent: str
     seconds: float
@@ -88,7 +147,21 @@ class Timing:
 
 @dataclass(frozen=True)
 class GameRecord:
-    """`agents`, `wins` and `scores` are by seat."""
+    """One game of an evaluation.
+
+    Attributes:
+        number: The game's number in the whole evaluation, which `Result.replay` takes.
+        cell: The index of its line-up in `Result.cells`.
+        deal: The number of its deal. Within one seed and game, the same number gives the same deal.
+        agents: The agents' names, by seat.
+        wins: Each seat's share of the win. In a cooperative game all seats have 1, or all have 0.
+        scores: Each seat's score at the end.
+        ending: "finished", "truncated" or "forfeited".
+        forfeit_seat: The seat that forfeited, or None.
+        forfeit_cause: The kind and the cause of the forfeit, or None.
+        figures: `Position.summary()` at the end.
+        actions: The ids of the actions played, in order.
+    """
 
     number: int
     cell: int
@@ -96,7 +169,6 @@ class GameRecord:
     agents: list[str]
     wins: list[float]
     scores: list[float]
-    # "finished", "truncated" or "forfeited".
     ending: str
     forfeit_seat: int | None
     forfeit_cause: str | None

@@ -14,7 +14,13 @@ Floats = NDArray[np.float64]
 
 
 class CellGames:
-    """The finished games of one cell, a row for each, in order."""
+    """The finished games of one cell, a row for each, in order.
+
+    Attributes:
+        seating: The entrant in each seat of each game.
+        deals: The finished deals, in order.
+        played_out: Whether each game ended without a forfeit.
+    """
 
     def __init__(self, plan: Plan, index: int, chunks: Sequence[Chunk]) -> None:
         self.cell = plan.cells[index]
@@ -34,8 +40,11 @@ class CellGames:
         return self.cell.seats.count(entrant)
 
     def won(self, entrant: int) -> Floats:
-        """Its share of each game."""
-        return self.wins[:, 0] if self.cooperative else (self.wins * (self.seating == entrant)).sum(axis=1)
+        """The entrant's share of the win in each game."""
+        if self.cooperative:
+            return self.wins[:, 0]
+        own_seats = self.seating == entrant
+        return (self.wins * own_seats).sum(axis=1)
 
     def by_deal(self, by_game: NDArray[np.generic], deals: NDArray[np.int64]) -> Floats:
         """The sums over each of these deals' games."""
@@ -46,41 +55,47 @@ class CellGames:
         return np.concatenate([np.zeros(0), *(chunk.figures[name] for chunk in self.chunks)])
 
 
-def shared_deals(tallies: Sequence[CellGames]) -> NDArray[np.int64]:
+def shared_deals(cells: Sequence[CellGames]) -> NDArray[np.int64]:
     """The deals that all of these cells have finished."""
-    deals = tallies[0].deals
-    for tally in tallies[1:]:
-        deals = np.intersect1d(deals, tally.deals, assume_unique=True)
+    deals = cells[0].deals
+    for played in cells[1:]:
+        deals = np.intersect1d(deals, played.deals, assume_unique=True)
     return deals
 
 
-def share_by_deal(
-    tallies: Sequence[CellGames], entrant: int, deals: NDArray[np.int64], per_seat: bool = False
+def win_share_by_deal(
+    cells: Sequence[CellGames], entrant: int, deals: NDArray[np.int64], per_seat: bool = False
 ) -> Floats:
-    wins = sum(tally.by_deal(tally.won(entrant), deals) for tally in tallies)
-    chances = sum(
-        tally.cell.rotations * (tally.seats_of(entrant) if per_seat and not tally.cooperative else 1)
-        for tally in tallies
-    )
-    return np.asarray(wins) / chances
+    """The entrant's win rate on each of these deals, for all its seats together or `per_seat`."""
+    wins = np.zeros(len(deals))
+    attempts = 0
+    for played in cells:
+        seats = played.seats_of(entrant) if per_seat and not played.cooperative else 1
+        wins += played.by_deal(played.won(entrant), deals)
+        attempts += played.cell.rotations * seats
+    return wins / attempts
 
 
 def win_rate(strata: Sequence[Sequence[CellGames]], entrant: int) -> Rate:
-    """The cells of a stratum play the same deals, and no two strata do."""
-    deals = [shared_deals(tallies) for tallies in strata]
-    games = sum(
-        len(own) * each.cell.rotations for own, tallies in zip(deals, strata, strict=True) for each in tallies
-    )
-    shares = [share_by_deal(tallies, entrant, own) for own, tallies in zip(deals, strata, strict=True)]
-    return Rate(games, *mean_with_interval(shares))
+    """The mean win rate over strata. The cells of a stratum play the same deals, and no two strata do."""
+    games = 0
+    shares = []
+    for cells in strata:
+        deals = shared_deals(cells)
+        games += len(deals) * sum(played.cell.rotations for played in cells)
+        shares.append(win_share_by_deal(cells, entrant, deals))
+    mean, interval = mean_with_interval(shares)
+    return Rate(games, mean, interval)
 
 
-def seat_rate(tallies: Sequence[CellGames], seat: int, entrant: int | None = None) -> Rate:
+def seat_win_rate(cells: Sequence[CellGames], seat: int, entrant: int | None = None) -> Rate:
     """The win rate of a seat, whoever sits there or only with this entrant in it."""
-    deals = shared_deals(tallies)
-    wins, games = np.zeros((2, len(deals)))
-    for tally in tallies:
-        there = np.full(len(tally.wins), True) if entrant is None else tally.seating[:, seat] == entrant
-        wins += tally.by_deal(tally.wins[:, seat] * there, deals)
-        games += tally.by_deal(there, deals)
-    return Rate(int(games.sum()), *mean_with_interval([wins / games]))
+    deals = shared_deals(cells)
+    wins = np.zeros(len(deals))
+    games = np.zeros(len(deals))
+    for played in cells:
+        counted = np.full(len(played.wins), True) if entrant is None else played.seating[:, seat] == entrant
+        wins += played.by_deal(played.wins[:, seat] * counted, deals)
+        games += played.by_deal(counted, deals)
+    mean, interval = mean_with_interval([wins / games])
+    return Rate(int(games.sum()), mean, interval)
