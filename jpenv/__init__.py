@@ -10,8 +10,8 @@ from .core.batches import Batch, batch, batch_from
 from .core.encoders import Encoder
 from .core.function_encoders import FunctionEncoder
 from .core.games import Game, game
+from .core.options import GameOptions, PartsOptions, WorldOptions
 from .core.position import Position
-from .core.replays import Replay
 from .core.states import Move
 from .core.steps import Final, Step
 from .core.views import View, Views
@@ -26,6 +26,7 @@ from .errors import (
 )
 from .moved import MOVES as _MOVES
 from .moved import redirect as _redirect
+from .replays import Replay
 
 __version__ = "0.1.0"
 
@@ -38,17 +39,20 @@ __all__ = [
     "Final",
     "FunctionEncoder",
     "Game",
+    "GameOptions",
     "IllegalActionError",
     "InputError",
     "MissingExtraError",
     "Move",
     "OptionError",
+    "PartsOptions",
     "Position",
     "PositionError",
     "Replay",
     "Step",
     "View",
     "Views",
+    "WorldOptions",
     "batch",
     "batch_from",
     "env",

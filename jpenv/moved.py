@@ -27,6 +27,7 @@ def redirect(moves: Mapping[str, Mapping[str, str]]) -> None:
 
 
 MOVES = {
+    "jpenv.core.replays": {"Replay": "jpenv.replays:Replay"},
     "jpenv.core.tables": {
         "Player": "jpenv.core.seating:Player",
         "Table": "jpenv.core.seating:Table",

@@ -30,11 +30,11 @@ MEMBERS = {
     "action_mask observe state render picture apply key copy resample view to_dict from_dict save load",
     "Move": "seat action",
     "Batch": "game num_envs seat done reset step advance current random_actions action_mask observe state "
-    "scores outcomes position gather resample assign",
+    "scores outcomes position gather resample assign views",
     "Step": "observation action_mask seat reward terminated truncated final",
     "Final": "indices outcomes scores observations position",
     "View": "game seat observation observe action_mask legal_actions history rng resample render picture",
-    "Views": "observation action_mask",
+    "Views": "observation action_mask seats observe",
     "Picture": "svg array save",
     "Replay": "game names note actions start end positions of from_deal to_dict from_dict save load",
     "Result": "agents comparisons matrix seats cells forfeits timing notes games complete versions records "

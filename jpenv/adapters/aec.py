@@ -7,13 +7,14 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 from pettingzoo import AECEnv
+from typing_extensions import Unpack
 
 from ..compiled.common import draw_actions
 from ..compiled.engine import ILLEGAL
 from ..compiled.header import Status
 from ..core.encoders import CompiledEncoder
-from ..core.games import Game
-from ..core.games import game as make_game
+from ..core.games import Game, make_game
+from ..core.options import GameOptions
 from ..core.position import Position
 from ..core.seeds import Stream, derived, keys
 from ..errors import IllegalActionError, OptionError, unknown
@@ -35,7 +36,13 @@ class _NeedsReset:
 
 
 class Env(AECEnv):
-    """Build one with `jpenv.env`."""
+    """A PettingZoo AEC env, in which the seats act in turn. Build one with `jpenv.env`.
+
+    Attributes:
+        game: The `Game` that is being played.
+        position: The game as it stands, not a copy.
+        agent_selection: The agent that steps next.
+    """
 
     position: Position = _NeedsReset()  # type: ignore[assignment]
     agent_selection: str = _NeedsReset()  # type: ignore[assignment]
@@ -55,7 +62,8 @@ class Env(AECEnv):
         self._no_rewards = dict.fromkeys(self.possible_agents, 0.0)
         self._reward = np.empty(game.players)
         self._keys: tuple[NDArray[np.int64], NDArray[np.int64]] | None = None
-        self._episode = self._draws = 0
+        self._episode = 0
+        self._draws = 0
         self._over = True
         # The agents whose latest action `on_illegal="random"` replaced.
         self._replaced: set[str] = set()
@@ -79,19 +87,36 @@ class Env(AECEnv):
             self._observe = game.engine.observe_one(encoder.write).run
 
     def observation_space(self, agent: str) -> spaces.Dict:
+        """A Dict space with the keys "observation" and "action_mask".
+
+        Args:
+            agent: An agent's name, such as "player_0".
+        """
         return self.observation_spaces[agent]
 
     def action_space(self, agent: str) -> spaces.Discrete:
+        """The Discrete space of all action ids, legal or not.
+
+        Args:
+            agent: An agent's name, such as "player_0".
+        """
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: Mapping[str, Any] | None = None) -> None:
-        """Without a seed it goes on to the next deal. `options={"position": p}` starts from a copy of p."""
+        """Starts a new game.
+
+        Args:
+            seed: It decides the deal and all later chance. Without one, the env takes the next deal of its
+                last seed.
+            options: `{"position": p}` starts from a copy of the position p. Other keys are ignored.
+        """
         start = start_position(self.game, options)
         if seed is None and self._keys:
             self._episode += 1
         else:
             self._keys = keys(seed, Stream.DEALS), keys(seed, Stream.RANDOM_ACTIONS)
-            self._episode = self._draws = 0
+            self._episode = 0
+            self._draws = 0
         self.position = start or self.game.deal(self._keys[0], self._episode)
         self.agents = list(self.possible_agents)
         self.agent_selection = self.agents[self.position.seat]
@@ -106,6 +131,11 @@ class Env(AECEnv):
             self.render()
 
     def step(self, action: Any) -> None:
+        """Plays an action for the selected agent.
+
+        Args:
+            action: The action's id or name. Once the game is over, each agent steps with None.
+        """
         if self._over:
             self._retire(action)
             return
@@ -168,6 +198,11 @@ class Env(AECEnv):
             self.agent_selection = self.agents[0]
 
     def observe(self, agent: str) -> dict[str, Any]:
+        """What an agent knows, as a dict with the keys "observation" and "action_mask".
+
+        Args:
+            agent: An agent's name, such as "player_0".
+        """
         if agent not in self._seats:
             raise OptionError(unknown("agent", agent, self.possible_agents))
         seat = self._seats[agent]
@@ -180,6 +215,11 @@ class Env(AECEnv):
         return {"observation": observation, "action_mask": mask}
 
     def last(self, observe: bool = True) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+        """The selected agent's observation, reward since its last move, termination, truncation and info.
+
+        Args:
+            observe: If False, the observation is None, which saves its time.
+        """
         agent = self.agent_selection
         seen = self.observe(agent) if observe else None
         info = self._info(agent, seen["action_mask"] if seen else None)
@@ -196,6 +236,7 @@ class Env(AECEnv):
 
     @property
     def infos(self) -> dict[str, dict[str, Any]]:
+        """Each agent's info: its "action_mask", and with `on_illegal="random"` also "illegal_action"."""
         if len(self._infos) < len(self.agents):
             self._infos = {agent: self._info(agent, None) for agent in self.agents}
         return self._infos
@@ -205,6 +246,11 @@ class Env(AECEnv):
         self._infos = infos
 
     def agent_iter(self, max_iter: int = 2**63) -> Iterator[str]:
+        """Yields the selected agent before each step, until all have left the game.
+
+        Args:
+            max_iter: The most steps to yield.
+        """
         for _ in range(max_iter):
             agent = self.agent_selection
             if not self.agents:
@@ -212,15 +258,19 @@ class Env(AECEnv):
             yield agent
 
     def action_masks(self) -> NDArray[np.int8]:
+        """The int8 mask of the mover's legal actions."""
         return self.position.action_mask()
 
     def state(self) -> NDArray[np.int8]:
+        """The whole position, hidden parts included, for centralised critics."""
         return self.position.state()
 
     def render(self) -> Any:
+        """Shows what the mover knows, in the form that `render_mode` names."""
         return render(self.position, self.render_mode)
 
     def close(self) -> None:
+        """Closes the window of the "human" render mode."""
         close_window(self.render_mode)
 
     def __getstate__(self) -> dict[str, Any]:
@@ -232,7 +282,19 @@ class Env(AECEnv):
 
 
 def env(
-    name: str | Game, /, *, render_mode: str | None = None, on_illegal: str = "raise", **options: Any
+    name: str | Game,
+    /,
+    *,
+    render_mode: str | None = None,
+    on_illegal: str = "raise",
+    **options: Unpack[GameOptions],
 ) -> Env:
-    """A PettingZoo AEC env. With `on_illegal="random"`, a seeded legal action replaces an illegal one."""
-    return Env(make_game(name, **options), render_mode, on_illegal)
+    """Builds a PettingZoo AEC env, in which the seats act in turn.
+
+    Args:
+        name: A game's name, such as "parts" or "world", or a `Game`.
+        render_mode: What `render` gives: "ansi" for text, "rgb_array" for pixels, or "human" for a window.
+        on_illegal: "raise" refuses an illegal action. "random" plays a seeded legal action in its place.
+        **options: The game's options, `observation` and `reward`, as for `jpenv.game`.
+    """
+    return Env(make_game(name, options), render_mode, on_illegal)

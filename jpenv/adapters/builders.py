@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from ..core.games import Game
-from ..core.games import game as make_game
+from typing_extensions import Unpack
+
+from ..core.games import Game, make_game
+from ..core.options import GameOptions
 from ..errors import needs_extra
 from .solo import SoloGames
 
@@ -24,17 +26,28 @@ def sb3_env(
     threads: int = 1,
     render_mode: str | None = None,
     on_illegal: str = "raise",
-    **options: Any,
+    **options: Unpack[GameOptions],
 ) -> SB3Env:
-    """`num_envs` games for one learner, as an SB3 VecEnv.
+    """Builds many games for one learner as a Stable-Baselines3 VecEnv. It needs the `train` extra.
 
-    `seat` is a number, "random", or in a cooperative game "all", which is its default without `opponents`.
-    `opponents` is one agent for all other seats, or one for each, clockwise; by default they play at random.
+    Args:
+        name: A game's name, such as "parts" or "world", or a `Game`.
+        num_envs: The number of games.
+        opponents: One agent for all other seats, or one for each, clockwise from the learner. An agent is a
+            name that `jpenv_agents.load` takes, a class, an object or a function of the view. By default they
+            play at random.
+        seat: The learner's seat: a number, "random" for a new draw in each game, or in a cooperative game
+            "all". The default is "all" in a cooperative game without `opponents`, and else "random".
+        seed: It seeds the first `reset`. None draws one from the system.
+        threads: How many threads step the games. It changes no result.
+        render_mode: What `render` gives: "ansi" for text, "rgb_array" for pixels, or "human" for a window.
+        on_illegal: "raise" refuses an illegal action. "random" plays a seeded legal action in its place.
+        **options: The game's options, `observation` and `reward`, as for `jpenv.game`.
     """
     with needs_extra("train", "jpenv.sb3_env"):
         from .sb3 import SB3Env
 
-    game = make_game(name, **options)
+    game = make_game(name, options)
     games = SoloGames(game, num_envs, opponents, seat, threads=threads, on_illegal=on_illegal)
     made = SB3Env(games, render_mode)
     made.seed(seed)

@@ -7,9 +7,10 @@ import gymnasium
 import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
+from typing_extensions import Unpack
 
-from ..core.games import Game
-from ..core.games import game as make_game
+from ..core.games import Game, make_game
+from ..core.options import GameOptions
 from ..core.position import Position
 from .common import action_number, render_metadata, start_position
 from .registration import env_id
@@ -18,7 +19,11 @@ from .solo import SoloGames
 
 
 class GymEnv(gymnasium.Env[Any, Any]):
-    """Build one with `jpenv.gym_env` or `gymnasium.make`."""
+    """A Gymnasium env for one learner. Build one with `jpenv.gym_env` or `gymnasium.make`.
+
+    Attributes:
+        game: The `Game` that is being played.
+    """
 
     metadata = render_metadata()
 
@@ -31,7 +36,7 @@ class GymEnv(gymnasium.Env[Any, Any]):
         on_illegal: str = "raise",
         **options: Any,
     ) -> None:
-        self.game = make_game(game, **options)
+        self.game = make_game(game, options)
         self.render_mode = check_render_mode(render_mode)
         self._games = SoloGames(self.game, 1, opponents, seat, on_illegal=on_illegal, history=True)
         self.observation_space = self.game.encoder().space
@@ -45,12 +50,26 @@ class GymEnv(gymnasium.Env[Any, Any]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
-        """Without a seed it goes on to the next deal. `options={"position": p}` starts from a copy of p."""
+        """Starts a new game, and returns the observation and the info of the learner's first decision.
+
+        Args:
+            seed: It decides the deal and all later chance. Without one, the env takes the next deal of its
+                last seed.
+            options: `{"position": p}` starts from a copy of the position p. Other keys are ignored.
+        """
         self._games.reset(seed, start=start_position(self.game, options))
         super().reset(seed=None if seed is None else int(seed))
         return self._shown()
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+        """Plays the learner's action, and then the other seats' moves up to the learner's next decision.
+
+        Args:
+            action: The action's id or name.
+
+        Returns:
+            The observation, the reward over all those moves, terminated, truncated and the info.
+        """
         games = self._games
         number = action_number(self.game, action)
         mask = self.action_masks()
@@ -66,12 +85,15 @@ class GymEnv(gymnasium.Env[Any, Any]):
         return self._games.observe()[0], self._games.infos_by_slot()[0]
 
     def action_masks(self) -> NDArray[np.int8]:
+        """The int8 mask of the learner's legal actions."""
         return self._games.action_masks()[0]
 
     def render(self) -> Any:
+        """Shows what the learner knows, in the form that `render_mode` names."""
         return render(self.position, self.render_mode, self._games.seats.item())
 
     def close(self) -> None:
+        """Closes the window of the "human" render mode."""
         close_window(self.render_mode)
 
 
@@ -83,12 +105,20 @@ def gym_env(
     seat: int | str | None = None,
     render_mode: str | None = None,
     on_illegal: str = "raise",
-    **options: Any,
+    **options: Unpack[GameOptions],
 ) -> GymEnv:
-    """A Gymnasium env for one learner. A step plays its action, then the others' moves up to its next.
+    """Builds a Gymnasium env for one learner, with agents in the other seats.
 
-    `seat` is a number, "random", or in a cooperative game "all", which is its default without `opponents`.
-    `opponents` is one agent for all other seats, or one for each, clockwise; by default they play at random.
+    Args:
+        name: A game's name, such as "parts" or "world", or a `Game`.
+        opponents: One agent for all other seats, or one for each, clockwise from the learner. An agent is a
+            name that `jpenv_agents.load` takes, a class, an object or a function of the view. By default they
+            play at random.
+        seat: The learner's seat: a number, "random" for a new draw in each game, or in a cooperative game
+            "all". The default is "all" in a cooperative game without `opponents`, and else "random".
+        render_mode: What `render` gives: "ansi" for text, "rgb_array" for pixels, or "human" for a window.
+        on_illegal: "raise" refuses an illegal action. "random" plays a seeded legal action in its place.
+        **options: The game's options, `observation` and `reward`, as for `jpenv.game`.
     """
     settings = {"opponents": opponents, "seat": seat, "render_mode": render_mode, "on_illegal": on_illegal}
     arguments: dict[str, Any] = {"game": name, **settings, **options}

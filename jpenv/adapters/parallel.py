@@ -7,9 +7,10 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 from pettingzoo import ParallelEnv as BaseParallelEnv
+from typing_extensions import Unpack
 
-from ..core.games import Game
-from ..core.games import game as make_game
+from ..core.games import Game, make_game
+from ..core.options import GameOptions
 from ..core.position import Position
 from ..errors import IllegalActionError
 from .aec import Env
@@ -18,10 +19,15 @@ ByAgent = dict[str, Any]
 
 
 class ParallelEnv(BaseParallelEnv):
-    """Build one with `jpenv.parallel_env`."""
+    """A PettingZoo Parallel env, in which every seat observes every step. See `jpenv.parallel_env`.
+
+    Attributes:
+        game: The `Game` that is being played.
+    """
 
     def __init__(self, game: Game, render_mode: str | None = None, on_illegal: str = "raise") -> None:
-        self._turns = turns = Env(game, render_mode, on_illegal)
+        turns = Env(game, render_mode, on_illegal)
+        self._turns = turns
         self.game = game
         self.metadata = turns.metadata
         self.render_mode = turns.render_mode
@@ -33,22 +39,48 @@ class ParallelEnv(BaseParallelEnv):
 
     @property
     def position(self) -> Position:
+        """The game as it stands, not a copy."""
         return self._turns.position
 
     def observation_space(self, agent: str) -> spaces.Dict:
+        """A Dict space with the keys "observation" and "action_mask".
+
+        Args:
+            agent: An agent's name, such as "player_0".
+        """
         return self.observation_spaces[agent]
 
     def action_space(self, agent: str) -> spaces.Discrete:
+        """The Discrete space of all action ids, legal or not.
+
+        Args:
+            agent: An agent's name, such as "player_0".
+        """
         return self.action_spaces[agent]
 
     def reset(
         self, seed: int | None = None, options: Mapping[str, Any] | None = None
     ) -> tuple[ByAgent, ByAgent]:
+        """Starts a new game, and returns the observations and the infos by agent.
+
+        Args:
+            seed: It decides the deal and all later chance. Without one, the env takes the next deal of its
+                last seed.
+            options: `{"position": p}` starts from a copy of the position p. Other keys are ignored.
+        """
         self._turns.reset(seed, options)
         self.agents = list(self.possible_agents)
         return self._observations(), self._turns.infos
 
     def step(self, actions: Mapping[str, Any]) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent, ByAgent]:
+        """Plays the mover's action.
+
+        Args:
+            actions: Action ids or names by agent. Only the mover's counts, and the others may be left out.
+
+        Returns:
+            The observations, rewards, terminations, truncations and infos, each by agent.
+        """
         if not self.agents:
             raise RuntimeError("no game is in play; call reset() first")
         turns = self._turns
@@ -69,21 +101,36 @@ class ParallelEnv(BaseParallelEnv):
         return {agent: self._turns.observe(agent) for agent in self.possible_agents}
 
     def action_masks(self) -> NDArray[np.int8]:
-        """The mover's mask."""
+        """The int8 mask of the mover's legal actions."""
         return self._turns.action_masks()
 
     def state(self) -> NDArray[np.int8]:
+        """The whole position, hidden parts included, for centralised critics."""
         return self._turns.state()
 
     def render(self) -> Any:
+        """Shows what the mover knows, in the form that `render_mode` names."""
         return self._turns.render()
 
     def close(self) -> None:
+        """Closes the window of the "human" render mode."""
         self._turns.close()
 
 
 def parallel_env(
-    name: str | Game, /, *, render_mode: str | None = None, on_illegal: str = "raise", **options: Any
+    name: str | Game,
+    /,
+    *,
+    render_mode: str | None = None,
+    on_illegal: str = "raise",
+    **options: Unpack[GameOptions],
 ) -> ParallelEnv:
-    """A PettingZoo Parallel env. Only the mover's action counts; the other agents' masks are all zeros."""
-    return ParallelEnv(make_game(name, **options), render_mode, on_illegal)
+    """Builds a PettingZoo Parallel env. Only the mover's action counts; the other masks are all zeros.
+
+    Args:
+        name: A game's name, such as "parts" or "world", or a `Game`.
+        render_mode: What `render` gives: "ansi" for text, "rgb_array" for pixels, or "human" for a window.
+        on_illegal: "raise" refuses an illegal action. "random" plays a seeded legal action in its place.
+        **options: The game's options, `observation` and `reward`, as for `jpenv.game`.
+    """
+    return ParallelEnv(make_game(name, options), render_mode, on_illegal)

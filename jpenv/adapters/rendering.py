@@ -28,7 +28,7 @@ def render(position: Position, mode: str | None, seat: int | None = None) -> Any
 
 def _show(position: Position, seat: int) -> None:
     """In a window, or where there can be none, as text."""
-    from ..drawing.pictures import artist_of
+    from ..drawing.artist import artist_of
     from ..drawing.window import WINDOW
 
     if WINDOW.open():

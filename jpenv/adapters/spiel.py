@@ -84,6 +84,12 @@ def load(game_id: str, parameters: dict[str, Any] | None = None) -> SpielGame:
 
 
 class SpielGame(pyspiel.Game):
+    """A jpenv game as an OpenSpiel game. `pyspiel.load_game("jpenv_parts")` builds one.
+
+    Attributes:
+        game: The jpenv `Game`.
+    """
+
     def __init__(self, game: Game, parameters: dict[str, Any] | None = None) -> None:
         parameters = parameters or _parameters(game)
         info = pyspiel.GameInfo(
@@ -101,10 +107,15 @@ class SpielGame(pyspiel.Game):
         self._key = keys(None if parameters["seed"] == _NO_SEED else parameters["seed"], Stream.DEALS)
 
     def new_initial_state(self) -> SpielState:
+        """A state with the next deal of the game's `seed` parameter."""
         return SpielState(self, _Deal(self._next_deal))
 
     def state_of(self, position: Position) -> SpielState:
-        """A state that goes on from a copy of the position."""
+        """A state that goes on from a copy of a position.
+
+        Args:
+            position: A position of the same game.
+        """
         if position.game != self.game:
             raise OptionError(f"position: give one of {self.game}, not of {position.game}")
         return SpielState(self, _Deal(position.copy()))
@@ -114,8 +125,16 @@ class SpielGame(pyspiel.Game):
         return self.game.deal(self._key, self._episode)
 
     def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> SpielObserver:
+        """An observer of what one seat knows.
+
+        Args:
+            iig_obs_type: OpenSpiel's kind of observation. It must include the public information and one
+                player's private information.
+            params: It must be empty.
+        """
         if isinstance(iig_obs_type, dict):
-            iig_obs_type, params = None, iig_obs_type
+            params = iig_obs_type
+            iig_obs_type = None
         wanted = iig_obs_type or pyspiel.IIGObservationType(perfect_recall=False)
         if params or not wanted.public_info or wanted.private_info != pyspiel.PrivateInfoType.SINGLE_PLAYER:
             raise OptionError(
@@ -146,25 +165,37 @@ class _Deal:
 
 
 class SpielState(pyspiel.State):
+    """A jpenv position as an OpenSpiel state. A clone holds the hidden parts too, so searching it cheats."""
+
     def __init__(self, game: SpielGame, deal: _Deal) -> None:
         super().__init__(game)
         self._deal = deal
 
     @property
     def position(self) -> Position:
+        """The jpenv position, not a copy."""
         return self._deal.position()
 
     def current_player(self) -> int:
+        """The seat that decides, or OpenSpiel's terminal player once the game is over."""
         position = self.position
         return int(pyspiel.PlayerId.TERMINAL) if position.done else position.seat
 
     def is_terminal(self) -> bool:
+        """Whether the game has terminated or was truncated."""
         return self.position.done
 
     def returns(self) -> list[float]:
+        """Each seat's "outcome" reward: zeros until the game has terminated."""
         return self.position.outcome().tolist()
 
     def resample_from_infostate(self, player_id: int, probability_sampler: Callable[[], float]) -> SpielState:
+        """A state with all that a seat cannot know drawn afresh.
+
+        Args:
+            player_id: The seat whose knowledge is kept.
+            probability_sampler: A function that returns a number from 0 to 1, which seeds the draw.
+        """
         state = self.clone()
         state._deal = _Deal(self.position.resample(player_id, int(probability_sampler() * 2**53)))
         return state

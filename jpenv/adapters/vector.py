@@ -10,8 +10,7 @@ from gymnasium.vector import VectorEnv as BaseVectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
-from ..core.games import Game
-from ..core.games import game as make_game
+from ..core.games import Game, make_game
 from ..core.seeds import Seeds
 from ..errors import IllegalActionError, OptionError
 from ..files.schema import index_of
@@ -23,7 +22,13 @@ Flags = NDArray[np.bool_]
 
 
 class VectorEnv(BaseVectorEnv[Any, Any, Any]):
-    """Build one with `gymnasium.make_vec`. It takes the options of `jpenv.gym_env`, and `threads`."""
+    """A Gymnasium vector env for one learner. Build one with `gymnasium.make_vec`.
+
+    It takes the keywords of `jpenv.gym_env`, and `threads` and `autoreset_mode`.
+
+    Attributes:
+        game: The `Game` that every slot plays.
+    """
 
     def __init__(
         self,
@@ -37,7 +42,7 @@ class VectorEnv(BaseVectorEnv[Any, Any, Any]):
         threads: int = 1,
         **options: Any,
     ) -> None:
-        self.game = make_game(game, **options)
+        self.game = make_game(game, options)
         self.render_mode = check_render_mode(render_mode)
         self.autoreset_mode = _autoreset_mode(autoreset_mode)
         self.metadata = {**render_metadata(), "autoreset_mode": self.autoreset_mode}
@@ -51,7 +56,14 @@ class VectorEnv(BaseVectorEnv[Any, Any, Any]):
     def reset(
         self, *, seed: Seeds = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
-        """One seed gives each game a stream of its own; `seed + i` would make nearby seeds share games."""
+        """Starts new games, and returns the observations and the infos.
+
+        Args:
+            seed: A list with a seed for each game, or one seed, which gives each game a stream of its own.
+                `seed + i` would make nearby seeds share games.
+            options: "reset_mask" flags the games to reset, by default all. "position" is a position to start
+                from.
+        """
         chosen = np.zeros(self.num_envs, np.bool_)
         chosen[self._games.batch.check_rows((options or {}).get("reset_mask"))] = True
         self._games.reset(seed, chosen, start_position(self.game, options))
@@ -60,6 +72,14 @@ class VectorEnv(BaseVectorEnv[Any, Any, Any]):
         return self._observations(), self._infos(chosen)
 
     def step(self, actions: ArrayLike) -> tuple[Any, NDArray[np.float64], Flags, Flags, dict[str, Any]]:
+        """Plays the learner's action in each game, and then the other seats' moves up to its next decision.
+
+        Args:
+            actions: An action id for each game.
+
+        Returns:
+            The observations, rewards, terminations, truncations and infos.
+        """
         games = self._games
         given = np.asarray(actions)
         if given.shape != (self.num_envs,):
@@ -107,10 +127,15 @@ class VectorEnv(BaseVectorEnv[Any, Any, Any]):
         }
 
     def action_masks(self) -> NDArray[np.int8]:
+        """The learner's int8 masks of legal actions, with shape (num_envs, num_actions)."""
         return self._games.action_masks()
 
     def call(self, name: str) -> tuple[Any, ...]:
-        """For code that was written for `SyncVectorEnv`."""
+        """Calls a method for each game, for code that was written for `SyncVectorEnv`.
+
+        Args:
+            name: "action_masks" or "render".
+        """
         if name not in ("action_masks", "render"):
             raise AttributeError(
                 f"the games of a batch have no method {name!r}, only action_masks and render"
@@ -118,10 +143,16 @@ class VectorEnv(BaseVectorEnv[Any, Any, Any]):
         return tuple(getattr(self, name)())
 
     def render(self) -> tuple[Any, ...]:
+        """What the learner knows of each game, in the form that `render_mode` names."""
         seated = enumerate(self._games.seats.tolist())
         return tuple(render(self._games.batch.position(row), self.render_mode, seat) for row, seat in seated)
 
     def close_extras(self, **kwargs: Any) -> None:
+        """Closes the window of the "human" render mode.
+
+        Args:
+            **kwargs: Ignored.
+        """
         close_window(self.render_mode)
 
 

@@ -28,7 +28,12 @@ class Agent(Protocol):
     - `act_batch(self, views)`: an action for each view. Stateless agents are asked this way.
     """
 
-    def act(self, view: View) -> int: ...
+    def act(self, view: View) -> int:
+        """Chooses one of `view.legal_actions`.
+
+        Args:
+            view: All that the agent's seat knows.
+        """
 
 
 class RandomAgent:

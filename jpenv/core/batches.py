@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from typing_extensions import Unpack
 
 from ..compiled.common import draw_actions, first_illegal
 from ..compiled.engine import NO_ACTION, write_nothing
@@ -15,11 +16,11 @@ from ..compiled.header import Status
 from ..errors import IllegalActionError, OptionError
 from ..files.schema import Schema, validate, whole_number
 from .encoders import CompiledEncoder
-from .games import EncoderChoice, Game
-from .games import game as make_game
+from .games import EncoderChoice, Game, make_game
+from .options import GameOptions
 from .position import Position
-from .seeds import Seeds, Stream, derived, slot_keys
-from .states import STATUS, States, masks, movers, redrawn, require_one_game, whole_states
+from .seeds import Seeds, Stream, derived, keys, slot_keys
+from .states import STATUS, States, masks, movers, redrawn, require_one_game
 from .steps import Final, Step
 from .threads import run_rows
 from .views import Views
@@ -37,8 +38,24 @@ class BatchOptions(Schema):
     on_illegal: Literal["raise", "random"] = "raise"
 
 
+class BatchSettings(GameOptions, total=False):
+    """The keywords of `jpenv.batch` that `jpenv.batch_from` passes on."""
+
+    threads: int
+    copy: bool
+    history: bool
+    on_illegal: str
+
+
 class Batch:
-    """Build one with `jpenv.batch` or `jpenv.batch_from`. `rows` are slot numbers, or a flag for each."""
+    """Many games of one kind, stepped together. Build one with `jpenv.batch` or `jpenv.batch_from`.
+
+    Each game has a slot, which is its row in every array.
+
+    Attributes:
+        game: The `Game` that every slot plays.
+        num_envs: The number of slots.
+    """
 
     def __init__(self, game: Game, options: BatchOptions) -> None:
         self.game = game
@@ -48,15 +65,23 @@ class Batch:
         # Which actions of the last step `on_illegal="random"` replaced.
         self.replaced = np.zeros(self.num_envs, np.bool_)
         self._finals = game.new_states(self.num_envs)
-        self._deal_keys, self._action_keys, self._episodes, self._draws = np.zeros(
-            (4, self.num_envs), np.int64
-        )
+        self._deal_keys = np.zeros(self.num_envs, np.int64)
+        self._action_keys = np.zeros(self.num_envs, np.int64)
+        self._episodes = np.zeros(self.num_envs, np.int64)
+        self._draws = np.zeros(self.num_envs, np.int64)
+        self._views_taken = np.zeros(self.num_envs, np.int64)
         self._moves: list[list[tuple[int, int]]] | None = None
         self._buffers: tuple[NDArray[Any], ...] | None = None
         self._dealt = False
 
     def reset(self, seed: Seeds = None, rows: ArrayLike | None = None) -> Step:
-        """Deals new games, in all slots or only in `rows`. Without a seed, a slot takes its next deal."""
+        """Deals new games, and returns the pending decisions of all slots.
+
+        Args:
+            seed: One seed for the batch, or a list with one for each slot. Without a seed, each slot takes
+                the next deal of its last seed.
+            rows: Slot numbers, or a flag for each slot. By default all slots.
+        """
         self.restart(seed, rows)
         return self.current()
 
@@ -71,30 +96,40 @@ class Batch:
             self._seed(seed, chosen)
         self._deal(chosen)
 
-    def deal(self, keys: NDArray[np.int64], rows: ArrayLike | None = None) -> None:
+    def deal(self, deal_keys: NDArray[np.int64], rows: ArrayLike | None = None) -> None:
         """Deals the first game of each key in `seeds.keys`, one for each row."""
         chosen = self.check_rows(rows)
         if not self._dealt:
             self._seed(0, self.check_rows(None))
             self._deal(self.check_rows(None))
-        self._deal_keys[chosen] = keys
+        self._deal_keys[chosen] = deal_keys
         self._episodes[chosen] = 0
         self._deal(chosen)
 
     def current(self) -> Step:
-        """The pending decisions, with nothing played."""
+        """The pending decisions as a `Step`, with nothing played."""
         self._require_dealt()
         return self._play(np.full(self.num_envs, NO_ACTION, np.int64))
 
     def step(self, actions: ArrayLike, rows: ArrayLike | None = None) -> Step:
-        """Plays an action in every slot, or one in each of `rows`. A game that is over takes -1.
+        """Plays one action in each game. If any action is refused, no game changes.
 
-        If any action is refused, no game changes.
+        Args:
+            actions: An action id for each row. A game that is over takes -1.
+            rows: Slot numbers, or a flag for each slot. By default all slots.
+
+        Returns:
+            A `Step` for all slots, with the rewards and the next decisions.
         """
         return self._play(self._checked(actions, rows))
 
     def advance(self, actions: ArrayLike, rows: ArrayLike | None = None) -> Step:
-        """Like `step`, but it spends no time on observations and leaves them empty."""
+        """Like `step`, but it spends no time on observations and leaves them empty.
+
+        Args:
+            actions: An action id for each row. A game that is over takes -1.
+            rows: Slot numbers, or a flag for each slot. By default all slots.
+        """
         return self._play(self._checked(actions, rows), observe=False)
 
     def random_actions(self) -> NDArray[np.int64]:
@@ -104,48 +139,92 @@ class Batch:
 
     @property
     def seat(self) -> NDArray[np.int64]:
+        """Who decides in each game."""
         return movers(self.states)
 
     @property
     def done(self) -> NDArray[np.bool_]:
+        """Whether each game is over. A batch that autoresets deals anew at once."""
         return self.states[:, STATUS] != Status.PLAYING
 
     def observe(self, seats: Any = None, encoder: EncoderChoice = None, rows: Any = None) -> NDArray[Any]:
-        """For one seat, for a seat in each slot, or by default for the movers."""
+        """The observations, with a row for each chosen slot.
+
+        Args:
+            seats: One seat for all rows, or one for each. By default each game's mover.
+            encoder: An encoder's name, an `Encoder` or a function of the view. By default it is the game's.
+            rows: Slot numbers, or a flag for each slot. By default all slots.
+        """
         return self.game.encoder(encoder).encode(self.game, *self._viewers(seats, rows))
 
     def action_mask(self, seats: Any = None, rows: Any = None) -> NDArray[np.int8]:
+        """The int8 masks of legal actions, with shape (rows, num_actions).
+
+        Args:
+            seats: One seat for all rows, or one for each. By default each game's mover. The mask of a seat
+                that is not deciding is all zeros.
+            rows: Slot numbers, or a flag for each slot. By default all slots.
+        """
         return masks(self.game, *self._viewers(seats, rows))
 
     def state(self) -> NDArray[np.int8]:
+        """Each whole game, hidden parts included, for centralised critics."""
         self._require_dealt()
-        return whole_states(self.game, self.states)
+        return self.game.whole_states(self.states)
 
     def scores(self) -> NDArray[np.float64]:
+        """The scores as they stand, with shape (num_envs, players)."""
         self._require_dealt()
         return self.game.results(self.states)[0]
 
     def outcomes(self) -> NDArray[np.float64]:
+        """The "outcome" rewards, with shape (num_envs, players): zeros until a game has terminated."""
         self._require_dealt()
         return self.game.results(self.states)[1]
 
     def position(self, index: int) -> Position:
-        """A copy of one slot's game. It has a history only if the batch keeps them."""
+        """A copy of one slot's game. It has a history only if the batch keeps them.
+
+        Args:
+            index: The slot's number.
+        """
         self._require_dealt()
         moves = self._moves[index] if self._moves else ()
         origin = self._deal_keys.item(index), self._episodes.item(index)
         return Position(self.game, self.states[index][None].copy(), moves, origin)
 
     def views(
-        self, rows: ArrayLike, seeds: NDArray[np.int64], encoder: EncoderChoice = None, seats: Any = None
+        self,
+        rows: ArrayLike | None = None,
+        seed: int | ArrayLike | None = None,
+        encoder: EncoderChoice = None,
+        seats: Any = None,
     ) -> Views:
-        """By default the movers' views. `seeds` are keys from `seeds.keys`, one for each row."""
+        """The movers' views, for any agent's `act_batch`. They have a history only if the batch keeps them.
+
+        Args:
+            rows: Slot numbers, or a flag for each slot. By default all slots. An agent cannot act in a game
+                that is over, so without autoreset pass `~batch.done`.
+            seed: It seeds the agents' own random choices. By default every call gives fresh ones, which
+                repeat with the batch's seed and disturb neither its deals nor `random_actions`. Give a number
+                to fix them, or one for each row, which then seeds that view's `rng`.
+            encoder: An encoder's name, an `Encoder` or a function of the view. By default it is the game's.
+                It gives `views.observation`, so pass the agent's `observation` if it has one.
+            seats: One seat for all rows, or one for each. By default each game's mover.
+        """
         chosen = self.check_rows(rows)
+        states, viewers = self._viewers(seats, chosen)
         moves = [self._moves[row] for row in chosen.tolist()] if self._moves else None
-        return Views.of(self.game, *self._viewers(seats, chosen), seeds, moves, encoder)
+        if isinstance(encoder, str):
+            self.game.encoder(encoder)  # An unknown name is refused here, not in the middle of an agent.
+        return Views.of(self.game, states, viewers, self._view_seeds(seed, chosen), moves, encoder)
 
     def gather(self, rows: ArrayLike) -> Batch:
-        """A new batch with copies of these rows, which may repeat."""
+        """A new batch with copies of some of these games.
+
+        Args:
+            rows: Slot numbers, which may repeat, or a flag for each slot.
+        """
         self._require_dealt()
         chosen = self.check_rows(rows, distinct=False)
         if not len(chosen):
@@ -155,7 +234,13 @@ class Batch:
         return gathered
 
     def assign(self, rows: ArrayLike, source: Batch, source_rows: ArrayLike | None = None) -> None:
-        """Overwrites `rows` with copies of another batch's games, as a search tree stores new nodes."""
+        """Overwrites some games with copies of another batch's, as a search tree stores new nodes.
+
+        Args:
+            rows: The slots to overwrite, as numbers or as a flag for each slot.
+            source: A batch of the same game.
+            source_rows: The slots to copy, one for each of `rows`. By default all slots of `source`.
+        """
         self._require_dealt()
         source._require_dealt()
         chosen = self.check_rows(rows)
@@ -171,7 +256,12 @@ class Batch:
                 self._moves[row] = moves
 
     def resample(self, seats: Any = None, seed: Seeds = None) -> Batch:
-        """A new batch in which all that each slot's seat cannot know is drawn afresh."""
+        """A new batch in which all that each game's seat cannot know is drawn afresh.
+
+        Args:
+            seats: One seat for all rows, or one for each. By default each game's mover.
+            seed: One seed for the batch, or a list with one for each slot. None draws from the system.
+        """
         states, viewers = self._viewers(seats, None)
         resampled = copying.deepcopy(self)
         resampled.states = redrawn(
@@ -182,10 +272,31 @@ class Batch:
     def __len__(self) -> int:
         return self.num_envs
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # A pickle of version 0.1.0 lacks this counter.
+        self._views_taken = np.zeros(state["num_envs"], np.int64)
+        vars(self).update(state)
+
+    def _view_seeds(self, seed: int | ArrayLike | None, rows: NDArray[np.int64]) -> NDArray[np.int64]:
+        if seed is None:
+            self._views_taken[rows] += 1
+            # `random_actions` counts upwards from the same keys, so the two never meet.
+            return derived(self._action_keys[rows], -1 - self._views_taken[rows])
+        given = np.asarray(seed)
+        if given.ndim == 0:
+            return keys(given.item(), Stream.AGENTS, self.num_envs)[rows]
+        if given.shape == rows.shape and (given.dtype.kind in "iu" or not given.size):
+            seeds = given.astype(np.int64)
+            if not (seeds < 0).any():
+                return seeds
+        raise OptionError(f"seed: give a whole number from 0 up, or one for each of the {len(rows)} rows")
+
     def _seed(self, seed: Seeds, rows: NDArray[np.int64]) -> None:
         self._deal_keys[rows] = slot_keys(seed, Stream.DEALS, self.num_envs)[rows]
         self._action_keys[rows] = slot_keys(seed, Stream.RANDOM_ACTIONS, self.num_envs)[rows]
-        self._episodes[rows] = self._draws[rows] = 0
+        self._episodes[rows] = 0
+        self._draws[rows] = 0
+        self._views_taken[rows] = 0
 
     def _deal(self, rows: NDArray[np.int64]) -> None:
         self.game.engine.start.run(self.game.ruleset.data, self.states, rows, self._deal_keys, self._episodes)
@@ -295,6 +406,7 @@ class Batch:
         return states, movers(states) if seats is None else self.game.check_seats(seats, len(states))
 
     def check_rows(self, rows: ArrayLike | None, distinct: bool = True) -> NDArray[np.int64]:
+        """The rows as slot numbers, if this batch has them."""
         if rows is None:
             return np.arange(self.num_envs, dtype=np.int64)
         given = np.asarray(rows)
@@ -329,24 +441,45 @@ def batch(
     autoreset: bool = True,
     history: bool = False,
     on_illegal: str = "raise",
-    **options: Any,
+    **options: Unpack[GameOptions],
 ) -> Batch:
-    """`num_envs` games with the same options.
+    """Builds a batch of games with the same options. Call its `reset` before the first step.
 
-    With `copy=False` each step overwrites the arrays of the last. With `history=True` its positions and
-    views know their moves, which costs more than the step itself.
+    Args:
+        name: A game's name, such as "parts" or "world", or a `Game`.
+        num_envs: The number of games.
+        threads: How many threads step them. It changes no result.
+        copy: If False, each step overwrites the arrays of the last, which is faster.
+        autoreset: Whether a game that ends is dealt anew in the same step. If False, it stays as it ended.
+        history: Whether positions and views know their moves, which costs more than the step itself.
+        on_illegal: "raise" refuses an illegal action. "random" plays a seeded legal action in its place.
+        **options: The game's options, `observation` and `reward`, as for `jpenv.game`.
     """
-    settings = {"num_envs": num_envs, "threads": threads, "copy_arrays": copy, "autoreset": autoreset}
-    settings |= {"history": history, "on_illegal": on_illegal}  # type: ignore[dict-item]
-    return Batch(make_game(name, **options), validate(BatchOptions, settings, "batch", OptionError))
+    settings = {
+        "num_envs": num_envs,
+        "threads": threads,
+        "copy_arrays": copy,
+        "autoreset": autoreset,
+        "history": history,
+        "on_illegal": on_illegal,
+    }
+    return Batch(make_game(name, options), validate(BatchOptions, settings, "batch", OptionError))
 
 
 def batch_from(
-    positions: Iterable[Position], *, autoreset: bool = False, seed: Seeds = 0, **settings: Any
+    positions: Iterable[Position],
+    *,
+    autoreset: bool = False,
+    seed: Seeds = 0,
+    **settings: Unpack[BatchSettings],
 ) -> Batch:
-    """A batch with copies of these positions, for search. It takes the settings of `jpenv.batch`.
+    """Builds a batch with copies of these positions, for search. It needs no `reset`.
 
-    `seed` seeds `random_actions`, and any later deals.
+    Args:
+        positions: At least one position, all of one game.
+        autoreset: Whether a game that ends is dealt anew in the same step.
+        seed: It seeds `random_actions`, `views` and any later deals.
+        **settings: The other keywords of `jpenv.batch`, such as `threads` and `observation`.
     """
     given = list(positions)
     if not given or not all(isinstance(position, Position) for position in given):

@@ -7,16 +7,14 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from gymnasium import spaces
 from numpy.typing import ArrayLike, NDArray
 
 from ..compiled.engine import Writer
-
-if TYPE_CHECKING:
-    from .games import Game
+from .states import CompiledGame
 
 # A text space needs a limit. No description comes near this one.
 MOST_CHARACTERS = 100_000
@@ -44,20 +42,29 @@ def box_of(fields: Sequence[Field], shape: tuple[int, ...]) -> spaces.Box:
 
 
 class Encoder(ABC):
+    """Turns what a seat knows into an observation. Get one from `game.encoder(name)`.
+
+    Attributes:
+        name: The name with its version, such as "flat-v0".
+        fields: The named parts of the observation's last axis, in order. Each has a `name`, a `shape`, the
+            bounds `low` and `high`, and a `meaning`.
+    """
+
     name: str
     fields: tuple[Field, ...] = ()
 
     @abstractmethod
-    def make_space(self) -> spaces.Space[Any]: ...
+    def make_space(self) -> spaces.Space[Any]:
+        """Builds the Gymnasium space of one observation."""
 
     @property
     def space(self) -> spaces.Space[Any]:
-        """A new space each time, since a space holds a generator that its user may seed."""
+        """The Gymnasium space of one observation. It is new each time, since its user may seed it."""
         return self.make_space()
 
     @property
     def slices(self) -> MappingProxyType[str, slice]:
-        """Where each field lies along the last axis."""
+        """Where each field lies along the last axis, by the field's name."""
         found = {}
         start = 0
         for field in self.fields:
@@ -66,8 +73,8 @@ class Encoder(ABC):
         return MappingProxyType(found)
 
     @abstractmethod
-    def encode(self, game: Game, states: NDArray[np.uint8], seats: NDArray[np.int64]) -> NDArray[Any]:
-        """One observation for each row of `states`."""
+    def encode(self, game: Any, states: NDArray[np.uint8], seats: NDArray[np.int64]) -> NDArray[Any]:
+        """One observation for each row of `states`. `game` is the `Game`, whose file is above this one."""
 
 
 class CompiledEncoder(Encoder):
@@ -87,7 +94,9 @@ class CompiledEncoder(Encoder):
     def make_space(self) -> spaces.Box:
         return box_of(self.fields, self.shape)
 
-    def encode(self, game: Game, states: NDArray[np.uint8], seats: NDArray[np.int64]) -> NDArray[np.int8]:
+    def encode(
+        self, game: CompiledGame, states: NDArray[np.uint8], seats: NDArray[np.int64]
+    ) -> NDArray[np.int8]:
         observations = np.empty((len(states), *self.shape), np.int8)
         game.engine.observe_many(self.write).run(game.ruleset.data, states, seats, observations)
         return observations

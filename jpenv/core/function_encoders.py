@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import copy
 import string
-from collections.abc import Callable, Hashable, Mapping
-from functools import lru_cache
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -18,7 +17,6 @@ from .views import View, Views
 
 if TYPE_CHECKING:
     from .games import Game
-    from .ruleset import Ruleset
 
 ViewFunction = Callable[[View], Any]
 
@@ -26,7 +24,11 @@ ViewFunction = Callable[[View], Any]
 class FunctionEncoder(Encoder):
     """A Python function of the view, with its space. It sees only what the seat knows, so it cannot leak.
 
-    The view's `observation` is "flat", and its `history` is empty.
+    Args:
+        function: It takes a `View` and returns the observation. The view's own `observation` is "flat", and
+            its `history` is empty.
+        space: The Gymnasium space that every result must fit.
+        name: What error messages call the encoder. By default it is the function's name.
     """
 
     def __init__(self, function: ViewFunction, space: spaces.Space[Any], name: str = "") -> None:
@@ -69,25 +71,15 @@ class FunctionEncoder(Encoder):
 class BareFunctionEncoder(FunctionEncoder):
     """A function that came without a space. Its result for a new game decides the shape and the dtype."""
 
-    def __init__(self, function: ViewFunction, ruleset: Ruleset) -> None:
-        infer = _inferred_space if isinstance(function, Hashable) else _inferred_space.__wrapped__
-        super().__init__(function, infer(function, ruleset))
 
-
-@lru_cache(maxsize=32)
-def _inferred_space(function: ViewFunction, ruleset: Ruleset) -> spaces.Space[Any]:
-    from .games import Game
-
-    return _space_of(function(Game(ruleset).start(0).view(seed=0)))
-
-
-def _space_of(value: Any) -> spaces.Space[Any]:
+def space_of(value: Any) -> spaces.Space[Any]:
+    """The widest space of observations like this one."""
     if isinstance(value, str):
         return spaces.Text(
             MOST_CHARACTERS, min_length=0, charset="".join(sorted({*string.printable, *value}))
         )
     if isinstance(value, Mapping):
-        return spaces.Dict({key: _space_of(part) for key, part in value.items()})
+        return spaces.Dict({key: space_of(part) for key, part in value.items()})
     try:
         given = np.asarray(value)
     except ValueError:

@@ -5,31 +5,44 @@ from __future__ import annotations
 import copy
 import operator
 import os
+from collections.abc import Hashable, Mapping, Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Any, Literal, overload
 
 import numpy as np
+from gymnasium import spaces
 from numpy.typing import NDArray
+from typing_extensions import Unpack
 
 from ..compiled.engine import Engine
+from ..compiled.header import ALL_SEEING
 from ..errors import IllegalActionError, OptionError, unknown
 from ..files.components import digest
 from ..files.schema import canonical, index_of
 from .encoders import Encoder
-from .function_encoders import BareFunctionEncoder, ViewFunction
+from .function_encoders import BareFunctionEncoder, ViewFunction, space_of
+from .options import GameOptions, PartsOptions, SharedOptions, WorldOptions
 from .position import Position
 from .registry import ruleset_type, versioned
 from .ruleset import Ruleset
 from .seeds import Stream, keys
+from .views import Moves, Views
 
 EncoderChoice = str | Encoder | ViewFunction | None
 
 
 class Game:
-    """Build one with `jpenv.game`.
+    """A game's rules with its options and components. Build one with `jpenv.game`; it never changes.
 
     `observation` and `reward` are the defaults of its positions, envs and batches. They are no part of the
     rules, so they do not count when games are compared.
+
+    Attributes:
+        id: The name with its version, such as "parts-v0".
+        players: The number of seats.
+        num_actions: The size of the action space. Action ids run from 0 to `num_actions - 1`.
+        cooperative: Whether all seats win or lose together.
+        reward: The name of the reward that steps pay: "outcome", or the game's dense reward.
     """
 
     id: str
@@ -64,6 +77,7 @@ class Game:
 
     @property
     def name(self) -> str:
+        """The name without its version, such as "parts"."""
         return self.ruleset.name
 
     @property
@@ -73,6 +87,7 @@ class Game:
 
     @property
     def components(self) -> Any:
+        """The component set, as it was read from its file."""
         return self.ruleset.components
 
     @property
@@ -81,9 +96,19 @@ class Game:
         return digest([self.id, {**self.ruleset.options, "components": self.components.fingerprint}])
 
     def action_name(self, action: int) -> str:
+        """The name of an action, such as "end turn".
+
+        Args:
+            action: The action's id.
+        """
         return self.ruleset.action_names[self.check_action(action)]
 
     def action_id(self, name: str) -> int:
+        """The id of an action.
+
+        Args:
+            name: The action's name, in any letter case.
+        """
         if canonical(name) not in self._action_ids:
             raise IllegalActionError(unknown("action", name, self.ruleset.action_names, most=8))
         return self._action_ids[canonical(name)]
@@ -104,13 +129,19 @@ class Game:
         return number
 
     def encoder(self, name: EncoderChoice = None) -> Encoder:
-        """An encoder by name or from a function of the view; by default the game's own `observation`."""
+        """An encoder of this game, which knows the space and the layout of its observations.
+
+        Args:
+            name: A name such as "flat", an `Encoder`, or a function of the view. By default it is the game's
+                own `observation`.
+        """
         if name is None:
             return self._observation
         if isinstance(name, Encoder):
             return name
         if callable(name):
-            return BareFunctionEncoder(name, self.ruleset)
+            infer = _inferred_space if isinstance(name, Hashable) else _inferred_space.__wrapped__
+            return BareFunctionEncoder(name, infer(name, self.ruleset))
         if not isinstance(name, str) or name not in self._encoders:
             builders = self.ruleset.encoders()
             self._encoders[name] = builders[versioned(name, list(builders), "observation")]()
@@ -121,9 +152,15 @@ class Game:
         return _state_encoder(self.ruleset)
 
     def start(self, seed: int | None = None) -> Position:
+        """Deals a new game and returns its first position.
+
+        Args:
+            seed: It decides the deal and all later chance. None draws one from the system.
+        """
         return self.deal(keys(seed, Stream.DEALS), 0)
 
     def deal(self, key: NDArray[np.int64], episode: int) -> Position:
+        """The first position of a key's game with this number. `key` is an array of one."""
         states = self.new_states(1)
         self.engine.start.run(
             self.ruleset.data, states, np.zeros(1, np.int64), key, np.array([episode], np.int64)
@@ -131,15 +168,32 @@ class Game:
         return Position(self, states, origin=(key.item(0), episode))
 
     def new_states(self, count: int) -> NDArray[np.uint8]:
+        """Zeroed memory for this many states."""
         return np.zeros((count, self.engine.state_type.itemsize), np.uint8)
 
     def results(self, states: NDArray[np.uint8]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """The scores and the outcomes, by row and seat."""
-        scores, outcomes = np.empty((2, len(states), self.players))
+        scores = np.empty((len(states), self.players))
+        outcomes = np.empty_like(scores)
         self.engine.results.run(self.ruleset.data, states, scores, outcomes)
         return scores, outcomes
 
+    def whole_states(self, states: NDArray[np.uint8]) -> NDArray[np.int8]:
+        """Each row's observation with nothing hidden."""
+        return self.state_encoder().encode(self, states, np.full(len(states), ALL_SEEING, np.int64))
+
+    def views_of(
+        self,
+        states: NDArray[np.uint8],
+        seats: NDArray[np.int64],
+        seeds: NDArray[np.int64],
+        moves: Sequence[Moves],
+    ) -> Views:
+        """Each row's view for its seat. A position asks here, since views.py is above it."""
+        return Views.of(self, states, seats, seeds, moves)
+
     def check_seat(self, seat: Any) -> int:
+        """The seat as an int, if this game has it."""
         if isinstance(seat, bool) or not isinstance(seat, int | np.integer) or not 0 <= seat < self.players:
             raise OptionError(
                 f"seat: {seat!r} is not valid; give a whole number from 0 to {self.players - 1}"
@@ -188,8 +242,28 @@ class Game:
         return f"jpenv.game({self.id!r}, {', '.join(f'{key}={value!r}' for key, value in options.items())})"
 
 
+@overload
+def game(name: Literal["parts", "parts-v0"], /, **options: Unpack[PartsOptions]) -> Game: ...
+@overload
+def game(name: Literal["world", "world-v0"], /, **options: Unpack[WorldOptions]) -> Game: ...
+@overload
+def game(name: Game, /, **options: Unpack[GameOptions]) -> Game: ...
+# "parts" is a `str` too, so any option that this one took would pass for both games.
+@overload
+def game(name: str | Game, /, **options: Unpack[SharedOptions]) -> Game: ...
 def game(name: str | Game, /, **options: Any) -> Game:
-    """The game "parts" or "world" with these options; or another Game, with these options changed."""
+    """Builds a game from its name and options, or from another game with some options changed.
+
+    Args:
+        name: A game's name, such as "parts" or "world", or a `Game`.
+        **options: The options of the rules, which `PartsOptions` and `WorldOptions` describe, and
+            `observation` and `reward`. Give the options of any other game as `**options` from a `dict[str,
+            Any]`, which a type checker lets through.
+
+    Raises:
+        OptionError: The game or an option is unknown, or a value is out of range.
+        ComponentError: The component file cannot be read, or describes no playable game.
+    """
     if isinstance(name, Game):
         if not options:
             return name
@@ -200,6 +274,14 @@ def game(name: str | Game, /, **options: Any) -> Game:
     observation = options.pop("observation", None)
     reward = options.pop("reward", "outcome")
     return Game(_ruleset(name, options), observation, reward)
+
+
+def make_game(name: str | Game, options: Mapping[str, Any]) -> Game:
+    """`game`, for callers that pass on options which a type checker has seen already, or cannot know."""
+    return game(name, **options)
+
+
+Position._make_game = game
 
 
 def _rebuild(name: str, options: dict[str, Any], observation: EncoderChoice, reward: str) -> Game:
@@ -226,6 +308,11 @@ def _new_ruleset(kind: type[Ruleset], options: dict[str, Any]) -> Ruleset:
     # Compiled code trusts these bytes.
     ruleset.data.flags.writeable = False
     return ruleset
+
+
+@lru_cache(maxsize=32)
+def _inferred_space(function: ViewFunction, ruleset: Ruleset) -> spaces.Space[Any]:
+    return space_of(function(Game(ruleset).start(0).view(seed=0)))
 
 
 @lru_cache(maxsize=32)

@@ -5,8 +5,8 @@ from __future__ import annotations
 import hashlib
 import json
 import os
-from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,12 +14,14 @@ from numpy.typing import NDArray
 from ..compiled.engine import ILLEGAL
 from ..compiled.header import ALL_SEEING, Status
 from ..compiled.jit import Record
-from ..compiled.primitives import record_at
+from ..compiled.primitives import record_at, signed
 from ..errors import IllegalActionError, PositionError, listing
 from ..files.reading import read_mapping
+from ..files.schema import validate
 from ..files.writing import write_whole
+from .saving import SavedPosition
 from .seeds import Stream, keys
-from .states import REVEALED, SEAT, STATUS, Move, States, as_moves, masks, redrawn, whole_states
+from .states import REVEALED, SEAT, STATUS, Move, States, as_moves, masks, redrawn
 
 if TYPE_CHECKING:
     from ..drawing.pictures import Picture
@@ -31,9 +33,17 @@ Origin = tuple[int, int]
 
 
 class Position:
-    """Get one from `game.start` or `Position.from_dict`. Where `seat` is optional, it is the mover's."""
+    """One game in progress, hidden parts included. Get one from `game.start` or `Position.from_dict`.
+
+    Attributes:
+        game: The `Game` that is being played.
+    """
 
     __slots__ = ("game", "moves", "origin", "states")
+
+    # `jpenv.game`, for opening a saved position. Games make positions, so games.py is above this file and
+    # hands it down.
+    _make_game: ClassVar[Callable[..., Game]]
 
     def __init__(
         self, game: Game, states: States, moves: Sequence[tuple[int, int]] = (), origin: Origin | None = None
@@ -51,6 +61,7 @@ class Position:
 
     @property
     def done(self) -> bool:
+        """Whether the game is over, because it is `terminated` or `truncated`."""
         return self.states.item(STATUS) != Status.PLAYING
 
     @property
@@ -70,6 +81,7 @@ class Position:
 
     @property
     def history(self) -> tuple[Move, ...]:
+        """The moves so far, oldest first."""
         return as_moves(self.moves)
 
     @property
@@ -78,6 +90,7 @@ class Position:
         return record_at(self.states, 0, self.game.engine.state_type)
 
     def scores(self) -> NDArray[np.float64]:
+        """Each seat's score as it stands, with shape (players,)."""
         return self.game.results(self.states)[0][0]
 
     def outcome(self) -> NDArray[np.float64]:
@@ -89,32 +102,62 @@ class Position:
         return self.game.ruleset.summary(self.record)
 
     def action_mask(self, seat: int | None = None) -> NDArray[np.int8]:
+        """An int8 flag for each action, which is 1 if the action is legal.
+
+        Args:
+            seat: Whose mask; by default the mover's. It is all zeros for a seat that is not deciding.
+        """
         return masks(self.game, self.states, self._seats(seat))[0]
 
     def legal_actions(self) -> list[int]:
+        """The ids of the mover's legal actions, in rising order. There are none once the game is over."""
         return self.action_mask().nonzero()[0].tolist()
 
     def observe(self, seat: int | None = None, encoder: EncoderChoice = None) -> Any:
+        """What a seat knows, as an observation.
+
+        Args:
+            seat: Who observes; by default the mover.
+            encoder: An encoder's name, an `Encoder` or a function of the view. By default it is the game's.
+        """
         return self.game.encoder(encoder).encode(self.game, self.states, self._seats(seat))[0]
 
     def state(self) -> NDArray[np.int8]:
         """The whole position, hidden parts included, for centralised critics."""
-        return whole_states(self.game, self.states)[0]
+        return self.game.whole_states(self.states)[0]
 
     def render(self, seat: int | None = None) -> str:
-        """Text for a terminal: what `seat` knows, or by default everything."""
+        """The position as text for a terminal.
+
+        Args:
+            seat: Show only what this seat knows. By default everything is shown.
+        """
         return self.game.ruleset.describe(
             self.record, ALL_SEEING if seat is None else self.game.check_seat(seat)
         )
 
     def picture(self, seat: int | None = None) -> Picture:
-        """A drawing of what `seat` knows, or by default of everything."""
-        from ..drawing.pictures import Picture, artist_of
+        """A drawing of the position.
 
-        return Picture(artist_of(self, seat).scene())
+        Args:
+            seat: Show only what this seat knows. By default everything is shown.
+        """
+        viewer = ALL_SEEING if seat is None else self.game.check_seat(seat)
+        artist = self.game.ruleset.artist()
+        return artist(self, viewer, None, None).picture()
 
     def apply(self, action: int | str) -> NDArray[np.float64]:
-        """Plays an action, given by id or name, in place. Returns each seat's reward."""
+        """Plays an action in place.
+
+        Args:
+            action: The action's id or name.
+
+        Returns:
+            Each seat's reward for this step, with shape (players,).
+
+        Raises:
+            IllegalActionError: The action is not legal now. The position is unchanged.
+        """
         game = self.game
         seat = self.seat
         action = game.check_action(action)
@@ -125,6 +168,7 @@ class Position:
         return reward
 
     def refusal(self, action: int) -> IllegalActionError:
+        """The error that says why an action cannot be played here."""
         name = f"action {action} ({self.game.action_name(action)!r})"
         if self.done:
             return IllegalActionError(f"{name} cannot be played: the game is over; start a new one")
@@ -138,12 +182,23 @@ class Position:
         return Position(self.game, self.states.copy(), self.moves, self.origin)
 
     def resample(self, seat: int, seed: int | None = None) -> Position:
-        """A copy with all that `seat` cannot know drawn afresh."""
+        """A copy with all that a seat cannot know drawn afresh: a determinization, for fair search.
+
+        Args:
+            seat: The seat whose knowledge is kept.
+            seed: It decides the hidden parts and all later chance. None draws one from the system.
+        """
         states = redrawn(self.game, self.states, self._seats(seat), keys(seed, Stream.RESAMPLING))
         return Position(self.game, states, self.moves)
 
     def key(self, seat: int | None = None) -> bytes:
-        """Equal for positions of one game which `seat` cannot tell apart, however they were reached."""
+        """A key of a seat's information set: equal for positions of one game that it cannot tell apart.
+
+        It does not depend on how a position was reached.
+
+        Args:
+            seat: Whose knowledge counts; by default the mover's.
+        """
         seats = self._seats(seat)
         # A resample depends on nothing but what the seat knows, and holds all of that.
         states = redrawn(self.game, self.states, seats, np.zeros(1, np.int64))
@@ -151,30 +206,77 @@ class Position:
         return hashlib.blake2b(seats.tobytes() + states.tobytes(), digest_size=16).digest()
 
     def view(self, seat: int | None = None, seed: int | None = None) -> View:
-        """What an agent gets. `seed` seeds the view's `rng`."""
-        from .views import Views
+        """What an agent gets: a snapshot with nothing in it that is hidden from its seat.
 
-        return Views.of(self.game, self.states, self._seats(seat), keys(seed, Stream.AGENTS), [self.moves])[0]
+        Args:
+            seat: Whose view; by default the mover's.
+            seed: It seeds the view's `rng`. None draws one from the system.
+        """
+        seeds = keys(seed, Stream.AGENTS)
+        return self.game.views_of(self.states, self._seats(seat), seeds, [self.moves])[0]
 
     def to_dict(self) -> dict[str, Any]:
         """Readable JSON data, from which `from_dict` continues identically."""
-        from .saving import export_position
-
-        return export_position(self)
+        game = self.game
+        record = self.record
+        encoder = game.encoder().name
+        names = game.ruleset.action_names
+        return {
+            "format": 1,
+            "game": game.id,
+            "options": game.options,
+            # A user's own encoder is code, which JSON cannot carry.
+            "observation": encoder if encoder in game.ruleset.encoders() else "flat-v0",
+            "reward": game.reward,
+            "status": Status(record.status).name.lower(),
+            "revealed": self.revealed,
+            "rng": f"{int(record.rng) % 2**64:016x}",
+            "history": [[seat, names[action]] for seat, action in self.moves],
+            "state": game.ruleset.export_state(record),
+        }
 
     @staticmethod
     def from_dict(data: Mapping[str, Any]) -> Position:
-        from .saving import import_position
+        """Builds a position from saved or hand-written data.
 
-        return import_position(data)
+        Args:
+            data: What `to_dict` returns. Only "game" and "state" are required.
+
+        Raises:
+            PositionError: The rules could not continue from this data.
+        """
+        saved = validate(SavedPosition, data, "position", PositionError)
+        options = {**saved.options, "observation": saved.observation, "reward": saved.reward}
+        try:
+            game = Position._make_game(saved.game, **options)
+        except ValueError as fault:
+            raise PositionError(f"position: {fault}") from None
+        position = Position(game, game.new_states(1), _checked_moves(game, saved.history))
+        record = position.record
+        record.rng = signed(int(saved.rng, 16))
+        record.status = Status[saved.status.upper()]
+        record.revealed = saved.revealed
+        game.ruleset.import_state(saved.state, record)
+        game.engine.refresh_one.run(game.ruleset.data, position.states)
+        if not position.done and not position.legal_actions():
+            raise PositionError("position: the game is not over, yet no action is legal")
+        return position
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes `to_dict` as JSON."""
+        """Writes `to_dict` as JSON.
+
+        Args:
+            path: The file to write. An existing file is replaced.
+        """
         write_whole(path, json.dumps(self.to_dict(), indent=1, ensure_ascii=False) + "\n")
 
     @staticmethod
     def load(path: str | os.PathLike[str]) -> Position:
-        """From JSON, or from the same data as YAML."""
+        """Reads a position that `save` wrote.
+
+        Args:
+            path: A JSON file, or the same data as YAML.
+        """
         data = read_mapping(path, PositionError)
         try:
             return Position.from_dict(data)
@@ -201,6 +303,16 @@ class Position:
 
     def __repr__(self) -> str:
         return f"<Position of {self.game.id}: {'over' if self.done else f'seat {self.seat} decides'}>"
+
+
+def _checked_moves(game: Game, history: list[tuple[int, str]]) -> list[tuple[int, int]]:
+    moves = []
+    for number, (seat, name) in enumerate(history):
+        try:
+            moves.append((game.check_seat(seat), game.action_id(name)))
+        except ValueError as fault:
+            raise PositionError(f"position: history[{number}]: {fault}") from None
+    return moves
 
 
 def _unpickle(game: Game, state: bytes, moves: list[tuple[int, int]], origin: Origin | None) -> Position:

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,9 +13,6 @@ from ..compiled.jit import Record
 from ..compiled.primitives import record_at
 from ..files.components import ComponentSet
 from .encoders import Encoder
-
-if TYPE_CHECKING:
-    from ..drawing.artist import Artist
 
 
 class ActionKind(NamedTuple):
@@ -80,8 +77,8 @@ class Ruleset(ABC):
     def describe(self, state: Record, seat: int) -> str:
         """The position as plain text without colour codes, as `seat` or `ALL_SEEING` knows it."""
 
-    def artist(self) -> "type[Artist]":
-        """What draws the game. Import it here, so that only those who draw load Pillow."""
+    def artist(self) -> type[Any]:
+        """The game's subclass of `Artist`. Import it here, so that only those who draw load Pillow."""
         raise NotImplementedError(f"{self.title} has no picture")
 
     @abstractmethod

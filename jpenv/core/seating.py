@@ -40,7 +40,8 @@ class Player:
     def begin(self, rows: Rows, views: Views) -> None:
         """Games start in `rows`, with this player in the views' seats."""
         for row, view in zip(rows.tolist(), views, strict=True):
-            agent = self.instances[row, view.seat] = self.instance()
+            agent = self.instance()
+            self.instances[row, view.seat] = agent
             if hasattr(agent, "reset"):
                 agent.reset(view)
 
@@ -104,7 +105,8 @@ class Table:
         self.batch: Batch = make_batch(game, num_envs, autoreset=False, history=history, **settings)
         # For each game and seat: an index into `players`, or OWNER.
         self.seating = np.full((self.batch.num_envs, game.players), OWNER, np.int64)
-        self._keys, self._decisions = np.zeros((2, self.batch.num_envs), np.int64)
+        self._keys = np.zeros(self.batch.num_envs, np.int64)
+        self._decisions = np.zeros(self.batch.num_envs, np.int64)
         self._rows = np.arange(self.batch.num_envs)
 
     def seat(self, rows: Rows, seating: NDArray[np.int64], keys: NDArray[np.int64]) -> None:

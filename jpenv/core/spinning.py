@@ -39,7 +39,9 @@ def _read(counters: Array, index: int) -> int:
     return counters[index]
 
 
-POSTED, FINISHED = 0, 8  # A cache line apart.
+# Places among the counters, a cache line apart.
+POSTED = 0
+FINISHED = 8
 
 
 @Kernel

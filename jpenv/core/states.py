@@ -1,28 +1,46 @@
 """Operations on rows of states, shared by positions, views and batches."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..compiled.common import write_masks
-from ..compiled.header import ALL_SEEING, HEADER
+from ..compiled.engine import Engine
+from ..compiled.header import HEADER
 from ..errors import OptionError
-
-if TYPE_CHECKING:
-    from .games import Game
 
 States = NDArray[np.uint8]
 
 # Byte offsets within a state. Reading a byte takes a fraction of the time that reading a field does.
-SEAT, STATUS, REVEALED = (HEADER.fields[name][1] for name in ("seat", "status", "revealed"))  # type: ignore[index]
+_FIELDS: Any = HEADER.fields
+SEAT = _FIELDS["seat"][1]
+STATUS = _FIELDS["status"][1]
+REVEALED = _FIELDS["revealed"][1]
+
+
+class _RulesData(Protocol):
+    data: NDArray[np.uint8]
+
+
+class CompiledGame(Protocol):
+    """As much of a `Game` as it takes to run a kernel."""
+
+    engine: Engine
+    num_actions: int
+
+    @property
+    def ruleset(self) -> _RulesData: ...
 
 
 class Move(NamedTuple):
-    """A past decision. Every action is public in both games; what it showed is in the observations."""
+    """A past decision. Every action is public; what it showed is in the observations.
+
+    Attributes:
+        seat: Who decided.
+        action: The id of the action that was played.
+    """
 
     seat: int
     action: int
@@ -32,7 +50,7 @@ def as_moves(pairs: Sequence[tuple[int, int]]) -> tuple[Move, ...]:
     return tuple(map(Move._make, pairs))
 
 
-def require_one_game(what: str, games: Iterable[Game]) -> None:
+def require_one_game(what: str, games: Iterable[object]) -> None:
     """Compiled code would read one game's states by another's rules."""
     first, *others = {id(game): game for game in games}.values()
     for game in others:
@@ -44,18 +62,14 @@ def movers(states: States) -> NDArray[np.int64]:
     return states[:, SEAT].astype(np.int64)
 
 
-def masks(game: Game, states: States, seats: NDArray[np.int64]) -> NDArray[np.int8]:
+def masks(game: CompiledGame, states: States, seats: NDArray[np.int64]) -> NDArray[np.int8]:
     found = np.empty((len(states), game.num_actions), np.int8)
     write_masks.run(states, seats, found)
     return found
 
 
-def redrawn(game: Game, states: States, seats: NDArray[np.int64], seeds: NDArray[np.int64]) -> States:
+def redrawn(game: CompiledGame, states: States, seats: NDArray[np.int64], seeds: NDArray[np.int64]) -> States:
     """Copies, with all that each row's seat cannot know drawn afresh."""
     copies = states.copy()
     game.engine.redraw.run(game.ruleset.data, copies, seats, seeds)
     return copies
-
-
-def whole_states(game: Game, states: States) -> NDArray[np.int8]:
-    return game.state_encoder().encode(game, states, np.full(len(states), ALL_SEEING, np.int64))

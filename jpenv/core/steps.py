@@ -17,7 +17,11 @@ if TYPE_CHECKING:
 
 
 class Final:
-    """The games that a step ended, in the order of `indices`. It computes what is asked for, when asked."""
+    """The games that a step ended, in the order of `indices`. It computes what is asked for, when asked.
+
+    Attributes:
+        indices: The slots of those games, in rising order.
+    """
 
     def __init__(self, game: Game, indices: NDArray[np.int64], states: States) -> None:
         self.game = game
@@ -33,12 +37,12 @@ class Final:
 
     @property
     def scores(self) -> NDArray[np.float64]:
-        """Shape (ended, players)."""
+        """The final scores, with shape (ended, players)."""
         return self._results[0]
 
     @property
     def outcomes(self) -> NDArray[np.float64]:
-        """Shape (ended, players)."""
+        """The "outcome" rewards, with shape (ended, players). They are zeros for a truncated game."""
         return self._results[1]
 
     @cached_property
@@ -53,17 +57,33 @@ class Final:
         )
 
     def position(self, index: int) -> Position:
-        """The last position of the game in slot `indices[index]`."""
+        """The last position of an ended game.
+
+        Args:
+            index: Its place among the ended games. Its slot is `indices[index]`.
+        """
         return Position(self.game, self.states[index][None].copy())
 
 
 @dataclass
 class Step:
-    # Of the next decision, in a new game if the action ended one and the batch autoresets.
+    """What a batch returns from `reset` and `step`. Every array has a row for each slot.
+
+    If an action ended a game and the batch autoresets, the next decision is the first of a new game.
+
+    Attributes:
+        observation: What the mover of the next decision knows.
+        action_mask: An int8 flag for each action, which is 1 if it is legal in the next decision.
+        seat: Who makes the next decision.
+        reward: What the action just played paid to each seat, with shape (num_envs, players).
+        terminated: Whether that action ended the game by the rules.
+        truncated: Whether that action reached the cap on turns or rounds.
+        final: The games that ended, as a `Final`.
+    """
+
     observation: NDArray[Any]
     action_mask: NDArray[np.int8]
     seat: NDArray[np.int64]
-    # Of the action just played. The reward has shape (num_envs, players).
     reward: NDArray[np.float64]
     terminated: NDArray[np.bool_]
     truncated: NDArray[np.bool_]

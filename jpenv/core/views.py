@@ -22,7 +22,14 @@ Moves = Sequence[tuple[int, int]]
 
 
 class Views(Sequence["View"]):
-    """The views that `act_batch` gets: a sequence, which also offers their contents as whole arrays."""
+    """The views that `act_batch` gets: a sequence of `View`, which also offers them as whole arrays.
+
+    Get one from `batch.views()`.
+
+    Attributes:
+        game: The `Game` of all the views.
+        seats: Whose view each row is, as an int64 array.
+    """
 
     def __init__(
         self,
@@ -50,7 +57,7 @@ class Views(Sequence["View"]):
         moves: Sequence[Moves] | None = None,
         encoder: EncoderChoice = None,
     ) -> Views:
-        """Takes the snapshots."""
+        """Takes a snapshot of each state, with all that its seat cannot know drawn afresh."""
         guessed = redrawn(game, states, seats, derived(seeds, 0))
         return cls(game, guessed, seats, seeds, None if moves is None else list(map(tuple, moves)), encoder)
 
@@ -71,14 +78,22 @@ class Views(Sequence["View"]):
 
     @cached_property
     def observation(self) -> NDArray[Any]:
+        """The observations by the agent's own encoder, with a row for each view."""
         return self.observe()
 
     def observe(self, encoder: EncoderChoice = None) -> NDArray[Any]:
+        """The observations by any encoder, with a row for each view.
+
+        Args:
+            encoder: An encoder's name, an `Encoder` or a function of the view. By default it is that of
+                `observation`.
+        """
         chosen = self.game.encoder(self._encoder if encoder is None else encoder)
         return chosen.encode(self.game, self.states, self.seats)
 
     @cached_property
     def action_mask(self) -> NDArray[np.int8]:
+        """The int8 masks of legal actions, with shape (views, num_actions)."""
         return masks(self.game, self.states, self.seats)
 
     @property
@@ -103,7 +118,12 @@ class Views(Sequence["View"]):
 
 
 class View:
-    """A snapshot of a position with nothing in it that is hidden from `seat`."""
+    """What an agent gets: a snapshot of a position with nothing in it that is hidden from its seat.
+
+    Attributes:
+        game: The `Game` that is being played.
+        seat: Whose view this is.
+    """
 
     def __init__(
         self, game: Game, states: States, seat: int, seed: int, moves: Moves, encoder: EncoderChoice
@@ -121,39 +141,54 @@ class View:
 
     @cached_property
     def observation(self) -> Any:
-        """By the agent's own encoder."""
+        """The observation by the agent's own encoder."""
         return self.observe()
 
     def observe(self, encoder: EncoderChoice = None) -> Any:
+        """The observation by any encoder.
+
+        Args:
+            encoder: An encoder's name, an `Encoder` or a function of the view. By default it is that of
+                `observation`.
+        """
         return self._guess.observe(self.seat, self._encoder if encoder is None else encoder)
 
     @cached_property
     def action_mask(self) -> NDArray[np.int8]:
+        """An int8 flag for each action, which is 1 if the seat may play it now."""
         return self._guess.action_mask(self.seat)
 
     @cached_property
     def legal_actions(self) -> list[int]:
+        """The ids of the actions that the seat may play now, in rising order."""
         return self.action_mask.nonzero()[0].tolist()
 
     @cached_property
     def history(self) -> tuple[Move, ...]:
+        """The moves so far, oldest first. It is empty if the view's batch keeps no history."""
         return as_moves(self._moves)
 
     @cached_property
     def rng(self) -> np.random.Generator:
-        """For the agent's own random choices, so that its games repeat."""
+        """A NumPy generator for the agent's own random choices, so that its games repeat."""
         return np.random.default_rng(self._seed)
 
     def resample(self, seed: int | None = None) -> Position:
-        """A full position that agrees with all that the seat knows. By default `rng` seeds it."""
+        """A full position that agrees with all that the seat knows: a determinization, for fair search.
+
+        Args:
+            seed: It decides the hidden parts and all later chance. By default it is drawn from `rng`.
+        """
         position = self._guess.resample(self.seat, int(self.rng.integers(2**63)) if seed is None else seed)
         position.moves = list(self._moves)
         return position
 
     def render(self) -> str:
+        """What the seat knows, as text for a terminal."""
         return self._guess.render(self.seat)
 
     def picture(self) -> Picture:
+        """A drawing of what the seat knows."""
         return Position(self.game, self._states, self._moves).picture(self.seat)
 
     def _repr_svg_(self) -> str:

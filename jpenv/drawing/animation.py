@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from html import escape
 from pathlib import Path
 from string import Template
-from typing import Any
+from typing import Any, Protocol
 
 from PIL import Image
 
-from ..core.replays import Replay
+from ..core.position import Position
+from .artist import artist_of
 from .game_log import GameLog
-from .pictures import artist_of, check_scale
+from .pictures import check_scale
 from .raster import paint
 from .svg import elements
 
@@ -22,7 +23,20 @@ _PALETTE_FRAMES = 4
 _FLAT_COLOURS = 80
 
 
-def _told(replay: Replay, seat: int | None) -> Iterator[GameLog]:
+class Recording(Protocol):
+    """What is drawn of a `jpenv.Replay`."""
+
+    names: tuple[str, ...]
+    note: str
+    actions: tuple[int, ...]
+
+    @property
+    def start(self) -> Position: ...
+
+    def positions(self) -> Iterator[Position]: ...
+
+
+def _logs(replay: Recording, seat: int | None) -> Iterator[GameLog]:
     """At the start, and after each move."""
     log = GameLog(replay.start, seat, replay.names)
     yield log
@@ -31,11 +45,11 @@ def _told(replay: Replay, seat: int | None) -> Iterator[GameLog]:
         yield log
 
 
-def page(replay: Replay, seat: int | None = None) -> str:
+def page(replay: Recording, seat: int | None = None) -> str:
     """Frames are mostly alike, so each SVG element is stored once, and a frame as runs of their numbers."""
     numbers: dict[str, int] = {}
     frames = []
-    for log in _told(replay, seat):
+    for log in _logs(replay, seat):
         runs: list[list[int]] = []
         for element in elements(log.artist.scene()):
             number = numbers.setdefault(element, len(numbers))
@@ -43,24 +57,26 @@ def page(replay: Replay, seat: int | None = None) -> str:
                 runs[-1][1] += 1
             else:
                 runs.append([number, number + 1])
-        told = [f"{entry.move}. {' '.join(entry.events)}" for entry in log.entries[-1:]]
-        frames.append({"runs": runs, "text": told[0] if told else f"The start. {replay.note}"})
+        last = [f"{entry.move}. {' '.join(entry.events)}" for entry in log.entries[-1:]]
+        frames.append({"runs": runs, "text": last[0] if last else f"The start. {replay.note}"})
     # Without "<", no name can end the script element.
     data = json.dumps({"elements": list(numbers), "frames": frames}, separators=(",", ":"))
     template = Template(Path(__file__).with_name("replay.html").read_text(encoding="utf-8"))
-    return template.substitute(title=escape(replay.game.ruleset.title), data=data.replace("<", "\\u003c"))
+    return template.substitute(
+        title=escape(replay.start.game.ruleset.title), data=data.replace("<", "\\u003c")
+    )
 
 
-def frame(replay: Replay) -> str:
+def frame(replay: Recording) -> str:
     """The page, for a notebook's cell."""
     return f'<iframe srcdoc="{escape(page(replay))}" style="width:100%;aspect-ratio:4/3;border:0"></iframe>'
 
 
-def gif(replay: Replay, seat: int | None, scale: float) -> bytes:
+def gif(replay: Recording, seat: int | None, scale: float) -> bytes:
     palette = _palette(replay, seat, check_scale(scale))
     first, *rest = (
         paint(log.artist.scene(), scale).quantize(palette=palette, dither=Image.Dither.NONE)
-        for log in _told(replay, seat)
+        for log in _logs(replay, seat)
     )
     durations = [*[_MOVE_MILLISECONDS] * len(rest), _END_MILLISECONDS]
     content = io.BytesIO()
@@ -68,7 +84,7 @@ def gif(replay: Replay, seat: int | None, scale: float) -> bytes:
     return content.getvalue()
 
 
-def _palette(replay: Replay, seat: int | None, scale: float) -> Image.Image:
+def _palette(replay: Recording, seat: int | None, scale: float) -> Image.Image:
     """One for all frames, so that only what moves has to be stored. A spare colour means "unchanged"."""
     positions = list(replay.positions())
     chosen = positions[:: -max(len(positions) // _PALETTE_FRAMES, 1)]

@@ -8,6 +8,7 @@ from ..compiled.header import ALL_SEEING
 from ..core.position import Position
 from . import style
 from .geometry import Box
+from .pictures import Picture
 from .scene import Canvas, Scene
 
 
@@ -67,6 +68,10 @@ class Artist(ABC):
         self.draw(canvas)
         return scene
 
+    def picture(self) -> Picture:
+        """What `position.picture` returns. Core reaches drawing through this method alone."""
+        return Picture(self.scene())
+
     def token(self, canvas: Canvas, x: float, y: float, seat: int, radius: float = 11) -> None:
         """A seat's mark: its colour, with its number for those who cannot tell the colours apart."""
         fill, ink = style.SEATS[seat]
@@ -94,6 +99,18 @@ class Artist(ABC):
             width = canvas.text(right, 39, self.last_move(), 14, anchor="end", room=325)
             canvas.text(right, 19, "Last move", 12, style.MUTED, anchor="end")
             canvas.box(Box(right - width, 49, width, 4), style.LAST_MOVE, radius=2)
+
+
+def artist_of(
+    position: Position,
+    seat: int | None,
+    names: Sequence[str] | None = None,
+    last_revealing: Position | None = None,
+) -> Artist:
+    """With `seat=None`, nothing is hidden from it."""
+    game = position.game
+    viewer = ALL_SEEING if seat is None else game.check_seat(seat)
+    return game.ruleset.artist()(position, viewer, names, last_revealing)
 
 
 def panel(canvas: Canvas, box: Box, title: str, fill: str = style.PANEL) -> float:

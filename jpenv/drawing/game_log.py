@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..core.position import Position
-from .artist import Artist
-from .pictures import artist_of
+from .artist import Artist, artist_of
 
 
 class Entry(NamedTuple):

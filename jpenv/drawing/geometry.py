@@ -93,10 +93,10 @@ def curve(nodes: str) -> Points:
     outline = [(complex(*map(float, node.rstrip("!").split(","))), node[-1] == "!") for node in nodes.split()]
     points = []
     for index, (node, sharp) in enumerate(outline):
-        start, end = (
-            other if other_sharp else (node + other) / 2
-            for other, other_sharp in (outline[index - 1], outline[(index + 1) % len(outline)])
-        )
+        before, before_is_sharp = outline[index - 1]
+        after, after_is_sharp = outline[(index + 1) % len(outline)]
+        start = before if before_is_sharp else (node + before) / 2
+        end = after if after_is_sharp else (node + after) / 2
         steps = () if sharp else (0.1, 0.3, 0.5, 0.7, 0.9)
         points += [(1 - t) ** 2 * start + 2 * t * (1 - t) * node + t**2 * end for t in steps] or [node]
     return tuple((point.real, point.imag) for point in points)

@@ -44,7 +44,8 @@ def _rectangle(pen: ImageDraw.ImageDraw, shape: Rectangle, zoom: float) -> None:
     # Pillow draws an outline inside the box, and SVG astride it.
     half = shape.weight / 2 if shape.stroke else 0
     box = shape.box.inset(-half)
-    left, top = round(box.x * zoom), round(box.y * zoom)
+    left = round(box.x * zoom)
+    top = round(box.y * zoom)
     width = max(round(box.width * zoom) - 1, 0)
     height = max(round(box.height * zoom) - 1, 0)
     radius = round((shape.radius + half) * zoom) if shape.radius else 0

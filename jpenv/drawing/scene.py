@@ -162,7 +162,8 @@ class Canvas:
             lines = wrapped(text, size * scale, bold, box.width, max(int(box.height / leading), 1))
             if all(width_of(line, size * scale, bold) <= box.width for line in lines):
                 break
-        x, y = (box.centre[0], box.centre[1] - leading * len(lines) / 2) if centred else box[:2]
+        x = box.centre[0] if centred else box.x
+        y = box.centre[1] - leading * len(lines) / 2 if centred else box.y
         anchor: Anchor = "middle" if centred else "start"
         for row, line in enumerate(lines):
             middle = y + leading * (row + 0.5)

@@ -5,9 +5,9 @@ from itertools import combinations
 import pytest
 
 import jpenv
+from jpenv.drawing.artist import artist_of
 from jpenv.drawing.geometry import Box, bounds, grid
 from jpenv.drawing.lettering import CAPITAL, fitted, width_of
-from jpenv.drawing.pictures import artist_of
 from jpenv.drawing.scene import Path, Rectangle, Text
 
 from .games import BUILT_IN, GAMES, samples

@@ -8,7 +8,7 @@ from PIL import Image
 
 import jpenv
 from jpenv.drawing import style
-from jpenv.drawing.pictures import artist_of
+from jpenv.drawing.artist import artist_of
 
 from .games import BUILT_IN, MARKUP, samples, with_markup
 

@@ -13,11 +13,14 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from pydantic import model_validator
 
-from ..compiled.header import Status
-from ..compiled.primitives import signed
-from ..errors import FileError, IllegalActionError, InputError, OptionError, PositionError
-from ..files.reading import read_mapping
-from ..files.schema import (
+from .compiled.header import Status
+from .compiled.primitives import signed
+from .core.games import Game
+from .core.games import game as make_game
+from .core.position import Position
+from .errors import FileError, IllegalActionError, InputError, OptionError, PositionError
+from .files.reading import read_mapping
+from .files.schema import (
     GameOptions,
     Hexadecimal,
     Schema,
@@ -27,10 +30,7 @@ from ..files.schema import (
     whole_number,
     with_plain_keys,
 )
-from ..files.writing import write_whole
-from .games import Game
-from .games import game as make_game
-from .position import Position
+from .files.writing import write_whole
 
 FORMAT = 1
 
@@ -65,7 +65,20 @@ class _SavedReplay(Schema):
 
 
 class Replay:
-    """Get one from `Replay.of(position)` or `Replay.load(path)`. `names` says who played each seat."""
+    """The record of a game. `Replay.of(position)` and `Replay.load(path)` are the usual ways to get one.
+
+    Args:
+        start: The first position, which may be a loaded, resampled or hand-built one.
+        actions: The actions that were played from it, as ids or names.
+        names: Who played each seat. By default they are "player_0", "player_1" and so on.
+        note: Free text to keep with the record.
+
+    Attributes:
+        game: The `Game` that was played.
+        actions: The ids of the actions, in order.
+        names: Who played each seat.
+        note: The free text.
+    """
 
     def __init__(
         self,
@@ -81,10 +94,8 @@ class Replay:
         )
         if len(self.names) != self.game.players or isinstance(names, str):
             raise OptionError(f"names: got {names!r}; give one for each of the {self.game.players} seats")
-        self._start, self._end = (
-            Position(self.game, start.states.copy()),
-            Position(self.game, start.states.copy()),
-        )
+        self._start = Position(self.game, start.states.copy())
+        self._end = self._start.copy()
         for number, action in enumerate(actions, 1):
             try:
                 self._end.apply(action)
@@ -94,7 +105,14 @@ class Replay:
 
     @classmethod
     def of(cls, position: Position, names: Sequence[str] | None = None, note: str = "") -> Replay:
-        """The game that led to a position, from its deal. For an env, pass `env.unwrapped.position`."""
+        """The game that led to a position, from its deal.
+
+        Args:
+            position: A position that knows its deal and all its moves. For an env, pass
+                `env.unwrapped.position`.
+            names: Who played each seat. By default they are "player_0", "player_1" and so on.
+            note: Free text to keep with the record.
+        """
         if position.origin is not None:
             key, episode = position.origin
             actions = [action for _, action in position.moves]
@@ -118,22 +136,34 @@ class Replay:
         *,
         episode: int = 0,
     ) -> Replay:
-        """The game that `game.deal(key, episode)` starts, which is how tournaments deal."""
+        """The game that starts from a deal's key, which is how tournaments deal.
+
+        Args:
+            game: The `Game` that was played.
+            key: The deal's key, a whole number. A result's CSV lists it in hexadecimal.
+            actions: The actions that were played, as ids or names.
+            names: Who played each seat. By default they are "player_0", "player_1" and so on.
+            note: Free text to keep with the record.
+            episode: Which of the key's games it was, counted from 0.
+        """
         start = game.deal(np.array([signed(int(key))], np.int64), episode)
         replay = cls(start, actions, names, note)
-        replay._start.origin = replay._end.origin = start.origin
+        replay._start.origin = start.origin
+        replay._end.origin = start.origin
         return replay
 
     @property
     def start(self) -> Position:
+        """A copy of the first position."""
         return self._start.copy()
 
     @property
     def end(self) -> Position:
+        """A copy of the position after the last move."""
         return self._end.copy()
 
     def positions(self) -> Iterator[Position]:
-        """The start, then the position after each move."""
+        """Yields the start, and then the position after each move."""
         position = self.start
         yield position.copy()
         for action in self.actions:
@@ -141,6 +171,7 @@ class Replay:
             yield position.copy()
 
     def to_dict(self) -> dict[str, Any]:
+        """The record as JSON data."""
         game = self.game
         if self._start.origin is None:
             whole = self._start.to_dict()
@@ -162,7 +193,12 @@ class Replay:
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any], origin: object = "replay") -> Replay:
-        """Plays the whole record, and refuses it if these rules and components do not give the same game."""
+        """Plays the whole record, and refuses it if these rules and components do not give the same game.
+
+        Args:
+            data: What `to_dict` returns.
+            origin: What error messages call the data, such as its file's name.
+        """
         data = with_plain_keys(data, origin, FileError) if isinstance(data, Mapping) else {}
         if "moves" not in data:
             raise FileError(f"{origin}: this is no replay: it lists no `moves`")
@@ -207,13 +243,18 @@ class Replay:
         return cls(start, saved.moves, saved.names, saved.note)
 
     def save(self, path: str | os.PathLike[str], seat: int | None = None, scale: float = 0.75) -> None:
-        """Writes the record (.json), a page with a slider (.html), or an animation at this scale (.gif).
+        """Writes the record, a page with a slider, or an animation.
 
-        The last two show what `seat` knew, or by default everything.
+        Args:
+            path: The file to write. Its ending chooses the form: .json for the record, .html for the page, or
+                .gif for the animation.
+            seat: A page or an animation shows only what this seat knew. By default it shows everything.
+            scale: The size of an animation, from 0.1 to 4.
         """
         suffix = Path(path).suffix.lower()
         if suffix in (".html", ".gif"):
-            from ..drawing import animation
+            # Imported late, so that only those who draw load Pillow.
+            from .drawing import animation
 
             write_whole(
                 path, animation.gif(self, seat, scale) if suffix == ".gif" else animation.page(self, seat)
@@ -229,13 +270,18 @@ class Replay:
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Replay:
+        """Reads a record, and checks it by playing it.
+
+        Args:
+            path: A .json file that `save` wrote, or the same data as YAML.
+        """
         return cls.from_dict(read_mapping(path, FileError, "replay"), path)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Replay) and self.to_dict() == other.to_dict()
 
     def _repr_html_(self) -> str:
-        from ..drawing import animation
+        from .drawing import animation
 
         return animation.frame(self)
 
