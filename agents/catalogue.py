@@ -1,22 +1,19 @@
-"""The players that ship with the package. A version's play never changes, so results stay comparable."""
+"""The agents that have names. A version's play never changes, so results stay comparable.
+
+Those that play every game are listed here. A game's own agents are in its registration.
+"""
 
 from importlib import import_module
 from typing import Any
 
-from jpenv import Agent, Game
-from jpenv.core.agents import construct
+from jpenv import Agent, Game, OptionError
+from jpenv.core.agents import build_agent, construct
+from jpenv.core.registration import resolve
+from jpenv.core.registry import registrations
 
-# For each player, the class or function that builds it: one for all games, or one by game.
-BUILT_IN: dict[str, str | dict[str, str]] = {
+# For each, the class or function that builds it. `jpenv.core.registry.GENERAL_AGENTS` reserves the names.
+GENERAL = {
     "random-v0": "jpenv.core.agents:RandomAgent",
-    "greedy-v0": {
-        "parts-v0": ".scripted.parts.greedy:choose",
-        "world-v0": ".scripted.world.greedy:choose",
-    },
-    "heuristic-v0": {
-        "parts-v0": ".scripted.parts.heuristic:choose",
-        "world-v0": ".scripted.world.heuristic:choose",
-    },
     "mcts-v0": ".search.players:MCTS",
     "ppo-v0": ".learned.players:shipped_ppo",
     "expert-v0": ".search.players:Expert",
@@ -24,13 +21,27 @@ BUILT_IN: dict[str, str | dict[str, str]] = {
 }
 
 
-def build(name: str, game: Game, options: dict[str, Any]) -> Agent:
-    entry = BUILT_IN[name]
-    if isinstance(entry, str):
-        return construct(imported(entry), game, options, name)
-    from .scripted.compiled_player import CompiledPlayer
+def agent_ids(game: Game | None = None) -> list[str]:
+    """The versioned names of the agents that play this game, or by default any game. Weak ones lead."""
+    entries = registrations() if game is None else [game.ruleset.registration]
+    own = [name for entry in entries for name in (*entry.compiled_agents, *entry.agents)]
+    return list(dict.fromkeys(["random-v0", *own, *GENERAL]))
 
-    return construct(lambda game: CompiledPlayer(game, imported(entry[game.id])), game, options, name)
+
+def build(name: str, game: Game, options: dict[str, Any]) -> Agent:
+    """The agent with this versioned name."""
+    entry = game.ruleset.registration
+    if name in GENERAL:
+        return construct(imported(GENERAL[name]), game, options, name)
+    if name in entry.agents:
+        return build_agent(resolve(entry.agents[name]), game, **options)
+    if name in entry.compiled_agents:
+        from .scripted.compiled_player import CompiledPlayer
+
+        choose = resolve(entry.compiled_agents[name])
+        return construct(lambda game: CompiledPlayer(game, choose), game, options, name)
+    valid = ", ".join(each.removesuffix("-v0") for each in agent_ids(game))
+    raise OptionError(f"{game.id} has no agent {name.removesuffix('-v0')!r}; valid: {valid}")
 
 
 def imported(path: str) -> Any:

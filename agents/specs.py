@@ -9,7 +9,7 @@ from typing import Any, Literal
 from jpenv import OptionError
 from jpenv.core.registry import versioned
 
-from .catalogue import BUILT_IN
+from .catalogue import agent_ids
 
 _WORDS = {"true": True, "false": False, "none": None, "null": None}
 
@@ -45,7 +45,7 @@ def parse(source: str | os.PathLike[str]) -> Spec:
     options = _options(text, query)
     try:
         if isinstance(source, str):
-            return Spec("built-in", versioned(name, list(BUILT_IN), "agent"), "", options)
+            return Spec("built-in", versioned(name, agent_ids(), "agent"), "", options)
         refusal = f"{name}: there is no such run folder or file"
     except OptionError as fault:
         refusal = f"{fault}; or a run folder, 'file.py:Class' or 'module:Class'"

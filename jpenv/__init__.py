@@ -4,7 +4,8 @@ from .adapters.aec import env
 from .adapters.builders import sb3_env
 from .adapters.gym import gym_env
 from .adapters.parallel import parallel_env
-from .adapters.registration import register as _register
+from .adapters.registration import register_envs as _register_envs
+from .built_in import register_games as _register_games
 from .core.agents import Agent
 from .core.batches import Batch, batch, batch_from
 from .core.encoders import Encoder
@@ -12,6 +13,8 @@ from .core.function_encoders import FunctionEncoder
 from .core.games import Game, game
 from .core.options import GameOptions, PartsOptions, WorldOptions
 from .core.position import Position
+from .core.registry import for_every_game as _for_every_game
+from .core.registry import register
 from .core.states import Move
 from .core.steps import Final, Step
 from .core.views import View, Views
@@ -59,8 +62,11 @@ __all__ = [
     "game",
     "gym_env",
     "parallel_env",
+    "register",
     "sb3_env",
 ]
 
-_register()
 _redirect(_MOVES)
+_for_every_game(_register_envs)
+# Last, because an outside game imports jpenv.
+_register_games()

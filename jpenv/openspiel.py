@@ -1,8 +1,9 @@
-"""Importing this registers `jpenv_parts` and `jpenv_world` with OpenSpiel."""
+"""Importing this registers every game with OpenSpiel as `jpenv_<name>`, also those that come later."""
 
 from functools import partial
 
-from .core.registry import GAMES
+from .core.registration import Registration
+from .core.registry import for_every_game
 from .errors import needs_extra
 
 with needs_extra("openspiel", "jpenv.openspiel"):
@@ -12,8 +13,14 @@ with needs_extra("openspiel", "jpenv.openspiel"):
 
 __all__ = ["SpielGame", "SpielState"]
 
-for _game in GAMES:
-    _loader = partial(load, _game)
+
+def _register(entry: Registration) -> None:
+    loader = partial(load, entry.id)
     # OpenSpiel lets go of it after Python has shut down, when freeing it would abort the process.
-    vars(_loader)["itself"] = _loader
-    pyspiel.register_game(game_type(_game), _loader)
+    vars(loader)["itself"] = loader
+    # The game may have been registered before, with other options.
+    game_type.cache_clear()
+    pyspiel.register_game(game_type(entry.id), loader)
+
+
+for_every_game(_register)

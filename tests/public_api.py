@@ -12,7 +12,7 @@ import typer
 import jpenv
 import jpenv.openspiel
 import jpenv_agents
-from jpenv_agents.catalogue import BUILT_IN
+from jpenv_agents.catalogue import agent_ids
 from jpenv_agents.cli import make_app
 from jpenv_agents.evaluation.evaluating import Running
 from jpenv_agents.evaluation.statistics import findings
@@ -96,7 +96,7 @@ def choices():
         yield from (f"{game.id} option {key}={value!r}" for key, value in game.options.items())
         yield from (f"{game.id} observation {each}" for each in game.ruleset.encoders())
         yield f"{game.id} reward {game.ruleset.dense_reward}"
-    yield from (f"agent {name}" for name in BUILT_IN)
+    yield from (f"agent {name}" for name in agent_ids())
     yield from (f"recipe key {key}" for key in TrainConfig.model_fields)
     yield from (f"evaluate option {key}" for key in Running.model_fields)
 

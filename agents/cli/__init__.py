@@ -8,6 +8,8 @@ import typer
 
 from jpenv import InputError, MissingExtraError
 
+from .game_options import with_game_flags
+
 COMMANDS: tuple[str, ...] = ("train", "evaluate", "exploit", "play", "replay")
 
 
@@ -17,7 +19,8 @@ def make_app() -> typer.Typer:
         _nothing
     )
     for name in COMMANDS:
-        app.command(name, no_args_is_help=True)(import_module(f".{name}", __name__).command)
+        command = import_module(f".{name}", __name__).command
+        app.command(name, no_args_is_help=True)(with_game_flags(command))
     return app
 
 

@@ -12,9 +12,9 @@ from jpenv.files.schema import canonical
 
 from ..evaluation.evaluating import plan_games
 from ..evaluation.planning.entrants import Roster
-from ..evaluation.planning.suites import plan_suite
+from ..evaluation.planning.suites import built_in_suites, plan_suite
 from ..evaluation.results import Result
-from .game_options import with_game_options
+from .game_options import game_names, with_game_options
 from .outputs import Outputs
 
 
@@ -34,14 +34,14 @@ def command(
         list[str] | None,
         typer.Argument(
             metavar="GAME AGENT...",
-            help="parts or world, then agents: built-in names, run folders, file.py:Class or module:Class. "
+            help=f"{game_names()}, then agents: built-in names, run folders, file.py:Class or module:Class. "
             "An agent's file is code, and is not sandboxed. With --suite, only the agents.",
             show_default=False,
         ),
     ] = None,
     games: Annotated[int | None, _flag("Games for each line-up; 1000 by default.", "Games")] = None,
     seed: Annotated[int | None, _flag("Chooses the deals; 0 by default.", "Games")] = None,
-    suite: Annotated[str | None, _flag("parts-ladder-v0, world-missions-v0 or a YAML file.", "Games")] = None,
+    suite: Annotated[str | None, _flag(f"{', '.join(built_in_suites())} or a YAML file.", "Games")] = None,
     quick: Annotated[bool, _flag("Play the suite's quick form.", "Games", "--quick")] = False,
     cross_play: Annotated[bool, _flag("Also mix the agents' teams.", "Games", "--cross-play")] = False,
     anchor: Annotated[str | None, _flag("The agent whose rating is 0.", "Games")] = None,
@@ -83,7 +83,7 @@ def command(
     else:
         _refuse("only a suite has a quick form", {"quick": quick or None})
         if not names:
-            raise OptionError("give a game and agents, as in: jpenv evaluate parts greedy random")
+            raise OptionError(f"give a game and agents, as in: GAME mcts random. GAME is {game_names()}")
         chosen = jpenv.game(names[0], **options)
         games = 1000 if games is None else games
         plan, roster = plan_games(chosen, names[1:], games, seed or 0, cross_play, anchor)

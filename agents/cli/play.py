@@ -8,7 +8,7 @@ import typer
 
 import jpenv
 
-from .game_options import with_game_options
+from .game_options import game_names, with_game_options
 
 if TYPE_CHECKING:
     from ..play.session import PlaySession
@@ -28,7 +28,7 @@ Others = Annotated[
 
 @with_game_options
 def command(
-    game: Annotated[str, typer.Argument(help="parts or world.", show_default=False)],
+    game: Annotated[str, typer.Argument(help=f"{game_names()}.", show_default=False)],
     others: Others = None,
     seat: Annotated[int, typer.Option(help="Your seat, counted from 0.")] = 0,
     hints: Annotated[

@@ -2,8 +2,9 @@
 
 from jpenv.compiled.jit import Array, Record, compiled
 from jpenv.compiled.primitives import record_type, scratch, wide
+from jpenv.core.limits import MAX_SEATS
 
-from .tree import MAX_SEATS, NONE, edge_at, node_at
+from .tree import NONE, edge_at, node_at
 
 _SUM = record_type([("value", "f8", MAX_SEATS)])
 

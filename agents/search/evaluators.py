@@ -8,9 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jpenv import Game
+from jpenv.compiled.chance import derive
 from jpenv.compiled.engine import Engine
-from jpenv.compiled.jit import Array, Kernel, Record
-from jpenv.compiled.primitives import record_at
+from jpenv.compiled.header import Status, next_legal, random_legal
+from jpenv.compiled.jit import Array, Kernel, Record, compiled
+from jpenv.compiled.primitives import copy_record, record_at, record_type, scratch, wide
+from jpenv.core.limits import MAX_MOVES
 from jpenv.core.states import States
 
 # The priors, of shape `(n, num_actions)`, and the values, of shape `(n, players)` by seat number.
@@ -21,6 +24,8 @@ Evaluator = Callable[[Game, States], Evaluation]
 Heuristic = Callable[[Record, Record, Array, Array], None]
 
 _NETWORK_PRIOR_SHARE = 0.3
+_ROLLOUTS_PER_LEAF = 8
+_GENERATOR = record_type([("rng", "i8")])
 
 
 class HeuristicEvaluator:
@@ -44,6 +49,17 @@ class HeuristicEvaluator:
         self.heuristic = state.get("advise") or state["heuristic"]
 
 
+class RolloutEvaluator:
+    """Needs no knowledge of the game: equal priors, and the mean outcome of a few random rollouts."""
+
+    def __init__(self, game: Game) -> None:
+        # Equal priors give no reason to prune any action.
+        self.max_edges = game.num_actions
+
+    def __call__(self, game: Game, states: States) -> Evaluation:
+        return HeuristicEvaluator(_random_rollouts(game.engine))(game, states)
+
+
 class MixedEvaluator:
     """Mixes the priors of a heuristic and a network, which values where the heuristic's rollout stops."""
 
@@ -59,6 +75,40 @@ class MixedEvaluator:
         network_priors, values = self.network(game, both)
         priors = _NETWORK_PRIOR_SHARE * network_priors[:size] + (1 - _NETWORK_PRIOR_SHARE) * heuristic_priors
         return priors, values[size:]
+
+
+@cache
+def _random_rollouts(engine: Engine) -> Heuristic:
+    state_type = engine.state_type
+    play = engine.play
+    determinise = engine.resample
+    refresh = engine.refresh
+    outcome = engine.outcome
+
+    @compiled
+    def random_rollouts(rules: Record, leaf: Record, priors: Array, values: Array) -> None:
+        action = next_legal(leaf, -1)
+        while action >= 0:
+            priors[action] = 1.0
+            action = next_legal(leaf, action)
+
+        state = scratch(state_type)
+        policy = scratch(_GENERATOR)
+        for rollout in range(_ROLLOUTS_PER_LEAF):
+            copy_record(state, leaf)
+            state.rng = derive(leaf.rng, 2 * rollout)
+            policy.rng = derive(leaf.rng, 2 * rollout + 1)
+            if state.status == Status.PLAYING:
+                determinise(rules, state, wide(state.seat))
+                refresh(rules, state)
+            moves = 0
+            while state.status == Status.PLAYING and moves < MAX_MOVES:
+                play(rules, state, random_legal(state, policy))
+                moves += 1
+            for seat in range(rules.players):
+                values[seat] += outcome(rules, state, seat) / _ROLLOUTS_PER_LEAF
+
+    return random_rollouts
 
 
 @cache

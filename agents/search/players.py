@@ -6,24 +6,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jpenv import Game, OptionError, View, Views
+from jpenv.core.registration import SearchDefaults, resolve
 from jpenv.core.states import States
 from jpenv.files.schema import validate
 
 from ..batched import BatchedPlayer, shares
-from ..catalogue import imported
 from ..learned.fitting import fitting_network
-from .evaluators import Evaluator, HeuristicEvaluator, MixedEvaluator
+from .evaluators import Evaluator, HeuristicEvaluator, MixedEvaluator, RolloutEvaluator
 from .guides import NetworkGuide
 from .mcts import SearchResult, Settings, search
-
-_HEURISTICS = {"parts-v0": ".scripted.parts.advice:advise", "world-v0": ".scripted.world.advice:advise"}
-# By game: the simulations, the exploration and the temperature of the priors.
-_DEFAULTS = {
-    "mcts-v0": {"parts-v0": (100, 0.5, 1.0), "world-v0": (100, 0.5, 1.0)},
-    "expert-v0": {"parts-v0": (400, 0.25, 2.0), "world-v0": (100, 0.8, 1.0)},
-}
-# Within a round, the network's value sees too little of where the markers lie to compare placements.
-_ROLLED_OUT = ("world-v0",)
 
 
 class SearchPlayer(BatchedPlayer):
@@ -53,7 +44,7 @@ class SearchPlayer(BatchedPlayer):
 
 
 class MCTS(SearchPlayer):
-    """Information-set MCTS whose leaves the game's heuristic evaluates.
+    """Information-set MCTS whose leaves the game's heuristic evaluates, or random rollouts if it has none.
 
     An argument that is left as None takes the game's own default.
 
@@ -75,8 +66,12 @@ class MCTS(SearchPlayer):
         temperature: float | None = None,
         batch: int = 4,
     ) -> None:
-        settings = _settings("mcts-v0", game, simulations, seconds, exploration, temperature, batch)
-        super().__init__(game, _heuristic_evaluator(game), settings)
+        tuning = game.ruleset.registration.search
+        settings = _settings("mcts-v0", tuning.mcts, simulations, seconds, exploration, temperature, batch)
+        if tuning.heuristic is None:
+            super().__init__(game, RolloutEvaluator(game), settings)
+        else:
+            super().__init__(game, HeuristicEvaluator(resolve(tuning.heuristic)), settings)
 
 
 class Expert(SearchPlayer):
@@ -103,19 +98,18 @@ class Expert(SearchPlayer):
         weights, description = fitting_network(game, network, strict, "expert-v0")
         self.trained_against = description.trained_against
         evaluator: Evaluator = NetworkGuide(weights, description)
-        if game.id in _ROLLED_OUT:
-            evaluator = MixedEvaluator(_heuristic_evaluator(game), evaluator)
-        settings = _settings("expert-v0", game, simulations, seconds, exploration, temperature, batch)
+        tuning = game.ruleset.registration.search
+        if tuning.heuristic is not None and tuning.expert_rolls_out:
+            evaluator = MixedEvaluator(HeuristicEvaluator(resolve(tuning.heuristic)), evaluator)
+        settings = _settings(
+            "expert-v0", tuning.expert, simulations, seconds, exploration, temperature, batch
+        )
         super().__init__(game, evaluator, settings)
-
-
-def _heuristic_evaluator(game: Game) -> HeuristicEvaluator:
-    return HeuristicEvaluator(imported(_HEURISTICS[game.id]))
 
 
 def _settings(
     player: str,
-    game: Game,
+    defaults: SearchDefaults,
     simulations: int | None,
     seconds: float | None,
     exploration: float | None,
@@ -123,13 +117,12 @@ def _settings(
     batch: int,
 ) -> Settings:
     """The settings that were given, with the game's defaults for the rest."""
-    usual_simulations, usual_exploration, usual_temperature = _DEFAULTS[player][game.id]
     has_budget = simulations is not None or seconds is not None
     chosen = {
-        "simulations": simulations if has_budget else usual_simulations,
+        "simulations": simulations if has_budget else defaults.simulations,
         "seconds": seconds,
-        "exploration": usual_exploration if exploration is None else exploration,
-        "temperature": usual_temperature if temperature is None else temperature,
+        "exploration": defaults.exploration if exploration is None else exploration,
+        "temperature": defaults.temperature if temperature is None else temperature,
         "batch": batch,
     }
     return validate(Settings, chosen, player, OptionError)

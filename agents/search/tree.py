@@ -7,8 +7,8 @@ each outcome that has been sampled. Values are kept for every seat, and each mov
 
 from jpenv.compiled.jit import Array, Record, inlined
 from jpenv.compiled.primitives import record_at, record_type
+from jpenv.core.limits import MAX_SEATS
 
-MAX_SEATS = 8
 # In place of the index of a node or an edge.
 NONE = -1
 

@@ -11,6 +11,7 @@ from typing import Annotated, Any, TypeVar
 import cloudpickle
 
 from jpenv import OptionError
+from jpenv.core.transfer import WithGames
 from jpenv.files.schema import Schema, validate, whole_number
 
 from .base import InlineWorker, Service, Worker
@@ -108,7 +109,7 @@ def _pickled(service: Service) -> bytes:
         # An agent's file has no name that another process could import it by.
         cloudpickle.register_pickle_by_value(sys.modules[name])
     try:
-        return cloudpickle.dumps(service)
+        return cloudpickle.dumps(WithGames(service))
     except Exception as fault:
         raise OptionError(
             f"workers: a live object cannot be sent to another process ({fault}); "

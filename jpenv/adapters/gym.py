@@ -13,7 +13,6 @@ from ..core.games import Game, make_game
 from ..core.options import GameOptions
 from ..core.position import Position
 from .common import action_number, render_metadata, start_position
-from .registration import env_id
 from .rendering import check_render_mode, close_window, render
 from .solo import SoloGames
 
@@ -123,6 +122,6 @@ def gym_env(
     settings = {"opponents": opponents, "seat": seat, "render_mode": render_mode, "on_illegal": on_illegal}
     arguments: dict[str, Any] = {"game": name, **settings, **options}
     made = GymEnv(**arguments)
-    spec = gymnasium.spec(env_id(made.game.id))
+    spec = gymnasium.spec(made.game.ruleset.registration.env_id)
     made.spec = replace(spec, kwargs=arguments, order_enforce=False, disable_env_checker=True)
     return made

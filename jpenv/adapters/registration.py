@@ -5,13 +5,9 @@ from typing import Any
 import gymnasium
 import pettingzoo
 
-from ..core.registry import GAMES
+from ..core.registration import Registration
 from .aec import Env, env
 from .parallel import ParallelEnv, parallel_env
-
-
-def env_id(game_id: str) -> str:
-    return f"jpenv/Jurassic{game_id.capitalize()}"
 
 
 # A registry passes every argument by keyword.
@@ -23,17 +19,17 @@ def make_parallel(game: str, **options: Any) -> ParallelEnv:
     return parallel_env(game, **options)
 
 
-def register() -> None:
-    for game in GAMES:
-        name = env_id(game)
-        if name in gymnasium.registry:
-            continue
-        gymnasium.register(
-            name,
-            entry_point=f"{__package__}.gym:GymEnv",
-            vector_entry_point=f"{__package__}.vector:VectorEnv",
-            kwargs={"game": game},
-        )
-        if hasattr(pettingzoo, "register"):
-            pettingzoo.register("aec", name, f"{__name__}:make_aec", kwargs={"game": game})
-            pettingzoo.register("parallel", name, f"{__name__}:make_parallel", kwargs={"game": game})
+def register_envs(entry: Registration) -> None:
+    # The entries hold only the game's id, so they stay right when a game is registered again.
+    if entry.env_id in gymnasium.registry:
+        return
+    kwargs = {"game": entry.id}
+    gymnasium.register(
+        entry.env_id,
+        entry_point=f"{__package__}.gym:GymEnv",
+        vector_entry_point=f"{__package__}.vector:VectorEnv",
+        kwargs=kwargs,
+    )
+    if hasattr(pettingzoo, "register"):
+        pettingzoo.register("aec", entry.env_id, f"{__name__}:make_aec", kwargs=dict(kwargs))
+        pettingzoo.register("parallel", entry.env_id, f"{__name__}:make_parallel", kwargs=dict(kwargs))

@@ -15,6 +15,7 @@ import pyspiel
 
 from ..core.games import Game
 from ..core.games import game as make_game
+from ..core.limits import MAX_SEATS
 from ..core.position import Position
 from ..core.seeds import Stream, keys
 from ..errors import OptionError
@@ -25,14 +26,13 @@ _NO_SEED = -1
 _LIST_SEPARATOR = ";"
 # OpenSpiel wants a bound on the moves of a game. Only the cap on turns or rounds sets one.
 _MOST_MOVES = 10**9
-_MOST_SEATS = 8
 
 
 @cache
 def game_type(game_id: str) -> pyspiel.GameType:
     game = make_game(game_id)
     kinds = pyspiel.GameType
-    counts = [players for players in range(1, _MOST_SEATS + 1) if _seats(game, players)]
+    counts = [players for players in range(1, MAX_SEATS + 1) if _seats(game, players)] or [game.players]
     return kinds(
         short_name=f"jpenv_{game_id.removesuffix('-v0').replace('-', '_')}",
         long_name=game.ruleset.title,

@@ -23,9 +23,11 @@ from .encoders import Encoder
 from .function_encoders import BareFunctionEncoder, ViewFunction, space_of
 from .options import GameOptions, PartsOptions, SharedOptions, WorldOptions
 from .position import Position
-from .registry import ruleset_type, versioned
+from .registration import Registration
+from .registry import build_ruleset, registration, versioned
 from .ruleset import Ruleset
 from .seeds import Stream, keys
+from .transfer import PackedGame, pack, unpack
 from .views import Moves, Views
 
 EncoderChoice = str | Encoder | ViewFunction | None
@@ -62,7 +64,7 @@ class Game:
         rewards = ("outcome", ruleset.dense_reward)
         reward = rewards[index_of("reward", reward, rewards, OptionError)]
         vars(self).update(
-            id=f"{ruleset.name}-v{ruleset.version}",
+            id=ruleset.registration.id,
             players=int(ruleset.rules.players),
             num_actions=len(ruleset.action_names),
             cooperative=ruleset.cooperative,
@@ -229,7 +231,11 @@ class Game:
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _rebuild, (self.id, self.ruleset.options, self._observation_choice(), self.reward)
+        entry = self.ruleset.registration
+        choices = (self.ruleset.options, self._observation_choice(), self.reward)
+        if entry.built_in:
+            return _rebuild, (self.id, *choices)
+        return _register_and_rebuild, (pack(entry), *choices)
 
     def _observation_choice(self) -> EncoderChoice:
         if isinstance(self._observation, BareFunctionEncoder):
@@ -238,7 +244,9 @@ class Game:
         return name if self._observation in self._encoders.values() else self._observation
 
     def __repr__(self) -> str:
-        options = {**self.ruleset.options, "components": self.components.name}
+        options = dict(self.ruleset.options)
+        if "components" in options:
+            options["components"] = self.components.name
         return f"jpenv.game({self.id!r}, {', '.join(f'{key}={value!r}' for key, value in options.items())})"
 
 
@@ -288,26 +296,24 @@ def _rebuild(name: str, options: dict[str, Any], observation: EncoderChoice, rew
     return game(name, **options, observation=observation, reward=reward)
 
 
+def _register_and_rebuild(packed: PackedGame, *choices: Any) -> Game:
+    unpack(packed)
+    return _rebuild(packed.id, *choices)
+
+
 def _ruleset(name: str, options: dict[str, Any]) -> Ruleset:
-    kind = ruleset_type(name)
+    entry = registration(name)
     components = options.get("components", "")
     # A file may have changed since it was last read.
     is_built_in = isinstance(components, str) and not os.path.lexists(components) and "." not in components
     if is_built_in and all(type(value) in (str, int, bool, type(None)) for value in options.values()):
-        return _shared_ruleset(kind, **options)
-    return _new_ruleset(kind, options)
+        return _shared_ruleset(entry, **options)
+    return build_ruleset(entry, options)
 
 
 @lru_cache(maxsize=64, typed=True)
-def _shared_ruleset(kind: type[Ruleset], /, **options: Any) -> Ruleset:
-    return _new_ruleset(kind, options)
-
-
-def _new_ruleset(kind: type[Ruleset], options: dict[str, Any]) -> Ruleset:
-    ruleset = kind(options)
-    # Compiled code trusts these bytes.
-    ruleset.data.flags.writeable = False
-    return ruleset
+def _shared_ruleset(entry: Registration, /, **options: Any) -> Ruleset:
+    return build_ruleset(entry, options)
 
 
 @lru_cache(maxsize=32)

@@ -1,19 +1,140 @@
-"""Which games exist."""
+"""Which games exist, and `register`, which adds one."""
 
-from importlib import import_module
+import os
+import re
+import sys
+from collections.abc import Callable, Collection, Mapping
+from pathlib import Path
+from typing import Any
 
 from ..errors import OptionError, unknown
 from ..files.schema import canonical
+from . import limits, plugins
+from .registration import NoOptions, Reference, Registration, SearchTuning, resolve
 from .ruleset import Ruleset
 
-# A game's module is imported when the game is first asked for.
-GAMES = {
-    "parts-v0": "jpenv.parts.ruleset:PartsRuleset",
-    "world-v0": "jpenv.world.ruleset:WorldRuleset",
-}
+# By id, in the order in which they were registered.
+GAMES: dict[str, Registration] = {}
+# The agents that play every game. A game's own agents need other names.
+GENERAL_AGENTS = ("random-v0", "mcts-v0", "ppo-v0", "expert-v0", "openspiel-ismcts-v0")
+
+_listeners: list[Callable[[Registration], None]] = []
 
 
-def versioned(name: object, known: dict[str, object] | list[str], kind: str) -> str:
+def register(
+    name: str,
+    ruleset: Reference,
+    *,
+    version: int = 0,
+    title: str | None = None,
+    options: Reference | None = None,
+    recipe: Mapping[str, Any] | str | os.PathLike[str] | None = None,
+    agents: Mapping[str, Reference] | None = None,
+    compiled_agents: Mapping[str, Reference] | None = None,
+    search: SearchTuning | None = None,
+    env_name: str | None = None,
+) -> None:
+    """Adds a game, which then has the envs, the batch, search, training, evaluation and the command line.
+
+    `jpenv.kit` has all that a game is made of. Wherever a class or a function is asked for, its
+    "module:name" will do, and is imported only when it is needed.
+
+    Registering the same class under the same id again, as a notebook does when a cell is run again,
+    replaces the first registration.
+
+    Args:
+        name: What `jpenv.game` takes: small letters, digits and underscores, starting with a letter.
+        ruleset: The game's subclass of `jpenv.kit.BasicRuleset`.
+        version: The game's id is `<name>-v<version>`. The bare name always means version 0.
+        title: The game's name in pictures and reports. By default it is made from `name`.
+        options: A subclass of `jpenv.kit.Schema`, whose fields are the game's options. Each needs a default,
+            and becomes a flag of the command line, with the field's description as its help.
+        recipe: The defaults for training, as a mapping or as the path of a YAML file. Any key may be missing.
+        agents: The game's own agents by name, such as "heuristic". Each is a function of the view, or a
+            class with `act(view)`.
+        compiled_agents: More agents by name. Each is a compiled `choose(rules, state)` that returns a legal
+            action, and gets a copy of the state with all that its seat cannot know drawn afresh.
+        search: How `mcts` and `expert` search this game. By default `mcts` uses random rollouts.
+        env_name: The id in Gymnasium's and PettingZoo's registries is `jpenv/<env_name>-v<version>`. By
+            default it is `name` in CamelCase.
+
+    Raises:
+        OptionError: If an argument is not valid, or if another game has the id.
+    """
+    if not (isinstance(name, str) and re.fullmatch(r"[a-z][a-z0-9_]*", name)):
+        raise OptionError(f"name: {name!r} is not valid; give small letters, digits and underscores")
+    if type(version) is not int or version < 0:
+        raise OptionError(f"{name}: version: {version!r} is not valid; give a whole number from 0 up")
+    words = name.replace("_", " ").title()
+    env_name = words.replace(" ", "") if env_name is None else env_name
+    if not (isinstance(env_name, str) and re.fullmatch(r"\w+", env_name)):
+        raise OptionError(f"{name}: env_name: {env_name!r} is not valid; give letters and digits")
+    search = SearchTuning() if search is None else search
+    if not isinstance(search, SearchTuning):
+        raise OptionError(f"{name}: search: {search!r} is not valid; give a jpenv.kit.SearchTuning")
+    if search.heuristic is None and search.expert_rolls_out:
+        raise OptionError(f"{name}: search: expert_rolls_out needs a heuristic")
+    entry = Registration(
+        name=name,
+        version=version,
+        title=words if title is None else str(title),
+        env_name=env_name,
+        ruleset=_reference(f"{name}: ruleset", ruleset),
+        options=NoOptions if options is None else _reference(f"{name}: options", options),
+        recipe=_recipe(name, recipe),
+        agents=_agents(f"{name}: agents", agents),
+        compiled_agents=_agents(f"{name}: compiled_agents", compiled_agents),
+        search=search,
+    )
+    if twice := entry.agents.keys() & entry.compiled_agents.keys():
+        raise OptionError(f"{name}: {min(twice)} is in both agents and compiled_agents; keep one")
+    add(entry)
+
+
+def add(entry: Registration) -> None:
+    """Enters a registration whose fields are valid."""
+    for other in GAMES.values():
+        if other.id == entry.id and not _is_same_class(other.ruleset, entry.ruleset):
+            raise OptionError(f"{entry.id} is registered already; give another name or version")
+        if other.id == entry.id and other.built_in:
+            return
+        if other.id != entry.id and other.env_id == entry.env_id:
+            raise OptionError(f"{entry.id}: {entry.env_id} is the env of {other.id}; give another env_name")
+    if not isinstance(entry.options, str):
+        limits.check_options(entry)
+    if not isinstance(entry.ruleset, str):
+        _bound_ruleset_type(entry)
+    GAMES[entry.id] = entry
+    for listener in _listeners:
+        listener(entry)
+
+
+def for_every_game(listener: Callable[[Registration], None]) -> None:
+    """Calls `listener` for each registered game, and for each that is registered later."""
+    _listeners.append(listener)
+    for entry in list(GAMES.values()):
+        listener(entry)
+
+
+def registrations() -> list[Registration]:
+    """Every registered game."""
+    plugins.run_pending()
+    return list(GAMES.values())
+
+
+def names() -> list[str]:
+    """Every registered game's name, as a user writes it: version 0 without its "-v0"."""
+    return [entry.id.removesuffix("-v0") for entry in registrations()]
+
+
+def registration(name: object) -> Registration:
+    """The registration of a game, given by name or by id."""
+    if not GAMES.keys() & {canonical(name), f"{canonical(name)}-v0"}:
+        plugins.run_pending()
+    return GAMES[versioned(name, GAMES, "game")]
+
+
+def versioned(name: object, known: Collection[str], kind: str) -> str:
     """The full id of a game, encoder or agent. A bare name means version 0 for ever."""
     for candidate in (canonical(name), f"{canonical(name)}-v0"):
         if candidate in known:
@@ -22,5 +143,81 @@ def versioned(name: object, known: dict[str, object] | list[str], kind: str) -> 
 
 
 def ruleset_type(name: str) -> type[Ruleset]:
-    module, _, attribute = GAMES[versioned(name, list(GAMES), "game")].partition(":")
-    return getattr(import_module(module), attribute)
+    """Imports a game's rules."""
+    return _bound_ruleset_type(registration(name))
+
+
+def build_ruleset(entry: Registration, options: Mapping[str, Any]) -> Ruleset:
+    """A game's rules with these options, if they are within the library's limits."""
+    limits.check_options(entry)
+    ruleset = _bound_ruleset_type(entry)(options)
+    limits.check_ruleset(ruleset)
+    ruleset.rules.num_actions = len(ruleset.action_names)
+    # Compiled code trusts these bytes.
+    ruleset.data.flags.writeable = False
+    return ruleset
+
+
+def _bound_ruleset_type(entry: Registration) -> type[Ruleset]:
+    """The class, which from here on knows its registration."""
+    kind = resolve(entry.ruleset)
+    if not (isinstance(kind, type) and issubclass(kind, Ruleset)):
+        raise OptionError(f"{entry.id}: ruleset: {kind!r} is not a subclass of jpenv.kit.BasicRuleset")
+    earlier = vars(kind).get("registration", entry)
+    if earlier.id != entry.id:
+        raise OptionError(f"{entry.id}: {kind.__name__} is the ruleset of {earlier.id}; register a subclass")
+    kind.registration = entry
+    limits.check_ruleset_type(kind)
+    return kind
+
+
+def _is_same_class(first: Reference, second: Reference) -> bool:
+    """Code that is run again makes new classes, so their names are compared, and their modules or files."""
+    first_module, first_name = place_of(first)
+    second_module, second_name = place_of(second)
+    return first_name == second_name and _file_of(first_module) == _file_of(second_module)
+
+
+def place_of(reference: Reference) -> tuple[str, str]:
+    """The module and the name."""
+    if isinstance(reference, str):
+        module, _, name = reference.partition(":")
+        return module, name
+    return getattr(reference, "__module__", ""), getattr(reference, "__qualname__", "")
+
+
+def _file_of(module: str) -> str:
+    """A file that runs as a script may also be imported, under another name."""
+    file = getattr(sys.modules.get(module), "__file__", None)
+    return module if file is None else os.path.realpath(file)
+
+
+def _reference(place: str, value: Any) -> Reference:
+    if callable(value) or (isinstance(value, str) and re.fullmatch(r"\w[\w.]*:\w[\w.]*", value)):
+        return value
+    raise OptionError(f"{place}: {value!r} is not valid; give a class or a function, or its 'module:name'")
+
+
+def _recipe(name: str, recipe: Any) -> Mapping[str, Any] | Path | None:
+    if recipe is None:
+        return None
+    if isinstance(recipe, Mapping):
+        return dict(recipe)
+    if isinstance(recipe, str | os.PathLike) and Path(recipe).expanduser().is_file():
+        return Path(recipe).expanduser().resolve()
+    raise OptionError(f"{name}: recipe: {recipe!r} is not valid; give a mapping, or a YAML file that exists")
+
+
+def _agents(place: str, given: Any) -> dict[str, Reference]:
+    """By versioned name."""
+    if not isinstance(given, Mapping | None):
+        raise OptionError(f"{place}: {given!r} is not valid; give a mapping from names to agents")
+    agents = {}
+    for name, reference in (given or {}).items():
+        if not (isinstance(name, str) and re.fullmatch(r"[a-z][a-z0-9_-]*", name)):
+            raise OptionError(f"{place}: {name!r} is not valid; give small letters, digits, '_' and '-'")
+        agent_id = name if re.search(r"-v\d+$", name) else f"{name}-v0"
+        if agent_id in GENERAL_AGENTS or agent_id in agents:
+            raise OptionError(f"{place}: the name {name!r} is taken; give another")
+        agents[agent_id] = _reference(f"{place}: {name}", reference)
+    return agents

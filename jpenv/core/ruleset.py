@@ -13,22 +13,42 @@ from ..compiled.jit import Record
 from ..compiled.primitives import record_at
 from ..files.components import ComponentSet
 from .encoders import Encoder
+from .registration import Registration
 
 
 class ActionKind(NamedTuple):
-    """A run of action ids that differ only in what they name, such as `pattern="sell <piece>"`."""
+    """A run of action ids that differ only in what they name.
+
+    Attributes:
+        pattern: What their names have in common, such as "sell <piece>".
+        meaning: A sentence that says what they do. The `text` encoder shows it.
+        names: Each action's name, in the order of the ids.
+    """
 
     pattern: str
     meaning: str
     names: tuple[str, ...]
 
 
+class _Registered:
+    """A field of the game's registration, read as an attribute of its ruleset or the ruleset's class."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, instance: object, owner: Any) -> Any:
+        return getattr(owner.registration, self._name)
+
+
 class Ruleset(ABC):
     """One game's rules with its options and components. The constructor takes the options as a mapping."""
 
-    name: ClassVar[str]
-    version: ClassVar[int]
-    title: ClassVar[str]
+    # The registry sets it.
+    registration: ClassVar[Registration]
+    name = _Registered()
+    version = _Registered()
+    title = _Registered()
+
     cooperative: ClassVar[bool]
     # The name of the reward that follows `engine.potential`.
     dense_reward: ClassVar[str]
@@ -47,10 +67,12 @@ class Ruleset(ABC):
 
     @cached_property
     def action_names(self) -> tuple[str, ...]:
+        """Every action's name, by id."""
         return tuple(name for kind in self.action_kinds for name in kind.names)
 
     @property
     def rules(self) -> Record:
+        """The rules record, in place. It is read-only once the constructor has returned."""
         return record_at(self.data, 0, self.engine.rules_type)
 
     @abstractmethod

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
+from pydantic import Field, SkipValidation
+
 from ..errors import OptionError
 from ..files.schema import Schema, validate, whole_number
 from .checks import playable_components
@@ -11,11 +13,13 @@ from .components import Components
 
 class Options(Schema):
     # The component set decides what is valid.
-    players: Any = 2
-    components: Any = "standard"
-    items: Annotated[int, whole_number(0, 2)] = 0
-    hands: Literal["open", "concealed"] = "open"
-    max_turns: Annotated[int, whole_number(1, 1_000_000)] = 500
+    players: SkipValidation[int] = Field(2, description="Seats at the table.")
+    components: Any = Field("standard", description="A built-in component set, or a YAML file.")
+    items: Annotated[int, whole_number(0, 2)] = Field(0, description="Item cards for each player, 0 to 2.")
+    hands: Literal["open", "concealed"] = Field("open", description="Whether hands are open or concealed.")
+    max_turns: Annotated[int, whole_number(1, 1_000_000)] = Field(
+        500, description="Truncate a game after this many turns."
+    )
 
 
 def read_options(given: Mapping[str, Any]) -> tuple[Options, Components]:

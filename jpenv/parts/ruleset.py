@@ -15,15 +15,14 @@ from .encoders.planes import PlanesEncoder
 from .engine import ENGINE
 from .loading import import_state
 from .options import read_options
+from .registration import REGISTRATION
 from .rules_record import rules_data
 from .saving import export_state
 from .text import describe
 
 
 class PartsRuleset(Ruleset):
-    name = "parts"
-    version = 0
-    title = "Jurassic Parts"
+    registration = REGISTRATION
     cooperative = False
     dense_reward = "score"
     engine = ENGINE

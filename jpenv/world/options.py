@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator
+from pydantic import BeforeValidator, Field
 
 from ..files.schema import Name, Schema, canonical, whole_number
 from .terms import MAX_PLAYERS, MIN_PLAYERS
@@ -23,12 +23,18 @@ def _employees(value: Any) -> Any:
 
 
 class WorldOptions(Schema):
-    players: Annotated[int, whole_number(MIN_PLAYERS, MAX_PLAYERS)] = 4
+    players: Annotated[int, whole_number(MIN_PLAYERS, MAX_PLAYERS)] = Field(
+        4, description="Seats at the table."
+    )
     # By default the component file's first, which in the standard set is "easy".
-    mission: Name | None = None
-    employees: Annotated[Any, BeforeValidator(_employees)] = None
-    errata: bool = True
-    harder_continuous: bool = False
-    harder_sixth_round: bool = False
-    max_rounds: Annotated[int, whole_number(1, MOST_ROUNDS)] = 200
-    components: Any = "standard"
+    mission: Name | None = Field(None, description="The mission: easy, medium or hard.")
+    employees: Annotated[Any, BeforeValidator(_employees)] = Field(
+        None, description="Names with commas between them, or random."
+    )
+    errata: bool = Field(True, description="Play with the errata.")
+    harder_continuous: bool = Field(False, description="The harder-play option for continuous danger cards.")
+    harder_sixth_round: bool = Field(False, description="The harder-play option for every sixth round.")
+    max_rounds: Annotated[int, whole_number(1, MOST_ROUNDS)] = Field(
+        200, description="Truncate a game after this many rounds."
+    )
+    components: Any = Field("standard", description="A built-in component set, or a YAML file.")

@@ -22,6 +22,7 @@ from .encoders.flat import flat_encoder, state_encoder
 from .engine import ENGINE
 from .loading import import_state
 from .options import RANDOM, WorldOptions
+from .registration import REGISTRATION
 from .rules.mission import missing_entertainment, missing_medals, missing_tiles
 from .rules.reach import can_complete
 from .rules_record import build_rules
@@ -31,9 +32,7 @@ from .text import describe
 
 
 class WorldRuleset(Ruleset):
-    name = "world"
-    version = 0
-    title = "Jurassic World"
+    registration = REGISTRATION
     cooperative = True
     dense_reward = "progress"
     engine = ENGINE

@@ -6,7 +6,6 @@ from pathlib import Path
 import numpy as np
 
 import jpenv
-from jpenv.adapters.registration import env_id
 
 DOCS = Path(__file__).parents[2] / "docs"
 INTRODUCTIONS = {
@@ -40,7 +39,7 @@ def _overview(game):
         ("Subject", "Value"),
         [
             ("Id", f"`{game.id}`"),
-            ("Gymnasium and PettingZoo id", f"`{env_id(game.id)}`"),
+            ("Gymnasium and PettingZoo id", f"`{game.ruleset.registration.env_id}`"),
             ("Default options", defaults),
             ("`reward=`", f"`outcome`, `{game.ruleset.dense_reward}`"),
             ("`observation=`", ", ".join(f"`{name}`" for name in game.ruleset.encoders())),

@@ -1,0 +1,25 @@
+"""What the library is told about Jurassic World."""
+
+from ..core.registration import Registration, SearchDefaults, SearchTuning
+
+REGISTRATION = Registration(
+    name="world",
+    version=0,
+    title="Jurassic World",
+    env_name="JurassicWorld",
+    ruleset="jpenv.world.ruleset:WorldRuleset",
+    options="jpenv.world.options:WorldOptions",
+    recipe="world.yaml",
+    compiled_agents={
+        "greedy-v0": "jpenv_agents.scripted.world.greedy:choose",
+        "heuristic-v0": "jpenv_agents.scripted.world.heuristic:choose",
+    },
+    search=SearchTuning(
+        heuristic="jpenv_agents.scripted.world.advice:advise",
+        mcts=SearchDefaults(simulations=100, exploration=0.5, temperature=1.0),
+        expert=SearchDefaults(simulations=100, exploration=0.8, temperature=1.0),
+        # Within a round, the network sees too little of where the markers lie to compare placements.
+        expert_rolls_out=True,
+    ),
+    built_in=True,
+)
