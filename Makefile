@@ -21,7 +21,7 @@ test: lint
 lint: $(VENV)
 	$(PYTHON) -m ruff check .
 	$(PYTHON) -m ruff format --check .
-	$(PYTHON) tools/lint.py mypy
+	$(PYTHON) tools/lint.py
 
 include integrations.mk browser.mk
 
