@@ -115,6 +115,19 @@ def test_the_wheel_plays_without_extras_and_trains_with_one(environment, wheel):
     environment.train_and_evaluate()
 
 
+def test_a_users_mypy_sees_the_types_of_both_packages(environment, wheel):
+    environment.install(str(wheel))
+    lines = [
+        "import jpenv, jpenv_agents",
+        'jpenv.game("parts", playrs=3)',
+        'jpenv_agents.Result.load("a").agnets',
+    ]
+    (environment.folder / "mine.py").write_text("\n".join(lines))
+    mypy = sys.executable, "-m", "mypy", "--python-executable", environment.programs / "python"
+    report = run(*mypy, "mine.py", cwd=environment.folder, check=False).stdout
+    assert [line.split(":")[1] for line in report.splitlines() if ": error" in line] == ["2", "3"], report
+
+
 def test_a_git_url_installs_what_trains_and_evaluates(environment, repository):
     environment.install(f"jpenv[train] @ git+file://localhost{repository}")
     environment.train_and_evaluate()
