@@ -22,6 +22,10 @@ from tests.frozen.formats import RESULT, SAMPLES, TESTS
 
 RELEASED = TESTS / "frozen" / "public_api.txt"
 ADDED = TESTS / "public_api_added.txt"
+MODULES = (jpenv, jpenv_agents, jpenv.openspiel)
+# The classes that users build themselves, whose constructors are therefore public.
+CONSTRUCTED = ("Replay", "FunctionEncoder")
+RESULT_PARTS = list(filter(dataclasses.is_dataclass, vars(findings).values()))
 MEMBERS = {
     "Game": "id name players num_actions cooperative reward options fingerprint action_name action_id "
     "encoder start",
@@ -71,11 +75,11 @@ def parameters(function):
 
 
 def names():
-    for module in (jpenv, jpenv_agents, jpenv.openspiel):
+    for module in MODULES:
         for name in module.__all__:
             value = getattr(module, name)
             shown = f"{module.__name__}.{name}"
-            if inspect.isfunction(value) or name in ("Replay", "FunctionEncoder"):
+            if inspect.isfunction(value) or name in CONSTRUCTED:
                 yield shown + parameters(value)
             else:
                 yield f"{shown} is a {value.__base__.__name__}" if name.endswith("Error") else shown
@@ -86,7 +90,7 @@ def members():
         for name in MEMBERS[kind].split():
             value = getattr(example, name)
             yield f"{kind}.{name}" + (parameters(value) if inspect.isroutine(value) else "")
-    for kind in filter(dataclasses.is_dataclass, vars(findings).values()):
+    for kind in RESULT_PARTS:
         yield from (f"a result's {kind.__name__}.{field.name}" for field in dataclasses.fields(kind))
 
 
