@@ -6,11 +6,14 @@ from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .chance import derive
 from .header import Status, is_legal, write_mask
 from .jit import Array, Kernel, Record, compiled, inlined
-from .primitives import clear, clear_record, copy_record, record_at, scratch
+from .primitives import clear, clear_record, copy_record, record_at, scratch, wide
+from .script import Script, sample_seed
+from .successors import ChanceHooks, ScriptedStep, SuccessorWriter, position_mask, successor_writer
 
 Measure = Callable[[Record, Record, int], float]
 Writer = Callable[[Record, Record, int, Array], None]
@@ -25,6 +28,16 @@ ILLEGAL = -100
 @inlined
 def write_nothing(rules: Record, state: Record, seat: int, out: Array) -> None:
     """Stands in for an encoder that is written in Python."""
+
+
+@inlined
+def _settle_nothing(rules: Record, state: Record, script: Script) -> None:
+    """Stands in for the hook of a game whose steps have no second half."""
+
+
+@inlined
+def _rearrange_nothing(rules: Record, before: Record, after: Record, script: Script) -> bool:
+    return False
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +59,8 @@ class Engine:
     outcome: Measure
     # The dense reward of a step is the change in this.
     potential: Measure
+    # Without these, the successors of a position are always sampled.
+    chance: ChanceHooks | None = None
 
     @cached_property
     def refresh(self) -> Callable[[Record, Record], None]:
@@ -73,6 +88,110 @@ class Engine:
             refresh(rules, state)
 
         return play
+
+    @cached_property
+    def act(self) -> Callable[[Record, Record, int], None]:
+        """Compiled: the first half of a step, which is the action and its own chance.
+
+        If chance follows that no action causes, it stops there and sets `state.unsettled`. `act`, `settle`
+        and `refresh`, in that order, are `play`.
+        """
+        act = self._scripted_act
+
+        @inlined
+        def act_for_real(rules: Record, state: Record, action: int) -> None:
+            act(rules, state, action, None)
+
+        return act_for_real
+
+    @cached_property
+    def settle(self) -> Callable[[Record, Record], None]:
+        """Compiled: the second half of a step. It leaves a state alone that is not `unsettled`."""
+        settle = self._scripted_settle
+
+        @inlined
+        def settle_for_real(rules: Record, state: Record) -> None:
+            if state.unsettled:
+                settle(rules, state, None)
+
+        return settle_for_real
+
+    @cached_property
+    def successors(self) -> SuccessorWriter:
+        """Compiled: writes the outcomes of an action, and returns their number and whether they are exact.
+
+        Their probabilities, and all that the mover sees of them, depend on nothing that the mover cannot
+        know. What stays hidden may be copied from `state`. The function takes, in this order:
+
+        Args:
+            rules: The rules record.
+            state: A state record, which stays as it is. It must not lie in `states`.
+            action: A legal action, or NO_ACTION to go on from an `unsettled` state.
+            seed: Seeds the samples and the outcomes' own generators. Like actions sample alike with one seed.
+            max_outcomes: The outcomes are exact if, before equal ones are merged, there are at most so many.
+                With 0 it goes straight to the budget of `samples`, and is exact if all fits into that.
+            samples: Otherwise there are at most so many outcomes, weighted without bias. At least 1.
+            settle: Whether to play the second half of the step too. If not, outcomes may be `unsettled`.
+            refresh: Whether to derive the outcomes' legal actions. If not, or if `unsettled`, they have none.
+            states: A contiguous uint8 buffer with a row for each of `max(max_outcomes, samples)` states.
+            probabilities: A float64 array of that length.
+        """
+        return successor_writer(self.state_type, self.position_mask, self._scripted_step, self.refresh)
+
+    @cached_property
+    def position_mask(self) -> NDArray[np.uint8]:
+        """255 for the bytes of a state that make the position, and 0 for past dice and the like."""
+        return position_mask(self.state_type, self.chance.past_fields if self.chance else ())
+
+    @cached_property
+    def _scripted_act(self) -> Callable[[Record, Record, int, Script], None]:
+        apply = self.apply
+
+        @inlined
+        def apply_without_script(rules: Record, state: Record, action: int, script: Script) -> None:
+            apply(rules, state, action)
+
+        act = (self.chance and self.chance.act) or apply_without_script
+
+        @inlined
+        def scripted_act(rules: Record, state: Record, action: int, script: Script) -> None:
+            state.revealed = 0
+            act(rules, state, action, script)
+
+        return scripted_act
+
+    @property
+    def _scripted_settle(self) -> Callable[[Record, Record, Script], None]:
+        return (self.chance and self.chance.settle) or _settle_nothing
+
+    @cached_property
+    def _scripted_step(self) -> ScriptedStep:
+        act = self._scripted_act
+        settle = self._scripted_settle
+        rearrange = (self.chance and self.chance.rearrange) or _rearrange_nothing
+        resample = self.resample
+
+        @inlined
+        def sampled_step(
+            rules: Record, before: Record, after: Record, action: int, whole: bool, script: Script
+        ) -> None:
+            if action != NO_ACTION:
+                after.rng = sample_seed(script)
+                resample(rules, after, wide(before.seat))
+                act(rules, after, action, script)
+
+        @inlined
+        def listed_step(
+            rules: Record, before: Record, after: Record, action: int, whole: bool, script: Script
+        ) -> None:
+            if action != NO_ACTION:
+                act(rules, after, action, script)
+                if rearrange(rules, before, after, script):
+                    act(rules, after, action, script)
+            if whole and after.unsettled:
+                settle(rules, after, script)
+
+        return listed_step if self.chance else sampled_step
 
     @cached_property
     def _deal(self) -> Callable[[Record, Record, int], None]:
@@ -235,6 +354,51 @@ class Engine:
                 refresh(rules, state)
 
         return Kernel(redraw)
+
+    @cached_property
+    def successors_many(self) -> Kernel:
+        """Writes the successors of the rows from `start` on, one after another, while they are sure to fit.
+
+        Returns the first row that is left, and how many successors it wrote.
+        """
+        rules_type = self.rules_type
+        state_type = self.state_type
+        successors = self.successors
+
+        def successors_many(
+            data: Array,
+            states: Array,
+            actions: Array,
+            seeds: Array,
+            max_outcomes: int,
+            samples: int,
+            start: int,
+            afters: Array,
+            probabilities: Array,
+            counts: Array,
+            exact: Array,
+        ) -> tuple[int, int]:
+            rules = record_at(data, 0, rules_type)
+            row = start
+            used = 0
+            while row < len(states) and used + max(max_outcomes, samples) <= len(afters):
+                counts[row], exact[row] = successors(
+                    rules,
+                    record_at(states, row, state_type),
+                    actions[row],
+                    seeds[row],
+                    max_outcomes,
+                    samples,
+                    True,
+                    True,
+                    afters[used:],
+                    probabilities[used:],
+                )
+                used += counts[row]
+                row += 1
+            return row, used
+
+        return Kernel(successors_many)
 
     @cached_property
     def results(self) -> Kernel:

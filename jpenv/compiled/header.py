@@ -27,6 +27,7 @@ STATE_HEADER = [
     ("seat", "i1"),  # Who decides now. It stays a valid seat when the game is over.
     ("status", "i1"),
     ("revealed", "i1"),  # Whether the last step rolled dice or showed something hidden.
+    ("unsettled", "i1"),  # Whether it stands between the two halves of a step. See `Engine.act`.
     ("legal", "i8", LEGAL_WORDS),  # Derived from the rest of the state after every change.
 ]
 HEADER = record_type(STATE_HEADER)

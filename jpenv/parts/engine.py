@@ -1,8 +1,10 @@
 """The rules, gathered for the kernels that every game shares."""
 
 from ..compiled.engine import Engine
+from ..compiled.successors import ChanceHooks
 from .records import RULES, STATE
 from .resampling import resample
+from .reveals import rearrange
 from .rules.legal import allow_legal
 from .rules.scoring import lead_over_mean, outcome, score
 from .rules.set_up import set_up
@@ -18,4 +20,5 @@ ENGINE = Engine(
     score=score,
     outcome=outcome,
     potential=lead_over_mean,
+    chance=ChanceHooks(rearrange=rearrange),
 )

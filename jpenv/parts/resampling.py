@@ -9,7 +9,7 @@ from .rules.hands import is_part, missing_parts
 from .rules.set_up import draw_cards
 from .terms import BONE_PILE, MAX_PIECES, MAX_SEATS, TILE_SLOTS
 
-_DRAW = record_type(
+DRAW = record_type(
     [
         # The hidden pieces: first one for each of the `in_hands` places in hands, then those for the slab.
         ("pieces", "i1", TILE_SLOTS),
@@ -26,13 +26,18 @@ _FAIR_TRIES = 2000
 
 @compiled
 def resample(rules: Record, state: Record, viewer: int) -> None:
-    draw = scratch(_DRAW)
-    _collect(rules, state, viewer, draw)
+    draw = scratch(DRAW)
+    collect_hidden(rules, state, viewer, draw)
+    deal_hidden(rules, state, viewer, draw, hidden_tiles(state, viewer))
+
+
+@inlined
+def deal_hidden(rules: Record, state: Record, viewer: int, draw: Record, tiles: int) -> None:
+    """Deals the collected pieces into the hands and onto `tiles`, and then the others' cards."""
     _deal_hands(rules, state, draw)
     for place in range(draw.in_hands):
         if not rules.concealed:
             state.secret[draw.holders[place], draw.pieces[place]] += 1
-    tiles = hidden_tiles(state, viewer)
     place = draw.in_hands
     while tiles != 0:
         _swap(draw, place, place + below(state, draw.total - place))
@@ -51,7 +56,7 @@ def resample(rules: Record, state: Record, viewer: int) -> None:
 
 
 @inlined
-def _collect(rules: Record, state: Record, viewer: int, draw: Record) -> None:
+def collect_hidden(rules: Record, state: Record, viewer: int, draw: Record) -> None:
     """Lists the hidden pieces in an order that says nothing of where they were."""
     hidden = hidden_tiles(state, viewer)
     buried_bone_piles = count(tiles_showing(state, BONE_PILE) & hidden)

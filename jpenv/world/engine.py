@@ -1,12 +1,14 @@
 """The rules, gathered for the kernels that every game shares."""
 
 from ..compiled.engine import Engine
+from ..compiled.successors import ChanceHooks
 from .records import RULES, STATE
 from .resampling import resample
+from .rules.dice import ROLL_FIELDS
 from .rules.legal import allow_legal
 from .rules.scoring import outcome, potential, score
 from .rules.set_up import set_up
-from .rules.turns import apply
+from .rules.turns import act, apply, end_round
 
 ENGINE = Engine(
     rules_type=RULES,
@@ -18,4 +20,5 @@ ENGINE = Engine(
     score=score,
     outcome=outcome,
     potential=potential,
+    chance=ChanceHooks(act=act, settle=end_round, past_fields=ROLL_FIELDS),
 )

@@ -1,6 +1,7 @@
 """Using and losing buildings, and the entertainment track."""
 
 from ...compiled.jit import Record, compiled, inlined
+from ...compiled.script import Script
 from ...compiled.sets import count, has, lowest, only, without_lowest
 from ..terms import BUILDING_DECK, MAX_PLAYERS, NOWHERE, NUM_MEDALS
 from .conditions import update_conditions
@@ -41,8 +42,8 @@ def step_for(rules: Record, state: Record, seat: int, building: int) -> int:
 
 
 @inlined
-def use_building(rules: Record, state: Record, building: int) -> None:
-    if actor_passes(rules, state, rules.use_ability[building], rules.use_target[building]):
+def use_building(rules: Record, state: Record, building: int, script: Script) -> None:
+    if actor_passes(rules, state, rules.use_ability[building], rules.use_target[building], script):
         reached = state.entertainment + step_for(rules, state, state.actor, building)
         state.entertainment = max(state.entertainment, min(reached, entertainment_cap(rules, state.park)))
     # Ruling 12: it leaves the game after one roll, passed or failed.

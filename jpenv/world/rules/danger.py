@@ -1,6 +1,7 @@
 """Danger cards, the timer and the end of a round."""
 
 from ...compiled.jit import Record, compiled, inlined
+from ...compiled.script import Script
 from ...compiled.sets import has, lowest, only, without_lowest
 from ..terms import DANGER_DECK, GREY_ICON, TIMER_ICONS
 from .conditions import update_conditions
@@ -25,10 +26,10 @@ def is_closed(rules: Record, state: Record, space: int) -> bool:
 
 
 @inlined
-def neutralise(rules: Record, state: Record) -> None:
+def neutralise(rules: Record, state: Record, script: Script) -> None:
     card = lowest(state.continuous)
     if actor_passes(
-        rules, state, rules.card_ability[DANGER_DECK, card], rules.card_target[DANGER_DECK, card]
+        rules, state, rules.card_ability[DANGER_DECK, card], rules.card_target[DANGER_DECK, card], script
     ):
         # Ruling 18: the card goes under its deck.
         state.continuous = 0
@@ -74,11 +75,11 @@ def timer_chance(rules: Record, state: Record, seat: int) -> float:
 
 
 @compiled
-def _play_danger_card(rules: Record, state: Record) -> None:
-    card = draw(state, DANGER_DECK)
+def _play_danger_card(rules: Record, state: Record, script: Script) -> None:
+    card = draw(state, DANGER_DECK, script)
     while state.continuous and has(rules.continuous_cards, card):
         put_under(state, DANGER_DECK, card)
-        card = draw(state, DANGER_DECK)
+        card = draw(state, DANGER_DECK, script)
     if has(rules.continuous_cards, card):
         state.continuous = only(card)
     else:
@@ -86,23 +87,23 @@ def _play_danger_card(rules: Record, state: Record) -> None:
     raise_danger(rules, state, rules.raised_danger[card])
     state.escaped |= state.park & rules.escaping[card]
     if has(rules.emptying_bottom_row, card):
-        return_to_bag(rules, state, state.bottom_row)
+        return_to_bag(rules, state, state.bottom_row, script)
     if has(rules.emptying_top_row, card):
-        return_to_bag(rules, state, state.top_row)
+        return_to_bag(rules, state, state.top_row, script)
     if rules.lost_entertainment[card]:
         state.entertainment = max(state.entertainment - rules.lost_entertainment[card], 1)
         update_conditions(rules, state)
 
 
 @compiled
-def play_timer_phase(rules: Record, state: Record) -> None:
+def play_timer_phase(rules: Record, state: Record, script: Script) -> None:
     # Ruling 17: the toll is counted first, so what this round's card brings costs nothing until the next.
     toll = escape_toll(rules, state.escaped) + card_toll(rules, state)
     icon = timer_icon(state)
     holder = state.hammond
     if icon == GREY_ICON:
         # Ruling 16: no roll, and no step of danger for failing one.
-        _play_danger_card(rules, state)
+        _play_danger_card(rules, state, script)
         toll += rules.harder_sixth_round
     elif not passes_with(
         rules,
@@ -111,8 +112,9 @@ def play_timer_phase(rules: Record, state: Record) -> None:
         rules.timer_ability[icon],
         rules.timer_target,
         _timer_helps(rules, state, holder),
+        script,
     ):
         raise_danger(rules, state, 1)
         if not is_lost(rules, state):
-            _play_danger_card(rules, state)
+            _play_danger_card(rules, state, script)
     raise_danger(rules, state, toll)

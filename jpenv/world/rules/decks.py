@@ -3,7 +3,8 @@
 from ...compiled.chance import below
 from ...compiled.jit import Record, compiled, inlined
 from ...compiled.primitives import wide
-from ...compiled.sets import only
+from ...compiled.script import Script, pick_below
+from ...compiled.sets import nth, only
 
 
 @compiled
@@ -14,7 +15,9 @@ def shuffle_unseen(state: Record, deck: int) -> None:
 
 
 @compiled
-def draw(state: Record, deck: int) -> int:
+def draw(state: Record, deck: int, script: Script) -> int:
+    if script is not None:
+        _stack_top_card(state, deck, script)
     card = wide(state.deck[deck, 0])
     left = wide(state.deck_size[deck]) - 1
     for place in range(left):
@@ -24,6 +27,17 @@ def draw(state: Record, deck: int) -> int:
     state.unseen[deck] = max(wide(state.unseen[deck]) - 1, 0)
     state.revealed = 1
     return card
+
+
+@inlined
+def _stack_top_card(state: Record, deck: int, script: Script) -> None:
+    """Brings the unseen card that the script names to the top. The true order has no say in which it is."""
+    if state.unseen[deck] > 0:
+        card = nth(unseen_cards(state, deck), pick_below(state, script, state.unseen[deck]))
+        for place in range(state.unseen[deck]):
+            if state.deck[deck, place] == card:
+                state.deck[deck, place] = state.deck[deck, 0]
+        state.deck[deck, 0] = card
 
 
 @inlined

@@ -3,8 +3,12 @@
 from ...compiled.chance import below
 from ...compiled.jit import Record, compiled, inlined
 from ...compiled.primitives import clear, wide
+from ...compiled.script import Script, happens
 from ...compiled.sets import count, lowest, without_lowest
 from ..terms import DEVELOPMENT_DECK, DIE_FACES, MAX_DICE
+
+# The fields of the state that record the last step's rolls. No rule reads them.
+ROLL_FIELDS = ("num_rolls", "roll_seat", "roll_ability", "roll_modifier", "roll_target", "roll_dice")
 
 
 @inlined
@@ -33,9 +37,16 @@ def may_reroll(rules: Record, ability: int, helps: int) -> bool:
 
 
 @compiled
-def passes_with(rules: Record, state: Record, seat: int, ability: int, target: int, helps: int) -> bool:
+def passes_with(
+    rules: Record, state: Record, seat: int, ability: int, target: int, helps: int, script: Script
+) -> bool:
     dice = dice_for(rules, state, seat, ability, helps)
     modifier = modifier_for(rules, state, ability, helps)
+    forced_face = 0
+    if script is not None:
+        # A script decides only whether the test is passed. The best or the worst roll stands for all such.
+        passed = happens(script, chance_with(rules, state, seat, ability, target, helps))
+        forced_face = DIE_FACES if passed else 1
     state.revealed = 1
     for _ in range(2 if may_reroll(rules, ability, helps) else 1):
         roll = wide(state.num_rolls)
@@ -46,7 +57,7 @@ def passes_with(rules: Record, state: Record, seat: int, ability: int, target: i
         state.roll_modifier[roll] = modifier
         state.roll_target[roll] = target
         for die in range(dice):
-            face = 1 + below(state, DIE_FACES)
+            face = forced_face if forced_face else 1 + below(state, DIE_FACES)
             state.roll_dice[roll, die] = face
             total += face
         if total >= target:
@@ -55,8 +66,10 @@ def passes_with(rules: Record, state: Record, seat: int, ability: int, target: i
 
 
 @inlined
-def actor_passes(rules: Record, state: Record, ability: int, target: int) -> bool:
-    return passes_with(rules, state, state.actor, ability, target, working_developments(state, state.actor))
+def actor_passes(rules: Record, state: Record, ability: int, target: int, script: Script) -> bool:
+    return passes_with(
+        rules, state, state.actor, ability, target, working_developments(state, state.actor), script
+    )
 
 
 @inlined

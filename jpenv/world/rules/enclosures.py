@@ -2,6 +2,7 @@
 
 from ...compiled.jit import Record, compiled, inlined
 from ...compiled.primitives import wide
+from ...compiled.script import Script
 from ...compiled.sets import count, has, lowest, only, without_lowest
 from ..terms import DEFENCE, NUM_DIETS, Phase
 from .conditions import update_conditions
@@ -34,7 +35,7 @@ def pennable(rules: Record, state: Record, enclosure: int, row: int, chosen: int
 
 
 @inlined
-def pen(rules: Record, state: Record, enclosure: int, tile: int) -> bool:
+def pen(rules: Record, state: Record, enclosure: int, tile: int, script: Script) -> bool:
     """Names a tile. Returns whether it was the last, so that the action is over."""
     tiles = state.chosen | only(tile)
     if count(tiles) < rules.pens[enclosure]:
@@ -43,7 +44,7 @@ def pen(rules: Record, state: Record, enclosure: int, tile: int) -> bool:
         return False
     state.chosen = 0
     # Ruling 8: one roll fills the whole enclosure.
-    if actor_passes(rules, state, DEFENCE, highest_defence(rules, tiles)):
+    if actor_passes(rules, state, DEFENCE, highest_defence(rules, tiles), script):
         state.top_row &= ~tiles
         state.park |= tiles
         state.penned[enclosure] = tiles
@@ -53,7 +54,7 @@ def pen(rules: Record, state: Record, enclosure: int, tile: int) -> bool:
 
 
 @inlined
-def recage(rules: Record, state: Record, enclosure: int) -> None:
+def recage(rules: Record, state: Record, enclosure: int, script: Script) -> None:
     tiles = loose_tiles(state, enclosure)
-    if actor_passes(rules, state, DEFENCE, highest_defence(rules, tiles)):
+    if actor_passes(rules, state, DEFENCE, highest_defence(rules, tiles), script):
         state.escaped &= ~tiles

@@ -1,6 +1,7 @@
 """Buying buildings and developments."""
 
 from ...compiled.jit import Record, inlined
+from ...compiled.script import Script
 from ...compiled.sets import count, only
 from ..terms import BUILDING_DECK, DEVELOPMENT_DECK, FINANCE, Phase
 from .buildings import buildings_forbidden
@@ -21,19 +22,19 @@ def open_decks(rules: Record, state: Record) -> int:
 
 
 @inlined
-def shop(rules: Record, state: Record) -> bool:
+def shop(rules: Record, state: Record, script: Script) -> bool:
     """Returns whether the action is over."""
-    if actor_passes(rules, state, FINANCE, rules.main_street_target):
+    if actor_passes(rules, state, FINANCE, rules.main_street_target, script):
         state.phase = Phase.DECK
         return False
     return True
 
 
 @inlined
-def take_card(rules: Record, state: Record, deck: int) -> bool:
+def take_card(rules: Record, state: Record, deck: int, script: Script) -> bool:
     """Returns whether the action is over."""
-    card = draw(state, deck)
-    if not actor_passes(rules, state, rules.card_ability[deck, card], rules.card_target[deck, card]):
+    card = draw(state, deck, script)
+    if not actor_passes(rules, state, rules.card_ability[deck, card], rules.card_target[deck, card], script):
         # Ruling 9: a failure puts the card under its deck.
         put_under(state, deck, card)
         return True

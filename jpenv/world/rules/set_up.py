@@ -27,7 +27,7 @@ def _deal_dig_site(rules: Record, state: Record) -> None:
     while True:
         state.bag = first_n(rules.num_tiles)
         state.dig_site = 0
-        refill_dig_site(rules, state)
+        refill_dig_site(rules, state, None)
         # Ruling 2: with the errata, it is dealt again until it shows two bronze tiles.
         if not rules.errata or count(state.dig_site & rules.medal_tiles[BRONZE]) >= BRONZE_TILES_AT_SET_UP:
             return

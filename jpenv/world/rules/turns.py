@@ -3,6 +3,7 @@
 from ...compiled.header import Status
 from ...compiled.jit import Record, compiled, inlined
 from ...compiled.primitives import wide
+from ...compiled.script import Script
 from ...compiled.sets import only
 from ..terms import FIRST_ENCLOSURE, NOWHERE, Phase, Verb
 from .buildings import discard_building, use_building
@@ -24,8 +25,10 @@ def _end_game(state: Record, status: Status) -> None:
 
 
 @inlined
-def _end_round(rules: Record, state: Record) -> None:
-    play_timer_phase(rules, state)
+def end_round(rules: Record, state: Record, script: Script) -> None:
+    """The second half of the step that ends a round's last action."""
+    state.unsettled = 0
+    play_timer_phase(rules, state, script)
     if is_lost(rules, state):
         _end_game(state, Status.TERMINATED)
     elif state.round_number >= rules.max_rounds:
@@ -45,38 +48,38 @@ def _end_action(rules: Record, state: Record) -> None:
     if is_won(rules, state):
         _end_game(state, Status.TERMINATED)
     elif state.actor == state.hammond:
-        _end_round(rules, state)
+        state.unsettled = 1
 
 
 @inlined
-def _act(rules: Record, state: Record, verb: int, subject: int) -> bool:
+def _use_marker(rules: Record, state: Record, verb: int, subject: int, script: Script) -> bool:
     """Plays a step of the actor's action. Returns whether the action is over."""
     space = wide(state.marker[state.actor])
     if verb == Verb.DIG:
-        dig(rules, state, subject)
+        dig(rules, state, subject, script)
     elif verb == Verb.RESEARCH:
-        research(rules, state, subject)
+        research(rules, state, subject, script)
     elif verb == Verb.SWAP_OUT:
         state.swap = only(subject)
         state.phase = Phase.REPLACE
         return False
     elif verb == Verb.PEN:
-        return pen(rules, state, space - FIRST_ENCLOSURE, subject)
+        return pen(rules, state, space - FIRST_ENCLOSURE, subject, script)
     elif verb == Verb.RECAGE:
-        recage(rules, state, space - FIRST_ENCLOSURE)
+        recage(rules, state, space - FIRST_ENCLOSURE, script)
     elif verb == Verb.SHOP:
-        return shop(rules, state)
+        return shop(rules, state, script)
     elif verb == Verb.TAKE:
-        return take_card(rules, state, subject)
+        return take_card(rules, state, subject, script)
     elif verb == Verb.ASK:
         ask(rules, state, subject)
         return False
     elif verb == Verb.ACCEPT or verb == Verb.REFUSE:
         return answer(rules, state, verb == Verb.ACCEPT)
     elif verb == Verb.USE_BUILDING:
-        use_building(rules, state, space - rules.first_building_space)
+        use_building(rules, state, space - rules.first_building_space, script)
     elif verb == Verb.NEUTRALISE:
-        neutralise(rules, state)
+        neutralise(rules, state, script)
     elif verb == Verb.DISCARD_BUILDING:
         discard_building(rules, state, subject)
     elif verb == Verb.DISCARD_DEVELOPMENT:
@@ -84,8 +87,9 @@ def _act(rules: Record, state: Record, verb: int, subject: int) -> bool:
     return True
 
 
-@compiled
-def apply(rules: Record, state: Record, action: int) -> None:
+@inlined
+def act(rules: Record, state: Record, action: int, script: Script) -> None:
+    """A step up to the timer. If the timer is due, it leaves the state `unsettled`."""
     verb = wide(rules.verb[action])
     subject = wide(rules.subject[action])
     forget_rolls(state)
@@ -93,5 +97,12 @@ def apply(rules: Record, state: Record, action: int) -> None:
         place_marker(rules, state, subject)
     elif verb == Verb.HAMMOND:
         pass_hammond(rules, state, subject)
-    elif _act(rules, state, verb, subject):
+    elif _use_marker(rules, state, verb, subject, script):
         _end_action(rules, state)
+
+
+@compiled
+def apply(rules: Record, state: Record, action: int) -> None:
+    act(rules, state, action, None)
+    if state.unsettled:
+        end_round(rules, state, None)
