@@ -7,12 +7,12 @@ from .adapters.parallel import parallel_env
 from .adapters.registration import register_envs as _register_envs
 from .built_in import register_games as _register_games
 from .core.agents import Agent
-from .core.batches import Batch, batch, batch_from
+from .core.batches import Batch, BatchSuccessors, batch, batch_from
 from .core.encoders import Encoder
 from .core.function_encoders import FunctionEncoder
 from .core.games import Game, game
 from .core.options import GameOptions, PartsOptions, WorldOptions
-from .core.position import Position
+from .core.position import Position, Successors
 from .core.registry import for_every_game as _for_every_game
 from .core.registry import register
 from .core.states import Move
@@ -36,6 +36,7 @@ __version__ = "0.1.0"
 __all__ = [
     "Agent",
     "Batch",
+    "BatchSuccessors",
     "ComponentError",
     "Encoder",
     "FileError",
@@ -53,6 +54,7 @@ __all__ = [
     "PositionError",
     "Replay",
     "Step",
+    "Successors",
     "View",
     "Views",
     "WorldOptions",

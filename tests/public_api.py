@@ -31,10 +31,13 @@ MEMBERS = {
     "encoder start",
     "Encoder": "space slices fields",
     "Position": "game seat done terminated truncated revealed history scores outcome summary legal_actions "
-    "action_mask observe state render picture apply key copy resample view to_dict from_dict save load",
+    "action_mask observe state render picture apply key copy resample view to_dict from_dict save load "
+    "successors transposition_key",
+    "Successors": "exact",
+    "BatchSuccessors": "batch probabilities parents offsets exact expectation",
     "Move": "seat action",
     "Batch": "game num_envs seat done reset step advance current random_actions action_mask observe state "
-    "scores outcomes position gather resample assign views",
+    "scores outcomes position gather resample assign views successors",
     "Step": "observation action_mask seat reward terminated truncated final",
     "Final": "indices outcomes scores observations position",
     "View": "game seat observation observe action_mask legal_actions history rng resample render picture",
@@ -56,6 +59,8 @@ def examples():
         "Game": game,
         "Encoder": game.encoder(),
         "Position": position,
+        "Successors": position.successors(position.legal_actions()[0]),
+        "BatchSuccessors": batch.successors(batch.random_actions()),
         "Move": jpenv.Move(0, 0),
         "Batch": batch,
         "Step": step,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import copy as copying
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
 import numpy as np
@@ -22,6 +23,7 @@ from .position import Position
 from .seeds import Seeds, Stream, derived, keys, slot_keys
 from .states import STATUS, States, masks, movers, redrawn, require_one_game
 from .steps import Final, Step
+from .successors import DEFAULT_MAX_OUTCOMES, DEFAULT_SAMPLES, outcomes_of
 from .threads import run_rows
 from .views import Views
 
@@ -269,6 +271,51 @@ class Batch:
         )
         return resampled
 
+    def successors(
+        self,
+        actions: ArrayLike,
+        rows: ArrayLike | None = None,
+        *,
+        samples: int = DEFAULT_SAMPLES,
+        seed: Seeds = None,
+        max_outcomes: int = DEFAULT_MAX_OUTCOMES,
+    ) -> BatchSuccessors:
+        """What each action may lead to, as its mover knows it. This batch stays as it is.
+
+        Args:
+            actions: An action id for each row. A game that is over takes -1, and is its own one successor.
+            rows: Slot numbers, or a flag for each slot. By default all slots. Repeat a slot to try several
+                actions in it.
+            samples: The most outcomes to give for an action whose outcomes cannot all be listed.
+            seed: One seed for the batch, or a list with one for each slot. It decides the samples, and what
+                is still hidden in each outcome. The actions of one slot meet like luck.
+            max_outcomes: An action's list is exact if it takes at most this many outcomes, counted before
+                equal ones are merged.
+
+        Raises:
+            IllegalActionError: An action is not legal, whatever the batch's `on_illegal` says.
+        """
+        self._require_dealt()
+        chosen = self.check_rows(rows, distinct=False)
+        if not len(chosen):
+            raise OptionError("rows: give at least one row")
+        states = self.states[chosen]
+        checked = _as_actions(actions, len(chosen))
+        illegal = first_illegal.run(states, checked, _EVERY_ROW, 0)
+        if illegal >= 0:
+            raise self._refusal(int(chosen[illegal]), int(checked[illegal]))
+        seeds = slot_keys(seed, Stream.RESAMPLING, self.num_envs)[chosen]
+        found = outcomes_of(self.game, states, checked, seeds, samples, max_outcomes)
+        parents = np.repeat(np.arange(len(chosen)), found.counts)
+        moves = []
+        if self._moves:
+            for row, seat, action in np.stack([chosen, movers(states), checked], axis=1)[parents].tolist():
+                moves.append(self._moves[row] if action == NO_ACTION else [*self._moves[row], (seat, action)])
+        afters = Batch(self.game, self.options.model_copy(update={"num_envs": len(parents)}))
+        afters._adopt(found.states, moves)
+        offsets = np.concatenate([[0], np.cumsum(found.counts)])
+        return BatchSuccessors(afters, found.probabilities, parents, offsets, found.exact)
+
     def __len__(self) -> int:
         return self.num_envs
 
@@ -322,16 +369,9 @@ class Batch:
     def _checked(self, actions: ArrayLike, rows: ArrayLike | None) -> NDArray[np.int64]:
         """An action for every slot, all legal or NO_ACTION."""
         self._require_dealt()
-        given = np.asarray(actions)
         chosen = None if rows is None else self.check_rows(rows)
-        expected = self.num_envs if chosen is None else len(chosen)
-        if given.shape != (expected,) or (expected and given.dtype.kind not in "iu"):
-            raise IllegalActionError(
-                f"actions: got {given.dtype} values of shape {given.shape}; give {expected} whole numbers"
-            )
-        if given.dtype == np.uint64:  # Its largest value would turn into NO_ACTION.
-            given = np.minimum(given, np.uint64(2**62))
-        checked = given.astype(np.int64)
+        given = _as_actions(actions, self.num_envs if chosen is None else len(chosen))
+        checked = given
         due = _EVERY_ROW
         if chosen is not None:
             checked = np.full(self.num_envs, NO_ACTION, np.int64)
@@ -425,6 +465,49 @@ class Batch:
     def _require_dealt(self) -> None:
         if not self._dealt:
             raise RuntimeError("the batch holds no games yet; call reset() first")
+
+
+@dataclass(frozen=True, eq=False)
+class BatchSuccessors:
+    """What `batch.successors` returns: the outcomes of all the actions, one action after another.
+
+    Attributes:
+        batch: A new `Batch` with a slot for each outcome. Games that ended are still in it.
+        probabilities: Each outcome's probability. Those of one action sum to 1.
+        parents: For each outcome, the index of its action in `actions`.
+        offsets: The outcomes of action `i` are those from `offsets[i]` up to `offsets[i + 1]`.
+        exact: For each action, whether its outcomes are all there. If not, they are weighted samples.
+    """
+
+    batch: Batch
+    probabilities: NDArray[np.float64]
+    parents: NDArray[np.int64]
+    offsets: NDArray[np.int64]
+    exact: NDArray[np.bool_]
+
+    def expectation(self, values: ArrayLike) -> NDArray[np.float64]:
+        """Each action's expected value.
+
+        Args:
+            values: A number, or an array such as a value for each seat, for each outcome.
+        """
+        given = np.asarray(values, np.float64)
+        if given.shape[:1] != self.probabilities.shape:
+            raise OptionError(
+                f"values: got the shape {given.shape}; give a row for each of {len(self.batch)}"
+            )
+        return np.add.reduceat((given.T * self.probabilities).T, self.offsets[:-1])
+
+
+def _as_actions(actions: ArrayLike, expected: int) -> NDArray[np.int64]:
+    given = np.asarray(actions)
+    if given.shape != (expected,) or (expected and given.dtype.kind not in "iu"):
+        raise IllegalActionError(
+            f"actions: got {given.dtype} values of shape {given.shape}; give {expected} whole numbers"
+        )
+    if given.dtype == np.uint64:  # Its largest value would turn into NO_ACTION.
+        given = np.minimum(given, np.uint64(2**62))
+    return given.astype(np.int64)
 
 
 # For `first_illegal`: no row may skip its action.

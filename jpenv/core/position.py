@@ -5,14 +5,14 @@ from __future__ import annotations
 import hashlib
 import json
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..compiled.engine import ILLEGAL
-from ..compiled.header import ALL_SEEING, Status
+from ..compiled.header import ALL_SEEING, Status, is_legal
 from ..compiled.jit import Record
 from ..compiled.primitives import record_at, signed
 from ..errors import IllegalActionError, PositionError, listing
@@ -22,6 +22,7 @@ from ..files.writing import write_whole
 from .saving import SavedPosition
 from .seeds import Stream, keys
 from .states import REVEALED, SEAT, STATUS, Move, States, as_moves, masks, redrawn
+from .successors import DEFAULT_MAX_OUTCOMES, DEFAULT_SAMPLES, outcomes_of
 
 if TYPE_CHECKING:
     from ..drawing.pictures import Picture
@@ -167,6 +168,41 @@ class Position:
         self.moves.append((seat, action))
         return reward
 
+    def successors(
+        self,
+        action: int | str,
+        *,
+        samples: int = DEFAULT_SAMPLES,
+        seed: int | None = None,
+        max_outcomes: int = DEFAULT_MAX_OUTCOMES,
+    ) -> Successors:
+        """What an action may lead to, as the mover knows it. This position stays as it is.
+
+        Args:
+            action: The action's id or name.
+            samples: The most outcomes to give if they cannot all be listed.
+            seed: It decides the samples, and what is still hidden in each outcome. With one seed, different
+                actions meet like luck. None draws one from the system.
+            max_outcomes: The list is exact if it takes at most this many outcomes, counted before equal
+                ones are merged.
+
+        Returns:
+            Pairs of a probability and a position, which say whether they are `exact`.
+
+        Raises:
+            IllegalActionError: The action is not legal now.
+        """
+        action = self.game.check_action(action)
+        if not is_legal(self.record, action):
+            raise self.refusal(action)
+        seeds = keys(seed, Stream.RESAMPLING)
+        found = outcomes_of(
+            self.game, self.states, np.array([action], np.int64), seeds, samples, max_outcomes
+        )
+        moves = [*self.moves, (self.seat, action)]
+        afters = [Position(self.game, state[None], moves) for state in found.states]
+        return Successors(zip(found.probabilities.tolist(), afters, strict=True), found.exact.item())
+
     def refusal(self, action: int) -> IllegalActionError:
         """The error that says why an action cannot be played here."""
         name = f"action {action} ({self.game.action_name(action)!r})"
@@ -203,6 +239,17 @@ class Position:
         # A resample depends on nothing but what the seat knows, and holds all of that.
         states = redrawn(self.game, self.states, seats, np.zeros(1, np.int64))
         states[0, REVEALED] = 0
+        return hashlib.blake2b(seats.tobytes() + states.tobytes(), digest_size=16).digest()
+
+    def transposition_key(self, seat: int | None = None) -> bytes:
+        """Like `key`, but it also ignores the last step's dice, which have no bearing on what follows.
+
+        Args:
+            seat: Whose knowledge counts; by default the mover's.
+        """
+        seats = self._seats(seat)
+        states = redrawn(self.game, self.states, seats, np.zeros(1, np.int64))
+        states &= self.game.engine.position_mask
         return hashlib.blake2b(seats.tobytes() + states.tobytes(), digest_size=16).digest()
 
     def view(self, seat: int | None = None, seed: int | None = None) -> View:
@@ -313,6 +360,28 @@ def _checked_moves(game: Game, history: list[tuple[int, str]]) -> list[tuple[int
         except ValueError as fault:
             raise PositionError(f"position: history[{number}]: {fault}") from None
     return moves
+
+
+class Successors(Sequence[tuple[float, Position]]):
+    """What `position.successors` returns: pairs of a probability and a position. The probabilities sum to 1.
+
+    Attributes:
+        exact: Whether these are all the outcomes, with their true probabilities. If not, they are weighted
+            samples, and a mean over them is an unbiased estimate of the true mean.
+    """
+
+    def __init__(self, pairs: Iterable[tuple[float, Position]], exact: bool) -> None:
+        self._pairs = tuple(pairs)
+        self.exact = exact
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._pairs[index]
+
+    def __len__(self) -> int:
+        return len(self._pairs)
+
+    def __repr__(self) -> str:
+        return f"<Successors: {len(self)}, {'exact' if self.exact else 'sampled'}>"
 
 
 def _unpickle(game: Game, state: bytes, moves: list[tuple[int, int]], origin: Origin | None) -> Position:
