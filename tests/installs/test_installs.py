@@ -125,7 +125,7 @@ def test_a_users_mypy_sees_the_types_of_both_packages(environment, wheel):
     (environment.folder / "mine.py").write_text("\n".join(lines))
     mypy = sys.executable, "-m", "mypy", "--python-executable", environment.programs / "python"
     report = run(*mypy, "mine.py", cwd=environment.folder, check=False).stdout
-    assert [line.split(":")[1] for line in report.splitlines() if ": error" in line] == ["2", "3"], report
+    assert {line.split(":")[1] for line in report.splitlines() if ": error" in line} == {"2", "3"}, report
 
 
 def test_a_git_url_installs_what_trains_and_evaluates(environment, repository):
