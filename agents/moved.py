@@ -24,5 +24,7 @@ MOVES: dict[str, dict[str, str]] = {
     "jpenv_agents.evaluation.tallies": {
         "Tally": "jpenv_agents.evaluation.statistics.win_rates:CellGames",
     },
+    "jpenv_agents.scripted.parts.advice": {"advise": "jpenv_agents.scripted.parts.leaf_evaluation:evaluate"},
+    "jpenv_agents.scripted.world.advice": {"advise": "jpenv_agents.scripted.world.leaf_evaluation:evaluate"},
     "jpenv_agents.search.searching": {"Settings": "jpenv_agents.search.mcts:Settings"},
 }

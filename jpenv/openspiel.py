@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from .core.plugins import reported
 from .core.registration import Registration
 from .core.registry import for_every_game
 from .errors import needs_extra
@@ -20,7 +21,8 @@ def _register(entry: Registration) -> None:
     vars(loader)["itself"] = loader
     # The game may have been registered before, with other options.
     game_type.cache_clear()
-    pyspiel.register_game(game_type(entry.id), loader)
+    with reported(f"OpenSpiel cannot have {entry.id}"):
+        pyspiel.register_game(game_type(entry.id), loader)
 
 
 for_every_game(_register)

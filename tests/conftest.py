@@ -1,4 +1,20 @@
+import gymnasium
+import pettingzoo
 import pytest
+
+from jpenv.core.registry import GAMES
+
+KINDS = ("aec", "parallel")
+
+
+@pytest.fixture(autouse=True)
+def registrations_are_undone():
+    """Other tests expect only the built-in games."""
+    yield
+    for entry in [each for each in GAMES.values() if not each.built_in]:
+        del GAMES[entry.id]
+        for envs in (gymnasium.registry, *(getattr(pettingzoo, f"{kind}_registry", {}) for kind in KINDS)):
+            envs.pop(entry.env_id, None)
 
 
 @pytest.hookimpl(tryfirst=True)

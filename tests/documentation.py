@@ -86,7 +86,8 @@ class Manual:
 
     def names(self, module, name):
         """Whether code says `module.name`, or a span of code is about a class of that name."""
-        pattern = rf"\b{re.escape(module)}\.{name}\b" + (rf"|^{name}\b" if name[0].isupper() else "")
+        imported_as = module.rpartition(".")[2]
+        pattern = rf"\b{imported_as}\.{name}\b" + (rf"|^{name}\b" if name[0].isupper() else "")
         return any(re.search(pattern, code) for code in self.code)
 
     def names_member(self, kind, name):

@@ -10,6 +10,7 @@ import inspect
 import typer
 
 import jpenv
+import jpenv.kit
 import jpenv.openspiel
 import jpenv_agents
 from jpenv_agents.catalogue import agent_ids
@@ -22,7 +23,7 @@ from tests.frozen.formats import RESULT, SAMPLES, TESTS
 
 RELEASED = TESTS / "frozen" / "public_api.txt"
 ADDED = TESTS / "public_api_added.txt"
-MODULES = (jpenv, jpenv_agents, jpenv.openspiel)
+MODULES = (jpenv, jpenv_agents, jpenv.openspiel, jpenv.kit)
 # The classes that users build themselves, whose constructors are therefore public.
 CONSTRUCTED = ("Replay", "FunctionEncoder")
 RESULT_PARTS = list(filter(dataclasses.is_dataclass, vars(findings).values()))

@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 import typer
 
+from jpenv.core.plugins import reported
 from jpenv.core.registry import names, registrations
 
 Command = Callable[..., None]
@@ -59,7 +60,10 @@ def _flags(taken: set[str]) -> dict[str, _Flag]:
     flags: dict[str, _Flag] = {}
     for entry in registrations():
         game = entry.id.removesuffix("-v0")
-        for option, declared in entry.options_type.model_fields.items():
+        options = {}
+        with reported(f"{game} has no flags"):
+            options = entry.options_type.model_fields
+        for option, declared in options.items():
             flag = _Flag(option, _flag_type(declared.annotation))
             name = option
             while not _is_free(name, flag, flags, taken):

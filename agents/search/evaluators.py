@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jpenv import Game
-from jpenv.compiled.chance import derive
+from jpenv.compiled.chance import GENERATOR, derive
 from jpenv.compiled.engine import Engine
 from jpenv.compiled.header import Status, next_legal, random_legal
 from jpenv.compiled.jit import Array, Kernel, Record, compiled
-from jpenv.compiled.primitives import copy_record, record_at, record_type, scratch, wide
+from jpenv.compiled.primitives import copy_record, record_at, scratch, wide
 from jpenv.core.limits import MAX_MOVES
 from jpenv.core.states import States
 
@@ -25,7 +25,6 @@ Heuristic = Callable[[Record, Record, Array, Array], None]
 
 _NETWORK_PRIOR_SHARE = 0.3
 _ROLLOUTS_PER_LEAF = 8
-_GENERATOR = record_type([("rng", "i8")])
 
 
 class HeuristicEvaluator:
@@ -93,7 +92,7 @@ def _random_rollouts(engine: Engine) -> Heuristic:
             action = next_legal(leaf, action)
 
         state = scratch(state_type)
-        policy = scratch(_GENERATOR)
+        policy = scratch(GENERATOR)
         for rollout in range(_ROLLOUTS_PER_LEAF):
             copy_record(state, leaf)
             state.rng = derive(leaf.rng, 2 * rollout)

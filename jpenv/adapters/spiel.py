@@ -62,7 +62,7 @@ def _seats(game: Game, players: int) -> bool:
 def _parameters(game: Game) -> dict[str, Any]:
     def plain(value: Any) -> Any:
         if isinstance(value, list):
-            return _LIST_SEPARATOR.join(value)
+            return _LIST_SEPARATOR.join(map(str, value))
         # A component file's content does not fit into a parameter.
         return "custom" if isinstance(value, dict) else _DEFAULT if value is None else value
 
@@ -73,13 +73,11 @@ def _parameters(game: Game) -> dict[str, Any]:
 def load(game_id: str, parameters: dict[str, Any] | None = None) -> SpielGame:
     defaults = game_type(game_id).parameter_specification
     given = {**defaults, **(parameters or {})}
-    options = {
-        key: value.split(_LIST_SEPARATOR)
-        if defaults.get(key) == _DEFAULT and _LIST_SEPARATOR in value
-        else value
-        for key, value in given.items()
-        if key != "seed" and value != defaults.get(key)
-    }
+    usual = make_game(game_id).options
+    options = {key: value for key, value in given.items() if key != "seed" and value != defaults.get(key)}
+    for key, value in options.items():
+        if isinstance(usual.get(key), list) or (defaults.get(key) == _DEFAULT and _LIST_SEPARATOR in value):
+            options[key] = value.split(_LIST_SEPARATOR)
     return SpielGame(make_game(game_id, **options), given)
 
 

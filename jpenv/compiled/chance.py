@@ -9,20 +9,36 @@ GENERATOR = record_type([("rng", "i8")])
 
 @inlined
 def below(holder: Record, limit: int) -> int:
-    """A number from 0 to `limit - 1`, for a limit up to 2**20. The bias is under `limit / 2**43`."""
+    """Draws a number from 0 to `limit - 1`. The bias is under `limit / 2**43`.
+
+    Args:
+        holder: A record with an `rng` field, such as the state.
+        limit: At most 2**20.
+    """
     holder.rng = advance(holder.rng, 1)
     return (shift_down(mix(holder.rng), 21) * wide(limit)) >> 43
 
 
 @inlined
 def uniform(holder: Record) -> float:
+    """Draws a number from 0 up to, but not including, 1.
+
+    Args:
+        holder: A record with an `rng` field, such as the state.
+    """
     holder.rng = advance(holder.rng, 1)
     return shift_down(mix(holder.rng), 11) / 2.0**53
 
 
 @compiled
 def shuffle(holder: Record, values: Array, size: int) -> None:
-    """Shuffles the first `size` values."""
+    """Shuffles the start of an array in place.
+
+    Args:
+        holder: A record with an `rng` field, such as the state.
+        values: The array.
+        size: How many of its values take part.
+    """
     for last in range(size - 1, 0, -1):
         other = below(holder, last + 1)
         values[last], values[other] = values[other], values[last]

@@ -16,6 +16,8 @@ ALL_SEEING = -1
 
 
 class Status(IntEnum):
+    """Whether a game is in play, was ended by its rules, or was ended by a cap on its length."""
+
     PLAYING = 0
     TERMINATED = 1
     TRUNCATED = 2
@@ -35,6 +37,12 @@ HEADER = record_type(STATE_HEADER)
 
 @inlined
 def allow(state: Record, action: int) -> None:
+    """Makes an action legal.
+
+    Args:
+        state: The state record.
+        action: The action's id.
+    """
     action = wide(action)
     state.legal[action >> 6] |= only(action & 63)
 
@@ -50,11 +58,22 @@ def allow_set(state: Record, first_action: int, members: int) -> None:
 
 @inlined
 def is_legal(state: Record, action: int) -> bool:
+    """Whether the mover may play an action.
+
+    Args:
+        state: The state record.
+        action: Any number.
+    """
     return 0 <= action < MAX_ACTIONS and has(state.legal[action >> 6], action & 63)
 
 
 @inlined
 def count_legal(state: Record) -> int:
+    """The number of legal actions, which is 0 when the game is over.
+
+    Args:
+        state: The state record.
+    """
     total = 0
     for word in range(LEGAL_WORDS):
         total += count(state.legal[word])
@@ -63,7 +82,12 @@ def count_legal(state: Record) -> int:
 
 @inlined
 def next_legal(state: Record, after: int) -> int:
-    """The first legal action above `after`, or -1. Start with `after = -1`."""
+    """The next legal action, or -1 if there is none.
+
+    Args:
+        state: The state record.
+        after: The action found is above this one. Start with -1.
+    """
     word = (after + 1) >> 6
     rest = wide(state.legal[word]) & shift_up(-1, (after + 1) & 63)
     while rest == 0:
@@ -76,7 +100,12 @@ def next_legal(state: Record, after: int) -> int:
 
 @compiled
 def random_legal(state: Record, generator: Record) -> int:
-    """A uniformly drawn legal action, or -1 when the game is over."""
+    """A uniformly drawn legal action, or -1 when the game is over.
+
+    Args:
+        state: The state record.
+        generator: A record with an `rng` field, from which it draws.
+    """
     index = below(generator, count_legal(state))
     for word in range(LEGAL_WORDS):
         if index < count(state.legal[word]):

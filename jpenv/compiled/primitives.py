@@ -17,7 +17,11 @@ _GOLDEN_GAMMA = 0x9E3779B97F4A7C15
 
 
 def record_type(fields: list[Any]) -> np.dtype[Any]:
-    """A dtype whose fields read as attributes, compiled or not."""
+    """A dtype whose fields read as attributes, compiled or not.
+
+    Args:
+        fields: As for a NumPy dtype: `("name", "i8")`, or with a shape, `("name", "i1", 6)`.
+    """
     taken = [name for name, *_ in fields if hasattr(np.record, name)]
     if taken:
         raise TypeError(f"uncompiled, NumPy's own attributes would hide the fields {taken}; rename them")
@@ -32,7 +36,11 @@ def signed(word: int) -> int:
 
 @primitive(lambda value: types.int64, lambda call, value: value)
 def wide(value: Any) -> int:
-    """A field as a 64-bit integer. Uncompiled, sums of int8 fields would wrap."""
+    """A field as a 64-bit integer. Uncompiled, sums of int8 fields would wrap.
+
+    Args:
+        value: An integer of any width, or a bool.
+    """
     return int(value)
 
 
@@ -159,7 +167,11 @@ def _emit_scratch(call: Emitter, dtype: Any) -> Any:
 
 @primitive(lambda dtype: dtype.dtype, _emit_scratch)
 def scratch(dtype: np.dtype[Any]) -> Record:
-    """A zeroed record on the caller's stack. Never return it, or any array in it."""
+    """A zeroed record on the caller's stack. Never return it, or any array in it.
+
+    Args:
+        dtype: From `record_type`. It must be a constant, such as a global.
+    """
     return np.zeros(1, dtype)[0]
 
 
@@ -169,6 +181,12 @@ def _emit_copy_record(call: Emitter, target: Any, source: Any) -> None:
 
 @primitive(lambda target, source: types.none if target == source else None, _emit_copy_record)
 def copy_record(target: Record, source: Record) -> None:
+    """Copies every field of a record.
+
+    Args:
+        target: The record to overwrite.
+        source: A record of the same type.
+    """
     for name in source.dtype.names:
         target[name] = source[name]
 

@@ -22,14 +22,23 @@ MOST_CHARACTERS = 100_000
 
 @dataclass(frozen=True)
 class Field:
-    """A named run of values along an observation's last axis. The bounds broadcast to `shape`."""
+    """A named run of values along an observation's last axis.
+
+    Attributes:
+        name: Its key in the encoder's `slices`.
+        shape: Its shape before it is flattened. A single value has `(1,)`.
+        low: The lowest value. It broadcasts to `shape`.
+        high: The highest value. It broadcasts to `shape`.
+        meaning: A sentence that explains it.
+        context: Whether it describes the position, and so is the same in every legal action's row, or in
+            every cell of a grid.
+    """
 
     name: str
     shape: tuple[int, ...]
     low: ArrayLike
     high: ArrayLike
     meaning: str
-    # It describes the position, and so is the same in every legal action's row, or in every cell of a grid.
     context: bool = False
 
 
@@ -80,7 +89,12 @@ class Encoder(ABC):
 class CompiledEncoder(Encoder):
     """An int8 array of shape `(*leading, size of the fields)`.
 
-    `write(rules, state, seat, out)` is compiled, and must set every value of `out`, which has that shape.
+    Args:
+        name: Its versioned name, such as "flat-v0".
+        write: A compiled `write(rules, state, seat, out)`. It must set every value of `out`, which has that
+            shape, and show only what the seat knows.
+        fields: The runs of values along the last axis, in order.
+        leading: The sizes of the axes before the last.
     """
 
     def __init__(

@@ -5,7 +5,8 @@ import importlib.util
 import os
 import sys
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from importlib.metadata import entry_points
 from pathlib import Path
@@ -44,13 +45,19 @@ def defer(description: str, load: Callable[[], object]) -> None:
 
 
 def run_pending() -> None:
-    """A broken plugin gives a warning, so that it does not take the other games with it."""
     while _pending:
         description, load = _pending.pop(0)
-        try:
+        with reported(f"{description} gave no game"):
             load()
-        except Exception as fault:
-            warnings.warn(f"{description} gave no game: {type(fault).__name__}: {fault}", stacklevel=2)
+
+
+@contextmanager
+def reported(consequence: str) -> Iterator[None]:
+    """Turns one game's fault into a warning, so that it does not take the other games with it."""
+    try:
+        yield
+    except Exception as fault:
+        warnings.warn(f"{consequence}: {type(fault).__name__}: {fault}", stacklevel=3)
 
 
 def _import_file(file: Path) -> None:

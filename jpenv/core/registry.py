@@ -59,7 +59,8 @@ def register(
             default it is `name` in CamelCase.
 
     Raises:
-        OptionError: If an argument is not valid, or if another game has the id.
+        OptionError: An argument is not valid, another game has the id, or the game is beyond the limits.
+            A ruleset that is given by name is held to the limits when it is first built.
     """
     if not (isinstance(name, str) and re.fullmatch(r"[a-z][a-z0-9_]*", name)):
         raise OptionError(f"name: {name!r} is not valid; give small letters, digits and underscores")
@@ -103,7 +104,7 @@ def add(entry: Registration) -> None:
     if not isinstance(entry.options, str):
         limits.check_options(entry)
     if not isinstance(entry.ruleset, str):
-        _bound_ruleset_type(entry)
+        build_ruleset(entry, {})
     GAMES[entry.id] = entry
     for listener in _listeners:
         listener(entry)
@@ -164,7 +165,7 @@ def _bound_ruleset_type(entry: Registration) -> type[Ruleset]:
     if not (isinstance(kind, type) and issubclass(kind, Ruleset)):
         raise OptionError(f"{entry.id}: ruleset: {kind!r} is not a subclass of jpenv.kit.BasicRuleset")
     earlier = vars(kind).get("registration", entry)
-    if earlier.id != entry.id:
+    if earlier.id != entry.id and earlier in GAMES.values():
         raise OptionError(f"{entry.id}: {kind.__name__} is the ruleset of {earlier.id}; register a subclass")
     kind.registration = entry
     limits.check_ruleset_type(kind)

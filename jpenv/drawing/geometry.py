@@ -11,6 +11,8 @@ Points = tuple[Point, ...]
 
 
 class Box(NamedTuple):
+    """A rectangle, by its top left corner and its size."""
+
     x: float
     y: float
     width: float

@@ -33,6 +33,14 @@ class Sourced(Schema, Generic[Value]):
 
 
 class ComponentSet(Schema):
+    """The base of a game's component file. A subclass adds the game's own values as fields.
+
+    Attributes:
+        format: The version of the file format.
+        game: The name of the game that the set is for.
+        name: The set's own name.
+    """
+
     format: Literal[1]
     game: Annotated[str, AfterValidator(canonical)]
     name: Name
@@ -71,9 +79,16 @@ def with_components_beside(options: Mapping[str, Any], file: str | os.PathLike[s
 
 
 def load_components(schema: type[SetType], game: str, folder: Path, source: Any) -> tuple[SetType, Any]:
-    """The set that `source` names, and the plain data that gives it again on any machine.
+    """Loads a component set.
 
-    `source` is the name of a file in `folder`, a path, or the content of a component file.
+    Args:
+        schema: The game's subclass of `ComponentSet`.
+        game: The game's name.
+        folder: Where the game's built-in sets are, as YAML files.
+        source: The name of a set in `folder`, a path, or the content of a component file.
+
+    Returns:
+        The set, and the plain data that gives it again on any machine. Keep that as the option's value.
     """
     if isinstance(source, str) and canonical(source) in built_in_sets(folder):
         return _built_in(schema, folder / f"{canonical(source)}.yaml"), canonical(source)

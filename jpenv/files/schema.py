@@ -102,7 +102,7 @@ def one_of(*choices: str) -> BeforeValidator:
 
 
 class Schema(BaseModel):
-    """Immutable, and refuses unknown keys."""
+    """A pydantic model that is immutable and refuses unknown keys. A game declares its options as one."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 

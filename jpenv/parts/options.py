@@ -13,12 +13,16 @@ from .components import Components
 
 class Options(Schema):
     # The component set decides what is valid.
-    players: SkipValidation[int] = Field(2, description="Seats at the table.")
-    components: Any = Field("standard", description="A built-in component set, or a YAML file.")
-    items: Annotated[int, whole_number(0, 2)] = Field(0, description="Item cards for each player, 0 to 2.")
-    hands: Literal["open", "concealed"] = Field("open", description="Whether hands are open or concealed.")
+    players: SkipValidation[int] = Field(default=2, description="Seats at the table.")
+    components: Any = Field(default="standard", description="A built-in component set, or a YAML file.")
+    items: Annotated[int, whole_number(0, 2)] = Field(
+        default=0, description="Item cards for each player, 0 to 2."
+    )
+    hands: Literal["open", "concealed"] = Field(
+        default="open", description="Whether hands are open or concealed."
+    )
     max_turns: Annotated[int, whole_number(1, 1_000_000)] = Field(
-        500, description="Truncate a game after this many turns."
+        default=500, description="Truncate a game after this many turns."
     )
 
 

@@ -15,7 +15,7 @@ REGISTRATION = Registration(
         "heuristic-v0": "jpenv_agents.scripted.parts.heuristic:choose",
     },
     search=SearchTuning(
-        heuristic="jpenv_agents.scripted.parts.advice:advise",
+        heuristic="jpenv_agents.scripted.parts.leaf_evaluation:evaluate",
         mcts=SearchDefaults(simulations=100, exploration=0.5, temperature=1.0),
         expert=SearchDefaults(simulations=400, exploration=0.25, temperature=2.0),
     ),

@@ -24,17 +24,21 @@ def _employees(value: Any) -> Any:
 
 class WorldOptions(Schema):
     players: Annotated[int, whole_number(MIN_PLAYERS, MAX_PLAYERS)] = Field(
-        4, description="Seats at the table."
+        default=4, description="Seats at the table."
     )
     # By default the component file's first, which in the standard set is "easy".
-    mission: Name | None = Field(None, description="The mission: easy, medium or hard.")
+    mission: Name | None = Field(default=None, description="The mission: easy, medium or hard.")
     employees: Annotated[Any, BeforeValidator(_employees)] = Field(
-        None, description="Names with commas between them, or random."
+        default=None, description="Names with commas between them, or random."
     )
-    errata: bool = Field(True, description="Play with the errata.")
-    harder_continuous: bool = Field(False, description="The harder-play option for continuous danger cards.")
-    harder_sixth_round: bool = Field(False, description="The harder-play option for every sixth round.")
+    errata: bool = Field(default=True, description="Play with the errata.")
+    harder_continuous: bool = Field(
+        default=False, description="The harder-play option for continuous danger cards."
+    )
+    harder_sixth_round: bool = Field(
+        default=False, description="The harder-play option for every sixth round."
+    )
     max_rounds: Annotated[int, whole_number(1, MOST_ROUNDS)] = Field(
-        200, description="Truncate a game after this many rounds."
+        default=200, description="Truncate a game after this many rounds."
     )
-    components: Any = Field("standard", description="A built-in component set, or a YAML file.")
+    components: Any = Field(default="standard", description="A built-in component set, or a YAML file.")

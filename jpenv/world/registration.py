@@ -15,7 +15,7 @@ REGISTRATION = Registration(
         "heuristic-v0": "jpenv_agents.scripted.world.heuristic:choose",
     },
     search=SearchTuning(
-        heuristic="jpenv_agents.scripted.world.advice:advise",
+        heuristic="jpenv_agents.scripted.world.leaf_evaluation:evaluate",
         mcts=SearchDefaults(simulations=100, exploration=0.5, temperature=1.0),
         expert=SearchDefaults(simulations=100, exploration=0.8, temperature=1.0),
         # Within a round, the network sees too little of where the markers lie to compare placements.

@@ -1,4 +1,4 @@
-"""Guides search: the heuristic's choice as the prior, and the progress that it makes by the round's end."""
+"""Evaluates a search's leaf: the heuristic's choice as the prior, and its progress by the round's end."""
 
 from jpenv.compiled.chance import derive
 from jpenv.compiled.header import Status, count_legal, next_legal
@@ -15,7 +15,7 @@ _resample = ENGINE.resample
 
 
 @compiled
-def advise(rules: Record, state: Record, priors: Array, values: Array) -> None:
+def evaluate(rules: Record, state: Record, priors: Array, values: Array) -> None:
     action = next_legal(state, -1)
     this_round = wide(state.round_number)
     while action >= 0:

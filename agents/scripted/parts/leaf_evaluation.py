@@ -1,4 +1,4 @@
-"""Guides `mcts`: the heuristic's merits as priors, and the likely final lead once it has ended the turn."""
+"""Evaluates a search's leaf: the heuristic's merits as priors, and the likely final lead after its turn."""
 
 import math
 
@@ -30,7 +30,7 @@ _play = ENGINE.play
 
 
 @compiled
-def advise(rules: Record, state: Record, priors: Array, values: Array) -> None:
+def evaluate(rules: Record, state: Record, priors: Array, values: Array) -> None:
     viewer = wide(state.seat)
     turn = wide(state.turn)
     action = _set_priors(rules, state, priors)
