@@ -18,6 +18,12 @@ def back_up(nodes: Array, edges: Array, leaf: int, values: Array) -> None:
         node.leaf_value[seat] = values[seat]
         node.value[seat] = values[seat]
     node.evaluated = 1
+    update_ancestors(nodes, edges, node, players)
+
+
+@compiled
+def update_ancestors(nodes: Array, edges: Array, node: Record, players: int) -> None:
+    """Averages the values again along the path from the node to the root."""
     while node.parent != NONE:
         parent = node.parent
         _update_edge_value(nodes, edge_at(edges, parent, node.parent_edge), players)

@@ -22,7 +22,7 @@ from jpenv.core.encoders import CompiledEncoder
 from jpenv.core.states import SEAT, States
 from jpenv.files.schema import Schema, whole_number
 
-from .backup import back_up
+from .backup import back_up, update_ancestors
 from .evaluators import Evaluator
 from .expansion import SAMPLES_PER_VISIT, edge_expander, expand_leaf
 from .selection import select_edge, select_outcome
@@ -135,6 +135,7 @@ class _Tree:
             self.size,
             simulations,
             self.settings.exploration,
+            self.game.ruleset.registration.search.backs_up_revisits,
             self.observation,
         )
 
@@ -161,6 +162,7 @@ def _select_and_expand(engine: Engine, write_observation: Writer) -> Kernel:
         size: int,
         simulations: int,
         c_puct: float,
+        backs_up_revisits: bool,
         observation: Array,
     ) -> int:
         """Returns the new size of the tree. The nodes that it added wait to be evaluated."""
@@ -173,6 +175,9 @@ def _select_and_expand(engine: Engine, write_observation: Writer) -> Kernel:
                 selected = select_edge(node, edges, index, c_puct)
                 node.visits += 1
                 if selected == NONE:
+                    # The end of a game gives no new leaf, but the visits on the way to it have changed.
+                    if backs_up_revisits and node.num_edges == 0:
+                        update_ancestors(nodes, edges, node, rules.players)
                     break
                 edge = edge_at(edges, index, selected)
                 edge.visits += 1

@@ -48,12 +48,16 @@ class SearchTuning(NamedTuple):
         expert: The defaults of `expert`.
         expert_rolls_out: Whether `expert` mixes the heuristic's priors into the network's, and has the
             network value the position at which the heuristic stopped playing.
+        backs_up_revisits: Whether values are also backed up when a simulation reaches an ended game that
+            is in the tree already. Without that, values stop improving once the tree holds the whole endgame.
+            It is off only for players whose version fixes their play.
     """
 
     heuristic: Reference | None = None
     mcts: SearchDefaults = SearchDefaults()
     expert: SearchDefaults = SearchDefaults()
     expert_rolls_out: bool = False
+    backs_up_revisits: bool = True
 
 
 class NoOptions(Schema):

@@ -20,6 +20,7 @@ REGISTRATION = Registration(
         expert=SearchDefaults(simulations=100, exploration=0.8, temperature=1.0),
         # Within a round, the network sees too little of where the markers lie to compare placements.
         expert_rolls_out=True,
+        backs_up_revisits=False,
     ),
     built_in=True,
 )

@@ -123,6 +123,12 @@ def test_positions_and_replays_are_saved_and_shown(game, tmp_path, capsys):
     assert "- roll" in game.start(0).observe(encoder="text")
 
 
+def test_the_outcomes_of_a_roll_are_sampled(game):
+    outcomes = game.start(0).successors("roll", samples=600, seed=0)
+    chances = {int(after.record.turn_total): chance for chance, after in outcomes}
+    assert chances == pytest.approx(dict.fromkeys([0, 2, 3, 4, 5, 6], 1 / 6), abs=0.06)
+
+
 def test_search_with_random_rollouts_beats_random(game):
     result = jpenv_agents.evaluate(jpenv.game(game, target=30), ["mcts", "random"], games=200)
     assert result.agents[0].interval[0] > 0.6
