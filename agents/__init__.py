@@ -4,10 +4,33 @@ from jpenv.moved import redirect as _redirect
 
 from .evaluation.evaluating import evaluate, evaluate_suite
 from .evaluation.results import Result
+from .exporting import export
 from .loading import load
 from .moved import MOVES as _MOVES
+from .prediction import Prediction
+from .training.algorithm import Algorithm
+from .training.buffer import Minibatch, RolloutBuffer
+from .training.config import TrainConfig
 from .training.entry import train
+from .training.plotting import plot
+from .training.run import Run
+from .training.sweeps import sweep
 
-__all__ = ["Result", "evaluate", "evaluate_suite", "load", "train"]
+__all__ = [
+    "Algorithm",
+    "Minibatch",
+    "Prediction",
+    "Result",
+    "RolloutBuffer",
+    "Run",
+    "TrainConfig",
+    "evaluate",
+    "evaluate_suite",
+    "export",
+    "load",
+    "plot",
+    "sweep",
+    "train",
+]
 
 _redirect(_MOVES)

@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 
 from jpenv import Game, OptionError, View, Views
 
+from .prediction import Prediction
+
 
 class BatchedPlayer(ABC):
     stateless = True
@@ -27,6 +29,9 @@ class BatchedPlayer(ABC):
         return self.decide(self.gather(views)) if len(views) else np.empty(0, np.int64)
 
     def gather(self, views: Sequence[View]) -> Views:
+        """Refuses views of another game, and views without a decision."""
+        if isinstance(views, View):
+            raise OptionError("views: give a list of views, such as [view]")
         together = Views.gather(views)
         own, given = ((game.id, game.components.fingerprint) for game in (self.game, together.game))
         if given != own:
@@ -36,8 +41,26 @@ class BatchedPlayer(ABC):
         return together
 
 
-def shares(weights: NDArray[np.float64]) -> dict[int, float]:
-    """The actions with any weight, best first."""
-    order = np.argsort(-weights, kind="stable").tolist()
-    total = weights.sum()
-    return {action: float(weights[action] / total) for action in order if weights[action] > 0}
+class PredictingPlayer(BatchedPlayer):
+    """A player that has a policy and values: every learned and every searching one."""
+
+    @abstractmethod
+    def evaluate(self, views: Views) -> Prediction:
+        """For views that are checked already."""
+
+    def predict(self, views: Sequence[View]) -> Prediction:
+        """The policy and every seat's value, for many positions at once.
+
+        Args:
+            views: Views of seats that have a decision to make, such as `batch.views()` or
+                `[position.view()]`.
+        """
+        if not isinstance(views, View) and not len(views):
+            return Prediction(np.zeros((0, self.game.num_actions)), np.zeros((0, self.game.players)))
+        return self.evaluate(self.gather(views))
+
+    def preferences(self, view: View) -> dict[int, float]:
+        """The policy's probability for each action that has any, best first, for hints."""
+        policy = self.predict([view]).policy[0]
+        order = np.argsort(-policy, kind="stable").tolist()
+        return {action: float(policy[action]) for action in order if policy[action] > 0}

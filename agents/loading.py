@@ -1,31 +1,63 @@
 """From a name to an agent."""
 
+import pkgutil
 from typing import Any
 
 import jpenv
-from jpenv import Agent, Game
+from jpenv import Agent, Game, OptionError
 from jpenv.core.agents import build_agent, construct, is_name
+from jpenv.core.seating import name_of
 
 from . import catalogue, user_code
+from .learned.players import NetworkPlayer
 from .specs import parse
 
-_OPENERS = {"saved": ".learned.players:saved_player", "sb3": ".outside.sb3_zip:SB3Zip"}
+_OPENERS = {
+    "saved": "jpenv_agents.learned.players:saved_player",
+    "onnx": "jpenv_agents.learned.players:onnx_player",
+    "sb3": "jpenv_agents.outside.sb3_zip:SB3Zip",
+}
 
 
-def load(source: Any, game: str | Game, /, **options: Any) -> Agent:
-    """A built-in ("ppo" or "ppo-v0"), a run folder, "file.py:Class" or "module:Class".
+def load(source: Any, game: str | Game, /, **options: Any) -> Any:
+    """An agent for a game.
 
-    Options may also follow the name, as in "mcts?simulations=200". A class or a live agent is accepted too.
+    Args:
+        source: A built-in player such as "ppo" or "ppo-v0", a run folder or the `Run` that `train` returned,
+            a `.safetensors` or `.onnx` file, "file.py:Class", "module:Class", a class, a function of the
+            view, or a live agent. Options may follow a name, as in "mcts?simulations=200".
+        game: The game that it will play, or its name.
+        **options: For the agent's constructor. A trained agent takes `sample=True` to draw its actions from
+            its policy, and `strict=False` to play with other components. If it was trained with a module of
+            your own, pass that again as `network=`, since a stored file never imports code.
+
+    Returns:
+        An object with `act(view)`. Learned and searching players also have `act_batch(views)` and
+        `predict(views)`.
     """
     game = jpenv.game(game)
     if not is_name(source):
         return build_agent(source, game, **options)
     spec = parse(source)
-    options = {**spec.options, **options}
+    # A Run holds the code that it was trained with.
+    options = {**getattr(source, "user_code", {}), **spec.options, **options}
     if spec.kind == "built-in":
         return catalogue.build(spec.target, game, options)
     if spec.kind in _OPENERS:
-        opener = catalogue.imported(_OPENERS[spec.kind])
+        opener = pkgutil.resolve_name(_OPENERS[spec.kind])
         return construct(opener, game, {**options, "path": spec.target}, spec.target)
     find = user_code.from_file if spec.kind == "file" else user_code.from_module
     return build_agent(find(spec.target, spec.attribute), game, **options)
+
+
+def load_network_player(source: Any, game: Game, role: str, /, **options: Any) -> NetworkPlayer:
+    """The network of whatever `load` takes, as a player. `role` says what it is wanted for, for errors."""
+    agent: Agent = load(source, game, **options)
+    player = getattr(agent, "network_player", agent)
+    if isinstance(player, NetworkPlayer):
+        player.gather([game.start(0).view(seed=0)])
+        return player
+    raise OptionError(
+        f"{role}: {name_of(source)} has no network; give a run folder, a trained agent, or a built-in player "
+        "such as ppo"
+    )

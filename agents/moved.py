@@ -26,5 +26,14 @@ MOVES: dict[str, dict[str, str]] = {
     },
     "jpenv_agents.scripted.parts.advice": {"advise": "jpenv_agents.scripted.parts.leaf_evaluation:evaluate"},
     "jpenv_agents.scripted.world.advice": {"advise": "jpenv_agents.scripted.world.leaf_evaluation:evaluate"},
+    "jpenv_agents.learned.network": {
+        "Network": "jpenv_agents.learned.scoring.network:ScoringNetwork",
+        "Shape": "jpenv_agents.learned.scoring.architecture:Shape",
+    },
+    "jpenv_agents.search.guides": {
+        "JointGuide": "jpenv_agents.search.evaluators:MixedEvaluator",
+        "NetworkGuide": "jpenv_agents.search.network_evaluator:NetworkEvaluator",
+        "ScriptedGuide": "jpenv_agents.search.evaluators:HeuristicEvaluator",
+    },
     "jpenv_agents.search.searching": {"Settings": "jpenv_agents.search.mcts:Settings"},
 }

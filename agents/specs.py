@@ -12,12 +12,13 @@ from jpenv.core.registry import versioned
 from .catalogue import agent_ids
 
 _WORDS = {"true": True, "false": False, "none": None, "null": None}
+_KINDS: dict[str, Literal["sb3", "onnx"]] = {".zip": "sb3", ".onnx": "onnx"}
 
 
 @dataclass(frozen=True)
 class Spec:
     # "saved" is a run folder or a weights file; "sb3" is a Stable-Baselines3 zip.
-    kind: Literal["built-in", "saved", "sb3", "file", "module"]
+    kind: Literal["built-in", "saved", "sb3", "onnx", "file", "module"]
     # The versioned name, the path or the module.
     target: str
     # The class or function in a file or module.
@@ -54,7 +55,7 @@ def parse(source: str | os.PathLike[str]) -> Spec:
     if name.endswith(".py"):
         raise OptionError(f"{name}: name the agent's class too, as in '{name}:MyAgent'")
     if os.path.exists(name):
-        return Spec("sb3" if Path(name).suffix.lower() == ".zip" else "saved", name, "", options)
+        return Spec(_KINDS.get(Path(name).suffix.lower(), "saved"), name, "", options)
     if colon and all(word.isidentifier() for word in attribute.split(".")):
         if target.endswith(".py"):
             return Spec("file", target, attribute, options)

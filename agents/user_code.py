@@ -1,4 +1,4 @@
-"""Imports a user's own agent. It runs as any imported code does: nothing is sandboxed."""
+"""Imports a user's own agent, network or algorithm. Nothing is sandboxed."""
 
 import hashlib
 import importlib
@@ -12,6 +12,16 @@ from typing import Any
 
 from jpenv import FileError, OptionError
 from jpenv.errors import unknown
+
+
+def find(name: str, kind: str) -> Any:
+    """What "file.py:Name" or "module:Name" stands for. `kind` says what it is wanted as, for errors."""
+    target, _, attribute = name.strip().rpartition(":")
+    if not (target and all(word.isidentifier() for word in attribute.split("."))):
+        raise OptionError(f"{kind}: {name!r} is not valid; give 'file.py:Class' or 'module:Class'")
+    if target.endswith(".py"):
+        return from_file(os.path.expanduser(target), attribute)
+    return from_module(target, attribute)
 
 
 def from_file(path: str, attribute: str) -> Any:

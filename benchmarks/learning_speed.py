@@ -8,7 +8,6 @@ import argparse
 import tempfile
 import time
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -17,11 +16,7 @@ from sb3_contrib import MaskablePPO
 import jpenv
 import jpenv_agents
 from jpenv_agents.learned.players import NetworkPlayer
-from jpenv_agents.training.arena import Arena
-from jpenv_agents.training.checkpoints import Run
-from jpenv_agents.training.config import read_config
-from jpenv_agents.training.loop import fit, threads_for
-from jpenv_agents.training.scaling import first_network
+from jpenv_agents.training.algorithms.ppo import PPO
 
 TARGET = 0.8
 GAMES = 400
@@ -40,19 +35,22 @@ def win_rate(agent: Any) -> float:
 
 def default_recipe() -> tuple[float, float]:
     """The seconds and the win rate at the first update that reaches the target."""
-    config = read_config("parts", {"yardsticks": []})
+    seconds = 0.0
     rate = 0.0
     win_rate("random")
 
-    def test(run: Run) -> None:
-        nonlocal rate
-        if (rate := win_rate(NetworkPlayer(jpenv.game("parts"), run.network))) >= TARGET:
-            raise Reached
+    class Tested(PPO):
+        def begin_update(self) -> None:
+            nonlocal seconds, rate
+            super().begin_update()
+            seconds = self.run.seconds
+            rate = win_rate(NetworkPlayer(jpenv.game("parts"), self.run.network))
+            if rate >= TARGET:
+                raise Reached
 
     with tempfile.TemporaryDirectory() as folder, suppress(Reached):
-        run = Run(Path(folder), config, first_network(config))
-        fit(run, Arena(config, threads_for(config)), test)
-    return run.seconds, rate
+        jpenv_agents.train("parts", algorithm=Tested, eval_opponents=[], out=folder, progress=False)
+    return seconds, rate
 
 
 class StockPlayer:

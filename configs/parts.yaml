@@ -1,25 +1,19 @@
 # What `jpenv train parts` does, and the defaults of every other recipe for this game.
 game: parts
 options: {max_turns: 150}
-variants: {}
 minutes: 3
 
 opponents: [greedy]
 self_play: 0.9
 past_versions: 0.15
-yardsticks: [greedy, heuristic]
+eval_opponents: [greedy, heuristic]
 
 dense_weight: 0.1
 outcome_weight: 0.3
-width: 128
 envs: 256
 rollout: 8192
 batch_size: 256
 epochs: 1
-sampled_actions: 6
 learning_rate: 0.002
 gamma: 1.0
 gae_lambda: 0.85
-clip_range: 0.2
-entropy_weight: 0.02
-value_weight: 1.0

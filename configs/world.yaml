@@ -1,25 +1,19 @@
 # What `jpenv train world` does, and the defaults of every other recipe for this game.
 game: world
 options: {max_rounds: 60}
-variants: {}
 minutes: 5
 
 opponents: []
 self_play: 1.0
 past_versions: 0.0
-yardsticks: []
+eval_opponents: []
 
 dense_weight: 1.0
 outcome_weight: 0.0
-width: 128
 envs: 256
 rollout: 8192
 batch_size: 256
 epochs: 1
-sampled_actions: 6
 learning_rate: 0.002
 gamma: 0.998
 gae_lambda: 0.93
-clip_range: 0.2
-entropy_weight: 0.02
-value_weight: 1.0

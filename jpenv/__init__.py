@@ -5,6 +5,7 @@ from .adapters.builders import sb3_env
 from .adapters.gym import gym_env
 from .adapters.parallel import parallel_env
 from .adapters.registration import register_envs as _register_envs
+from .adapters.solo import OpponentPool
 from .built_in import register_games as _register_games
 from .core.agents import Agent
 from .core.batches import Batch, BatchSuccessors, batch, batch_from
@@ -48,6 +49,7 @@ __all__ = [
     "InputError",
     "MissingExtraError",
     "Move",
+    "OpponentPool",
     "OptionError",
     "PartsOptions",
     "Position",

@@ -10,7 +10,7 @@ from jpenv import InputError, MissingExtraError
 
 from .game_options import with_game_flags
 
-COMMANDS: tuple[str, ...] = ("train", "evaluate", "exploit", "play", "replay")
+COMMANDS: tuple[str, ...] = ("train", "plot", "export", "evaluate", "exploit", "play", "replay")
 
 
 def make_app() -> typer.Typer:

@@ -7,60 +7,126 @@ import typer
 from typer import Argument, Option
 
 from jpenv import OptionError
+from jpenv.files.reading import parse_value
 
-from .game_options import with_game_options
+from ..training.algorithms import BUILT_IN_ALGORITHMS
+from ..training.entry import train
+from ..training.recipes import given_keys
+from ..training.sweeps import is_sweep, nested, sweep
+from .game_options import game_names, with_game_options
+
+
+def _flag(meaning: str, panel: str, *names: str, **more: Any) -> Any:
+    return Option(*names, help=meaning, rich_help_panel=panel, show_default=False, **more)
 
 
 @with_game_options
 def command(
     game: Annotated[
-        str | None, Argument(help="parts, world, or a built-in recipe such as parts-ppo-v0.")
+        str | None, Argument(help=f"{game_names()}, or a built-in recipe's name.", show_default=False)
     ] = None,
-    config: Annotated[Path | None, Option(help="A recipe in YAML. Flags replace its values.")] = None,
-    minutes: Annotated[float | None, Option(help="Train for this long.")] = None,
-    steps: Annotated[str | None, Option(help="Train for this many decisions.", metavar="N")] = None,
-    seed: int | None = None,
-    out: Annotated[Path | None, Option(help="The new run folder; by default runs/<game>-N.")] = None,
-    resume: Annotated[Path | None, Option(help="Continue this run folder.")] = None,
+    config: Annotated[Path | None, _flag("A recipe in YAML. Flags replace its values.", "Recipe")] = None,
+    algorithm: Annotated[
+        str | None, _flag(f"{', '.join(BUILT_IN_ALGORITHMS)} or file.py:Class; ppo by default.", "Recipe")
+    ] = None,
+    network: Annotated[str | None, _flag("scoring, mlp, or your module as file.py:Class.", "Recipe")] = None,
+    start_from: Annotated[str | None, _flag("Begin with this agent's network.", "Recipe")] = None,
     opponents: Annotated[
-        list[str] | None, Option("--opponent", help="An agent to train with; repeatable.")
+        list[str] | None, _flag("An agent to train with; repeatable.", "Recipe", "--opponent")
     ] = None,
-    self_play: Annotated[float | None, Option(help="The share of games without those agents.")] = None,
-    device: Annotated[str | None, Option(help="Where torch learns: cpu, cuda, mps or auto.")] = None,
-    threads: int | None = None,
-    seeds: Annotated[
-        str | None, Option(help="One run for each seed, such as 0,1,2, in <out>/seed-N.")
+    self_play: Annotated[float | None, _flag("The share of games without those agents.", "Recipe")] = None,
+    settings: Annotated[
+        list[str] | None, _flag("Any key of the recipe; repeatable.", "Recipe", "--set", metavar="KEY=VALUE")
     ] = None,
-    workers: Annotated[int | None, Option(help="Local processes for --seeds.")] = None,
-    ray: Annotated[str | None, Option(help="A Ray cluster's address, for --seeds.")] = None,
+    minutes: Annotated[float | None, _flag("Train for this long.", "Running")] = None,
+    steps: Annotated[str | None, _flag("Train for this many decisions.", "Running", metavar="N")] = None,
+    seed: Annotated[int | None, _flag("Decides the weights and the deals; 0 by default.", "Running")] = None,
+    out: Annotated[Path | None, _flag("The new folder; by default runs/<game>-N.", "Running")] = None,
+    resume: Annotated[Path | None, _flag("Continue the run or the sweep in this folder.", "Running")] = None,
+    device: Annotated[str | None, _flag("Where torch learns: cpu, cuda, mps or auto.", "Running")] = None,
+    threads: Annotated[int | None, _flag("By default the CPU's cores, up to four.", "Running")] = None,
+    seeds: Annotated[str | None, _flag("One run for each of these seeds, such as 0,1,2.", "Sweeps")] = None,
+    grid: Annotated[
+        list[str] | None,
+        _flag("One run for each value of a key; repeatable.", "Sweeps", "--sweep", metavar="KEY=A,B"),
+    ] = None,
+    workers: Annotated[int | None, _flag("Train a sweep's runs in this many processes.", "Sweeps")] = None,
+    ray: Annotated[str | None, _flag("Train them on this Ray cluster.", "Sweeps", metavar="ADDRESS")] = None,
     *,
     options: dict[str, Any],
 ) -> None:
     """Train an agent by self-play, and write its run folder."""
-    from ..training.config import read_config
-    from ..training.entry import train
-
-    flags: dict[str, Any] = {"minutes": minutes, "steps": steps, "seed": seed, "out": out}
-    flags |= {"opponents": opponents or None}
-    flags |= {"self_play": self_play, "device": device, "threads": threads, "options": options or None}
-    overrides = {key: value for key, value in {**flags, "game": config and game}.items() if value is not None}
     if not (game or config or resume):
         raise OptionError("give a game, --config or --resume")
-    if seeds is None:
+    recipe = config or game
+    flags: dict[str, Any] = {
+        "game": game if config else None,
+        "algorithm": algorithm,
+        "network": network,
+        "start_from": start_from,
+        "opponents": opponents or None,
+        "self_play": self_play,
+        "minutes": minutes,
+        "steps": steps,
+        "seed": seed,
+        "out": out,
+        "device": device,
+        "threads": threads,
+        "options": options or None,
+    }
+    overrides = {key: value for key, value in flags.items() if value is not None}
+    overrides = _with_settings(overrides, settings or [], given_keys(recipe) if recipe else {})
+
+    if seeds is None and not grid and not (resume and is_sweep(resume)):
         if workers is not None or ray is not None:
-            raise OptionError("--workers and --ray share out the runs of --seeds; for one run, use --threads")
-        run = train(config or game, resume=resume, **overrides)
+            raise OptionError("--workers and --ray share out the runs of a sweep; for one run, use --threads")
+        run = train(recipe, resume=resume, **overrides)
         typer.echo(
             f"Trained for {run.seconds:.0f} s on {run.steps:,} decisions. The agent is in {run.folder}"
         )
         return
-    if seed is not None or resume is not None:
-        raise OptionError("--seeds starts new runs, so it goes with neither --seed nor --resume")
-    from ..workers.training import train_seeds
-
-    recipe = read_config(config or game, overrides).model_dump()
-    for folder in train_seeds(recipe, _numbers(seeds), workers, ray):
+    if seeds is not None and seed is not None:
+        raise OptionError("give either --seed or --seeds")
+    folders = sweep(
+        recipe,
+        seeds=None if seeds is None else _numbers(seeds),
+        grid={key: _value("--sweep", f"[{text}]") for key, text in _pairs("--sweep", grid or []).items()},
+        workers=workers,
+        ray=ray,
+        resume=resume,
+        **overrides,
+    )
+    for folder in folders:
         typer.echo(f"An agent is in {folder}")
+
+
+def _with_settings(overrides: dict[str, Any], settings: list[str], given: dict[str, Any]) -> dict[str, Any]:
+    game = overrides.get("game") or given.get("game")
+    for key, text in _pairs("--set", settings).items():
+        outer = key.partition(".")[0]
+        if outer.endswith("_kwargs") and outer in given:
+            overrides.setdefault(outer, given[outer])
+        overrides = nested(key, _value("--set", text), game, overrides)
+    return overrides
+
+
+def _pairs(flag: str, given: list[str]) -> dict[str, str]:
+    pairs = {}
+    for text in given:
+        key, equals, value = (part.strip() for part in text.partition("="))
+        if not (key and equals and value):
+            raise OptionError(f"{flag}: {text!r} is not valid; write it as in {flag} learning_rate=0.001")
+        if key in pairs:
+            raise OptionError(f"{flag}: the key {key!r} is repeated; keep one")
+        pairs[key] = value
+    return pairs
+
+
+def _value(flag: str, text: str) -> Any:
+    try:
+        return parse_value(text)
+    except ValueError as fault:
+        raise OptionError(f"{flag}: {text!r} cannot be read as YAML: {fault}") from None
 
 
 def _numbers(seeds: str) -> list[int]:

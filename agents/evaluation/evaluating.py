@@ -16,7 +16,7 @@ from jpenv.files.schema import Schema, validate, whole_number
 
 from ..workers.base import Worker
 from ..workers.bundles import Bundle, files_of, portable_name
-from ..workers.pools import checked_count, open_workers, share_out
+from ..workers.pools import checked_count, map_unordered, open_workers
 from .planning.entrants import Roster
 from .planning.plans import MOST_GAMES, Plan
 from .planning.schedules import schedule
@@ -170,7 +170,7 @@ def play_plan(plan: Plan, roster: Roster, options: Mapping[str, Any]) -> Result:
         if journal:
             journal.begin(plan)
 
-        finished = share_out(workers, partial(play_chunk, runner), remaining)
+        finished = map_unordered(workers, partial(play_chunk, runner), remaining)
         if running.progress:
             from .reports.terminal import with_progress
 
@@ -205,7 +205,7 @@ def _with_training_opponents(runner: MatchRunner, workers: Sequence[Worker]) -> 
 
     plan = runner.plan
     jobs = sorted({LoadJob(entrant, cell.setting) for cell in plan.cells for entrant in cell.seats})
-    opponents = dict(share_out(workers, load, jobs))
+    opponents = dict(map_unordered(workers, load, jobs))
     entrants = []
     for index, entrant in enumerate(plan.entrants):
         names = [name for job in jobs if job.entrant == index for name in opponents[job]]

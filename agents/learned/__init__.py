@@ -1,1 +1,1 @@
-"""Trained players. Nothing here needs torch."""
+"""Networks, their files and their players. The shipped ones play without torch."""

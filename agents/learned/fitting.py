@@ -1,41 +1,28 @@
-"""Finds a network for a game, and refuses one that does not fit it."""
-
-import os
-from pathlib import Path
+"""Refuses a stored network for a game that it was not trained on."""
 
 from pydantic import TypeAdapter, ValidationError
 
 from jpenv import Game, OptionError
 
-from .network import Network, Shape
-from .storage import Description, load_agent
+from .descriptions import Description
 
-SHIPPED = Path(__file__).parent / "shipped"
-# They only cap a game's length.
-_CAPS = ("max_turns", "max_rounds")
 _FLAG = TypeAdapter(bool)
 
 
-def fitting_network(
-    game: Game, path: str | os.PathLike[str] | None, strict: bool, name: str
-) -> tuple[Network, Description]:
-    """Without a path, the shipped one, which is also held to the options that it trained with."""
-    network, description = load_agent(SHIPPED / f"{game.name}-ppo-v0.safetensors" if path is None else path)
+def check_game(name: str, description: Description, game: Game, strict: bool, held_to_options: bool) -> None:
+    """Without `strict`, other components and options are allowed, but never another game."""
     if description.game != game.id:
         raise OptionError(f"{name} was trained on {description.game}, and cannot play {game.id}")
-    shape = network.shape
-    if Shape.of(game, shape.width, shape.places, shape.flat_columns > 0) != shape:
-        raise OptionError(f"{name} cannot read the observations of {game}; train an agent for it")
-    misfit = _other_components(game, description) or (path is None and _other_option(game, description))
-    if flag(f"{name}: strict", strict) and misfit:
+    misfit = _other_components(game, description) or (held_to_options and _other_option(game, description))
+    if strict and misfit:
         raise OptionError(
             f"{name} was trained with {misfit}. Train an agent for this game, "
             "or add the option strict=false to let it play anyway"
         )
-    return network, description
 
 
 def flag(option: str, value: object) -> bool:
+    """An option of an agent's name that is true or false."""
     try:
         return _FLAG.validate_python(value)
     except ValidationError:
@@ -54,6 +41,7 @@ def _other_components(game: Game, description: Description) -> str:
 def _other_option(game: Game, description: Description) -> str:
     options = game.options
     for option, trained in description.options.items():
-        if option not in _CAPS and options[option] not in trained:
-            return f"{option}={' or '.join(map(repr, trained))}, not with {options[option]!r}"
+        # An option such as `max_turns` only caps a game's length.
+        if not option.startswith("max_") and options.get(option) not in trained:
+            return f"{option}={' or '.join(map(repr, trained))}, not with {options.get(option)!r}"
     return ""

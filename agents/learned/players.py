@@ -1,44 +1,111 @@
 """Plays by a network alone."""
 
 import os
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from jpenv import Game, View, Views
+from jpenv import Game, OptionError, Views
 
-from ..batched import BatchedPlayer, shares
-from .fitting import fitting_network, flag
-from .inference import judge
-from .network import Network
+from ..batched import PredictingPlayer
+from ..prediction import Prediction
+from .base import Network, values_by_seat
+from .descriptions import Description
+from .fitting import check_game, flag
+from .onnx_network import OnnxNetwork
+from .restoring import UserCode, restore_network
+from .storage import agent_file, read_agent
+
+SHIPPED = Path(__file__).parent / "shipped"
 
 
-class NetworkPlayer(BatchedPlayer):
-    """Plays its likeliest action, or with `sample` draws one by its chance."""
+class NetworkPlayer(PredictingPlayer):
+    """Plays its likeliest action, or with `sample` draws one from its policy."""
+
+    # What the network's file says, if it came from one.
+    description: Description | None = None
+    # Whether it refuses options that it was not trained with.
+    held_to_options = False
 
     def __init__(
-        self, game: Game, network: Network, sample: bool = False, trained_against: tuple[str, ...] = ()
+        self, game: Game, network: Network, sample: bool = False, description: Description | None = None
     ) -> None:
         super().__init__(game)
         self.network = network
         self.sample = sample
-        self.trained_against = trained_against
+        self.description = description
+        self.trained_against = description.trained_against if description else ()
+
+    @property
+    def reward_weights(self) -> tuple[float, float]:
+        """The multiples of the dense reward and of the outcome that its values count."""
+        if self.description is None:
+            return float(self.game.dense), float(not self.game.dense)
+        return self.description.dense_weight, self.description.outcome_weight
 
     def decide(self, views: Views) -> NDArray[np.int64]:
-        found = judge(self.network, views.game, views.states, views.seeds, int(self.sample))
-        return found.drawn[:, 0].copy() if self.sample else found.chances.argmax(axis=1)
+        if self.sample:
+            return self.network.sample(views.game, views.states, views.seeds)
+        return self.network.predict(views.game, views.states).probs.argmax(axis=1)
 
-    def preferences(self, view: View) -> dict[int, float]:
-        return shares(judge(self.network, view.game, self.gather([view]).states).chances[0])
+    def evaluate(self, views: Views) -> Prediction:
+        probs, values = self.network.predict(views.game, views.states)
+        return Prediction(probs, values_by_seat(views.game, values, views.seats))
 
 
 def saved_player(
-    game: Game, path: str | os.PathLike[str] | None, sample: bool = False, strict: bool = True
+    game: Game,
+    path: str | os.PathLike[str],
+    sample: bool = False,
+    strict: bool = True,
+    network: Any = None,
+    network_kwargs: dict[str, Any] | None = None,
+    observation: Any = None,
 ) -> NetworkPlayer:
-    name = "ppo-v0" if path is None else str(path)
-    network, description = fitting_network(game, path, strict, name)
-    return NetworkPlayer(game, network, flag(f"{name}: sample", sample), description.trained_against)
+    """The agent in a run folder or a safetensors file."""
+    code = UserCode(network, network_kwargs, observation)
+    return _stored_player(game, agent_file(path), str(path), sample, strict, code, held_to_options=False)
+
+
+def shipped_player(
+    game: Game, name: str, sample: bool = False, strict: bool = True, shown_as: str = ""
+) -> NetworkPlayer:
+    """A network that comes with the package. It is held to the options that it was trained with."""
+    path = SHIPPED / f"{game.name}-{name}.safetensors"
+    if not path.exists():
+        raise OptionError(f"no {name} network ships for {game.id}; train one, and give its run folder")
+    return _stored_player(game, path, shown_as or name, sample, strict, UserCode(), held_to_options=True)
 
 
 def shipped_ppo(game: Game, sample: bool = False, strict: bool = True) -> NetworkPlayer:
-    return saved_player(game, None, sample, strict)
+    """The player `ppo-v0`."""
+    return shipped_player(game, "ppo-v0", sample, strict)
+
+
+def onnx_player(
+    game: Game,
+    path: str | os.PathLike[str],
+    sample: bool = False,
+    strict: bool = True,
+    observation: Any = None,
+) -> NetworkPlayer:
+    """The agent in a file that `export` wrote."""
+    network = OnnxNetwork.open(Path(path), observation)
+    description = network.description
+    check_game(str(path), description, game, flag(f"{path}: strict", strict), description.held_to_options)
+    network.check_fits(game)
+    return NetworkPlayer(game, network, flag(f"{path}: sample", sample), description)
+
+
+def _stored_player(
+    game: Game, path: Path, name: str, sample: bool, strict: bool, code: UserCode, held_to_options: bool
+) -> NetworkPlayer:
+    strict = flag(f"{name}: strict", strict)
+    tensors, description = read_agent(path)
+    check_game(name, description, game, strict, held_to_options)
+    network = restore_network(path, description, tensors, game, code, strict)
+    player = NetworkPlayer(game, network, flag(f"{name}: sample", sample), description)
+    player.held_to_options = held_to_options
+    return player

@@ -2,104 +2,80 @@
 
 import json
 import os
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import Field
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
 from jpenv import FileError
-from jpenv.compiled.vectors import BLOCK
-from jpenv.files.schema import Schema, validate, whole_number
 from jpenv.files.writing import write_whole
 
-from .forward import MAX_COLUMNS, MAX_FLAT_COLUMNS, MAX_WIDTH
-from .network import Network, Shape
+from .base import Weights
+from .descriptions import Description, read_description
 
 AGENT_FILE = "agent.safetensors"
-# Far above any trained weight, and low enough that no sum in the forward pass overflows.
+METADATA_KEY = "jpenv"
+# Far above any trained weight, and low enough that no sum in a compiled forward pass overflows.
 LARGEST_WEIGHT = 1000.0
-
-Width = Annotated[int, whole_number(BLOCK, MAX_WIDTH, step=BLOCK)]
-Weight = Annotated[float, Field(ge=0, le=100)]
-Counter = Annotated[int, whole_number(0, 2**62)]
+_PICKLE_SUFFIXES = (".pt", ".pth", ".ckpt", ".pkl", ".pickle", ".bin")
 
 
-class Description(Schema):
-    format: Literal[1]
-    game: str
-    encoder: Literal["actions-v0"]
-    # The component set's name and fingerprint.
-    components: tuple[str, str]
-    # For each other option, the values that it trained with.
-    options: dict[str, list[Any]]
-    action_columns: Annotated[int, whole_number(1, MAX_COLUMNS // 2)]
-    context_columns: Annotated[int, whole_number(0, MAX_COLUMNS // 2)]
-    width: Width
-    places: Annotated[int, whole_number(1, 16)]
-    flat_columns: Annotated[int, whole_number(0, MAX_FLAT_COLUMNS)] = 0
-    # Its values estimate what is still to come of these multiples of the dense and the outcome reward.
-    dense_weight: Weight
-    outcome_weight: Weight
-    trained_against: tuple[str, ...]
-    seed: int
-    steps: Counter
-    seconds: Annotated[float, Field(ge=0, le=1e12)]
-
-    @property
-    def shape(self) -> Shape:
-        return Shape(self.action_columns, self.context_columns, self.width, self.places, self.flat_columns)
+def write_tensors(path: Path, tensors: Weights, facts: dict[str, Any]) -> None:
+    """Writes arrays and JSON data as one safetensors file."""
+    write_whole(path, save(tensors, {METADATA_KEY: json.dumps(facts)}))
 
 
-def write_tensors(path: Path, tensors: dict[str, NDArray[Any]], facts: dict[str, Any]) -> None:
-    write_whole(path, save(tensors, {"jpenv": json.dumps(facts)}))
-
-
-def read_tensors(path: Path) -> tuple[dict[str, NDArray[Any]], Any]:
+def read_tensors(path: Path) -> tuple[Weights, Any]:
+    """What `write_tensors` wrote."""
     try:
         with safe_open(os.fspath(path), "numpy") as file:
             names = file.keys()
-            return {name: file.get_tensor(name) for name in names}, json.loads(
-                (file.metadata() or {})["jpenv"]
-            )
+            tensors = {name: file.get_tensor(name) for name in names}
+            return tensors, json.loads((file.metadata() or {})[METADATA_KEY])
     except OSError as fault:
         raise FileError(f"{path}: cannot be read: {fault.strerror or fault}") from None
     except KeyError:
         raise FileError(f"{path}: these weights were not written by jpenv") from None
     except (SafetensorError, ValueError, TypeError, AttributeError, RecursionError) as fault:
+        if path.suffix.lower() in _PICKLE_SUFFIXES:
+            raise FileError(
+                f"{path}: a torch or pickle file is not a supported format, since it does not say what to "
+                "build or what it observes. Load it in a class with act(view), and give 'file.py:Class'"
+            ) from None
         raise FileError(f"{path}: damaged, or not a safetensors file: {fault}") from None
 
 
-def checked_tensors(
-    path: Path,
-    tensors: dict[str, NDArray[Any]],
-    shapes: dict[str, tuple[int, ...]],
-    prefix: str = "",
-    largest: Any = LARGEST_WEIGHT,
-) -> dict[str, NDArray[np.float32]]:
+def below(prefix: str, tensors: Mapping[str, NDArray[Any]]) -> Weights:
+    """The tensors whose names start with `prefix`, under the rest of their names."""
+    return {name.removeprefix(prefix): each for name, each in tensors.items() if name.startswith(prefix)}
+
+
+def checked_tensors(path: Path, tensors: Weights, shapes: Mapping[str, tuple[int, ...]]) -> Weights:
+    """The float32 weights that compiled code may trust."""
     for name, shape in shapes.items():
-        tensor = tensors.get(prefix + name)
+        tensor = tensors.get(name)
         if tensor is None or tensor.shape != shape or tensor.dtype != np.float32:
-            raise FileError(f"{path}: the tensor {prefix + name} must be there, as float32 of shape {shape}")
-        if not (np.abs(tensor) <= largest).all():
-            raise FileError(f"{path}: the tensor {prefix + name} holds values that are NaN or far too large")
-    return {name: tensors[prefix + name] for name in shapes}
+            raise FileError(f"{path}: the tensor {name} must be there, as float32 of shape {shape}")
+        if not (np.abs(tensor) <= LARGEST_WEIGHT).all():
+            raise FileError(f"{path}: the tensor {name} holds values that are NaN or far too large")
+    return {name: tensors[name] for name in shapes}
 
 
-def save_agent(path: Path, network: Network, description: Description) -> None:
-    write_tensors(path, network.weights, description.model_dump(mode="json"))
-
-
-def load_agent(source: str | os.PathLike[str]) -> tuple[Network, Description]:
-    """From a run folder, or from the file itself."""
-    path = Path(os.path.expanduser(source if isinstance(source, os.PathLike) else str(source)))
-    if os.path.isdir(path):
+def agent_file(source: str | os.PathLike[str]) -> Path:
+    """The file itself, or the one in a run folder."""
+    path = Path(os.path.expanduser(source))
+    if path.is_dir():
         path /= AGENT_FILE
         if not path.exists():
             raise FileError(f"{source}: this is no run folder, since it has no {AGENT_FILE}")
+    return path
+
+
+def read_agent(path: Path) -> tuple[Weights, Description]:
+    """An agent's weights, not checked yet, and its description."""
     tensors, facts = read_tensors(path)
-    description = validate(Description, facts, path, FileError)
-    return Network(description.shape, checked_tensors(path, tensors, description.shape.tensors)), description
+    return tensors, read_description(facts, path)

@@ -1,23 +1,30 @@
 """`mcts` and `expert`: one information-set MCTS, with different evaluators of its leaves."""
 
+import os
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from jpenv import Game, OptionError, View, Views
+from jpenv import Game, OptionError, Views
+from jpenv.core.agents import is_name
 from jpenv.core.registration import SearchDefaults, resolve
 from jpenv.core.states import States
 from jpenv.files.schema import validate
 
-from ..batched import BatchedPlayer, shares
-from ..learned.fitting import fitting_network
+from ..batched import PredictingPlayer
+from ..learned.fitting import flag
+from ..learned.players import NetworkPlayer, shipped_player
+from ..loading import load_network_player
+from ..prediction import Prediction
+from ..specs import parse
 from .evaluators import Evaluator, HeuristicEvaluator, MixedEvaluator, RolloutEvaluator
-from .guides import NetworkGuide
 from .mcts import SearchResult, Settings, search
+from .network_evaluator import NetworkEvaluator
 
 
-class SearchPlayer(BatchedPlayer):
+class SearchPlayer(PredictingPlayer):
     """Plays the action that its search visits most."""
 
     def __init__(self, game: Game, evaluator: Evaluator, settings: Settings) -> None:
@@ -31,9 +38,13 @@ class SearchPlayer(BatchedPlayer):
             actions[row] = self._search(views.game, views.states[row : row + 1]).weights.argmax()
         return actions
 
-    def preferences(self, view: View) -> dict[int, float]:
-        """Each action's share of the visits from this view, best first."""
-        return shares(self._search(view.game, self.gather([view]).states).weights)
+    def evaluate(self, views: Views) -> Prediction:
+        """The policy is each action's share of the root's visits."""
+        found = [self._search(views.game, views.states[row : row + 1]) for row in range(len(views))]
+        weights = np.array([each.weights for each in found])
+        return Prediction(
+            weights / weights.sum(axis=1, keepdims=True), np.array([each.value for each in found])
+        )
 
     def _search(self, game: Game, root: States) -> SearchResult:
         return search(game, root, self.evaluator, self.settings)
@@ -80,7 +91,8 @@ class Expert(SearchPlayer):
     Args:
         game: The game to play.
         simulations: As for `MCTS`, like `seconds`, `exploration`, `temperature` and `batch`.
-        network: A run folder to use in place of the shipped network.
+        network: In place of the shipped network, that of any agent that `load` takes: a run folder, an ONNX
+            file, or an agent that was loaded with a module of your own.
         strict: Whether to refuse a network that was trained with other components or options.
     """
 
@@ -92,12 +104,12 @@ class Expert(SearchPlayer):
         exploration: float | None = None,
         temperature: float | None = None,
         batch: int = 8,
-        network: str | None = None,
+        network: Any = None,
         strict: bool = True,
     ) -> None:
-        weights, description = fitting_network(game, network, strict, "expert-v0")
-        self.trained_against = description.trained_against
-        evaluator: Evaluator = NetworkGuide(weights, description)
+        player = self.network_player = _network_player(game, network, strict)
+        self.trained_against = player.trained_against
+        evaluator: Evaluator = NetworkEvaluator(player.network, player.reward_weights)
         tuning = game.ruleset.registration.search
         if tuning.heuristic is not None and tuning.expert_rolls_out:
             evaluator = MixedEvaluator(HeuristicEvaluator(resolve(tuning.heuristic)), evaluator)
@@ -105,6 +117,25 @@ class Expert(SearchPlayer):
             "expert-v0", tuning.expert, simulations, seconds, exploration, temperature, batch
         )
         super().__init__(game, evaluator, settings)
+
+    def evaluate(self, views: Views) -> Prediction:
+        """Its values, like its network's, leave out the return so far."""
+        policy, whole_return = super().evaluate(views)
+        learned = self.evaluator.network if isinstance(self.evaluator, MixedEvaluator) else self.evaluator
+        assert isinstance(learned, NetworkEvaluator)
+        return Prediction(policy, whole_return - learned.return_so_far(views.game, views.states))
+
+
+def _network_player(game: Game, network: Any, strict: bool) -> NetworkPlayer:
+    if network is None:
+        return shipped_player(game, "ppo-v0", strict=strict, shown_as="expert-v0")
+    options = {}
+    if is_name(network):
+        # A folder wins over a built-in player of the same name.
+        network = Path(network) if isinstance(network, str) and os.path.exists(network) else network
+        if parse(network).kind != "sb3" and not flag("expert-v0: strict", strict):
+            options["strict"] = False
+    return load_network_player(network, game, "expert-v0: network", **options)
 
 
 def _settings(

@@ -1,1 +1,1 @@
-"""Self-play training. Only `policy`, `learner` and what imports them need torch."""
+"""What every training algorithm shares. The algorithms themselves are in `algorithms/`, one file each."""

@@ -1,203 +1,158 @@
-"""A run folder, and all that a stopped run needs to go on."""
+"""Saves and reads all that a stopped run needs to go on."""
 
 import os
-import sys
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass, field, replace
-from itertools import count
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import numpy as np
 import yaml
-from numpy.typing import NDArray
 
-from jpenv import FileError, InputError
+from jpenv import FileError, InputError, OptionError
 from jpenv.files.schema import Schema, validate, whole_number
-from jpenv.files.writing import is_locked_by_another, leftovers, write_whole
+from jpenv.files.writing import write_whole
 
-from ..learned.network import ENCODER, Network
-from ..learned.storage import (
-    AGENT_FILE,
-    Counter,
-    Description,
-    checked_tensors,
-    read_tensors,
-    save_agent,
-    write_tensors,
-)
-from .arena import POOL_SIZE
+from ..learned.base import Weights
+from ..learned.descriptions import Counter, Description, ScoringDescription, read_description
+from ..learned.restoring import UserCode, restore_network
+from ..learned.storage import AGENT_FILE, below, read_tensors, write_tensors
 from .config import TrainConfig, check_config
+from .networks import check_network
+from .recipes import algorithm_type
+from .run import POOL_SIZE, CurvePoint, Run
 
 CHECKPOINT_FILE = "checkpoint.safetensors"
+CONFIG_FILE = "config.yaml"
 
 
-class CurvePoint(Schema):
-    steps: Counter
-    seconds: float
-    games: Counter
-    win_rates: dict[str, float]
+class Checkpoint(Schema):
+    """The metadata of a checkpoint's file."""
 
-
-@dataclass
-class Run:
-    """What `train` returns. `jpenv_agents.load` and `evaluate` take it in place of its folder."""
-
-    folder: Path
-    config: TrainConfig
-    network: Network = field(repr=False)
-    pool: list[Network] = field(default_factory=list, repr=False)
-    optimiser: dict[str, NDArray[np.float32]] = field(default_factory=dict, repr=False)
-    curve: list[CurvePoint] = field(default_factory=list, repr=False)
-    steps: int = 0
-    updates: int = 0
-    games: int = 0
-    seconds: float = 0.0
-
-    @property
-    def progress(self) -> float:
-        return self.config.progress(self.steps, self.seconds)
-
-    def __fspath__(self) -> str:
-        return str(self.folder)
-
-    def __str__(self) -> str:
-        return str(self.folder)
-
-
-class _Checkpoint(Schema):
     format: Literal[1]
-    config: TrainConfig
-    agent: Description
+    config: dict[str, Any]
+    # The recipe's keys that hold only a label of the user's code.
+    code: tuple[str, ...] = ()
+    agent: dict[str, Any]
     pool: Annotated[int, whole_number(0, POOL_SIZE)]
     curve: list[CurvePoint]
     updates: Counter
     games: Counter
 
-
-def new_folder(config: TrainConfig) -> Path:
-    """Makes `out`, or else the first free runs/<game>-N."""
-    if config.out is not None:
-        folder = require_vacant(Path(os.path.expanduser(config.out)))
-        folder.mkdir(parents=True, exist_ok=True)
-        return folder
-    Path("runs").mkdir(exist_ok=True)
-    for number in count(1):
-        with suppress(FileExistsError):
-            (folder := Path("runs", f"{config.game.rpartition('-')[0]}-{number}")).mkdir()
-            break
-    return folder
-
-
-def require_vacant(folder: Path) -> Path:
-    if folder.exists() and (not folder.is_dir() or set(folder.iterdir()) - set(leftovers(folder))):
-        raise FileError(
-            f"{folder} is there already; continue it with --resume {folder}, or choose another --out"
-        )
-    return folder
-
-
-@contextmanager
-def held(folder: Path) -> Iterator[None]:
-    """No other run can hold the folder meanwhile. The lock ends with its process, even after a kill."""
-    with ExitStack() as stack:
-        if sys.platform != "win32":
-            descriptor = os.open(folder, os.O_RDONLY)
-            stack.callback(os.close, descriptor)
-            if is_locked_by_another(descriptor):
-                raise FileError(f"{folder}: another run is writing to it now")
-        for file in leftovers(folder):
-            file.unlink()
-        yield
-
-
-def describe(run: Run) -> Description:
-    config = run.config
-    games = run.config.games()
-    shape = run.network.shape
-    options: dict[str, list[Any]] = {}
-    for option, value in (pair for game in games for pair in game.options.items() if pair[0] != "components"):
-        if value not in options.setdefault(option, []):
-            options[option].append(value)
-    company = {
-        "itself": config.self_play > 0 and config.past_versions < 1,
-        "its past versions": config.self_play > 0 and config.past_versions > 0,
-        **dict.fromkeys(config.opponents, config.self_play < 1),
-        f"{config.teacher} (as its teacher)": config.teacher is not None,
-        f"all that {config.start_from} met": config.start_from is not None,
-    }
-    return Description(
-        format=1,
-        game=config.game,
-        encoder=ENCODER,  # type: ignore[arg-type]
-        components=(games[0].components.name, games[0].components.fingerprint),
-        options=options,
-        **vars(shape),
-        dense_weight=config.dense_weight,
-        outcome_weight=config.outcome_weight,
-        trained_against=tuple(name for name, met in company.items() if met),
-        seed=config.seed,
-        steps=run.steps,
-        seconds=round(run.seconds, 2),
-    )
+    def description(self, origin: object) -> Description:
+        """What it says about the network."""
+        return read_description(self.agent, origin)
 
 
 def save_run(run: Run) -> None:
     """Each file is replaced whole, and the checkpoint needs none of the others."""
-    description = describe(run)
-    config = run.config.model_dump(mode="json")
-    networks = {"network": run.network, **{f"pool_{slot}": past for slot, past in enumerate(run.pool)}}
-    tensors = {
-        f"{owner}.{name}": each for owner in networks for name, each in networks[owner].weights.items()
+    description = run.describe().model_dump(mode="json")
+    groups = {
+        "network": run.network.weights,
+        **{f"pool_{slot}": past.weights for slot, past in enumerate(run.pool)},
+        "optimiser": run.optimiser,
+        "algorithm": run.algorithm_state,
     }
-    tensors |= {f"optimiser.{name}": each for name, each in run.optimiser.items()}
-    facts = _Checkpoint(
+    tensors = {f"{group}.{name}": each for group, members in groups.items() for name, each in members.items()}
+    checkpoint = Checkpoint(
         format=1,
-        config=run.config,
+        config=run.config.to_dict(),
+        code=tuple(run.config.code_keys()),
         agent=description,
         pool=len(run.pool),
         curve=run.curve,
         updates=run.updates,
         games=run.games,
     )
-    write_tensors(run.folder / CHECKPOINT_FILE, tensors, facts.model_dump(mode="json"))
-    save_agent(run.folder / AGENT_FILE, run.network, description)
-    write_whole(run.folder / "config.yaml", yaml.safe_dump(config, sort_keys=False, allow_unicode=True))
+    write_tensors(run.folder / CHECKPOINT_FILE, tensors, checkpoint.model_dump(mode="json"))
+    write_tensors(run.folder / AGENT_FILE, run.network.weights, description)
+    write_whole(
+        run.folder / CONFIG_FILE, yaml.safe_dump(checkpoint.config, sort_keys=False, allow_unicode=True)
+    )
 
 
 def checkpoint_in(folder: str | os.PathLike[str]) -> Path:
+    """The path of a run folder's checkpoint, which must be there."""
     path = Path(os.path.expanduser(folder), CHECKPOINT_FILE)
     if not path.exists():
         raise FileError(f"{folder}: there is no {CHECKPOINT_FILE} to resume from")
     return path
 
 
-def load_run(folder: str | os.PathLike[str]) -> Run:
+def read_checkpoint(folder: str | os.PathLike[str]) -> tuple[Weights, Checkpoint]:
+    """The tensors and the metadata, with no network built."""
     path = checkpoint_in(folder)
     tensors, facts = read_tensors(path)
-    saved = validate(_Checkpoint, facts, path, FileError)
+    return tensors, validate(Checkpoint, facts, path, FileError)
+
+
+def load_run(folder: str | os.PathLike[str], given: Mapping[str, Any] | None = None) -> Run:
+    """The run as it was last saved. `given` must hold the recipe's keys that are the user's code."""
+    path = checkpoint_in(folder)
+    tensors, saved = read_checkpoint(folder)
+    config = _config(path, with_code(saved.config, saved.code, given or {}, folder))
+    description = saved.description(path)
+    if isinstance(description, ScoringDescription) and config.network is None:
+        # The first release's recipes did not name their network.
+        config = config.model_copy(update={"network": "scoring", "sees_flat": bool(config.sees_flat)})
+    spec = config.module_spec()
+    code = UserCode() if config.network == "scoring" else UserCode(spec.source, spec.kwargs, spec.observation)
+    game = config.games()[0]
+    if isinstance(description, ScoringDescription) and not description.shape.fits(game):
+        raise FileError(f"{path}: its network does not fit its recipe")
+    network = restore_network(path, description, below("network.", tensors), game, code)
     try:
-        check_config(saved.config, "its recipe")
+        check_network(config, network)
+    except InputError as fault:
+        raise FileError(f"{path}: its network does not fit its recipe: {fault}") from None
+    pool = [
+        restore_network(path, description, below(f"pool_{slot}.", tensors), game, code, strict=False)
+        for slot in range(saved.pool)
+    ]
+    return Run(
+        path.parent,
+        config,
+        network,
+        pool,
+        optimiser=_checked_optimiser(path, below("optimiser.", tensors)),
+        algorithm_state=below("algorithm.", tensors),
+        curve=list(saved.curve),
+        steps=description.steps,
+        updates=saved.updates,
+        games=saved.games,
+        seconds=description.seconds,
+    )
+
+
+def with_code(
+    stored: Mapping[str, Any], keys: tuple[str, ...], given: Mapping[str, Any], origin: object
+) -> dict[str, Any]:
+    """A stored recipe, with the user's code in place of its labels."""
+    named = [key for key in ("algorithm", "network") if ":" in str(stored.get(key))]
+    needed = list(dict.fromkeys([*keys, *named]))
+    for key in needed:
+        if given.get(key) is None:
+            flag = f", or --{key} {stored[key]}" if key in named else ""
+            raise OptionError(
+                f"{origin} was trained with code of yours as its {key}, and a stored file never imports "
+                f"code. To go on, pass it again as {key}={flag}"
+            )
+    return {**stored, **{key: given[key] for key in needed}}
+
+
+def _config(path: Path, recipe: Mapping[str, Any]) -> TrainConfig:
+    try:
+        schema = algorithm_type(recipe.get("algorithm", "ppo")).Config
+        config = validate(schema, recipe, "its recipe", OptionError)
+        check_config(config, "its recipe")
     except InputError as fault:
         raise FileError(f"{path}: {fault}") from None
-    # Compiled code trusts these sizes. A run that started from another agent may have values to spare.
-    needed = saved.config.shape()
-    if saved.agent.shape != replace(needed, places=max(needed.places, saved.agent.places)):
-        raise FileError(f"{path}: its network does not fit its recipe")
-    shape = saved.agent.shape
-    owners = ["network", *(f"pool_{slot}" for slot in range(saved.pool))]
-    network, *pool = (
-        Network(shape, checked_tensors(path, tensors, shape.tensors, f"{each}.")) for each in owners
-    )
-    moments = {
-        f"{name}.{part}": () if part == "step" else size
-        for name, size in shape.tensors.items()
-        for part in ("step", "exp_avg", "exp_avg_sq")
-        if name != "scale" and any(key.startswith("optimiser.") for key in tensors)
-    }
-    optimiser = checked_tensors(path, tensors, moments, "optimiser.", np.finfo(np.float32).max)
-    if any((each < 0).any() for name, each in optimiser.items() if not name.endswith(".exp_avg")):
-        raise FileError(f"{path}: its optimiser has a negative count or variance")
-    counters = (saved.agent.steps, saved.updates, saved.games, saved.agent.seconds)
-    return Run(path.parent, saved.config, network, pool, optimiser, list(saved.curve), *counters)
+    return config
+
+
+def _checked_optimiser(path: Path, state: Weights) -> Weights:
+    for name, values in state.items():
+        if not np.isfinite(values).all():
+            raise FileError(f"{path}: the tensor optimiser.{name} holds values that are NaN or far too large")
+        if name.endswith((".step", ".exp_avg_sq")) and (values < 0).any():
+            raise FileError(f"{path}: its optimiser has a negative count or variance")
+    return state

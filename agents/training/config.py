@@ -1,182 +1,231 @@
-"""A training recipe. Each game's defaults are in configs/<game>.yaml."""
+"""The keys of a training recipe that every algorithm has."""
 
 import math
 import os
 from collections.abc import Mapping
-from importlib.resources import files
 from itertools import product
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, field_validator, model_validator
 
 import jpenv
-from jpenv import FileError, Game, InputError, OptionError
+from jpenv import Game, InputError, OptionError
 from jpenv.core.registry import ruleset_type
-from jpenv.errors import unknown
-from jpenv.files.components import with_components_beside
-from jpenv.files.reading import read_mapping
-from jpenv.files.schema import Schema, canonical, validate, whole_number, with_plain_keys
+from jpenv.files.schema import Schema, canonical, key_form, whole_number
 
-from ..learned.network import Shape
-from ..learned.storage import Weight, Width
+from ..learned.descriptions import Weight, Width
+from ..learned.specification import BUILT_IN_MODULES, ModuleSpec, holds_code, with_labels
+from .algorithms import BUILT_IN_ALGORITHMS
+
+# Earlier names of keys, which recipes and run folders may use for ever.
+ALIASES = {"yardsticks": "eval_opponents"}
+BUILT_IN_NETWORKS = ("scoring", *BUILT_IN_MODULES)
+_MOST_VARIANTS = 256
 
 
-def _path(value: Any) -> str:
+def _name_or_path(value: Any) -> str:
     text = os.fspath(value) if isinstance(value, os.PathLike) else value
     if not (isinstance(text, str) and text.strip() and "\0" not in text):
         raise ValueError(f"{value!r} is not valid; give a name or a path, in quotes if it is a number")
     return text if isinstance(value, os.PathLike) else text.strip()
 
 
-Share = Annotated[float, Field(ge=0, le=1)]
-Path = Annotated[str, BeforeValidator(_path)]
-Names = Annotated[
-    tuple[Path, ...],
-    BeforeValidator(lambda value: [value] if isinstance(value, str | os.PathLike) else value),
-]
+def _name_or_object(value: Any) -> Any:
+    """A name as text, or what only Python can give: a class, a function, a live agent or a Run with code."""
+    is_object = callable(value) or hasattr(value, "act") or getattr(value, "user_code", None)
+    return value if value is None or is_object else _name_or_path(value)
 
-_BUDGETS = ("minutes", "steps")
-_MOST_VARIANTS = 256
+
+def _name_or_code(value: Any) -> Any:
+    value = _name_or_object(value)
+    return canonical(value) if isinstance(value, str) and ":" not in value else value
+
+
+def _as_list(value: Any) -> Any:
+    return [value] if isinstance(value, str | os.PathLike) or _is_agent(value) else value
+
+
+def _is_agent(value: Any) -> bool:
+    return callable(value) or hasattr(value, "act")
+
+
+Share = Annotated[float, Field(ge=0, le=1)]
+Path = Annotated[str, BeforeValidator(_name_or_path)]
+Code = Annotated[Any, BeforeValidator(_name_or_code)]
+AgentSource = Annotated[Any, BeforeValidator(_name_or_object)]
+AgentSources = Annotated[tuple[AgentSource, ...], BeforeValidator(_as_list)]
 
 
 class TrainConfig(Schema):
-    """docs/training.md explains each key."""
+    """A recipe with every value filled in. An algorithm adds keys of its own in a subclass.
+
+    The defaults here suit any game. A game's own recipe replaces them, except those that an algorithm's
+    subclass declares again.
+
+    Attributes:
+        format: The version of the recipe format.
+        game: The game's name.
+        options: The game's options.
+        variants: Lists of option values. One network learns every combination.
+        algorithm: A built-in algorithm's name, "file.py:Class", or a subclass of `Algorithm`.
+        minutes: The budget in minutes of training.
+        steps: The budget in the learner's decisions. With both budgets, the first to run out counts.
+        seed: Decides the first weights, the deals and every draw.
+        out: The run folder; by default the first free `runs/<game>-N`.
+        device: Where torch learns. Games are always played on the CPU.
+        threads: By default the CPU's cores, up to four.
+        network: "scoring", "mlp", "file.py:Class", a torch module or its class.
+        network_kwargs: Keyword arguments for the module's constructor.
+        observation: The encoder, for a module that does not name its own.
+        width: The width of a built-in network.
+        sees_flat: Whether the scoring network also reads the `flat` observation.
+        sampled_actions: How many actions of each decision the scoring network's sampled softmax looks at.
+        start_from: An agent whose network the run begins with.
+        opponents: Agents for the other seats, in the games that are not self-play.
+        self_play: The share of games without those agents.
+        past_versions: The share of self-play games that are against a recent snapshot.
+        teacher: An agent that makes the learner's decisions at first.
+        teacher_share: The share of the budget for which it does.
+        eval_opponents: Fixed agents for the learning curve.
+        eval_games: Games against each of them, for each point of the curve.
+        eval_points: Points of the curve, beside the one at the start.
+        dense_weight: The multiple of the game's dense reward in the training reward.
+        outcome_weight: The multiple of its outcome.
+        envs: Games played at a time.
+        rollout: Decisions collected for each update.
+        batch_size: Decisions in a minibatch.
+        epochs: Passes over each rollout.
+        learning_rate: The optimiser's first learning rate.
+        gamma: The discount for each of the learner's decisions.
+        gae_lambda: The lambda of GAE.
+    """
 
     format: Literal[1] = 1
     game: str
-    options: dict[str, Any]
-    variants: dict[str, Annotated[list[Any], Field(min_length=1)]]
+    options: dict[str, Any] = Field(default_factory=dict)
+    variants: dict[str, Annotated[list[Any], Field(min_length=1)]] = Field(default_factory=dict)
+    algorithm: Code = "ppo"
+
     minutes: Annotated[float, Field(gt=0)] | None = None
     steps: Annotated[int, whole_number(1, 10**12)] | None = None
-    seed: Annotated[int, whole_number(0, 2**63)] = 0
+    seed: int = Field(0, ge=0, le=2**63)
     out: Path | None = None
     device: Annotated[str, AfterValidator(canonical)] = "cpu"
     threads: Annotated[int, whole_number(1, 256)] | None = None
 
-    opponents: Names
-    self_play: Share
-    past_versions: Share
-    yardsticks: Names
-    teacher: Path | None = None
-    teacher_share: Share = 0
-    start_from: Path | None = None
+    network: Code = None
+    network_kwargs: dict[str, Any] = Field(default_factory=dict)
+    observation: Any = None
+    width: Width | None = None
+    sees_flat: bool | None = None
+    sampled_actions: int = Field(6, ge=2, le=256)
+    start_from: AgentSource = None
 
-    dense_weight: Weight
-    outcome_weight: Weight
-    width: Width
-    sees_flat: bool = False
-    envs: Annotated[int, whole_number(1, 100_000)]
-    rollout: Annotated[int, whole_number(64, 10**7)]
-    batch_size: Annotated[int, whole_number(16, 10**6)]
-    epochs: Annotated[int, whole_number(1, 100)]
-    sampled_actions: Annotated[int, whole_number(2, 256)]
-    learning_rate: Annotated[float, Field(gt=0, le=1)]
-    gamma: Share
-    gae_lambda: Share
-    clip_range: Annotated[float, Field(gt=0, le=10)]
-    entropy_weight: Weight
-    value_weight: Weight
+    opponents: AgentSources = ()
+    self_play: Share = 1.0
+    past_versions: Share = 0.15
+    teacher: AgentSource = None
+    teacher_share: Share = 0
+    eval_opponents: AgentSources = ("random",)
+    eval_games: int = Field(120, ge=1, le=100_000)
+    eval_points: int = Field(8, ge=1, le=1000)
+
+    dense_weight: Weight = 0.0
+    outcome_weight: Weight = 1.0
+    envs: int = Field(256, ge=1, le=100_000)
+    rollout: int = Field(8192, ge=64, le=10**7)
+    batch_size: int = Field(256, ge=16, le=10**6)
+    epochs: int = Field(1, ge=1, le=100)
+    learning_rate: float = Field(0.002, gt=0, le=1)
+    gamma: Share = 1.0
+    gae_lambda: Share = 0.9
+
+    @model_validator(mode="before")
+    @classmethod
+    def _apply_aliases(cls, data: Any) -> Any:
+        return without_aliases(data) if isinstance(data, Mapping) else data
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _read_whole_number(cls, value: Any, info: ValidationInfo) -> Any:
+        """So that "2e6" is a whole number, and an error gives the range, in a subclass's keys too."""
+        field = cls.model_fields[str(info.field_name)]
+        if field.annotation is not int:
+            return value
+        low = next((each.ge for each in field.metadata if hasattr(each, "ge")), -(2**63))
+        high = next((each.le for each in field.metadata if hasattr(each, "le")), 2**63)
+        return whole_number(low, high).func(value)  # type: ignore[call-arg]
 
     def games(self) -> list[Game]:
-        """One for each combination of the variants, with the dense reward."""
+        """One game for each combination of the variants, with the dense reward."""
         options = {**self.options, "reward": ruleset_type(self.game).dense_reward}
         return [
             jpenv.game(self.game, **{**options, **dict(zip(self.variants, values, strict=True))})
             for values in product(*self.variants.values())
         ]
 
-    def shape(self) -> Shape:
-        games = self.games()
-        places = 1 if games[0].cooperative else max(game.players for game in games)
-        return Shape.of(games[0], self.width, places, self.sees_flat)
-
     def progress(self, steps: int, seconds: float) -> float:
-        """The share of the budget that is used. With both budgets, the first to run out counts."""
-        return max(steps / (self.steps or float("inf")), seconds / 60 / (self.minutes or float("inf")))
+        """The share of the budget that `steps` decisions and `seconds` of training use."""
+        return max(steps / (self.steps or math.inf), seconds / 60 / (self.minutes or math.inf))
 
+    def default_network(self) -> str:
+        """The network of a recipe that names none."""
+        has_rows = "actions-v0" in self.games()[0].ruleset.encoders()
+        return "scoring" if has_rows and self.observation is None else "mlp"
 
-def recipes() -> dict[str, Any]:
-    found = files("jpenv_agents.configs").iterdir()
-    return {file.name.removesuffix(".yaml"): file for file in found if file.name.endswith(".yaml")}
+    def module_spec(self) -> ModuleSpec:
+        """How to build the network, if it is a torch module."""
+        width = {"width": self.width} if self.network == "mlp" and self.width else {}
+        return ModuleSpec(self.network, {**width, **self.network_kwargs}, self.observation)
 
+    def to_dict(self) -> dict[str, Any]:
+        """JSON data, with a label in place of each class, function or live agent."""
+        return with_labels(dict(self))
 
-def read_config(source: Any, overrides: Mapping[str, Any]) -> TrainConfig:
-    """`source` is a game's or a recipe's name, a YAML file, a mapping or a TrainConfig."""
-    given, origin = _read(source)
-    given = _plain(given, origin)
-    overrides = _plain(overrides, origin)
-    if "game" not in {**given, **overrides}:
-        raise OptionError(f"{origin}: game: is missing; give parts or world")
-    try:
-        ruleset = ruleset_type({**given, **overrides}["game"])
-        is_its_game = ruleset_type(given.get("game", ruleset.name)) is ruleset
-    except OptionError as fault:
-        raise OptionError(f"{origin}: game: {fault}") from None
-    if not is_its_game:
-        raise OptionError(f"{origin} is a recipe for {given['game']}, not for {ruleset.name}")
-    merged = _merge(_merge(read_mapping(recipes()[ruleset.name], FileError), given), overrides)
-    config = validate(
-        TrainConfig, {**merged, "game": f"{ruleset.name}-v{ruleset.version}"}, origin, OptionError
-    )
-    check_config(config, origin)
-    return config
+    def code_keys(self) -> list[str]:
+        """The keys that hold or name the user's code, which a stored file never imports by itself."""
+        built_in = {"algorithm": tuple(BUILT_IN_ALGORITHMS), "network": (None, *BUILT_IN_NETWORKS)}
+        # Only the start of a run reads `start_from`.
+        values = {key: value for key, value in self if key != "start_from"}
+        return [
+            key
+            for key, value in values.items()
+            if holds_code(value) or value not in built_in.get(key, [value])
+        ]
 
-
-def _read(source: Any) -> tuple[dict[str, Any], str]:
-    if isinstance(source, TrainConfig):
-        return source.model_dump(), "config"
-    if isinstance(source, Mapping):
-        return dict(source), "config"
-    if not isinstance(source, str | os.PathLike):
-        raise OptionError(f"config: {source!r} is not valid; give a game's name, a YAML file or a mapping")
-    known = recipes()
-    for name in (canonical(source), canonical(source).removesuffix("-v0"), f"{canonical(source)}-v0"):
-        if name in known:
-            return read_mapping(known[name], FileError), name
-    if not os.path.exists(source) and "." not in str(source):
-        raise OptionError(unknown("game or recipe", source, sorted(known)) + ", or a YAML file's path")
-    given = _plain(read_mapping(source, FileError), source)
-    if isinstance(given.get("options"), Mapping):
-        given["options"] = with_components_beside(given["options"], source)
-    return given, str(source)
-
-
-def _plain(config: Mapping[str, Any], origin: object) -> dict[str, Any]:
-    plain = with_plain_keys(config, origin, OptionError)
-    for key in plain.keys() & {"options", "variants"}:
-        if isinstance(nested := {} if plain[key] is None else plain[key], Mapping):
-            plain[key] = with_plain_keys(nested, f"{origin}: {key}", OptionError)
-    return plain
-
-
-def _merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
-    merged = {**base, **changes}
-    if any(changes.get(budget) is not None for budget in _BUDGETS):
-        merged |= {budget: changes.get(budget) for budget in _BUDGETS}
-    if isinstance(options := changes.get("options"), Mapping) and isinstance(base.get("options"), Mapping):
-        merged["options"] = {**base["options"], **options}
-        if "variants" not in changes and isinstance(base.get("variants"), Mapping):
-            merged["variants"] = {key: each for key, each in base["variants"].items() if key not in options}
-    return merged
+    def check(self) -> None:
+        """Raises an InputError for values that do not go together."""
+        if self.minutes is None and self.steps is None:
+            raise OptionError("give minutes or steps")
+        if self.self_play < 1 and not self.opponents:
+            raise OptionError("self_play is below 1, so opponents must name at least one agent")
+        if (self.teacher is None) != (self.teacher_share == 0):
+            raise OptionError("teacher and a teacher_share above 0 go together")
+        if self.rollout is not None and self.rollout < 4 * self.envs:
+            raise OptionError(f"rollout: give at least 4 times envs, which is {4 * self.envs}")
+        for key in ("observation", "reward"):
+            if key in self.options or key in self.variants:
+                instead = "the key observation" if key == "observation" else "dense_weight and outcome_weight"
+                raise OptionError(f"{key} is not for a recipe to set among the game's options; use {instead}")
+        if "components" in self.variants:
+            raise OptionError("variants: one agent learns one component set; move it to options")
+        if math.prod(map(len, self.variants.values())) > _MOST_VARIANTS:
+            raise OptionError(f"variants: give at most {_MOST_VARIANTS} combinations")
+        self.games()
 
 
 def check_config(config: TrainConfig, origin: object) -> None:
-    if config.minutes is None and config.steps is None:
-        raise OptionError(f"{origin}: give minutes or steps")
-    if config.self_play < 1 and not config.opponents:
-        raise OptionError(f"{origin}: self_play is below 1, so opponents must name at least one agent")
-    if (config.teacher is None) != (config.teacher_share == 0):
-        raise OptionError(f"{origin}: teacher and a teacher_share above 0 go together")
-    if config.rollout < 4 * config.envs:
-        raise OptionError(f"{origin}: rollout: give at least 4 times envs, which is {4 * config.envs}")
-    for key in ("observation", "reward"):
-        if key in config.options or key in config.variants:
-            raise OptionError(f"{origin}: {key} is not for a recipe to set; see docs/training.md")
-    if "components" in config.variants:
-        raise OptionError(f"{origin}: variants: one agent learns one component set; move it to options")
-    if math.prod(map(len, config.variants.values())) > _MOST_VARIANTS:
-        raise OptionError(f"{origin}: variants: give at most {_MOST_VARIANTS} combinations")
+    """`config.check()`, with the recipe's origin in the error."""
     try:
-        config.games()
+        config.check()
     except InputError as fault:
         raise type(fault)(f"{origin}: {fault}") from None
+
+
+def without_aliases(recipe: Mapping[str, Any]) -> dict[str, Any]:
+    """The recipe with each key under its present name."""
+    renamed = {ALIASES.get(key_form(key), key): value for key, value in recipe.items()}
+    for old, new in ALIASES.items():
+        if {old, new} <= set(map(key_form, recipe)):
+            raise OptionError(f"{old} is another name for {new}; give only one of them")
+    return renamed

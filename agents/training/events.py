@@ -3,17 +3,17 @@
 import os
 import time
 import warnings
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from stable_baselines3.common.logger import KVWriter
 from tensorboard.compat.proto.event_pb2 import Event, SessionLog
 from tensorboard.compat.proto.summary_pb2 import Summary
 from tensorboard.summary.writer.record_writer import RecordWriter
 
 
-class EventLog(KVWriter):
+class EventLog:
     """TensorBoard's own writer has a thread, which on a full disk dies and can leave its caller waiting."""
 
     def __init__(self, folder: Path, step: int) -> None:
@@ -24,9 +24,9 @@ class EventLog(KVWriter):
         # This drops what a killed run logged after its last save.
         self._add(step=step + 1, session_log=SessionLog(status=SessionLog.START))
 
-    def write(self, key_values: dict[str, Any], key_excluded: dict[str, Any], step: int = 0) -> None:
-        wanted = [key for key in key_values if "tensorboard" not in (key_excluded[key] or ())]
-        values = [Summary.Value(tag=key, simple_value=float(key_values[key])) for key in wanted]
+    def write(self, figures: Mapping[str, float], step: int) -> None:
+        """Logs scalars by their tags."""
+        values = [Summary.Value(tag=tag, simple_value=float(value)) for tag, value in figures.items()]
         self._add(step=step, summary=Summary(value=values))
 
     def close(self) -> None:

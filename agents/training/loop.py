@@ -1,142 +1,141 @@
-"""Alternates gathering experience and learning from it, until the budget is used."""
+"""Calls an algorithm's `update` until the budget is used, and saves as it goes. It loads torch."""
 
-import signal
-import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing, contextmanager
 
 import numpy as np
 import torch
-from stable_baselines3.common.logger import Logger
 
-from jpenv.core.threads import usable_cores
+from jpenv import OptionError
 
+from ..learned.base import TrainableNetwork
+from ..learned.scoring.network import ScoringNetwork
 from ..learned.storage import LARGEST_WEIGHT
-from .arena import POOL_SIZE, Arena
-from .checkpoints import CHECKPOINT_FILE, Run, save_run
-from .config import TrainConfig
+from .algorithm import Algorithm, threads_for
+from .checkpoints import CHECKPOINT_FILE, save_run
 from .curve import measure, save_curve
 from .events import EventLog
-from .learner import Learner
+from .optimisers import optimiser_state, restore_optimiser
+from .recipes import algorithm_type
+from .run import POOL_SIZE, Run
+from .signals import signals_held
 
-_CURVE_POINTS = 8
+# How many times in a run the opponent pool gets a new snapshot.
 _SNAPSHOTS = 24
 _SECONDS_BETWEEN_SAVES = 30
-# More threads than this only slow a network so small.
-_MOST_THREADS = 4
 
 
-def threads_for(config: TrainConfig) -> int:
-    return config.threads or min(usable_cores(), _MOST_THREADS)
-
-
-def fit(run: Run, arena: Arena, report: Callable[[Run], None]) -> None:
-    """Ctrl-C or a SIGTERM lets the update finish, saves, and then takes effect."""
-    logger = Logger(None, [])
-    learner = Learner(run.config, run.network, logger)
-    if run.optimiser:
-        learner.restore_optimiser(run.optimiser)
+@contextmanager
+def torch_settings(run: Run) -> Iterator[None]:
+    """The recipe's threads, and a seeded generator. The caller gets both back as they were."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(threads_for(run.config))
+    seed = np.random.SeedSequence([run.config.seed, run.updates]).generate_state(1).item()
     try:
-        with _torch_threads(threads_for(run.config)), _signals_held() as held:
+        with torch.random.fork_rng(devices=[]):
+            torch.default_generator.manual_seed(seed)
+            yield
+    finally:
+        torch.set_num_threads(threads)
+
+
+def start_algorithm(run: Run) -> Algorithm:
+    """The recipe's algorithm, with what a stopped run had saved of it."""
+    algorithm = algorithm_type(run.config.algorithm)(run)
+    if not hasattr(algorithm, "run"):
+        raise OptionError(f"algorithm: {type(algorithm).__name__}.__init__ must call super().__init__(run)")
+    algorithm.prepare()
+    if run.optimiser:
+        restore_optimiser(algorithm.optimizer, algorithm.module, run.optimiser, run.folder / CHECKPOINT_FILE)
+    if run.algorithm_state:
+        algorithm.load_state_dict({name: torch.tensor(each) for name, each in run.algorithm_state.items()})
+    return algorithm
+
+
+def fit(run: Run, algorithm: Algorithm, report: Callable[[Run], None]) -> None:
+    """Ctrl-C or a SIGTERM lets the update finish, saves, and then takes effect."""
+    try:
+        with signals_held() as signals:
             # The checkpoint comes first, so that a folder with anything in it can be resumed.
             save_run(run)
-            logger.output_formats.append(EventLog(run.folder / "tensorboard", run.steps))
-            if not run.curve:
-                _add_point(run, logger)
-            saved_at = run.seconds
-            while run.progress < 1 and not held:
-                _update(run, arena, learner)
-                report(run)
-                if run.seconds - saved_at > _SECONDS_BETWEEN_SAVES:
-                    saved_at = run.seconds
-                    _save(run, learner)
-            _save(run, learner)
+            with closing(EventLog(run.folder / "tensorboard", run.steps)) as log:
+                if not run.curve:
+                    _add_curve_point(run, log)
+                saved_at = run.seconds
+                while run.progress < 1 and not signals:
+                    _update(run, algorithm, log)
+                    report(run)
+                    if run.seconds - saved_at > _SECONDS_BETWEEN_SAVES:
+                        saved_at = run.seconds
+                        _save(run, algorithm)
+                _save(run, algorithm)
     except OSError as fault:
         if fault.strerror and (run.folder / CHECKPOINT_FILE).exists():
             fault.strerror += f"; the last save is kept, and --resume {run.folder} goes on from it"
         raise
-    finally:
-        logger.close()
 
 
-def _update(run: Run, arena: Arena, learner: Learner) -> None:
-    config = run.config
-    logger = learner.logger
-    before = run.progress
-    games = arena.games_played
+def _update(run: Run, algorithm: Algorithm, log: EventLog) -> None:
+    progress_before = run.progress
+    steps_before = run.steps
+    algorithm.begin_update()
     started = time.perf_counter()
-    wanted = config.rollout if config.steps is None else min(config.rollout, config.steps - run.steps)
-    experience = arena.collect(run.network, run.pool, wanted, taught=before < config.teacher_share)
-    gathered = time.perf_counter()
-    network = learner.update(experience, before, np.random.default_rng([config.seed, run.updates]))
-    # Such a network would replace the last save with one that cannot be loaded.
-    if not all((np.abs(each) <= LARGEST_WEIGHT).all() for each in network.weights.values()):
-        raise FloatingPointError(f"training diverged; {run.folder} keeps its last save. Lower learning_rate")
-    finished = time.perf_counter()
-    run.network = network
-    run.updates = run.updates + 1
-    run.games = run.games + arena.games_played - games
-    run.steps = run.steps + experience.size
-    run.seconds = run.seconds + finished - started
-    if int(run.progress * _SNAPSHOTS) > int(before * _SNAPSHOTS):
-        run.pool = [network, *run.pool][:POOL_SIZE]
-    if int(run.progress * _CURVE_POINTS) > int(before * _CURVE_POINTS):
-        _add_point(run, logger)
-    logger.record("time/decisions_per_second", experience.size / (finished - started))
-    logger.record("time/share_gathering", (gathered - started) / (finished - started))
-    logger.record("time/games", run.games)
-    logger.dump(run.steps)
+    figures = _checked_figures(algorithm, algorithm.update())
+    if run.steps == steps_before and run.config.minutes is None:
+        raise OptionError(
+            f"{type(algorithm).__name__}.update made no decision, so a budget of steps would never run out; "
+            "call self.collect() or self.count(decisions) in it"
+        )
+    run.network = _checked_network(run, algorithm.policy.snapshot())
+    seconds = time.perf_counter() - started
+    run.seconds += seconds
+    run.updates += 1
+
+    if _has_passed_a_mark(progress_before, run.progress, _SNAPSHOTS):
+        run.pool = [run.network, *run.pool][:POOL_SIZE]
+    if _has_passed_a_mark(progress_before, run.progress, run.config.eval_points):
+        _add_curve_point(run, log)
+    timing = {"time/decisions_per_second": (run.steps - steps_before) / seconds, "time/games": run.games}
+    log.write({**figures, **timing}, run.steps)
 
 
-def _add_point(run: Run, logger: Logger) -> None:
-    run.curve.append(measure(run))
-    for name, rate in run.curve[-1].win_rates.items():
-        logger.record(f"win_rate/{name}", rate)
-    logger.dump(run.steps)
+def _has_passed_a_mark(before: float, after: float, marks: int) -> bool:
+    return int(after * marks) > int(before * marks)
 
 
-def _save(run: Run, learner: Learner) -> None:
-    run.optimiser = learner.optimiser_state()
+def _checked_figures(algorithm: Algorithm, figures: Mapping[str, float] | None) -> dict[str, float]:
+    try:
+        return {f"train/{name}": torch.as_tensor(value).item() for name, value in (figures or {}).items()}
+    except (AttributeError, TypeError, ValueError, RuntimeError):
+        raise OptionError(
+            f"{type(algorithm).__name__}.update returned {figures!r:.100}; return a dict of numbers, or None"
+        ) from None
+
+
+def _checked_network(run: Run, network: TrainableNetwork) -> TrainableNetwork:
+    """A diverged network would replace the last save with one that cannot be loaded."""
+    is_compiled = isinstance(network, ScoringNetwork)
+    for name, values in network.weights.items():
+        if np.isnan(values).any() or (is_compiled and (np.abs(values) > LARGEST_WEIGHT).any()):
+            owner = getattr(network, "name", "the network")
+            raise FloatingPointError(
+                f"training diverged: {name} of {owner} became NaN or huge, where finite weights were "
+                f"expected. {run.folder} keeps its last save. Lower learning_rate, or look for a term "
+                "without a finite gradient"
+            )
+    return network
+
+
+def _add_curve_point(run: Run, log: EventLog) -> None:
+    point = measure(run)
+    run.curve.append(point)
+    log.write({f"win_rate/{name}": rate for name, rate in point.win_rates.items()}, run.steps)
+
+
+def _save(run: Run, algorithm: Algorithm) -> None:
+    run.optimiser = optimiser_state(algorithm.optimizer, algorithm.module)
+    state = algorithm.state_dict()
+    run.algorithm_state = {name: torch.as_tensor(state[name]).detach().cpu().numpy().copy() for name in state}
     save_run(run)
     save_curve(run)
-
-
-@contextmanager
-def _torch_threads(threads: int) -> Iterator[None]:
-    before = torch.get_num_threads()
-    torch.set_num_threads(threads)
-    try:
-        yield
-    finally:
-        torch.set_num_threads(before)
-
-
-@contextmanager
-def _signals_held() -> Iterator[list[int]]:
-    """A second signal is not held."""
-    held: list[int] = []
-    on_main_thread = threading.current_thread() is threading.main_thread()
-    wanted = (signal.SIGINT, signal.SIGTERM) if on_main_thread else ()
-    before = {
-        each: signal.getsignal(each)
-        for each in wanted
-        if signal.getsignal(each) not in (None, signal.SIG_IGN)
-    }
-
-    def restore() -> None:
-        for number, handler in before.items():
-            signal.signal(number, handler)
-
-    def hold(number: int, frame: object) -> None:
-        held.append(number)
-        restore()
-
-    for number in before:
-        signal.signal(number, hold)
-    try:
-        yield held
-    finally:
-        restore()
-    if held:
-        signal.raise_signal(held[0])

@@ -8,10 +8,10 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from .watch import UNKNOWN, Watch
+from .watchdog import UNKNOWN, Watchdog
 
 # Each worker holds a copy of one service, and calls it for each job.
-Service = Callable[[Watch, Any], Any]
+Service = Callable[[Watchdog, Any], Any]
 
 _STOP_SIGNALS = ("SIGKILL", "SIGTERM", "SIGHUP")
 
@@ -69,11 +69,11 @@ class InlineWorker:
 
     def __init__(self, service: Service) -> None:
         self._service = service
-        self._watch = Watch()
+        self._watchdog = Watchdog()
 
     def call(self, job: Any) -> Any:
-        with self._watch.running():
-            return self._service(self._watch, job)
+        with self._watchdog.running():
+            return self._service(self._watchdog, job)
 
     def close(self) -> None:
         pass

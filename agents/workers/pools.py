@@ -70,7 +70,7 @@ def open_workers(
         yield workers
 
 
-def share_out(
+def map_unordered(
     workers: Sequence[Worker], task: Callable[[Worker, Job], Answer], jobs: Sequence[Job]
 ) -> Iterator[Answer]:
     """Runs `task` for each job, with a free worker. Answers come as they are ready."""

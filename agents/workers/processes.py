@@ -17,7 +17,7 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 from .base import WorkerFailure
-from .watch import WATCH_BYTES, Watch
+from .watchdog import WATCHDOG_BYTES, Watchdog
 
 _POLL_SECONDS = 0.02
 _STARTING = threading.Lock()
@@ -52,14 +52,14 @@ class ProcessWorker:
         # A fork server replaces a lost worker in a fraction of the time that a new interpreter takes.
         start_method = "forkserver" if sys.platform == "linux" else "spawn"
         self._context: Any = multiprocessing.get_context(start_method)
-        self._memory = self._context.RawArray("B", WATCH_BYTES)
-        self._watch = Watch(self._memory)
+        self._memory = self._context.RawArray("B", WATCHDOG_BYTES)
+        self._watchdog = Watchdog(self._memory)
         self._process: Any = None
         self._closed = False
         self._busy = False
 
     def call(self, job: Any) -> Any:
-        self._watch.clear()
+        self._watchdog.clear()
         self._start()
         self._busy = True
         try:
@@ -104,14 +104,14 @@ class ProcessWorker:
 
     def _wait_with_watchdog(self) -> float | None:
         """Waits for an answer or the process's end. Returns the limit if a call passes it first."""
-        call = self._watch.call
+        call = self._watchdog.call
         spent = 0.0
         while not wait([self._pipe, self._process.sentinel], _POLL_SECONDS):
-            limit = self._watch.limit
-            if self._watch.call != call:
-                call = self._watch.call
+            limit = self._watchdog.limit
+            if self._watchdog.call != call:
+                call = self._watchdog.call
                 spent = 0.0
-            elif not self._watch.compiling:
+            elif not self._watchdog.compiling:
                 # Counting polls, not reading a clock, charges nobody for a suspended machine.
                 spent += _POLL_SECONDS
                 if spent >= limit:
@@ -125,8 +125,8 @@ class ProcessWorker:
         self._busy = False
         with _STARTING:
             self._end()
-        _, agent, slot = self._watch.call if timeout is None else self._timed_out_call
-        return WorkerFailure(self._process.exitcode, timeout, agent, slot, self._watch.actions)
+        _, agent, slot = self._watchdog.call if timeout is None else self._timed_out_call
+        return WorkerFailure(self._process.exitcode, timeout, agent, slot, self._watchdog.actions)
 
     def _end(self) -> None:
         self._process.kill()
@@ -155,19 +155,19 @@ def _serve(pipe: Any, memory: Any, setup: _Setup) -> None:
     os.chdir(setup.folder)
     sys.path.append(setup.folder)
     threading.Thread(target=_end_with_parent, args=(setup.scratch,), daemon=True).start()
-    watch = Watch(memory)
+    watchdog = Watchdog(memory)
     service = None
     with suppress(EOFError, ConnectionError, KeyboardInterrupt):
         while True:
             job = pipe.recv()
             try:
-                with watch.running():
+                with watchdog.running():
                     if service is None:
                         service = pickle.loads(setup.service)
-                    answer = service(watch, job)
+                    answer = service(watchdog, job)
             except Exception as error:
                 answer = _Raised(_picklable(error), traceback.format_exc())
-            watch.stop()
+            watchdog.stop()
             for stream in (sys.stdout, sys.stderr):
                 with suppress(AttributeError, OSError, ValueError):
                     stream.flush()

@@ -19,6 +19,34 @@ from ..files.schema import canonical
 _MOST_REDEALS = 1000
 
 
+class OpponentPool:
+    """For `opponents=`: each game draws one of these agents, which takes all the other seats.
+
+    Args:
+        agents: Names, classes, functions of the view or live agents.
+        weights: How often each is drawn, in proportion. By default, all equally often.
+    """
+
+    def __init__(self, agents: Sequence[Any], weights: Sequence[float] | None = None) -> None:
+        if isinstance(agents, str) or not isinstance(agents, Sequence) or not agents:
+            raise OptionError(f"agents: {agents!r} is not valid; give a list of at least one agent")
+        try:
+            shares = np.ones(len(agents)) if weights is None else np.array(weights, float)
+        except (TypeError, ValueError):
+            shares = np.zeros(0)
+        if shares.shape != (len(agents),) or not (shares.min() >= 0 and 0 < shares.sum() < np.inf):
+            raise OptionError(
+                f"weights: {weights!r} is not valid; give {len(agents)} numbers from 0 up, and not all 0"
+            )
+        self.agents = tuple(agents)
+        self.weights = tuple(shares.tolist())
+
+    def draw(self, keys: NDArray[np.int64]) -> NDArray[np.int64]:
+        """The index of an agent for each key."""
+        bounds = np.cumsum(self.weights)
+        return np.searchsorted(bounds, keys % 2**40 / 2**40 * bounds[-1], side="right")
+
+
 class SoloGames:
     """It never resets by itself, since each host has its own convention.
 
@@ -26,11 +54,15 @@ class SoloGames:
     those of `jpenv.batch`. Slots with the same seed play the same games, however many slots there are.
     """
 
+    pool: OpponentPool | None = None
+
     def __init__(
         self, game: Game, num_envs: int, opponents: Any = None, seat: Any = None, **settings: Any
     ) -> None:
         self.game = game
         self.seat = _check_seat(game, seat, opponents)
+        if isinstance(opponents, OpponentPool):
+            self.pool = opponents
         sources = [] if self.seat == "all" else _opponent_list(game, opponents)
         self.table = Table(game, num_envs, [Player(source, game) for source in sources], **settings)
         self.batch = self.table.batch
@@ -123,10 +155,14 @@ class SoloGames:
         players = self.game.players
         seating = np.full((len(rows), players), OWNER, np.int64)
         if self.seat != "all":
-            drawn = derived(self._seating_keys[rows], self._episodes[rows]) % players
-            self.seats[rows] = drawn if self.seat == "random" else self.seat
+            keys = derived(self._seating_keys[rows], self._episodes[rows])
+            self.seats[rows] = keys % players if self.seat == "random" else self.seat
             places = (np.arange(players) - self.seats[rows, None]) % players
-            seating = np.where(places == 0, OWNER, (places - 1) % len(self.table.players))
+            if self.pool is None:
+                others = (places - 1) % len(self.table.players)
+            else:
+                others = self.pool.draw(derived(keys, 0))[:, None]
+            seating = np.where(places == 0, OWNER, others)
         self.table.seat(rows, seating, derived(self._agent_keys[rows], self._episodes[rows]))
         self._play_on()
 
@@ -155,6 +191,8 @@ def _check_seat(game: Game, seat: Any, opponents: Any) -> int | str:
 
 
 def _opponent_list(game: Game, opponents: Any) -> list[Any]:
+    if isinstance(opponents, OpponentPool):
+        return list(opponents.agents)
     if isinstance(opponents, str) or not isinstance(opponents, Sequence):
         return ["random" if opponents is None else opponents]
     if len(opponents) not in (1, game.players - 1):

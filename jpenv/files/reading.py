@@ -131,6 +131,14 @@ def read_mapping(
     return data
 
 
+def parse_value(text: str) -> Any:
+    """One value in YAML, as a command line gives it. Raises ValueError."""
+    try:
+        return _checked(yaml.load(text, _Loader), ())
+    except yaml.YAMLError as fault:
+        raise ValueError(getattr(fault, "problem", None) or fault) from None
+
+
 def _text(path: str | os.PathLike[str]) -> str:
     with open(os.path.expanduser(path), "rb") as file:
         content = file.read(MOST_JSON_BYTES + 1)

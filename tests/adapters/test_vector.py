@@ -127,3 +127,24 @@ def test_a_mode_may_be_a_word():
         assert native(short_game("parts"), word).autoreset_mode == AutoresetMode.SAME_STEP
     with pytest.raises(jpenv.OptionError, match="NextStep"):
         native(short_game("parts"), "later")
+
+
+def test_an_opponent_pool_gives_each_game_one_agent_by_its_weight():
+    met = [set(), set(), set()]
+
+    def noting(number):
+        def act(view):
+            met[number].add(view.observation.tobytes())
+            return view.legal_actions[0]
+
+        return act
+
+    pool = jpenv.OpponentPool([noting(0), noting(1), noting(2)], [3, 0, 1])
+    env = gymnasium.make_vec("jpenv/JurassicParts-v0", 2000, opponents=pool, players=3, seat=2)
+    env.reset(seed=0)
+    seating = env.unwrapped._games.table.seating
+    assert (seating[:, 0] == seating[:, 1]).all() and met[0] and met[2] and not met[1]
+    assert np.mean(seating[:, 0] == 0) == pytest.approx(0.75, abs=0.04)
+    for weights in ([1], [0, 0], [1, -1], [1, np.nan], "ab"):
+        with pytest.raises(jpenv.OptionError, match="weights: "):
+            jpenv.OpponentPool(["random", "greedy"], weights)

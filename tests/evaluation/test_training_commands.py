@@ -2,39 +2,7 @@ import json
 
 import pytest
 
-from jpenv import FileError, OptionError
-from jpenv_agents import train
-from jpenv_agents.training.checkpoints import load_run
-from jpenv_agents.workers.training import train_seeds
-
-from .helpers import TINY, refusal, succeed
-
-
-def weights(folder):
-    return {name: each.tobytes() for name, each in load_run(folder).network.weights.items()}
-
-
-def test_each_seed_trains_in_a_worker_as_it_would_alone(tmp_path):
-    folders = train_seeds({**TINY, "out": tmp_path / "runs"}, [5, 2], workers=1)
-    assert folders == [tmp_path / "runs/seed-5", tmp_path / "runs/seed-2"]
-    alone = train(TINY, seed=2, threads=1, out=tmp_path / "alone", progress=False)
-    assert weights(folders[0]) != weights(folders[1]) == weights(alone)
-
-
-def test_no_seed_starts_unless_all_can(tmp_path):
-    (tmp_path / "seed-1").mkdir()
-    (tmp_path / "seed-1/notes").write_text("mine")
-    config = {**TINY, "out": tmp_path}
-    with pytest.raises(FileError, match="seed-1 is there already"):
-        train_seeds(config, [0, 1])
-    for seeds, workers, message in [
-        ([0, 0], 1, "each once"),
-        ([0, -1], 1, "seed: -1"),
-        ([0], 0, "workers: 0"),
-    ]:
-        with pytest.raises(OptionError, match=message):
-            train_seeds(config, seeds, workers)
-    assert [each.name for each in tmp_path.iterdir()] == ["seed-1"]
+from .helpers import refusal, succeed
 
 
 def test_exploit_trains_against_the_agent_alone_and_reports_the_match(tmp_path, capsys):

@@ -13,7 +13,7 @@ import jpenv
 import jpenv_agents
 from jpenv_agents.learned.storage import read_tensors
 from jpenv_agents.training.checkpoints import load_run
-from jpenv_agents.training.config import read_config
+from jpenv_agents.training.recipes import read_config
 
 from .formats import RESULT, SAMPLES, WRITTEN, content_of
 
@@ -65,7 +65,8 @@ def test_a_config_keeps_every_value():
     written = content_of(SAMPLES / "config.yaml")
     config = read_config(SAMPLES / "config.yaml", {})
     written["options"]["components"] = str(SAMPLES / "world-components.yaml")
-    assert holds(config.model_dump(mode="json"), {**written, "game": "world-v0"})
+    written["eval_opponents"] = written.pop("yardsticks")
+    assert holds(config.to_dict(), {**written, "game": "world-v0"})
     assert len(set(config.games())) == 4
 
 
@@ -91,7 +92,8 @@ def test_a_run_folder_loads_whole_and_resumes(tmp_path):
     assert loaded.keys() == tensors.keys() and all(
         np.array_equal(loaded[key], tensors[key]) for key in loaded
     )
-    assert (run.steps, run.updates, run.config) == (16_018, 16, read_config(RUN / "config.yaml", {}))
+    written = read_config(RUN / "config.yaml", {"network": "scoring", "sees_flat": False})
+    assert (run.steps, run.updates, run.config) == (16_018, 16, written)
     assert [point.model_dump() for point in run.curve] == content_of(RUN / "curve.json")["points"]
 
     resumed = jpenv_agents.train(

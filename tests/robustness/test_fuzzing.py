@@ -9,7 +9,8 @@ import pytest
 
 import jpenv
 import jpenv_agents
-from jpenv_agents.learned.network import Network, Shape
+from jpenv_agents.learned.scoring.architecture import Shape
+from jpenv_agents.learned.scoring.initialisation import random_network
 from jpenv_agents.learned.storage import read_tensors, write_tensors
 from jpenv_agents.training.checkpoints import load_run
 from tests.frozen.formats import SAMPLES, TESTS
@@ -43,7 +44,7 @@ def test_a_sound_network_of_another_shape_never_reaches_compiled_code(size, tmp_
     _, facts = read_tensors(path)
     facts["agent"][size] -= 1
     shape = Shape(**{**vars(load_run(path.parent).network.shape), size: facts["agent"][size]})
-    network = Network.fresh(shape, np.ones(shape.columns, np.float32), np.random.default_rng(0))
+    network = random_network(shape, np.ones(shape.columns, np.float32), np.random.default_rng(0))
     write_tensors(
         path, {f"network.{name}": each for name, each in network.weights.items()}, {**facts, "pool": 0}
     )

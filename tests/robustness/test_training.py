@@ -16,11 +16,10 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 
 import jpenv
 import jpenv_agents
-from jpenv_agents.training import entry, loop
+from jpenv_agents.training import dispatch, entry, loop
+from jpenv_agents.training.algorithms.ppo import PPO
 from jpenv_agents.training.checkpoints import load_run
 from jpenv_agents.training.events import EventLog
-from jpenv_agents.training.learner import Learner
-from jpenv_agents.workers import training as seeded
 from tests.evaluation.helpers import refusal
 
 RECIPE = {
@@ -30,7 +29,7 @@ RECIPE = {
     "envs": 8,
     "rollout": 64,
     "width": 64,
-    "yardsticks": [],
+    "eval_opponents": [],
     "threads": 1,
 }
 FILES = [
@@ -135,7 +134,7 @@ def test_a_disk_that_is_full_during_an_update_costs_only_the_log(tmp_path, monke
 def test_tensorboard_reads_the_log_without_what_a_killed_run_lost(tmp_path):
     run = train(tmp_path)
     lost = EventLog(tmp_path / "tensorboard", run.steps)
-    lost.write({"time/games": -1}, {"time/games": None}, run.steps + 1)
+    lost.write({"time/games": -1}, run.steps + 1)
     lost.close()
     resumed = jpenv_agents.train(resume=tmp_path, steps=run.steps + 64, progress=False)
     log = EventAccumulator(str(tmp_path / "tensorboard")).Reload()
@@ -147,14 +146,13 @@ def test_tensorboard_reads_the_log_without_what_a_killed_run_lost(tmp_path):
 @pytest.mark.parametrize("weight", [np.nan, 1e6])
 def test_a_diverged_network_does_not_replace_the_last_save(weight, tmp_path, monkeypatch, capsys):
     before = train(tmp_path)
-    update = Learner.update
+    update = PPO.update
 
-    def diverging(*arguments):
-        network = update(*arguments)
-        network.weights["logit.bias"][:] = weight
-        return network
+    def diverging(algorithm):
+        update(algorithm)
+        algorithm.module.logit.bias.data[:] = weight
 
-    monkeypatch.setattr(Learner, "update", diverging)
+    monkeypatch.setattr(PPO, "update", diverging)
     assert "training diverged" in refusal(["--resume", tmp_path, "--steps", 999], capsys, "train")
     assert np.array_equal(load_run(tmp_path).network.packed, before.network.packed)
 
@@ -210,14 +208,13 @@ def test_a_run_that_started_from_an_agent_for_more_players_can_be_resumed(tmp_pa
 
 def test_a_longer_budget_sends_no_agent_back_to_its_teacher(tmp_path, monkeypatch):
     recipe = {**RECIPE, "teacher": "greedy", "teacher_share": 0.5}
-    update = Learner.update
+    update = PPO.update
     taught = []
 
-    def noting(learner, experience, *rest):
-        taught.append(experience.taught)
-        return update(learner, experience, *rest)
+    def noting(algorithm):
+        taught.append("imitation_loss" in update(algorithm))
 
-    monkeypatch.setattr(Learner, "update", noting)
+    monkeypatch.setattr(PPO, "update", noting)
     jpenv_agents.train(recipe, out=tmp_path, progress=False)
     for steps in (320, 400):
         run = jpenv_agents.train(recipe, resume=tmp_path, steps=steps, progress=False)
@@ -245,7 +242,9 @@ def test_another_machine_is_sent_the_teacher_and_the_agent_to_start_from(tmp_pat
 
         yield SimpleNamespace(call=call)
 
-    monkeypatch.setattr(seeded, "open_workers", elsewhere)
-    monkeypatch.setattr(seeded, "share_out", lambda worker, work, jobs: [work(worker, job) for job in jobs])
+    monkeypatch.setattr(dispatch, "open_workers", elsewhere)
+    monkeypatch.setattr(
+        dispatch, "map_unordered", lambda worker, work, jobs: [work(worker, job) for job in jobs]
+    )
     recipe = {**RECIPE, "teacher": teacher, "teacher_share": 0.5, "start_from": first, "out": "out"}
-    assert load_run(*seeded.train_seeds(recipe, [0], ray="stand-in")).updates == 2
+    assert load_run(*jpenv_agents.sweep(recipe, seeds=[0], ray="stand-in")).updates == 2

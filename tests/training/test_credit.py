@@ -3,28 +3,24 @@
 import numpy as np
 import pytest
 
-from jpenv_agents.learned.inference import Judgement
-from jpenv_agents.learned.network import Shape
-from jpenv_agents.training.arena import Arena
-from jpenv_agents.training.config import read_config
-from jpenv_agents.training.experience import GAME_OVER, NOT_YET, Experience
-from jpenv_agents.training.scaling import first_network
+import jpenv_agents
+from jpenv_agents.training.buffer import GAME_OVER, NOT_YET, Decisions, RolloutBuffer
 
 
 def one_game(movers, values, rewards, ending, players=3):
     """`values` and `rewards` are by decision and seat."""
-    experience = Experience(Shape(1, 0, 64, 4), len(movers), 1)
+    buffer = RolloutBuffer(len(movers), 4, np.random.default_rng(0))
     for index, mover in enumerate(movers):
         clockwise = np.append(np.roll(values[index], -mover), 99)[None]
-        found = Judgement(np.ones((1, 1)), clockwise, 0, np.zeros((1, 1), int), 0, 0)
-        experience.credit(experience.add(found, np.array([mover]), players), rewards[index][None])
-    experience.following[:] = [*range(1, len(movers)), ending]
-    return experience
+        found = Decisions(np.zeros(1, int), np.zeros(1), clockwise, {})
+        buffer.add_rewards(buffer.add(found, np.array([mover]), players), rewards[index][None])
+    buffer.following[:] = [*range(1, len(movers)), ending]
+    return buffer
 
 
 def test_a_loser_is_not_credited_with_the_win():
     rewards = np.array([[0, 0, 0]] * 4 + [[-0.5, 1, -0.5]])
-    _, advantages, returns = one_game([0, 0, 1, 2, 0], np.zeros((5, 3)), rewards, GAME_OVER).finish(1, 1)
+    _, advantages, returns = one_game([0, 0, 1, 2, 0], np.zeros((5, 3)), rewards, GAME_OVER).gae(1, 1)
     assert advantages.tolist() == [-0.5, -0.5, 1, -0.5, -0.5]
     assert returns[2].tolist() == [1, -0.5, -0.5, 0]
 
@@ -37,7 +33,7 @@ def test_advantages_match_each_seats_own_trajectory(ending):
     weight = 0.8
     movers = rng.integers(3, size=size)
     values, rewards = rng.normal(size=(2, size, 3))
-    usable, advantages, _ = one_game(movers, values, rewards, ending).finish(gamma, weight)
+    usable, advantages, _ = one_game(movers, values, rewards, ending).gae(gamma, weight)
     last = size if ending == GAME_OVER else size - 1
     assert usable.tolist() == list(range(last))
     for start in range(last):
@@ -49,13 +45,20 @@ def test_advantages_match_each_seats_own_trajectory(ending):
         )
 
 
-def test_the_arena_passes_on_outcomes_that_arrive_during_an_opponents_move():
+@pytest.mark.parametrize("network", ["scoring", "mlp"])
+def test_outcomes_that_arrive_during_an_opponents_move_are_passed_on(network, tmp_path):
+    buffers = []
+
+    class Collecting(jpenv_agents.Algorithm):
+        def update(self):
+            buffers.append(self.collect())
+
     recipe = {"options": {"components": "mini"}, "opponents": ["greedy"], "self_play": 0, "envs": 8}
-    config = read_config("parts", {**recipe, "dense_weight": 0, "outcome_weight": 1})
-    network = first_network(config)
-    experience = Arena(config, threads=1).collect(network, [], 1500)
-    ended = experience.following == GAME_OVER
-    own = np.take_along_axis(experience.rewards, experience.seats[:, :1], axis=1)[:, 0]
-    assert ended.sum() > 20 and not experience.rewards[~ended].any()
+    recipe |= {"dense_weight": 0, "outcome_weight": 1, "steps": 1500, "eval_opponents": []}
+    jpenv_agents.train("parts", algorithm=Collecting, network=network, out=tmp_path, **recipe)
+    (buffer,) = buffers
+    ended = buffer.following == GAME_OVER
+    own = np.take_along_axis(buffer.rewards, buffer.seats[:, :1], axis=1)[:, 0]
+    assert ended.sum() > 20 and not buffer.rewards[~ended].any()
     # An untrained learner loses, whoever makes the last move.
     assert own[ended].mean() < -0.8

@@ -5,9 +5,12 @@ import pytest
 import torch
 
 import jpenv
-from jpenv_agents.learned.inference import judge
-from jpenv_agents.learned.network import Network, Shape
-from jpenv_agents.training.policy import Observations, ScoringPolicy
+from jpenv_agents.learned.scoring.architecture import Shape
+from jpenv_agents.learned.scoring.inference import infer
+from jpenv_agents.learned.scoring.module import ScoringModule
+from jpenv_agents.learned.scoring.network import ScoringNetwork
+from jpenv_agents.training.buffer import Minibatch
+from jpenv_agents.training.policies import ScoringPolicy
 from tests.games import each_game, random_play
 
 
@@ -15,15 +18,14 @@ def rough_network(game):
     rng = np.random.default_rng(0)
     shape = Shape.of(game, 128, 3, sees_flat=game.cooperative)
     weights = {name: rng.normal(0, 0.12, size).astype(np.float32) for name, size in shape.tensors.items()}
-    return Network(shape, {**weights, "logit.weight": 4 * weights["logit.weight"]})
+    return ScoringNetwork(shape, {**weights, "logit.weight": 4 * weights["logit.weight"]})
 
 
-def in_torch(network, position):
-    rows = position.observe(encoder="actions")[position.legal_actions()]
-    columns = network.shape.action_columns
-    policy = ScoringPolicy(network, torch.device("cpu"), 1e-3)
-    summary = np.append(rows.max(axis=0), position.observe()[: network.shape.flat_columns])
-    return policy, *policy(torch.tensor(summary[None]), torch.tensor(rows[None, :, :columns]))
+def in_torch(module, position):
+    """The logits of the legal actions, and the values."""
+    observations = [torch.tensor(position.observe(encoder=name)[None]) for name in module.observation]
+    logits, values = module(*observations, action_mask=torch.tensor(position.action_mask()[None]))
+    return logits[:, position.legal_actions()], values
 
 
 @each_game
@@ -32,31 +34,35 @@ def test_both_forward_passes_agree(name):
     network = rough_network(game)
     for position in random_play(game, 0, every=7, most=100):
         if not position.done:
-            found = judge(network, game, position.states)
-            _, logits, values = in_torch(network, position)
-            assert found.chances[0, position.legal_actions()] == pytest.approx(
+            found = network.predict(game, position.states)
+            logits, values = in_torch(ScoringModule(network), position)
+            assert found.probs[0, position.legal_actions()] == pytest.approx(
                 logits.softmax(1)[0].tolist(), abs=1e-4
             )
             assert found.values[0] == pytest.approx(values[0].tolist(), abs=1e-4)
 
 
-def test_a_few_sampled_actions_give_the_exact_chance_and_on_average_the_exact_gradient():
+def test_a_few_sampled_actions_give_the_exact_probability_and_on_average_the_exact_gradient():
     game = jpenv.game("parts")
     draws = 4000
     network = rough_network(game)
     position = game.start(0)
-    found = judge(network, game, position.states.repeat(draws, axis=0), np.arange(draws), draws=4)
+    found = infer(
+        network.shape, network.packed, game, position.states.repeat(draws, axis=0), np.arange(draws), draws=4
+    )
     played = found.drawn[:, 0]
-    chances = found.chances[0]
-    counts = np.bincount(played, minlength=len(chances))
-    assert (np.abs(counts - draws * chances) <= 5 * np.sqrt(draws * chances)).all()
+    probs = found.probs[0]
+    counts = np.bincount(played, minlength=len(probs))
+    assert (np.abs(counts - draws * probs) <= 5 * np.sqrt(draws * probs)).all()
 
-    policy, logits, _ = in_torch(network, position)
-    weight = policy.tensors["scorer_1.weight"]
+    policy = ScoringPolicy(network, "cpu", 4, 1)
+    logits, _ = in_torch(policy.module, position)
+    weight = policy.module.scorer_1.weight
     advantages = torch.tensor(np.sin(played) + 1)
     exact = logits.log_softmax(1)[0, np.searchsorted(position.legal_actions(), played)]
-    seen = Observations(*map(torch.tensor, (found.summaries, found.drawn_rows, found.offsets, 1)))
-    sampled = policy.evaluate_actions(seen, None)[1]
+    decisions = policy.act(game, position.states.repeat(draws, axis=0), np.arange(draws), None)
+    inputs = {name: torch.tensor(each) for name, each in decisions.inputs.items()}
+    sampled = policy.evaluate(Minibatch(inputs, None, None, None, None, seated=1)).log_prob
     assert sampled.tolist() == pytest.approx(exact.tolist(), abs=1e-3)
     # The part that sampling replaces: the mean gradient of the logits.
     played_logits = logits[0, np.searchsorted(position.legal_actions(), played)]

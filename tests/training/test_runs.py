@@ -13,15 +13,18 @@ import jpenv_agents
 from jpenv_agents.cli import main
 from jpenv_agents.training import loop
 from jpenv_agents.training.checkpoints import load_run
-from jpenv_agents.training.config import read_config, recipes
+from jpenv_agents.training.recipes import built_in_recipes, read_config
 from tests.games import each_game
 
-TINY = {"steps": 600, "rollout": 256, "envs": 16, "yardsticks": [], "threads": 1, "progress": False}
-
-
-@pytest.fixture(autouse=True)
-def short_curves(monkeypatch):
-    monkeypatch.setattr("jpenv_agents.training.curve._GAMES", 4)
+TINY = {
+    "steps": 600,
+    "rollout": 256,
+    "envs": 16,
+    "eval_opponents": [],
+    "eval_games": 4,
+    "threads": 1,
+    "progress": False,
+}
 
 
 def test_a_few_seconds_of_training_beat_greedy(tmp_path):
@@ -32,7 +35,7 @@ def test_a_few_seconds_of_training_beat_greedy(tmp_path):
 
 @each_game
 def test_a_run_folder_plays_and_says_how_it_was_made(name, tmp_path):
-    mixed = {"variants": {"players": [2, 3]}, "yardsticks": ["random"]}
+    mixed = {"variants": {"players": [2, 3]}, "eval_opponents": ["random"]}
     run = jpenv_agents.train(name, out=tmp_path / "a", **{**TINY, **mixed})
     files = [
         "agent.safetensors",
@@ -147,6 +150,6 @@ def test_flags_replace_a_recipes_budget_and_variants(tmp_path):
 
 
 def test_every_built_in_recipe_is_valid():
-    assert {name: read_config(name, {}).game.removesuffix("-v0") for name in recipes()} == {
+    assert {name: read_config(name, {}).game.removesuffix("-v0") for name in built_in_recipes()} == {
         name: name.partition("-")[0] for name in ("parts", "world", "parts-ppo-v0", "world-ppo-v0")
     }

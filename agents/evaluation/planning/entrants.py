@@ -53,8 +53,10 @@ class Roster:
     def _add(self, name: str, source: Any, tested: bool) -> None:
         name = self._unique(name)
         if is_name(source):
-            source = _recorded_name(source)
-            entrant = Entrant(name=name, source=source, files=_digest(source), tested=tested)
+            recorded = _recorded_name(source)
+            entrant = Entrant(name=name, source=recorded, files=_digest(recorded), tested=tested)
+            # A Run that was trained with a user's module holds that code, and its folder does not.
+            source = source if getattr(source, "user_code", None) else recorded
         else:
             entrant = Entrant(name=name, source=None, tested=tested)
         self.entrants.append(entrant)

@@ -13,7 +13,7 @@ from jpenv.compiled.engine import NO_ACTION
 from jpenv.core.seating import Player, Rows
 from jpenv.core.states import masks
 
-from ...workers.watch import UNKNOWN, Watch
+from ...workers.watchdog import UNKNOWN, Watchdog
 from .chunks import Fault
 
 # Seconds for building an agent, which may have a large model to load.
@@ -27,9 +27,9 @@ class GuardedPlayer(Player):
     It answers NO_ACTION where it forfeits, and keeps the cause in `faults`, by row.
     """
 
-    def __init__(self, source: Any, game: Game, watch: Watch, limit: float) -> None:
+    def __init__(self, source: Any, game: Game, watchdog: Watchdog, limit: float) -> None:
         super().__init__(source, game)
-        self._watch = watch
+        self._watchdog = watchdog
         self._limit = limit
         self._act_batch: Any = getattr(self.agent, "act_batch", None) if self.stateless else None
         self.start_batch(0)
@@ -56,13 +56,13 @@ class GuardedPlayer(Player):
         legal = masks(self.game, views.states, views.seats)
         self.decisions += len(rows)
         self.choices += int(np.count_nonzero(legal.sum(axis=1) > 1))
-        started = self._watch.clock()
+        started = self._watchdog.clock()
         answers = None
         if self._act_batch and len(rows) > 1:
             answers = self._ask_batch(rows, views)
         if answers is None:
             answers = [self._ask_one(row, views, index) for index, row in enumerate(rows.tolist())]
-        self.seconds += self._watch.clock() - started
+        self.seconds += self._watchdog.clock() - started
         if _all_legal(answers, legal):
             return np.array(answers, np.int64)
         actions = [
@@ -72,7 +72,7 @@ class GuardedPlayer(Player):
 
     def _ask_batch(self, rows: Rows, views: Views) -> Any:
         """None if the call fails: asking game by game then finds the ones at fault."""
-        self._watch.start(self.entrant, UNKNOWN, self._limit)
+        self._watchdog.start(self.entrant, UNKNOWN, self._limit)
         try:
             return _one_action_each(self._act_batch(views), len(rows))
         except BaseException as error:
@@ -80,7 +80,7 @@ class GuardedPlayer(Player):
             self.notes.add(f"act_batch failed, so its games were asked one by one: {_cause(error)}")
             return None
         finally:
-            self._watch.stop()
+            self._watchdog.stop()
 
     def _ask_one(self, row: int, views: Views, index: int) -> Any:
         view = views[index]
@@ -93,7 +93,7 @@ class GuardedPlayer(Player):
         return _one_action_each(self._act_batch(Views.gather([view])), 1)[0]
 
     def _guarded(self, row: int, seat: int, limit: float, call: Callable[..., Any], *arguments: Any) -> Any:
-        self._watch.start(self.entrant, row * self.game.players + seat, limit)
+        self._watchdog.start(self.entrant, row * self.game.players + seat, limit)
         try:
             return call(*arguments)
         except BaseException as error:
@@ -101,7 +101,7 @@ class GuardedPlayer(Player):
             self.faults.setdefault(row, Fault(seat, "error", _cause(error), _trace(error)))
             return None
         finally:
-            self._watch.stop()
+            self._watchdog.stop()
 
     def _checked_action(self, row: int, answer: Any, legal: NDArray[np.int8], view: Any) -> int:
         try:

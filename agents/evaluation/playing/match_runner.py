@@ -15,7 +15,7 @@ from jpenv.compiled.engine import NO_ACTION
 from jpenv.core.seating import OWNER, Table
 from jpenv.core.seeds import derived
 
-from ...workers.watch import UNKNOWN, Watch
+from ...workers.watchdog import UNKNOWN, Watchdog
 from ..planning.entrants import is_built_in
 from ..planning.plans import Deals, Plan
 from .chunks import ChunkPart, Fault, PlayedGame
@@ -53,15 +53,15 @@ class MatchRunner:
         self._games: dict[int, Game] = {}
         self._built_in_players: dict[tuple[int, int], GuardedPlayer] = {}
 
-    def __call__(self, watch: Watch, job: PlayJob | LoadJob) -> Any:
+    def __call__(self, watchdog: Watchdog, job: PlayJob | LoadJob) -> Any:
         if isinstance(job, PlayJob):
-            return self._play(watch, job)
-        return self._load(watch, job)
+            return self._play(watchdog, job)
+        return self._load(watchdog, job)
 
-    def _load(self, watch: Watch, job: LoadJob) -> tuple[str, ...]:
+    def _load(self, watchdog: Watchdog, job: LoadJob) -> tuple[str, ...]:
         with _global_generators_seeded(0):
-            player = self._player(watch, job.entrant, job.setting)
-            watch.start(job.entrant, UNKNOWN, LOADING_LIMIT)
+            player = self._player(watchdog, job.entrant, job.setting)
+            watchdog.start(job.entrant, UNKNOWN, LOADING_LIMIT)
             agent = player.instance()
         opponents = getattr(agent, "trained_against", None) or ()
         return tuple(map(str, opponents))
@@ -75,19 +75,19 @@ class MatchRunner:
             position.apply(action)
         return _record(number, position, actions, fault)
 
-    def _play(self, watch: Watch, job: PlayJob) -> ChunkPart:
+    def _play(self, watchdog: Watchdog, job: PlayJob) -> ChunkPart:
         cell = self.plan.cells[job.cell]
         entrants = sorted(set(cell.seats))
         deals = cell.deal_of(job.numbers)
         agent_keys = derived(self._deals.agent_keys[deals], job.numbers % cell.rotations)
         all_built_in = all(is_built_in(self.sources[entrant]) for entrant in entrants)
         with nullcontext() if all_built_in else _global_generators_seeded(int(agent_keys[0])):
-            players = [self._player(watch, entrant, cell.setting) for entrant in entrants]
+            players = [self._player(watchdog, entrant, cell.setting) for entrant in entrants]
             table = Table(self._game(cell.setting), len(deals), players)
             table.batch.deal(self._deals.deal_keys[deals])
             seating = np.searchsorted(entrants, cell.seating(job.numbers))
             table.seat(np.arange(len(deals)), seating, agent_keys)
-            steps, faults = _play_to_the_end(table, players, watch)
+            steps, faults = _play_to_the_end(table, players, watchdog)
 
         part = ChunkPart()
         for row, number in enumerate(job.numbers.tolist()):
@@ -101,18 +101,18 @@ class MatchRunner:
                 part.notes += [f"{name}: {note}" for note in sorted(player.notes)]
         return part
 
-    def _player(self, watch: Watch, entrant: int, setting: int) -> GuardedPlayer:
+    def _player(self, watchdog: Watchdog, entrant: int, setting: int) -> GuardedPlayer:
         """A user's agent is built anew for each batch, so that it plays alike on any worker."""
         player = self._built_in_players.get((entrant, setting))
         if player is None:
             source = self.sources[entrant]
             game = self._game(setting)
             limit = self.plan.time_limit or (np.inf if is_built_in(source) else DEFAULT_LIMIT)
-            watch.start(entrant, UNKNOWN, LOADING_LIMIT)
+            watchdog.start(entrant, UNKNOWN, LOADING_LIMIT)
             if self.copy_live_agents and not isinstance(source, str):
                 source = cloudpickle.loads(cloudpickle.dumps(source))
-            player = GuardedPlayer(source, game, watch, limit)
-            watch.stop()
+            player = GuardedPlayer(source, game, watchdog, limit)
+            watchdog.stop()
             if is_built_in(source):
                 self._built_in_players[entrant, setting] = player
         player.start_batch(entrant)
@@ -125,7 +125,7 @@ class MatchRunner:
 
 
 def _play_to_the_end(
-    table: Table, players: Sequence[GuardedPlayer], watch: Watch
+    table: Table, players: Sequence[GuardedPlayer], watchdog: Watchdog
 ) -> tuple[NDArray[np.int64], dict[int, Fault]]:
     """The actions, by step and row, and the faults by row."""
     steps: list[NDArray[np.int64]] = []
@@ -141,7 +141,7 @@ def _play_to_the_end(
         actions = table.ask(movers)
         moved = actions != NO_ACTION
         table.batch.advance(actions[moved], moved)
-        watch.log_actions(actions)
+        watchdog.log_actions(actions)
         steps.append(actions)
 
 

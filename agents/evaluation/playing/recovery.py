@@ -8,7 +8,7 @@ from jpenv import FileError
 from jpenv.compiled.engine import NO_ACTION
 
 from ...workers.base import Worker, WorkerFailure, WorkerLostError
-from ...workers.watch import UNKNOWN
+from ...workers.watchdog import UNKNOWN
 from ..planning.plans import Cell
 from .chunks import Chunk, ChunkPart, Fault, FaultKind
 from .match_runner import LoadJob, MatchRunner, PlayJob

@@ -1,4 +1,4 @@
-"""Runs a network on many positions. Play, search and training all ask here."""
+"""Runs the scoring network on many positions, and draws actions for the sampled softmax."""
 
 import math
 from functools import cache
@@ -18,17 +18,17 @@ from jpenv.core.encoders import CompiledEncoder
 from jpenv.core.states import States
 from jpenv.core.threads import run_rows
 
+from .architecture import ENCODER, FLAT, Shape
 from .forward import forward
-from .network import ENCODER, FLAT, Network
 
 _MIN_ROWS_PER_THREAD = 8
 _NO_SEEDS = np.zeros(0, np.int64)
 
 
-class Judgement(NamedTuple):
-    """By position. The first of the `drawn` actions is the one to play; `draw` explains the others."""
+class Inference(NamedTuple):
+    """By position. The first of the `drawn` actions is the one to play, and the others are a sample."""
 
-    chances: NDArray[np.float64]
+    probs: NDArray[np.float64]
     # For the seats clockwise from the mover.
     values: NDArray[np.float64]
     summaries: NDArray[np.int8]
@@ -37,19 +37,19 @@ class Judgement(NamedTuple):
     drawn_rows: NDArray[np.int8]
 
 
-def judge(
-    network: Network,
+def infer(
+    shape: Shape,
+    packed: NDArray[np.float32],
     game: Game,
     states: States,
     seeds: NDArray[np.int64] = _NO_SEEDS,
     draws: int = 0,
     threads: int = 1,
     played: NDArray[np.int64] | int = NO_ACTION,
-) -> Judgement:
+) -> Inference:
     """For the movers, from what they know. A game that is over gets zeros. `played` fixes the first draws."""
-    shape = network.shape
     rows = len(states)
-    found = Judgement(
+    found = Inference(
         np.zeros((rows, game.num_actions)),
         np.zeros((rows, shape.places)),
         np.zeros((rows, shape.summary_columns), np.int8),
@@ -59,20 +59,20 @@ def judge(
     )
     found.drawn[:, :1] = np.reshape(played, (-1, 1))
     write_flat = writer(game, FLAT) if shape.flat_columns else write_nothing
-    kernel = _judge_many(game.engine, writer(game, ENCODER), write_flat).run
+    kernel = _infer_many(game.engine, writer(game, ENCODER), write_flat).run
     inputs = (
         game.ruleset.data,
         states,
         seeds,
-        network.packed,
+        packed,
         (shape.action_columns, shape.columns, shape.width),
     )
 
-    def judge_rows(start: int, stop: int) -> None:
+    def infer_rows(start: int, stop: int) -> None:
         flat = np.empty(game.num_actions * shape.columns + BLOCK, np.int8)
         kernel(*inputs, flat, flat[:-BLOCK].reshape(game.num_actions, -1), *found, start, stop)
 
-    run_rows(judge_rows, (), rows, max(1, min(threads, rows // _MIN_ROWS_PER_THREAD)))
+    run_rows(infer_rows, (), rows, max(1, min(threads, rows // _MIN_ROWS_PER_THREAD)))
     return found
 
 
@@ -81,11 +81,11 @@ def writer(game: Game, encoder: str) -> Writer:
 
 
 @cache
-def _judge_many(engine: Engine, write: Writer, write_flat: Writer) -> Kernel:
+def _infer_many(engine: Engine, write: Writer, write_flat: Writer) -> Kernel:
     rules_type = engine.rules_type
     state_type = engine.state_type
 
-    def judge_many(
+    def infer_many(
         data: Array,
         states: Array,
         seeds: Array,
@@ -93,7 +93,7 @@ def _judge_many(engine: Engine, write: Writer, write_flat: Writer) -> Kernel:
         sizes: tuple[int, int, int],
         flat: Array,
         observation: Array,
-        chances: Array,
+        probs: Array,
         values: Array,
         summaries: Array,
         drawn: Array,
@@ -108,49 +108,49 @@ def _judge_many(engine: Engine, write: Writer, write_flat: Writer) -> Kernel:
             if state.status == Status.PLAYING:
                 write(rules, state, wide(state.seat), observation)
                 write_flat(rules, state, wide(state.seat), summaries[row, sizes[1] :])
-                forward(weights, sizes, state, flat, summaries[row], chances[row], values[row])
+                forward(weights, sizes, state, flat, summaries[row], probs[row], values[row])
                 if drawn.shape[1] > 0:
-                    draw(state, chances[row], seeds[row], drawn[row], offsets[row])
+                    draw_sampled_softmax(state, probs[row], seeds[row], drawn[row], offsets[row])
                 for slot in range(drawn.shape[1]):
                     for column in range(sizes[0]):
                         drawn_rows[row, slot, column] = observation[drawn[row, slot], column]
 
-    return Kernel(judge_many)
+    return Kernel(infer_many)
 
 
 @compiled
-def draw(state: Record, chances: Array, seed: int, drawn: Array, offsets: Array) -> None:
-    """Draws the action to play, then an evenly spaced sample of the others, each by its chance.
+def draw_sampled_softmax(state: Record, probs: Array, seed: int, drawn: Array, offsets: Array) -> None:
+    """Draws the action to play, then a systematic sample of the others, each by its probability.
 
-    With `offsets` added to their logits, these few stand in for all legal actions: their softmax gives the
-    played action its exact chance, and on average its exact gradient.
+    This is a sampled softmax. With `offsets` added to their logits, these few stand in for all legal actions:
+    their softmax gives the played action its exact probability, and on average its exact gradient.
     """
     generator = scratch(GENERATOR)
     generator.rng = seed
     if drawn[0] == NO_ACTION:
-        drawn[0] = _action_at(state, chances, uniform(generator), NO_ACTION)
+        drawn[0] = _action_at(state, probs, uniform(generator), NO_ACTION)
     played = drawn[0]
     rest = 0.0
     shift = uniform(generator)
     others = len(drawn) - 1
-    for action in range(len(chances)):
-        rest += chances[action] * (action != played)
+    for action in range(len(probs)):
+        rest += probs[action] * (action != played)
     for slot in range(1, len(drawn)):
         if rest == 0:
             drawn[slot] = played
             offsets[slot] = -math.inf
         else:
-            drawn[slot] = _action_at(state, chances, rest * (slot - 1 + shift) / others, played)
-            offsets[slot] = math.log(rest / others / chances[drawn[slot]])
+            drawn[slot] = _action_at(state, probs, rest * (slot - 1 + shift) / others, played)
+            offsets[slot] = math.log(rest / others / probs[drawn[slot]])
 
 
 @compiled
-def _action_at(state: Record, chances: Array, point: float, skipped: int) -> int:
+def _action_at(state: Record, probs: Array, point: float, skipped: int) -> int:
     found = -1
     action = next_legal(state, -1)
     while action >= 0 and point >= 0:
         if action != skipped:
             found = action
-            point = point - chances[action]
+            point = point - probs[action]
         action = next_legal(state, action)
     return found

@@ -22,16 +22,16 @@ _COMPILING = 4
 _LOG_LENGTH = 5
 _HEADER_BYTES = 48
 _LOG_CAPACITY = 2**20
-WATCH_BYTES = _HEADER_BYTES + 2 * _LOG_CAPACITY
+WATCHDOG_BYTES = _HEADER_BYTES + 2 * _LOG_CAPACITY
 # In place of an agent or a slot.
 UNKNOWN = -1
 
 
-class Watch(event.Listener):
+class Watchdog(event.Listener):
     """A job marks each call of code that it does not trust. Time spent compiling is not held against it."""
 
     def __init__(self, memory: Any = None) -> None:
-        data = memoryview(bytearray(WATCH_BYTES) if memory is None else memory).cast("B")
+        data = memoryview(bytearray(WATCHDOG_BYTES) if memory is None else memory).cast("B")
         self._header: Any = data[:_HEADER_BYTES].cast("d")
         self._log = np.frombuffer(data[_HEADER_BYTES:], np.int16)
         self._compile_seconds = 0.0

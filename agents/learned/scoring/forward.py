@@ -8,11 +8,11 @@ from jpenv.compiled.primitives import record_type, scratch, where_between
 from jpenv.compiled.sets import first_n
 from jpenv.compiled.vectors import BLOCK, add_weighted, copy_floats, rectified_dot, where_positive
 
+from ..base import LOWEST_LOGIT
+
 MAX_WIDTH = 1024
 MAX_COLUMNS = 512
 MAX_FLAT_COLUMNS = 4096
-# No legal action's chance falls to zero.
-_LOWEST_LOGIT = -30.0
 
 _ACTIVATIONS = record_type(
     [
@@ -33,10 +33,10 @@ def forward(
     state: Record,
     rows: Array,
     summary: Array,
-    chances: Array,
+    probs: Array,
     values: Array,
 ) -> None:
-    """`rows` is the flattened `actions` observation, with 64 spare bytes. `chances` must start as zeros.
+    """`rows` is the flattened `actions` observation, with 64 spare bytes. `probs` must start as zeros.
 
     It fills the start of `summary`; any flat observation must be in the rest.
     """
@@ -59,10 +59,10 @@ def forward(
         copy_floats(net.scorer_1, 0, net.hint, 0)
         at = _add_columns(net.scorer_1, 0, weights, scorer_at + BLOCK, rows, action * columns, action_columns)
         at = _layer(net.scorer_2, BLOCK, weights, at, net.scorer_1, BLOCK)
-        chances[action] = rectified_dot(net.scorer_2, 0, weights, at + 1)
-        highest = max(highest, chances[action])
+        probs[action] = rectified_dot(net.scorer_2, 0, weights, at + 1)
+        highest = max(highest, probs[action])
         action = next_legal(state, action)
-    softmax(state, chances, highest)
+    softmax(state, probs, highest)
     at += 1 + BLOCK
     for place in range(len(values)):
         values[place] = weights[at]
@@ -113,7 +113,7 @@ def softmax(state: Record, logits: Array, highest: float) -> None:
     total = 0.0
     action = next_legal(state, -1)
     while action >= 0:
-        logits[action] = math.exp(max(logits[action] - highest, _LOWEST_LOGIT))
+        logits[action] = math.exp(max(logits[action] - highest, LOWEST_LOGIT))
         total += logits[action]
         action = next_legal(state, action)
     for action in range(len(logits)):

@@ -1,0 +1,224 @@
+"""Any torch module as a network. Importing this loads torch."""
+
+from __future__ import annotations
+
+import copy
+import inspect
+import pkgutil
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor, nn
+
+import jpenv
+from jpenv import Game, InputError, OptionError
+from jpenv.core.agents import construct
+from jpenv.core.states import States
+from jpenv.errors import needs_extra
+
+from .. import user_code
+from .base import NetworkOutput, TrainableNetwork, Weights
+from .inputs import ACTION_MASK, Inputs, NetworkInputs, checked_output
+from .specification import BUILT_IN_MODULES, ModuleSpec, label_of, with_labels
+
+# Unlike most numbers of seats, so that a network that swaps its axes is caught.
+_PROBE_POSITIONS = 7
+
+
+class TorchNetwork(TrainableNetwork):
+    """A module with `forward(observation) -> (logits, values)`. docs/networks.md states the contract.
+
+    `game` is the one that the module was built for.
+    """
+
+    def __init__(self, module: nn.Module, spec: ModuleSpec, game: Game) -> None:
+        self.module = module.eval()
+        self.spec = spec
+        self.game = game
+        self.name = type(module).__name__
+        self.inputs = NetworkInputs(_encoders(module, spec))
+        self.takes_mask = ACTION_MASK in inspect.signature(module.forward).parameters
+
+    @classmethod
+    def build(cls, spec: ModuleSpec, game: Game, seed: int = 0) -> TorchNetwork:
+        """A new module, checked on a few positions. The seed decides its first weights."""
+        source = _resolved(spec)
+        with torch.random.fork_rng(devices=[]):
+            torch.default_generator.manual_seed(seed)
+            network = cls(_constructed(source, spec, game), spec, game)
+            # This also sizes any lazy layers.
+            network.probe()
+        return network
+
+    @property
+    def places(self) -> int:
+        # SB3 estimates the learner's value alone.
+        return 1 if self.spec.source == "sb3" else self.game.players
+
+    @cached_property
+    def weights(self) -> Weights:  # type: ignore[override]
+        return weights_of(self.module)
+
+    def with_weights(self, weights: Mapping[str, NDArray[Any]]) -> TorchNetwork:
+        module = copy.deepcopy(self.module)
+        state = module.state_dict()
+        for name, values in weights.items():
+            state[name] = torch.tensor(values).to_sparse() if state[name].is_sparse else torch.tensor(values)
+        module.load_state_dict(state)
+        return TorchNetwork(module, self.spec, self.game)
+
+    def predict(self, game: Game, states: States, threads: int = 1) -> NetworkOutput:
+        return self.run(self.inputs.encode(game, states))
+
+    def run(self, inputs: Inputs) -> NetworkOutput:
+        """The output for inputs that are encoded already."""
+        device = next(self.module.parameters(), torch.empty(0)).device
+        with torch.no_grad():
+            logits, values = self.forward(
+                {name: torch.tensor(each, device=device) for name, each in inputs.items()}
+            )
+        return checked_output(self.name, logits.float().cpu().numpy(), values.float().cpu().numpy(), inputs)
+
+    def forward(self, inputs: dict[str, Tensor]) -> tuple[Tensor, Tensor]:
+        """The module's own logits and values, once their shapes are checked."""
+        rows, num_actions = inputs[ACTION_MASK].shape
+        output = self.call(inputs)
+        expected = ((rows, num_actions), (rows, self.places))
+        is_pair = isinstance(output, tuple | list) and len(output) == 2
+        if is_pair and all(map(_is_float_tensor, output)) and (output[0].shape, output[1].shape) == expected:
+            return output[0], output[1]
+        raise OptionError(
+            f"{self.name}.forward returned {_summary(output)} for {rows} observations; expected float "
+            f"tensors (logits, values) of shapes {expected[0]} and {expected[1]}, which is "
+            "(n, game.num_actions) and (n, game.players)"
+        )
+
+    def call(self, inputs: dict[str, Tensor]) -> Any:
+        """Whatever the module returns."""
+        arguments = self.inputs.arguments({name: each.float() for name, each in inputs.items()})
+        keywords = {ACTION_MASK: inputs[ACTION_MASK] != 0} if self.takes_mask else {}
+        return self.module(*arguments, **keywords)
+
+    def probe(self) -> NetworkOutput:
+        """The output for a few fixed positions. Any fault of the module becomes an error that names it."""
+        shapes = self.inputs.shapes(self.game)
+        inputs = self.inputs.encode(self.game, probe_states(self.game))
+        try:
+            return self.run(inputs)
+        except InputError:
+            raise
+        except Exception as fault:
+            del shapes[ACTION_MASK]
+            given = " and ".join(str((_PROBE_POSITIONS, *shape)) for shape in shapes.values())
+            raise OptionError(
+                f"{self.name}.forward failed on float32 observations of shape {given}, from "
+                f"{' and '.join(self.inputs.labels(self.game))}: {type(fault).__name__}: {fault}"
+            ) from fault
+
+    def signature(self) -> list[float]:
+        """A few numbers that change if the module's code or its encoder does. Empty if they are random."""
+        with torch.random.fork_rng(devices=[]):
+            first = self.probe()
+            second = self.probe()
+        if not all(map(np.array_equal, first, second)):
+            return []
+        mean_action = first.probs @ np.linspace(0, 1, self.game.num_actions)
+        return [*mean_action.tolist(), *first.probs.max(axis=1).tolist(), *first.values[:, 0].tolist()]
+
+    def architecture(self) -> dict[str, Any]:
+        return {
+            "architecture": "module",
+            "module": label_of(self.spec.source),
+            "module_kwargs": with_labels(self.spec.kwargs),
+            "observation": with_labels(self.spec.observation),
+            "code": self.spec.code,
+            "encoders": self.inputs.labels(self.game),
+            "input_shapes": self.inputs.shapes(self.game),
+            "built_for": {key: value for key, value in self.game.options.items() if key != "components"},
+            "signature": self.signature(),
+        }
+
+
+def probe_states(game: Game, count: int = _PROBE_POSITIONS) -> States:
+    """Positions a few moves into fixed games."""
+    batch = jpenv.batch(game, count)
+    batch.restart(0)
+    for moves in range(1, count):
+        batch.advance(batch.random_actions()[moves:], np.arange(moves, count))
+    return batch.states
+
+
+def weights_of(module: nn.Module) -> Weights:
+    """A copy of the module's `state_dict`, as arrays."""
+    weights = {}
+    for name, tensor in module.state_dict().items():
+        if isinstance(tensor, Tensor):
+            dense = tensor.detach().cpu().to_dense()
+            weights[name] = (dense.float() if dense.dtype == torch.bfloat16 else dense).numpy().copy()
+    return weights
+
+
+def _resolved(spec: ModuleSpec) -> Any:
+    if spec.is_built_in:
+        with needs_extra("train", f"the network {spec.source}"):
+            return pkgutil.resolve_name(BUILT_IN_MODULES[spec.source])
+    return user_code.find(spec.source, "network") if isinstance(spec.source, str) else spec.source
+
+
+def _constructed(source: Any, spec: ModuleSpec, game: Game) -> nn.Module:
+    if isinstance(source, nn.Module):
+        if spec.kwargs:
+            raise OptionError(
+                f"network_kwargs: this {type(source).__name__} is built already; give its class"
+            )
+        return copy.deepcopy(source).cpu()
+    module = source
+    if callable(source):
+        # So that `game.encoder()` is the module's own encoder.
+        observing = jpenv.game(game, observation=_encoders(source, spec)[0])
+        module = construct(source, observing, spec.kwargs, label_of(source))
+    if not isinstance(module, nn.Module):
+        raise OptionError(f"network: {label_of(source)} gives {module!r:.80}, which is no torch.nn.Module")
+    return module.cpu()
+
+
+def _encoders(owner: Any, spec: ModuleSpec) -> tuple[Any, ...]:
+    """What a module or its class names as its `observation`; else what the recipe does; else `flat`."""
+    kind = owner if isinstance(owner, type) else type(owner)
+    declared = inspect.getattr_static(kind, "observation", None)
+    if inspect.isfunction(declared) and _takes_only_a_view(declared):
+        # Otherwise `self.observation` would be a method, and pass the module in place of the view.
+        kind.observation = staticmethod(declared)  # type: ignore[attr-defined]
+    own = getattr(owner, "observation", None)
+    if owner is kind and (
+        isinstance(own, property) or (inspect.isfunction(own) and not _takes_only_a_view(own))
+    ):
+        own = None  # Only an instance can tell.
+    if None not in (own, spec.observation) and _as_tuple(own) != _as_tuple(spec.observation):
+        raise OptionError(f"observation: {kind.__name__} names its own encoder; leave out one of the two")
+    return _as_tuple(next(each for each in (own, spec.observation, "flat") if each is not None))
+
+
+def _takes_only_a_view(function: Any) -> bool:
+    parameters = inspect.signature(function).parameters.values()
+    return sum(each.default is each.empty for each in parameters) == 1
+
+
+def _as_tuple(choice: Any) -> tuple[Any, ...]:
+    return tuple(choice) if isinstance(choice, list | tuple) else (choice,)
+
+
+def _is_float_tensor(value: Any) -> bool:
+    return isinstance(value, Tensor) and value.is_floating_point()
+
+
+def _summary(output: Any) -> str:
+    if isinstance(output, tuple | list):
+        return " and ".join(map(_summary, output)) or "nothing"
+    if isinstance(output, Tensor):
+        return f"{str(output.dtype).removeprefix('torch.')} of shape {tuple(output.shape)}"
+    return f"a {type(output).__name__}"

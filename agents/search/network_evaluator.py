@@ -1,0 +1,56 @@
+"""Evaluates the search's leaves with a network."""
+
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from jpenv import Game
+from jpenv.compiled.engine import Engine
+from jpenv.compiled.jit import Array, Kernel
+from jpenv.compiled.primitives import record_at
+from jpenv.core.states import States, movers
+
+from ..learned.base import Network, values_by_seat
+from .evaluators import Evaluation
+
+
+class NetworkEvaluator:
+    """A network's values are the return still to come. Leaves compare by that plus the return so far.
+
+    `weights` are the multiples of the dense reward and of the outcome in the reward that it was trained on.
+    """
+
+    def __init__(self, network: Network, weights: tuple[float, float]) -> None:
+        self.network = network
+        self.weights = weights
+
+    def __call__(self, game: Game, states: States) -> Evaluation:
+        probs, values = self.network.predict(game, states)
+        return probs, self.return_so_far(game, states) + values_by_seat(game, values, movers(states))
+
+    def return_so_far(self, game: Game, states: States) -> NDArray[np.float64]:
+        """By position and seat."""
+        returns = np.empty((len(states), game.players))
+        _returns_so_far(game.engine).run(game.ruleset.data, states, *self.weights, returns)
+        return returns
+
+
+@cache
+def _returns_so_far(engine: Engine) -> Kernel:
+    rules_type = engine.rules_type
+    state_type = engine.state_type
+    potential = engine.potential
+    outcome = engine.outcome
+
+    def returns_so_far(
+        data: Array, states: Array, dense_weight: float, outcome_weight: float, returns: Array
+    ) -> None:
+        rules = record_at(data, 0, rules_type)
+        for row in range(len(states)):
+            state = record_at(states, row, state_type)
+            for seat in range(rules.players):
+                dense = dense_weight * potential(rules, state, seat)
+                returns[row, seat] = dense + outcome_weight * outcome(rules, state, seat)
+
+    return Kernel(returns_so_far)

@@ -1,0 +1,91 @@
+"""Proximal policy optimisation (PPO) with the clipped objective, by self-play.
+
+This file uses public names alone. To try a change, copy it and train with `--algorithm my_ppo.py:PPO`.
+"""
+
+import torch
+from pydantic import Field
+
+from jpenv_agents import Algorithm, Minibatch, TrainConfig
+
+# The learning rate and the entropy bonus fall in a straight line to this share of their first values.
+FINAL_SHARE = 0.05
+IMITATION_LEARNING_RATE = 0.003
+
+
+class PPOConfig(TrainConfig):
+    """The recipe keys that PPO adds to the shared ones."""
+
+    clip_range: float = Field(0.2, gt=0, le=10)
+    entropy_weight: float = Field(0.02, ge=0, le=100)
+    value_weight: float = Field(1.0, ge=0, le=100)
+
+
+class PPO(Algorithm):
+    """While the recipe has a teacher decide, the network learns to imitate it instead."""
+
+    Config = PPOConfig
+    config: PPOConfig
+
+    def update(self) -> dict[str, float]:
+        config = self.config
+        buffer = self.collect()
+        annealing = self.annealing(buffer.taught)
+        self.set_learning_rate(
+            annealing * (IMITATION_LEARNING_RATE if buffer.taught else config.learning_rate)
+        )
+
+        logged: dict[str, list[float]] = {}
+        # Each decision's advantage comes from GAE, along its own seat's rewards and values.
+        for batch in buffer.minibatches(config.batch_size, config.gamma, config.gae_lambda, config.epochs):
+            if buffer.taught:
+                terms = self.imitation_loss(batch)
+            else:
+                terms = self.ppo_loss(batch, entropy_weight=annealing * config.entropy_weight)
+            self.optimize(terms["loss"], max_grad_norm=0.5)
+            for name, value in terms.items():
+                logged.setdefault(name, []).append(value.item())
+        return {name: sum(values) / len(values) for name, values in logged.items()}
+
+    def ppo_loss(self, batch: Minibatch, entropy_weight: float) -> dict[str, torch.Tensor]:
+        """The loss, with its terms and two diagnostics."""
+        clip_range = self.config.clip_range
+        log_prob, entropy, values = self.evaluate(batch)
+        advantage = (batch.advantage - batch.advantage.mean()) / (batch.advantage.std() + 1e-8)
+
+        # The clipped surrogate objective: a policy gains nothing by moving far from the one that played.
+        log_ratio = log_prob - batch.log_prob
+        ratio = log_ratio.exp()
+        unclipped = advantage * ratio
+        clipped = advantage * ratio.clamp(1 - clip_range, 1 + clip_range)
+        policy_loss = -torch.min(unclipped, clipped).mean()
+
+        value_loss = torch.nn.functional.mse_loss(values, batch.returns)
+        entropy_loss = -entropy.mean()
+        loss = policy_loss + entropy_weight * entropy_loss + self.config.value_weight * value_loss
+
+        with torch.no_grad():
+            approx_kl = (ratio - 1 - log_ratio).mean()
+            clip_fraction = ((ratio - 1).abs() > clip_range).float().mean()
+        return {
+            "loss": loss,
+            "policy_gradient_loss": policy_loss,
+            "value_loss": value_loss,
+            "entropy_loss": entropy_loss,
+            "approx_kl": approx_kl,
+            "clip_fraction": clip_fraction,
+        }
+
+    def imitation_loss(self, batch: Minibatch) -> dict[str, torch.Tensor]:
+        """Behaviour cloning: the negative log-likelihood of the teacher's actions."""
+        log_prob, _, values = self.evaluate(batch)
+        policy_loss = -log_prob.mean()
+        value_loss = torch.nn.functional.mse_loss(values, batch.returns)
+        loss = policy_loss + self.config.value_weight * value_loss
+        return {"loss": loss, "imitation_loss": policy_loss, "value_loss": value_loss}
+
+    def annealing(self, taught: bool) -> float:
+        """Falls from 1 to FINAL_SHARE over the teacher's part of the budget, and again over the rest."""
+        start, end = (0, self.config.teacher_share) if taught else (self.config.teacher_share, 1)
+        left = (end - self.progress) / (end - start)
+        return FINAL_SHARE + (1 - FINAL_SHARE) * left

@@ -1,0 +1,105 @@
+"""Trains several runs in this process, in local workers or on Ray."""
+
+import os
+from collections.abc import Iterator, Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from jpenv.core.agents import is_name
+from jpenv.files.writing import write_whole
+
+from ..learned.storage import AGENT_FILE
+from ..workers.base import Worker, WorkerFailure, WorkerLostError
+from ..workers.bundles import Bundle, files_of, portable_name, portable_path
+from ..workers.pools import map_unordered, open_workers
+from .checkpoints import CHECKPOINT_FILE
+from .config import TrainConfig
+from .entry import train
+from .resuming import MAY_CHANGE
+
+_ATTEMPTS = 3
+# Seconds for a run to finish its update and save, after a Ctrl-C.
+_GRACE = 60
+# The recipe's keys that may name files.
+_NAMING_KEYS = ("algorithm", "network", "start_from", "teacher", "opponents", "eval_opponents")
+
+
+class _Job(NamedTuple):
+    recipe: dict[str, Any]
+    # The keys that a resumed run needs again.
+    repeated: tuple[str, ...]
+    # Whether the run folder is on another machine's disk.
+    remote: bool
+    progress: bool
+
+
+def train_all(
+    runs: Mapping[Path, TrainConfig], workers: int | None, ray: str | None, progress: bool
+) -> Iterator[Path]:
+    """Yields each folder once its run is finished. A run that has a checkpoint goes on from it."""
+    if not runs:
+        return
+    folders = list(runs)
+    here = workers is None and ray is None
+    jobs = [_job(folder, runs[folder], here, ray is not None, progress) for folder in folders]
+    # The jobs travel within the service, whose pickling can carry a class that a script defines.
+    service = partial(_train, jobs)
+    with open_workers(service, workers, len(jobs), ray, lambda: Bundle.of(_files(runs)), _GRACE) as pool:
+        yield from map_unordered(pool, partial(_see_through, folders), range(len(jobs)))
+
+
+def _job(folder: Path, config: TrainConfig, here: bool, remote: bool, progress: bool) -> _Job:
+    recipe = {**dict(config), "out": portable_path(folder) if remote else str(folder)}
+    if not here:
+        recipe["threads"] = config.threads or 1
+    if remote:
+        recipe |= {key: _portable(key, recipe[key]) for key in _NAMING_KEYS}
+    return _Job(recipe, (*MAY_CHANGE, *config.code_keys()), remote, progress and here)
+
+
+def _names_a_file(key: str, value: Any) -> bool:
+    return isinstance(value, str) and (key not in ("algorithm", "network") or ":" in value)
+
+
+def _portable(key: str, value: Any) -> Any:
+    if isinstance(value, tuple):
+        return tuple(_portable(key, each) for each in value)
+    return portable_name(value) if _names_a_file(key, value) else value
+
+
+def _files(runs: Mapping[Path, TrainConfig]) -> list[Path]:
+    """What the recipes name, and the folders of the runs that have begun."""
+    files = [folder for folder in runs if (folder / CHECKPOINT_FILE).exists()]
+    for config in runs.values():
+        for key in _NAMING_KEYS:
+            values = getattr(config, key)
+            for value in values if isinstance(values, tuple) else [values]:
+                if _names_a_file(key, value):
+                    files += files_of(value)
+                elif is_name(value) and not isinstance(value, str):
+                    files.append(Path(os.fspath(value), AGENT_FILE))
+    return files
+
+
+def _see_through(folders: list[Path], worker: Worker, number: int) -> Path:
+    for _ in range(_ATTEMPTS):
+        answer = worker.call(number)
+        if not isinstance(answer, WorkerFailure):
+            # The checkpoint comes last, since it is what marks the run as finished.
+            for name in sorted(answer, key=lambda name: name == CHECKPOINT_FILE):
+                write_whole(folders[number] / name, answer[name])
+            return folders[number]
+    raise WorkerLostError(f"{folders[number]} lost its worker {_ATTEMPTS} times: {answer}")
+
+
+def _train(jobs: list[_Job], watchdog: object, number: int) -> dict[str, bytes]:
+    """Returns the files to bring back. After a lost worker, a run goes on from its last save."""
+    job = jobs[number]
+    folder = Path(job.recipe["out"])
+    if (folder / CHECKPOINT_FILE).exists():
+        train(resume=folder, progress=job.progress, **{key: job.recipe[key] for key in job.repeated})
+    else:
+        train(job.recipe, progress=job.progress)
+    files = filter(Path.is_file, folder.rglob("*")) if job.remote else ()
+    return {file.relative_to(folder).as_posix(): file.read_bytes() for file in files}

@@ -1,0 +1,149 @@
+"""The network that a run starts with: a new one, or the one that `start_from` has."""
+
+import warnings
+from dataclasses import replace
+from typing import Any
+
+from jpenv import OptionError
+from jpenv.core.agents import is_name
+from jpenv.core.seating import name_of
+from jpenv.errors import needs_extra, unknown
+
+from ..learned.base import TrainableNetwork
+from ..learned.descriptions import ModuleDescription
+from ..learned.scoring.architecture import ENCODER, Shape
+from ..learned.scoring.initialisation import new_network
+from ..learned.scoring.network import ScoringNetwork
+from ..learned.specification import label_of
+from ..learned.storage import agent_file, read_agent
+from ..loading import load_network_player
+from ..specs import parse
+from .config import BUILT_IN_NETWORKS, TrainConfig
+
+_USUAL_WIDTH = 128
+
+
+def first_network(config: TrainConfig) -> tuple[TrainConfig, TrainableNetwork]:
+    """The recipe with its network's keys filled in, and that network."""
+    earlier = None if config.start_from is None else _earlier_network(config)
+    config = _filled_in(config, earlier)
+    network = earlier if isinstance(earlier, ScoringNetwork) else _new_network(config)
+    try:
+        check_network(config, network)
+        if earlier is not None and earlier is not network:
+            network = _with_weights_of(earlier, network)
+    except OptionError as fault:
+        raise OptionError(f"start_from: {name_of(config.start_from)} does not fit: {fault}") from None
+    return config, network
+
+
+def check_network(config: TrainConfig, network: TrainableNetwork) -> None:
+    """Refuses a network that is not the one that the recipe describes. Compiled code trusts its sizes."""
+    if isinstance(network, ScoringNetwork) != (config.network == "scoring"):
+        found = getattr(network, "name", "scoring")
+        raise OptionError(f"its network is {found}, and the recipe's is {label_of(config.network)}")
+    if isinstance(network, ScoringNetwork):
+        found, needed = network.shape, _scoring_shape(config)
+        # A network for more players has values to spare.
+        if replace(found, places=min(found.places, needed.places)) != needed:
+            raise OptionError(
+                f"it has width {found.width}, sees_flat {found.flat_columns > 0} and {found.places} values; "
+                "give the same, and no more players"
+            )
+
+
+def _filled_in(config: TrainConfig, earlier: Any) -> TrainConfig:
+    """What the recipe leaves open comes from the earlier network, or else from the defaults."""
+    usual: dict[str, Any] = {"network": config.default_network()}
+    if isinstance(earlier, ScoringNetwork) and config.network in (None, "scoring"):
+        usual = {
+            "network": "scoring",
+            "width": earlier.shape.width,
+            "sees_flat": earlier.shape.flat_columns > 0,
+        }
+    elif hasattr(earlier, "spec") and config.network is None:
+        usual = {"network": earlier.spec.source, "observation": earlier.spec.observation}
+        usual["network_kwargs"] = earlier.spec.kwargs
+    if (config.network or usual["network"]) == "scoring":
+        usual = {"width": _USUAL_WIDTH, "sees_flat": False, **usual}
+    left_open = {key: value for key, value in usual.items() if getattr(config, key) in (None, {})}
+    config = config.model_copy(update=left_open)
+    _check_keys(config)
+    return config
+
+
+def _check_keys(config: TrainConfig) -> None:
+    name = config.network
+    if isinstance(name, str) and ":" not in name and name not in BUILT_IN_NETWORKS:
+        raise OptionError(unknown("network", name, ("scoring", "mlp")) + ", or 'file.py:Class'")
+    if name == "sb3" and config.default_network() != "sb3":
+        raise OptionError("network: an SB3 policy learns only with the algorithm sb3")
+    if name == "scoring":
+        if ENCODER not in config.games()[0].ruleset.encoders():
+            raise OptionError(
+                f"network: scoring reads the encoder actions, which {config.game} lacks; give mlp"
+            )
+        if config.observation is not None or config.network_kwargs:
+            raise OptionError(
+                "network: scoring takes no observation and no network_kwargs; give mlp or your own"
+            )
+    elif config.sees_flat or (config.width and name != "mlp"):
+        key = "sees_flat" if config.sees_flat else "width"
+        warnings.warn(f"{key} has no effect on the network {label_of(name)}", stacklevel=1)
+
+
+def _scoring_shape(config: TrainConfig) -> Shape:
+    games = config.games()
+    places = 1 if games[0].cooperative else max(game.players for game in games)
+    return Shape.of(games[0], config.width or _USUAL_WIDTH, places, bool(config.sees_flat))
+
+
+def _new_network(config: TrainConfig) -> TrainableNetwork:
+    games = config.games()
+    if config.network == "scoring":
+        return new_network(games, _scoring_shape(config), config.seed)
+    with needs_extra("train", "training"):
+        from ..learned.torch_network import TorchNetwork
+
+    # It needs a value for every seat of the largest table.
+    largest = max(games, key=lambda game: game.players)
+    return TorchNetwork.build(config.module_spec(), largest, config.seed)
+
+
+def _earlier_network(config: TrainConfig) -> TrainableNetwork:
+    source = config.start_from
+    options: dict[str, Any] = {}
+    if is_name(source):
+        spec = parse(source)
+        # Training on is what adapts a network to other components or options.
+        if spec.kind == "saved" or (spec.kind == "built-in" and spec.target.startswith(("ppo", "expert"))):
+            options["strict"] = False
+        if spec.kind == "saved" and isinstance(read_agent(agent_file(spec.target))[1], ModuleDescription):
+            code = {
+                key: getattr(config, key) for key in config.code_keys() if key in ("network", "observation")
+            }
+            options |= {key: value for key, value in code.items() if key not in spec.options}
+    try:
+        network = load_network_player(source, config.games()[0], "start_from", **options).network
+    except OptionError as fault:
+        raise OptionError(f"start_from: {str(fault).removeprefix('start_from: ')}") from None
+    if not isinstance(network, TrainableNetwork):
+        raise OptionError(
+            f"start_from: {name_of(source)} is an ONNX graph, which cannot learn; give its run folder"
+        )
+    return network
+
+
+def _with_weights_of(earlier: TrainableNetwork, new: TrainableNetwork) -> TrainableNetwork:
+    if isinstance(new, ScoringNetwork):
+        raise OptionError(f"its network is {getattr(earlier, 'name', '')}, and the recipe's is scoring")
+    for name in sorted(earlier.weights.keys() | new.weights.keys()):
+        had, needed = (
+            each.weights[name].shape if name in each.weights else "none" for each in (earlier, new)
+        )
+        if had != needed:
+            raise OptionError(f"for {name} it has {had}, and the recipe's network has {needed}")
+    encoders = [each.architecture()["encoders"] for each in (earlier, new)]
+    if encoders[0] != encoders[1]:
+        raise OptionError(f"it reads {encoders[0]}, and the recipe's network reads {encoders[1]}")
+    return new.with_weights(earlier.weights)

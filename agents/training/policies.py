@@ -1,0 +1,134 @@
+"""The network while it learns: how it acts, and how a loss sees its decisions. Importing this loads torch."""
+
+from abc import ABC, abstractmethod
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor, nn
+
+from jpenv import Game, OptionError
+from jpenv.compiled.engine import NO_ACTION
+from jpenv.core.states import States
+
+from ..learned.base import TrainableNetwork, sample_actions
+from ..learned.inputs import ACTION_MASK
+from ..learned.scoring.inference import infer
+from ..learned.scoring.module import ScoringModule
+from ..learned.scoring.network import ScoringNetwork
+from ..learned.torch_network import TorchNetwork, weights_of
+from .buffer import Decisions, Indices, Minibatch
+from .config import TrainConfig
+
+# Finite, so that an illegal action adds 0 to the entropy, and not NaN.
+_ILLEGAL_LOGIT = -1e9
+
+
+class Evaluation(NamedTuple):
+    """A minibatch under the present weights, with gradients."""
+
+    # Of the action that was played.
+    log_prob: Tensor
+    entropy: Tensor
+    # For the seats clockwise from the mover, with zeros for empty seats.
+    values: Tensor
+
+
+class Policy(ABC):
+    """`module` holds the weights that the optimiser changes."""
+
+    module: nn.Module
+
+    def __init__(self, network: TrainableNetwork) -> None:
+        self.network = network
+
+    def snapshot(self) -> TrainableNetwork:
+        """A network with a copy of the present weights."""
+        self.network = self.network.with_weights(weights_of(self.module))
+        return self.network
+
+    @abstractmethod
+    def act(self, game: Game, states: States, seeds: NDArray[np.int64], given: Indices | None) -> Decisions:
+        """Draws an action in each position, or takes the `given` ones."""
+
+    @abstractmethod
+    def evaluate(self, batch: Minibatch) -> Evaluation:
+        """The played actions' log-probabilities, the policy's entropy and the values."""
+
+
+class ModulePolicy(Policy):
+    """Any torch module, with a softmax over all legal actions."""
+
+    def __init__(self, network: TorchNetwork, device: str) -> None:
+        super().__init__(network)
+        self._live = network.with_weights(network.weights)
+        self.module = self._live.module.to(device)
+
+    def act(self, game: Game, states: States, seeds: NDArray[np.int64], given: Indices | None) -> Decisions:
+        inputs = self._live.inputs.encode(game, states)
+        self.module.eval()
+        probs, values = self._live.run(inputs)
+        self.module.train()
+        actions = sample_actions(probs, seeds) if given is None else given
+        return Decisions(actions, np.log(probs[np.arange(len(actions)), actions]), values, inputs)
+
+    def evaluate(self, batch: Minibatch) -> Evaluation:
+        logits, values = self._live.forward(batch.inputs)
+        logits = logits.float().masked_fill(batch.inputs[ACTION_MASK] == 0, _ILLEGAL_LOGIT)
+        log_probs = logits.clamp(min=_ILLEGAL_LOGIT).log_softmax(dim=1)
+        entropy = -(log_probs.exp() * log_probs).sum(dim=1)
+        played = log_probs.gather(1, batch.action[:, None])[:, 0]
+        return Evaluation(played, entropy, values.float() * batch.seated)
+
+
+class ScoringPolicy(Policy):
+    """The built-in network. It acts in compiled code, and learns through a sampled softmax."""
+
+    module: ScoringModule
+    network: ScoringNetwork
+
+    def __init__(self, network: ScoringNetwork, device: str, sampled_actions: int, threads: int) -> None:
+        super().__init__(network)
+        self.module = ScoringModule(network).to(device)
+        self._sampled_actions = sampled_actions
+        self._threads = threads
+
+    def act(self, game: Game, states: States, seeds: NDArray[np.int64], given: Indices | None) -> Decisions:
+        network = self.network
+        played = NO_ACTION if given is None else given
+        found = infer(
+            network.shape, network.packed, game, states, seeds, self._sampled_actions, self._threads, played
+        )
+        actions = found.drawn[:, 0]
+        inputs = {"summaries": found.summaries, "rows": found.drawn_rows, "offsets": found.offsets}
+        return Decisions(actions, np.log(found.probs[np.arange(len(actions)), actions]), found.values, inputs)
+
+    def evaluate(self, batch: Minibatch) -> Evaluation:
+        # The played action comes first. With their offsets, the sampled ones stand in for all the others.
+        logits, values = self.module.score(batch.inputs["summaries"], batch.inputs["rows"])
+        weighted = logits + batch.inputs["offsets"]
+        log_probs = logits - weighted.logsumexp(dim=1, keepdim=True)
+        entropy = -(weighted.softmax(dim=1) * log_probs).sum(dim=1)
+        return Evaluation(log_probs[:, 0], entropy, values * batch.seated)
+
+
+def policy_for(network: TrainableNetwork, config: TrainConfig, device: str, threads: int) -> Policy:
+    """The policy that trains this network."""
+    if isinstance(network, ScoringNetwork):
+        return ScoringPolicy(network, device, config.sampled_actions, threads)
+    assert isinstance(network, TorchNetwork)
+    if not any(parameter.requires_grad for parameter in network.module.parameters()):
+        raise OptionError(f"network: {network.name} has no parameters to train")
+    return ModulePolicy(network, device)
+
+
+def checked_device(name: str) -> str:
+    """The device's own name, with "auto" decided. One that does not work here is refused."""
+    try:
+        device = torch.device(("cuda" if torch.cuda.is_available() else "cpu") if name == "auto" else name)
+        torch.zeros(1, device=device).cpu()
+    except (RuntimeError, AssertionError, ImportError) as fault:
+        cause = str(fault).splitlines()[0][:200]
+        raise OptionError(f"device: {name!r} cannot be used here ({cause}); give cpu or auto") from None
+    return str(device)

@@ -1,0 +1,101 @@
+"""A training run: its recipe, its network and its counters."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from jpenv.core.seating import name_of
+from jpenv.files.schema import Schema
+
+from ..learned.base import TrainableNetwork, Weights
+from ..learned.descriptions import Counter, Description, read_description
+from .config import TrainConfig
+
+# The opponent pool holds this many of the latest snapshots.
+POOL_SIZE = 4
+
+
+class CurvePoint(Schema):
+    """The win rates against the recipe's `eval_opponents`, at one moment of a run."""
+
+    steps: Counter
+    seconds: float
+    games: Counter
+    win_rates: dict[str, float]
+
+
+@dataclass
+class Run:
+    """What `train` returns. `load`, `evaluate`, `export` and `plot` take it in place of its folder.
+
+    Attributes:
+        folder: The run folder.
+        config: The recipe, with every value filled in.
+        curve: The learning curve. Each point has `steps`, `seconds`, `games` and `win_rates` by opponent.
+        steps: The decisions that the learner has made.
+        updates: The calls of the algorithm's `update`.
+        games: The training games that have ended.
+        seconds: The time spent training, without the curve's games.
+    """
+
+    folder: Path
+    config: TrainConfig = field(repr=False)
+    network: TrainableNetwork = field(repr=False)
+    pool: list[TrainableNetwork] = field(default_factory=list, repr=False)
+    optimiser: Weights = field(default_factory=dict, repr=False)
+    curve: list[CurvePoint] = field(default_factory=list, repr=False)
+    steps: int = 0
+    updates: int = 0
+    games: int = 0
+    seconds: float = 0.0
+    algorithm_state: Weights = field(default_factory=dict, repr=False)
+
+    @property
+    def progress(self) -> float:
+        """The share of the budget that is used."""
+        return self.config.progress(self.steps, self.seconds)
+
+    @property
+    def user_code(self) -> dict[str, Any]:
+        """The arguments that `load` needs beside the folder."""
+        spec = getattr(self.network, "spec", None)
+        if spec is None:
+            return {}
+        arguments = {"network": spec.source, "network_kwargs": spec.kwargs, "observation": spec.observation}
+        return {name: arguments[name] for name in spec.code}
+
+    def describe(self) -> Description:
+        """What the agent's file says about it."""
+        config = self.config
+        games = config.games()
+        options: dict[str, list[Any]] = {option: [] for option in games[0].options if option != "components"}
+        for option, values in options.items():
+            for game in games:
+                if game.options[option] not in values:
+                    values.append(game.options[option])
+        has_met = {
+            "itself": config.self_play > 0 and config.past_versions < 1,
+            "its past versions": config.self_play > 0 and config.past_versions > 0,
+            **dict.fromkeys(map(name_of, config.opponents), config.self_play < 1),
+            f"{name_of(config.teacher)} (as its teacher)": config.teacher is not None,
+            f"all that {name_of(config.start_from)} met": config.start_from is not None,
+        }
+        facts = {
+            "format": 1,
+            "game": config.game,
+            "components": (games[0].components.name, games[0].components.fingerprint),
+            "options": options,
+            "dense_weight": config.dense_weight,
+            "outcome_weight": config.outcome_weight,
+            "trained_against": [name for name, met in has_met.items() if met],
+            "seed": config.seed,
+            "steps": self.steps,
+            "seconds": round(self.seconds, 2),
+        }
+        return read_description({**facts, **self.network.architecture()}, self.folder)
+
+    def __fspath__(self) -> str:
+        return str(self.folder)
+
+    def __str__(self) -> str:
+        return str(self.folder)

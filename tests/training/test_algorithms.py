@@ -1,0 +1,205 @@
+"""The built-in algorithms, and a user's own."""
+
+import ast
+import os
+import random
+import shutil
+
+import numpy as np
+import pytest
+import torch
+from sb3_contrib import MaskablePPO
+
+import jpenv
+import jpenv_agents
+from jpenv_agents.training.algorithms import BUILT_IN_ALGORITHMS, ppo
+from jpenv_agents.training.checkpoints import load_run
+from jpenv_agents.training.config import ALIASES
+from jpenv_agents.training.keys import RecipeKeys
+from jpenv_agents.training.recipes import algorithm_type, read_config
+
+from .helpers import EXAMPLES, TINY, Small, command, mini, same_weights, some_views, train
+
+A2C = f"{EXAMPLES}/own_algorithm.py:A2C"
+
+
+def test_ppo_uses_public_names_alone_and_a_copy_of_its_file_trains_the_same(tmp_path):
+    copy = shutil.copy(ppo.__file__, tmp_path / "my_ppo.py")
+    for node in ast.walk(ast.parse(copy.read_text())):
+        if isinstance(node, ast.ImportFrom) and node.module != "pydantic":
+            assert node.module == "jpenv_agents"
+            assert {each.name for each in node.names} <= set(jpenv_agents.__all__)
+    own = train(tmp_path / "own", algorithm=f"{copy}:PPO")
+    assert same_weights(own.network, train(tmp_path / "built-in").network)
+
+
+def test_a_users_algorithm_learns_with_its_own_keys(tmp_path, capsys):
+    flags = ["--components", "mini", "--steps", 30_000, "--threads", 1, "--set", "eval_points=1"]
+    command("train", "parts", "--algorithm", A2C, *flags, "--set", "entropy_weight=2e-2", "--out", tmp_path)
+    run = load_run(tmp_path, {"algorithm": A2C})
+    assert (run.config.entropy_weight, run.config.rollout, run.config.gae_lambda) == (0.02, 1024, 0.85)
+    assert run.curve[-1].win_rates["greedy"] > run.curve[0].win_rates["greedy"] + 0.15
+    # Its agent needs none of that code, and resuming it does.
+    assert jpenv_agents.load(tmp_path, mini())
+    command("train", "--resume", tmp_path, "--steps", 31_000, status=2)
+    assert f"--algorithm {A2C}" in capsys.readouterr().err
+    command("train", "--resume", tmp_path, "--steps", 31_000, "--algorithm", A2C)
+
+
+def test_an_algorithms_own_optimiser_and_state_come_back_on_resume(tmp_path):
+    seen = []
+
+    class Counting(jpenv_agents.Algorithm):
+        calls = 0
+
+        def make_optimizer(self):
+            return torch.optim.SGD(self.module.parameters(), 0.01, momentum=0.9)
+
+        def update(self):
+            seen.append((self.calls, bool(self.optimizer.state)))
+            self.calls += 1
+            for batch in self.collect().minibatches(64):
+                self.optimize(self.module(batch.inputs["observation"].float())[1].square().mean())
+
+        def state_dict(self):
+            return {"calls": torch.tensor(self.calls)}
+
+        def load_state_dict(self, state):
+            self.calls = int(state["calls"])
+
+    code = {"algorithm": Counting, "network": Small}
+    run = train(tmp_path, steps=64, **code)
+    jpenv_agents.train(resume=tmp_path, steps=run.steps + 40, progress=False, **code)
+    assert seen == [(0, False), (1, True)]
+
+
+class Idle(jpenv_agents.Algorithm):
+    def update(self):
+        pass
+
+
+class Wordy(jpenv_agents.Algorithm):
+    def update(self):
+        self.collect()
+        return {"loss": "small"}
+
+
+class Forgetful(Idle):
+    def __init__(self, run):
+        pass
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"algorithm": "poo"}, "unknown algorithm 'poo' .did you mean 'ppo'"),
+        ({"algorithm": Small}, "Small is no subclass of jpenv_agents.Algorithm"),
+        ({"algorithm": jpenv_agents.Algorithm}, "must define update"),
+        ({"algorithm": Idle}, "Idle.update made no decision"),
+        ({"algorithm": Wordy}, "return a dict of numbers"),
+        ({"algorithm": Forgetful}, "must call super"),
+        ({"algorithm": Idle, "clip_range": 0.1}, "unknown key 'clip_range'"),
+        ({"n_steps": 8}, "unknown key 'n_steps'"),
+        ({"yardsticks": [], "eval_opponents": []}, "give only one of them"),
+        ({"algorithm": "sb3", "network": Small}, "builds its own"),
+        ({"algorithm": "sb3", "variants": {"players": [2, 3]}}, "takes no variants"),
+        ({"algorithm": "sb3", "policy_kwargs": {"net_ark": [8]}}, "policy_kwargs: .*net_ark"),
+        ({"algorithm": "sb3", "policy_kwargs": {"activation_fn": "Relu6x"}}, "did you mean 'ReLU6'"),
+    ],
+)
+def test_bad_algorithms_and_keys_name_the_cause(changes, message, tmp_path):
+    with pytest.raises(jpenv.OptionError, match=message):
+        train(tmp_path, **changes)
+
+
+def test_the_typed_keys_are_those_of_the_built_in_algorithms():
+    keys = {key for name in BUILT_IN_ALGORITHMS for key in algorithm_type(name).Config.model_fields}
+    assert set(RecipeKeys.__annotations__) == keys | ALIASES.keys()
+
+
+def test_a_recipe_can_hold_keys_for_one_algorithm_alone():
+    recipe = {"game": "parts", "gamma": 0.9, "algorithms": {"sb3": {"gamma": 0.8, "n_steps": 5}}}
+    assert read_config(recipe, {}).gamma == 0.9
+    assert read_config(recipe, {"algorithm": "sb3"}).gamma == 0.8
+    assert read_config(recipe, {"algorithm": "sb3", "gamma": 0.7}).gamma == 0.7
+
+
+def test_sb3_has_maskable_ppos_own_defaults():
+    config = read_config("parts", {"algorithm": "sb3"})
+    stock = MaskablePPO("MlpPolicy", None, _init_setup_model=False)
+    shared = set(type(config).model_fields) & set(vars(stock)) - {"seed", "device"}
+    assert len(shared) == 14
+    assert {key: getattr(config, key) for key in shared} == {key: getattr(stock, key) for key in shared}
+
+
+@pytest.mark.parametrize("game", [{}, {"game": "world", "options": {"max_rounds": 3}}])
+def test_sb3_is_the_stock_class_and_its_run_plays_resumes_and_repeats(game, tmp_path, monkeypatch):
+    models = []
+    stock_train = MaskablePPO.train
+    monkeypatch.setattr(MaskablePPO, "train", lambda model: (models.append(model), stock_train(model)))
+    own = {"n_steps": 8, "n_epochs": 1, "ent_coef": 0.01, "rollout": None}
+    own["policy_kwargs"] = {"net_arch": [16], "activation_fn": torch.nn.ReLU}
+    recipe = {**TINY, **game, **own, "algorithm": "sb3"}
+    generators = random.getstate(), np.random.get_state()[1].tolist(), torch.get_rng_state().tolist()
+    run, again = (jpenv_agents.train(recipe, out=tmp_path / name, progress=False) for name in "ab")
+    assert generators == (
+        random.getstate(),
+        np.random.get_state()[1].tolist(),
+        torch.get_rng_state().tolist(),
+    )
+    assert same_weights(run.network, again.network) and not same_weights(run.network, run.pool[-1])
+    assert (run.steps, run.updates) == (192, 3)
+
+    model = models[0]
+    assert (type(model), model.n_steps, model.ent_coef) == (MaskablePPO, 8, 0.01)
+    played = run.config.games()[0]
+    views = some_views(played)
+    expected, _ = model.predict(views.observation, action_masks=views.action_mask, deterministic=True)
+    assert jpenv_agents.load(run.folder, played).act_batch(views).tolist() == expected.tolist()
+
+    resumed = jpenv_agents.train(resume=run.folder, steps=256, progress=False)
+    assert resumed.optimiser["policy.action_net.bias.step"] == 4 * 2
+
+
+def test_an_sb3_schedule_runs_over_the_whole_budget(tmp_path):
+    asked = []
+
+    def schedule(left):
+        asked.append(left)
+        return 1e-3 * left
+
+    train(tmp_path, algorithm="sb3", epochs=1, learning_rate=schedule)
+    assert sorted(set(asked)) == pytest.approx([1 / 3, 2 / 3, 1])
+    with pytest.raises(jpenv.OptionError, match="pass it again as learning_rate="):
+        jpenv_agents.train(resume=tmp_path, steps=256)
+
+
+def test_start_from_takes_whatever_has_a_fitting_network(tmp_path):
+    def started(name, **changes):
+        return jpenv_agents.train(
+            {**TINY, "options": {}}, algorithm=Collecting, out=tmp_path / name, progress=False, **changes
+        )
+
+    class Collecting(jpenv_agents.Algorithm):
+        def update(self):
+            self.collect()
+
+    shipped = jpenv_agents.load("ppo", "parts")
+    for name, source in {"name": "ppo", "search": "expert", "live": shipped}.items():
+        run = started(name, start_from=source)
+        assert same_weights(run.network, shipped.network) and run.config.width == 192
+
+    own = train(tmp_path / "own", options={"components": "standard"}, network=Small)
+    assert same_weights(started("run", start_from=own).network, own.network)
+    assert same_weights(started("folder", start_from=own.folder, network=Small).network, own.network)
+    for changes, message in [
+        ({"start_from": "greedy"}, "start_from: greedy has no network"),
+        ({"start_from": "ppo", "width": 64}, "it has width 192"),
+        ({"start_from": "ppo", "network": Small}, "its network is scoring"),
+        ({"start_from": own, "network": "scoring"}, "its network is Small"),
+        ({"start_from": own, "network": "mlp"}, "does not fit: for body"),
+        ({"start_from": own.folder}, "start_from: .*your own network"),
+    ]:
+        with pytest.raises(jpenv.OptionError, match=message):
+            started("refused", **changes)
+    assert "refused" not in os.listdir(tmp_path)
