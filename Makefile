@@ -42,5 +42,5 @@ $(VENV_TRAIN): pyproject.toml constraints.txt | $(PYTHON)
 	touch $@
 
 $(VENV): pyproject.toml constraints.txt | $(PYTHON)
-	$(INSTALL) ".[train,openspiel,test]"
+	$(INSTALL) ".[train,export,openspiel,test]"
 	touch $@ $(VENV_TRAIN)

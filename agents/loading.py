@@ -1,6 +1,8 @@
 """From a name to an agent."""
 
+import os
 import pkgutil
+from pathlib import Path
 from typing import Any
 
 import jpenv
@@ -9,6 +11,7 @@ from jpenv.core.agents import build_agent, construct, is_name
 from jpenv.core.seating import name_of
 
 from . import catalogue, user_code
+from .learned.fitting import flag
 from .learned.players import NetworkPlayer
 from .specs import parse
 
@@ -42,6 +45,8 @@ def load(source: Any, game: str | Game, /, **options: Any) -> Any:
     # A Run holds the code that it was trained with.
     options = {**getattr(source, "user_code", {}), **spec.options, **options}
     if spec.kind == "built-in":
+        if options.get("network") is not None:
+            options["network"] = _guiding_player(spec.target, game, options)
         return catalogue.build(spec.target, game, options)
     if spec.kind in _OPENERS:
         opener = pkgutil.resolve_name(_OPENERS[spec.kind])
@@ -61,3 +66,15 @@ def load_network_player(source: Any, game: Game, role: str, /, **options: Any) -
         f"{role}: {name_of(source)} has no network; give a run folder, a trained agent, or a built-in player "
         "such as ppo"
     )
+
+
+def _guiding_player(name: str, game: Game, options: dict[str, Any]) -> NetworkPlayer:
+    """The `network` option of a searching player."""
+    source = options["network"]
+    if isinstance(source, str) and os.path.exists(source):
+        # Here a folder wins over a built-in player of the same name.
+        source = Path(source)
+    can_be_lenient = is_name(source) and parse(source).kind != "sb3"
+    is_strict = flag(f"{name}: strict", options.get("strict", True))
+    passed_on = {"strict": False} if can_be_lenient and not is_strict else {}
+    return load_network_player(source, game, f"{name}: network", **passed_on)

@@ -18,14 +18,15 @@ from jpenv_agents.cli import make_app
 from jpenv_agents.evaluation.evaluating import Running
 from jpenv_agents.evaluation.statistics import findings
 from jpenv_agents.training.checkpoints import load_run
-from jpenv_agents.training.config import TrainConfig
+from jpenv_agents.training.keys import RecipeKeys
+from jpenv_agents.training.recipes import algorithm_type
 from tests.frozen.formats import RESULT, SAMPLES, TESTS
 
 RELEASED = TESTS / "frozen" / "public_api.txt"
 ADDED = TESTS / "public_api_added.txt"
 MODULES = (jpenv, jpenv_agents, jpenv.openspiel, jpenv.kit)
 # The classes that users build themselves, whose constructors are therefore public.
-CONSTRUCTED = ("Replay", "FunctionEncoder")
+CONSTRUCTED = ("Replay", "FunctionEncoder", "OpponentPool")
 RESULT_PARTS = list(filter(dataclasses.is_dataclass, vars(findings).values()))
 MEMBERS = {
     "Game": "id name players num_actions cooperative reward options fingerprint action_name action_id "
@@ -47,7 +48,12 @@ MEMBERS = {
     "Replay": "game names note actions start end positions of from_deal to_dict from_dict save load",
     "Result": "agents comparisons matrix seats cells forfeits timing notes games complete versions records "
     "replay to_dict save load",
-    "Run": "folder steps seconds",
+    "Run": "folder steps seconds config curve updates games progress",
+    "Prediction": "policy value",
+    "Algorithm": "Config config module optimizer progress rng update make_optimizer collect evaluate "
+    "optimize set_learning_rate count state_dict load_state_dict",
+    "RolloutBuffer": "size taught minibatches",
+    "Minibatch": "inputs action log_prob advantage returns",
 }
 
 
@@ -56,6 +62,8 @@ def examples():
     position = game.start(0)
     batch = jpenv.batch(game)
     step = batch.reset(0)
+    run = load_run(SAMPLES / "run")
+    algorithm = algorithm_type("ppo")(run)
     return {
         "Game": game,
         "Encoder": game.encoder(),
@@ -71,7 +79,11 @@ def examples():
         "Picture": position.picture(),
         "Replay": jpenv.Replay.of(position),
         "Result": jpenv_agents.Result.load(RESULT),
-        "Run": load_run(SAMPLES / "run"),
+        "Run": run,
+        "Prediction": jpenv_agents.Prediction(None, None),
+        "Algorithm": algorithm,
+        "RolloutBuffer": jpenv_agents.RolloutBuffer(1, 1, algorithm.rng),
+        "Minibatch": jpenv_agents.Minibatch(*[None] * 6),
     }
 
 
@@ -107,7 +119,7 @@ def choices():
         yield from (f"{game.id} observation {each}" for each in game.ruleset.encoders())
         yield f"{game.id} reward {game.ruleset.dense_reward}"
     yield from (f"agent {name}" for name in agent_ids())
-    yield from (f"recipe key {key}" for key in TrainConfig.model_fields)
+    yield from (f"recipe key {key}" for key in RecipeKeys.__annotations__)
     yield from (f"evaluate option {key}" for key in Running.model_fields)
 
 

@@ -55,4 +55,7 @@ def test_the_architecture_page_states_the_layers_that_the_linter_holds():
         for each in contracts
         if each["type"] == "layers"
     }
-    assert held == {package: documented_layers(package) for package in ("jpenv", "jpenv_agents")}
+    assert held == {
+        package: documented_layers(package)
+        for package in ("jpenv", "jpenv_agents", "jpenv_agents.evaluation")
+    }

@@ -54,7 +54,7 @@ class NetworkInputs:
     def encode(self, game: Game, states: States) -> Inputs:
         """For the movers, in the encoders' own dtypes, which take less memory than float32."""
         seats = movers(states)
-        inputs = {}
+        inputs: Inputs = {}
         for name, choice in zip(self.names, self.encoders, strict=True):
             encoded = game.encoder(choice).encode(game, states, seats)
             if encoded.dtype == object:
@@ -75,7 +75,7 @@ def _below(prefix: str, inputs: dict[str, Any]) -> dict[str, Any]:
 def checked_output(name: str, logits: NDArray[Any], values: NDArray[Any], inputs: Inputs) -> NetworkOutput:
     """Applies the mask. Raises an error that names the network if its numbers are not finite."""
     mask = inputs[ACTION_MASK]
-    playing = mask.any(axis=1)
+    playing = np.asarray(mask.any(axis=1))
     faults = {
         "logits": np.isnan(logits[playing]).any() or np.isposinf(logits[mask != 0]).any(),
         "values": not np.isfinite(values[playing]).all(),

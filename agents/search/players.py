@@ -1,24 +1,18 @@
 """`mcts` and `expert`: one information-set MCTS, with different evaluators of its leaves."""
 
-import os
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from jpenv import Game, OptionError, Views
-from jpenv.core.agents import is_name
 from jpenv.core.registration import SearchDefaults, resolve
 from jpenv.core.states import States
 from jpenv.files.schema import validate
 
 from ..batched import PredictingPlayer
-from ..learned.fitting import flag
 from ..learned.players import NetworkPlayer, shipped_player
-from ..loading import load_network_player
 from ..prediction import Prediction
-from ..specs import parse
 from .evaluators import Evaluator, HeuristicEvaluator, MixedEvaluator, RolloutEvaluator
 from .mcts import SearchResult, Settings, search
 from .network_evaluator import NetworkEvaluator
@@ -91,8 +85,8 @@ class Expert(SearchPlayer):
     Args:
         game: The game to play.
         simulations: As for `MCTS`, like `seconds`, `exploration`, `temperature` and `batch`.
-        network: In place of the shipped network, that of any agent that `load` takes: a run folder, an ONNX
-            file, or an agent that was loaded with a module of your own.
+        network: A player whose network takes the shipped one's place. `load` makes it from any agent that
+            has a network: a run folder, an ONNX file, or an agent with a module of your own.
         strict: Whether to refuse a network that was trained with other components or options.
     """
 
@@ -104,10 +98,11 @@ class Expert(SearchPlayer):
         exploration: float | None = None,
         temperature: float | None = None,
         batch: int = 8,
-        network: Any = None,
+        network: NetworkPlayer | None = None,
         strict: bool = True,
     ) -> None:
-        player = self.network_player = _network_player(game, network, strict)
+        player = network or shipped_player(game, "ppo-v0", strict=strict, shown_as="expert-v0")
+        self.network_player = player
         self.trained_against = player.trained_against
         evaluator: Evaluator = NetworkEvaluator(player.network, player.reward_weights)
         tuning = game.ruleset.registration.search
@@ -124,18 +119,6 @@ class Expert(SearchPlayer):
         learned = self.evaluator.network if isinstance(self.evaluator, MixedEvaluator) else self.evaluator
         assert isinstance(learned, NetworkEvaluator)
         return Prediction(policy, whole_return - learned.return_so_far(views.game, views.states))
-
-
-def _network_player(game: Game, network: Any, strict: bool) -> NetworkPlayer:
-    if network is None:
-        return shipped_player(game, "ppo-v0", strict=strict, shown_as="expert-v0")
-    options = {}
-    if is_name(network):
-        # A folder wins over a built-in player of the same name.
-        network = Path(network) if isinstance(network, str) and os.path.exists(network) else network
-        if parse(network).kind != "sb3" and not flag("expert-v0: strict", strict):
-            options["strict"] = False
-    return load_network_player(network, game, "expert-v0: network", **options)
 
 
 def _settings(

@@ -44,6 +44,8 @@ class Algorithm(ABC):
     """
 
     Config: ClassVar[type[TrainConfig]] = TrainConfig
+    # Whether this update has collected before, so that the weights may have changed since.
+    _acted: bool
 
     def __init__(self, run: Run) -> None:
         from .policies import checked_device, policy_for

@@ -96,7 +96,7 @@ def _run_folders(given: Any) -> list[Path]:
 
 def _flattened(recipe: Mapping[str, Any]) -> dict[str, Any]:
     """With the game's options and the network's arguments among the other keys."""
-    flat = {}
+    flat: dict[str, Any] = {}
     for key, value in recipe.items():
         if key in ("options", "network_kwargs") and isinstance(value, Mapping):
             flat |= {f"{key}.{name}".removeprefix("options."): each for name, each in value.items()}

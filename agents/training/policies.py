@@ -13,7 +13,7 @@ from jpenv.compiled.engine import NO_ACTION
 from jpenv.core.states import States
 
 from ..learned.base import TrainableNetwork, sample_actions
-from ..learned.inputs import ACTION_MASK
+from ..learned.inputs import ACTION_MASK, Inputs
 from ..learned.scoring.inference import infer
 from ..learned.scoring.module import ScoringModule
 from ..learned.scoring.network import ScoringNetwork
@@ -101,7 +101,7 @@ class ScoringPolicy(Policy):
             network.shape, network.packed, game, states, seeds, self._sampled_actions, self._threads, played
         )
         actions = found.drawn[:, 0]
-        inputs = {"summaries": found.summaries, "rows": found.drawn_rows, "offsets": found.offsets}
+        inputs: Inputs = {"summaries": found.summaries, "rows": found.drawn_rows, "offsets": found.offsets}
         return Decisions(actions, np.log(found.probs[np.arange(len(actions)), actions]), found.values, inputs)
 
     def evaluate(self, batch: Minibatch) -> Evaluation:

@@ -71,7 +71,9 @@ class SoloGames:
         self.seats = np.zeros(self.num_envs, np.int64)
         # Which actions of the last step `on_illegal="random"` replaced.
         self.replaced = np.zeros(self.num_envs, np.bool_)
-        self._seating_keys, self._agent_keys, self._episodes = np.zeros((3, self.num_envs), np.int64)
+        self._seating_keys = np.zeros(self.num_envs, np.int64)
+        self._agent_keys = np.zeros(self.num_envs, np.int64)
+        self._episodes = np.zeros(self.num_envs, np.int64)
         # Rewards that the learner has not been given yet, such as those from before its first move.
         self._owed = np.zeros((self.num_envs, game.players))
         self._seeded = False

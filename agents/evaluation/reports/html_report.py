@@ -13,7 +13,7 @@ from .text import printable
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 _METHOD = (
     "Intervals are at 95% and treat each deal, with all its games, as one observation. A shared win counts "
-    "as its share. To watchdog a game, save the result as JSON and run: jpenv replay result.json --game NUMBER"
+    "as its share. To watch a game, save the result as JSON and run: jpenv replay result.json --game NUMBER"
 )
 
 

@@ -39,7 +39,7 @@ class ScoringModule(nn.Module):
         return logits, self._layer("value", trunk)
 
     def _layer(self, name: str, inputs: Tensor) -> Tensor:
-        weight = self.get_parameter(f"{name}.weight")
+        weight: Tensor = self.get_parameter(f"{name}.weight")
         if name in INPUT_LAYERS:
             # The weights are far fewer than the inputs, so it scales those.
             weight = weight * self.scale[: weight.shape[1]]
