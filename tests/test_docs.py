@@ -1,5 +1,6 @@
 """The README and the docs work as written."""
 
+import importlib
 import re
 import shlex
 from functools import cache
@@ -24,7 +25,7 @@ def tokens(page):
 
 
 def python_blocks(page):
-    return [each for each in tokens(page) if each.type == "fence" and each.info.strip() == "python"]
+    return [each for each in tokens(page) if each.type == "fence" and each.info.split()[:1] == ["python"]]
 
 
 def each_of(pages):
@@ -35,7 +36,11 @@ def each_of(pages):
 def test_the_code_runs(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     namespace = {"__name__": "__main__"}
+    monkeypatch.syspath_prepend(tmp_path)
     for block in python_blocks(page):
+        if titled := re.search(r'title="(.+)"', block.info):
+            (tmp_path / titled[1]).write_text(block.content)
+            importlib.invalidate_caches()
         # The blank lines make a traceback name the page's own line.
         exec(compile("\n" * (block.map[0] + 1) + block.content, page, "exec"), namespace)
 

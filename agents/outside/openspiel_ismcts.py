@@ -1,4 +1,4 @@
-"""OpenSpiel's information-set MCTS bot, unchanged, with random rollouts: a yardstick from outside."""
+"""OpenSpiel's information-set MCTS bot, unchanged, with random rollouts: a baseline from outside."""
 
 from typing import Annotated, Any
 
