@@ -9,6 +9,7 @@ from ..compiled.engine import Engine, Measure
 from ..compiled.header import RULES_HEADER, STATE_HEADER, Status
 from ..compiled.jit import Record, compiled
 from ..compiled.primitives import record_type
+from ..compiled.successors import ChanceHooks
 from ..errors import OptionError
 
 
@@ -52,6 +53,7 @@ def make_engine(
     resample: Callable[[Record, Record, int], None] | None = None,
     score: Measure | None = None,
     potential: Measure | None = None,
+    chance: ChanceHooks | None = None,
 ) -> Engine:
     """Gathers a game's rules. Every function is `compiled`, and takes the rules and a state first.
 
@@ -74,6 +76,7 @@ def make_engine(
         score: `score(rules, state, seat)` is the seat's score at any time. By default it is the outcome.
         potential: `potential(rules, state, seat)` is the measure whose change in a step is the dense reward.
             By default it is the score.
+        chance: The hooks that make `position.successors` exact; see docs/chance.md. Without them it samples.
     """
 
     @compiled
@@ -91,6 +94,7 @@ def make_engine(
         score=score,
         outcome=outcome_once_terminated,
         potential=potential or score,
+        chance=chance,
     )
 
 

@@ -240,3 +240,10 @@ def test_a_file_that_cannot_be_imported_is_named(tmp_path, name, fault):
     (tmp_path / "games" / "json.py").touch()
     done = python("-c", "import jpenv; jpenv.game('pig')", folder=tmp_path, JPENV_GAMES=f"games/{name}")
     assert f"JPENV_GAMES=games/{name} gave no game" in done.stderr and fault in done.stderr
+
+
+def test_its_successors_are_sampled_without_hooks(game):
+    found = game.start(0).successors("roll", samples=6000, seed=0)
+    totals = {int(after.record.turn_total): probability for probability, after in found}
+    assert not found.exact and len(found) == 6
+    assert totals == pytest.approx(dict.fromkeys([0, 2, 3, 4, 5, 6], 1 / 6), abs=0.02)
