@@ -2,7 +2,7 @@
 
 from itertools import product
 
-from .components import BONE_PILE
+from .components import BONE_PILE, PLANT
 
 
 def real_parts_in(player, skeleton, copies):
@@ -10,10 +10,11 @@ def real_parts_in(player, skeleton, copies):
     return sum(min(player.loose.count(part), copies) for part in player.components.parts[skeleton])
 
 
-def best_commitment(player, supply):
-    """{skeleton: copies}: tries every way to spend the bone piles."""
+def best_commitment(player, supply, any_piece):
+    """({skeleton: copies}, bone piles used as plants): tries every way to spend the bone piles."""
     components = player.components
     piles = player.loose.count(BONE_PILE)
+    plants = player.loose.count(PLANT)
     names = list(components.parts)
 
     def tiles_in(name, copies):
@@ -26,17 +27,25 @@ def best_commitment(player, supply):
         return [
             copies
             for copies in range(piles + 1)
-            if real_parts_in(player, name, copies) >= copies and piles_in(name, copies) <= piles
+            if (any_piece or real_parts_in(player, name, copies) >= copies)
+            and piles_in(name, copies) <= piles
         ]
 
-    def merit(choice):
+    def possible_plants(choice):
+        spare = piles - sum(piles_in(*entry) for entry in choice.items())
+        room = len(components.plant_points) - 1 - plants if any_piece else 0
+        return range(min(spare, room) + 1)
+
+    def merit(commitment):
+        choice, new_plants = commitment
         points = sum(copies * components.points[name] for name, copies in choice.items())
-        loose_points_lost = sum(tiles_in(name, copies) for name, copies in choice.items())
+        points += components.plant_points[plants + new_plants]
+        loose_points_lost = new_plants + sum(tiles_in(name, copies) for name, copies in choice.items())
         amber = min(sum(choice.values()), supply)
-        return points + amber - loose_points_lost, [-choice[name] for name in reversed(names)]
+        return points + amber - loose_points_lost, -new_plants, [-choice[name] for name in reversed(names)]
 
     choices = [dict(zip(names, copies, strict=True)) for copies in product(*map(possible_copies, names))]
-    return max((c for c in choices if sum(piles_in(*entry) for entry in c.items()) <= piles), key=merit)
+    return max(((c, new_plants) for c in choices for new_plants in possible_plants(c)), key=merit)
 
 
 def needs_spreading(player, commitment):

@@ -15,6 +15,7 @@ class Model:
         self.options = options
         self.components = components_of(options)
         self.concealed = options.get("hands", "open") == "concealed"
+        self.any_piece = options.get("wilds", "parts") == "any"
         self.counts = counts
         self.status = "playing"
         self.revealed = False
@@ -150,7 +151,8 @@ class Model:
         if not piles:
             return False
         missing = len(self.active.missing_parts(skeleton))
-        return missing <= piles and missing < len(self.components.parts[skeleton])
+        has_a_real_part = missing < len(self.components.parts[skeleton])
+        return missing <= piles and (has_a_real_part or self.any_piece)
 
     def can_play(self, card):
         match self.components.items[card]["effect"]:
@@ -441,7 +443,18 @@ class Model:
     def complete_with_piles(self, skeleton):
         several = len(self.active.missing_parts(skeleton)) > 1
         self.note("ruling 17: several bone piles in a skeleton" if several else "ruling 17: one bone pile")
+        self.note_piles_alone("ruling 17", self.active, skeleton)
         self.assemble(self.active, skeleton)
+
+    def note_piles_alone(self, ruling, player, skeleton):
+        parts = self.components.parts[skeleton]
+        what = "a Pterodactyl" if len(parts) == 1 else "a larger skeleton"
+        self.note(f"{ruling}: {what} of bone piles alone", player.missing_parts(skeleton) == parts)
+
+    def use_as_plant(self, player):
+        self.give_up(player, BONE_PILE)
+        player.loose.append(PLANT)
+        self.stand_ins.append(PLANT)
 
     # Item cards
 
@@ -498,14 +511,22 @@ class Model:
 
     def finish(self):
         for player in self.clockwise_from_active():
-            commitment = listed(best_commitment(player, self.supply))
+            skeletons, plants = best_commitment(player, self.supply, self.any_piece)
+            commitment = listed(skeletons)
             self.note("ruling 18: bone piles committed", commitment)
             self.note("ruling 18: several skeletons", len(commitment) > 1)
             self.note("ruling 18: the amber runs out", len(commitment) > self.supply)
-            self.note("ruling 18: real parts are spread", needs_spreading(player, commitment))
+            self.note(
+                "ruling 18: real parts are spread", not self.any_piece and needs_spreading(player, commitment)
+            )
             # Filling each in turn uses the same tiles as spreading the real parts over all of them.
             for skeleton in commitment:
+                if self.any_piece:
+                    self.note_piles_alone("ruling 18", player, skeleton)
                 self.assemble(player, skeleton)
+            for _ in range(plants):
+                self.note("ruling 18: a bone pile is a plant")
+                self.use_as_plant(player)
             self.note("ruling 18: a bone pile is left over", BONE_PILE in player.loose)
         self.status = "terminated"
         scores = self.scores()

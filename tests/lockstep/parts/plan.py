@@ -10,7 +10,8 @@ from .rule_names import RARE, RULES
 
 __all__ = ["GOLDEN", "HAND_BUILT", "RARE", "RULES", "SLICE", "Model", "kind_of", "table"]
 
-SLICE = range(100)
+FIRST_WILD_SEED = 1_000_000  # from here on, games are played with wilds="any"
+SLICE = [*range(100), *range(FIRST_WILD_SEED, FIRST_WILD_SEED + 20)]
 HAND_BUILT = "tests/parts/rules"
 
 COMPONENTS = ["standard"] * 8 + ["retail"] * 2 + ["mini"] * 7 + [SCARCE] * 4 + [LAVISH] * 4
@@ -43,6 +44,8 @@ def table(seed):
         "reward": rng.choice(["outcome", "score"]),
         "max_turns": 12 if rng.random() < 0.05 else 500,
     }
+    if seed >= FIRST_WILD_SEED:
+        options["wilds"] = "any"
     alike = [rng.choice(PLAYERS)] * options["players"]
     mixed = rng.choices(PLAYERS, k=options["players"])
     return Table(options, tuple(rng.choice([alike, mixed])))

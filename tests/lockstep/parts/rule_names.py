@@ -59,6 +59,12 @@ RULES = (
     "ruling 16: completed out of turn",
     "ruling 17: one bone pile",
     "ruling 17: several bone piles in a skeleton",
+    *(
+        f"ruling {number}: {what} of bone piles alone"
+        for number in (17, 18)
+        for what in ("a Pterodactyl", "a larger skeleton")
+    ),
+    "ruling 18: a bone pile is a plant",
     "ruling 18: bone piles committed",
     "ruling 18: several skeletons",
     "ruling 18: real parts are spread",
