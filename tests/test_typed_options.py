@@ -67,7 +67,7 @@ def test_mypy_refuses_the_bad_calls_and_no_others(tmp_path):
 
 @pytest.mark.parametrize(("name", "typed"), [("parts", jpenv.PartsOptions), ("world", jpenv.WorldOptions)])
 def test_the_typed_options_are_the_games_own(name, typed):
-    assert typed.__optional_keys__ == {*jpenv.game(name).options, "observation", "reward"}
+    assert typed.__optional_keys__ == {*jpenv.game(name).ruleset.all_options, "observation", "reward"}
     assert not typed.__required_keys__
 
 

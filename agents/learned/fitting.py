@@ -39,8 +39,9 @@ def _other_components(game: Game, description: Description) -> str:
 
 
 def _other_option(game: Game, description: Description) -> str:
-    options = game.options
-    for option, trained in description.options.items():
+    options = game.ruleset.all_options
+    defaults = {option: [value] for option, value in game.ruleset.added_options.items()}
+    for option, trained in {**defaults, **description.options}.items():
         # An option such as `max_turns` only caps a game's length.
         if not option.startswith("max_") and options.get(option) not in trained:
             return f"{option}={' or '.join(map(repr, trained))}, not with {options.get(option)!r}"

@@ -68,7 +68,8 @@ def _restore_module(
     spec = _module_spec(path, description, code)
     with needs_extra("train", f"{path}, which is a torch module,"):
         from .torch_network import TorchNetwork
-    fresh = TorchNetwork.build(spec, jpenv.game(game, **description.built_for))
+    built_for = {**game.ruleset.added_options, **description.built_for}
+    fresh = TorchNetwork.build(spec, jpenv.game(game, **built_for))
     check_inputs(path, description, fresh.inputs, game)
     for name in sorted(fresh.weights.keys() | tensors.keys()):
         stored, needed = (each[name].shape if name in each else "none" for each in (tensors, fresh.weights))

@@ -68,11 +68,13 @@ class Run:
         """What the agent's file says about it."""
         config = self.config
         games = config.games()
-        options: dict[str, list[Any]] = {option: [] for option in games[0].options if option != "components"}
+        named = [option for game in games for option in game.options if option != "components"]
+        options: dict[str, list[Any]] = {option: [] for option in named}
         for option, values in options.items():
             for game in games:
-                if game.options[option] not in values:
-                    values.append(game.options[option])
+                value = game.ruleset.all_options[option]
+                if value not in values:
+                    values.append(value)
         has_met = {
             "itself": config.self_play > 0 and config.past_versions < 1,
             "its past versions": config.self_play > 0 and config.past_versions > 0,

@@ -66,7 +66,7 @@ def _parameters(game: Game) -> dict[str, Any]:
         # A component file's content does not fit into a parameter.
         return "custom" if isinstance(value, dict) else _DEFAULT if value is None else value
 
-    options = {key: plain(value) for key, value in game.options.items()}
+    options = {key: plain(value) for key, value in game.ruleset.all_options.items()}
     return {**options, "observation": game.encoder().name, "seed": _NO_SEED}
 
 

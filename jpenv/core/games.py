@@ -84,7 +84,10 @@ class Game:
 
     @property
     def options(self) -> dict[str, Any]:
-        """Every option of the rules, such that `jpenv.game(game.id, **game.options) == game`."""
+        """The options of the rules, such that `jpenv.game(game.id, **game.options) == game`.
+
+        An option that a game gained after its release is listed only if it differs from its default.
+        """
         return copy.deepcopy(self.ruleset.options)
 
     @property

@@ -35,11 +35,13 @@ class PartsOptions(SharedOptions, total=False):
         items: How many item cards each player is dealt, from 0 to 2.
         hands: "open", or "concealed" to show only how many loose parts and bone piles the others hold.
         max_turns: The game is truncated after this many turns.
+        wilds: What a bone pile may stand for: "parts" that a begun skeleton lacks, or "any" piece.
     """
 
     items: int
     hands: Literal["open", "concealed"]
     max_turns: int
+    wilds: Literal["parts", "any"]
 
 
 class WorldOptions(SharedOptions, total=False):

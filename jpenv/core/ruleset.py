@@ -53,8 +53,11 @@ class Ruleset(ABC):
     # The name of the reward that follows `engine.potential`.
     dense_reward: ClassVar[str]
     engine: ClassVar[Engine]
+    # The options that this version of the game gained after its release, with their defaults.
+    added_options: ClassVar[Mapping[str, Any]] = {}
 
-    # Every option as plain JSON data, defaults included. They must give the same game on any machine.
+    # The options as plain JSON data, defaults included. They must give the same game on any machine.
+    # An added option is left out at its default, which keeps older fingerprints and files as they were.
     options: dict[str, Any]
     components: ComponentSet
     # In the order of the action ids.
@@ -64,6 +67,12 @@ class Ruleset(ABC):
 
     @abstractmethod
     def __init__(self, options: Mapping[str, Any]) -> None: ...
+
+    @property
+    def all_options(self) -> dict[str, Any]:
+        """`options`, with the added options that are at their defaults too."""
+        defaults = {name: value for name, value in self.added_options.items() if name not in self.options}
+        return {**self.options, **defaults}
 
     @cached_property
     def action_names(self) -> tuple[str, ...]:

@@ -174,7 +174,7 @@ class View:
         return np.random.default_rng(self._seed)
 
     def resample(self, seed: int | None = None) -> Position:
-        """A full position that agrees with all that the seat knows: a determinization, for fair search.
+        """A full position that agrees with the seat's observation: a determinization, for fair search.
 
         Args:
             seed: It decides the hidden parts and all later chance. By default it is drawn from `rng`.

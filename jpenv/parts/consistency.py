@@ -13,7 +13,7 @@ from .rules.glimpses import glimpsed
 from .rules.hands import is_part, missing_parts
 from .rules.items import unpeeked
 from .rules.splits import share_of
-from .terms import BONE_PILE, FIRST_PART, MAX_PURCHASES, ROCK_FREE_BY_PURCHASE, Effect, Phase
+from .terms import BONE_PILE, FIRST_PART, MAX_PURCHASES, PLANT, ROCK_FREE_BY_PURCHASE, Effect, Phase
 
 
 def require(condition: object, fault: str) -> None:
@@ -54,8 +54,12 @@ def _check_tile_counts(components: Components, rules: Record, state: Record) -> 
     stand_ins = state.stand_ins.tolist()
     for piece, name in enumerate(components.piece_names):
         in_skeletons = int(completed[rules.kind_of[piece]]) if piece >= FIRST_PART else 0
-        most = in_skeletons if is_part(rules, piece) else 0
-        require(stand_ins[piece] <= most, f"stand_ins: at most {most} of {name!r} fit the skeletons")
+        most = in_skeletons if is_part(rules, piece) or rules.any_wild else 0
+        if piece == PLANT and rules.any_wild and state.status == Status.TERMINATED:
+            most = int(state.loose[:, PLANT].sum())
+        require(
+            stand_ins[piece] <= most, f"stand_ins: bone piles can stand for at most {most} of {name!r} here"
+        )
         total = in_skeletons - stand_ins[piece] + (sum(stand_ins) if piece == BONE_PILE else 0)
         total += count(tiles_showing(state, piece)) + int(state.loose[:, piece].sum())
         total += int(state.pool[piece]) + int(state.leader[piece])
@@ -67,6 +71,8 @@ def _check_hand(components: Components, rules: Record, state: Record, seat: int)
     for kind, name in enumerate(components.skeleton_names):
         whole = missing_parts(rules, state.loose[seat], kind) == 0
         require(not whole, f"{place}.loose: holds a whole {name}; list it under skeletons")
+    plants = state.loose[seat, PLANT]
+    require(plants <= rules.most_plants, f"{place}.loose: at most {rules.most_plants} plants can be scored")
     for piece, name in enumerate(components.piece_names):
         most = state.loose[seat, piece] if is_part(rules, piece) and not rules.concealed else 0
         require(state.secret[seat, piece] <= most, f"{place}.secret: at most {most} of {name!r} can be")

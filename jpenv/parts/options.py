@@ -24,6 +24,10 @@ class Options(Schema):
     max_turns: Annotated[int, whole_number(1, 1_000_000)] = Field(
         default=500, description="Truncate a game after this many turns."
     )
+    wilds: Literal["parts", "any"] = Field(
+        default="parts",
+        description="What a bone pile may stand for: the missing parts of a begun skeleton, or any piece.",
+    )
 
 
 def read_options(given: Mapping[str, Any]) -> tuple[Options, Components]:

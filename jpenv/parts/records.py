@@ -30,6 +30,8 @@ RULES = record_type(
         ("items_each", "i8"),
         ("concealed", "i8"),
         ("max_turns", "i8"),
+        ("any_wild", "i8"),  # A bone pile may stand for any piece.
+        ("most_plants", "i8"),  # In one hand, with the bone piles that may stand for plants.
         # How many of each thing the component set has.
         ("seats", "i8"),
         ("tiles", "i8"),

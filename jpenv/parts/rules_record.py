@@ -24,6 +24,8 @@ def rules_data(components: Components, options: Options, kinds: Sequence[ActionK
         "items_each": options.items,
         "concealed": options.hands == "concealed",
         "max_turns": options.max_turns,
+        "any_wild": options.wilds == "any",
+        "most_plants": _most_plants(components, options),
         **dict(zip(ACTION_STARTS, starts, strict=True)),
         **_component_tables(components),
         **_outline_tables(components.outline),
@@ -33,6 +35,11 @@ def rules_data(components: Components, options: Options, kinds: Sequence[ActionK
         corner: tuple[Any, ...] = (0, *map(slice, np.shape(value)))
         table[name][corner] = value
     return table.view(np.uint8)
+
+
+def _most_plants(components: Components, options: Options) -> int:
+    stand_ins = components.bone_piles.value if options.wilds == "any" else 0
+    return min(components.plants.value + stand_ins, len(components.plant_points.value))
 
 
 def _component_tables(components: Components) -> dict[str, Any]:

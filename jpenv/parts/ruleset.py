@@ -1,7 +1,7 @@
 """Jurassic Parts, as the rest of the library sees it."""
 
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, ClassVar
 
 from ..compiled.jit import Record
 from ..core.encoders import Encoder
@@ -26,11 +26,13 @@ class PartsRuleset(Ruleset):
     cooperative = False
     dense_reward = "score"
     engine = ENGINE
+    added_options: ClassVar[Mapping[str, Any]] = {"wilds": "parts"}
     components: Components
 
     def __init__(self, options: Mapping[str, Any]) -> None:
         chosen, self.components = read_options(options)
-        self.options = chosen.model_dump()
+        at_default = {name for name, value in self.added_options.items() if getattr(chosen, name) == value}
+        self.options = chosen.model_dump(exclude=at_default)
         self.action_kinds = action_kinds(self.components)
         self.data = rules_data(self.components, chosen, self.action_kinds)
 

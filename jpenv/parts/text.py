@@ -34,6 +34,8 @@ class _Description:
             claims = ", ".join(f"seat {seat} with {n} chisels" for seat, n in enumerate(state.claim) if n)
             yield f"Being shared out: {self._pieces(state.pool)}. Claimants to come: {claims or 'none'}."
         yield f"Field Leader: {state.supply} amber; tiles: {self._pieces(state.leader)}."
+        if self.rules.any_wild:
+            yield "A bone pile may stand for any piece: for a part at once, or for a plant at the end."
         if self.rules.items_each:
             yield f"Cards played: {self._cards(state.played_items)}."
         for seat in range(self.rules.players):

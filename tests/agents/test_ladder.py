@@ -85,6 +85,7 @@ def test_preferences_are_shares_of_legal_actions_led_by_the_choice(name, player)
     [
         ("parts", {"components": "mini"}, "the components 'standard', not with 'mini'"),
         ("parts", {"items": 1}, "items=0, not with 1"),
+        ("parts", {"wilds": "any"}, "wilds='parts', not with 'any'"),
         ("world", {"errata": False}, "errata=True, not with False"),
     ],
 )

@@ -68,7 +68,7 @@ BUILT_IN = {
     "world for 6": lambda: jpenv.game("world", players=6, mission="hard"),
 }
 ODD = {
-    "lavish parts": lambda: jpenv.game("parts", players=5, components=LAVISH, items=2),
+    "lavish parts": lambda: jpenv.game("parts", players=5, components=LAVISH, items=2, wilds="any"),
     "largest parts": lambda: jpenv.game("parts", players=5, components=_largest_parts(), max_turns=40),
     "largest world": lambda: jpenv.game(
         "world", players=6, components=_largest_world(), errata=False, max_rounds=25

@@ -12,6 +12,7 @@ OPTIONS = [
     {"players": 5, "components": "retail", "items": 2},
     {"players": 2, "components": "mini", "hands": "concealed"},
     {"players": 3, "components": "mini", "max_turns": 6},
+    {"players": 2, "components": "mini", "wilds": "any"},
 ]
 
 

@@ -28,7 +28,7 @@ def page(game_id):
 
 
 def _overview(game):
-    defaults = ", ".join(f"`{key}={value!r}`" for key, value in game.options.items())
+    defaults = ", ".join(f"`{key}={value!r}`" for key, value in game.ruleset.all_options.items())
     yield f"# {game.ruleset.title}: reference"
     yield (
         "Generated from the code by `python -m tests.reference`. Sizes and ids are those of the "

@@ -60,7 +60,9 @@ def with_progress(chunks: Iterator[Chunk], done: int, total: int) -> Iterator[It
 def _provenance(result: Analysis) -> str:
     settings = [each.brief_options for each in result.plan.settings]
     common = {
-        name: value for name, value in settings[0].items() if all(each[name] == value for each in settings)
+        name: value
+        for name, value in settings[0].items()
+        if all(each.get(name) == value for each in settings)
     }
     options = " ".join(
         f"{name}={value if isinstance(value, str) else json.dumps(value)}" for name, value in common.items()

@@ -36,10 +36,12 @@ def sale_gain(rules: Record, worth: Record, seat: int, piece: int) -> float:
 def completion_gain(rules: Record, state: Record, worth: Record, kind: int) -> float:
     """The bonus that is not to be expected anyway, less the bone piles' worth."""
     seat = wide(state.seat)
-    chance = 1.0
+    missing = missing_parts(rules, state.loose[seat], kind)
+    # Nothing is expected of a skeleton that has not been begun.
+    chance = 1.0 if missing < rules.parts[kind] else 0.0
     for piece in range(rules.first_part[kind], rules.first_part[kind] + rules.parts[kind]):
         chance *= worth.chance[piece] if state.loose[seat, piece] == 0 else 1.0
-    spent = missing_parts(rules, state.loose[seat], kind) * (worth.loss[seat, BONE_PILE] - 1)
+    spent = missing * (worth.loss[seat, BONE_PILE] - 1)
     return skeleton_bonus(rules, kind) * (1 - chance) - spent
 
 

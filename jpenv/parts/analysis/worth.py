@@ -4,6 +4,7 @@ from ...compiled.jit import Array, Record, compiled, inlined
 from ...compiled.primitives import record_type, scratch, wide
 from ...compiled.sets import count, has, lowest, without_lowest
 from ..knowledge import hidden_tiles, known_in_hand, tiles_showing, unseen_copies, unseen_in_hand
+from ..rules.scoring import plant_bonus
 from ..terms import BONE_PILE, FIRST_PART, MAX_KINDS, MAX_PIECES, MAX_SEATS, PLANT, TILE_SLOTS
 
 # The chance of getting a missing part: at best, and how each copy that is left shrinks the chance of failing.
@@ -102,10 +103,22 @@ def _kind_prospects(rules: Record, worth: Record, hand: Array, kind: int) -> tup
 
 
 @compiled
+def _bonus_alone(rules: Record, hand: Array) -> float:
+    """What a bone pile that may stand for any piece is sure to add, as a plant or a one-tile skeleton."""
+    bonus = 0.0
+    if hand[PLANT] < rules.most_plants:
+        bonus = max(bonus, float(plant_bonus(rules, hand[PLANT], 1)))
+    for kind in range(rules.kinds):
+        if rules.parts[kind] == 1:
+            bonus = max(bonus, skeleton_bonus(rules, kind))
+    return bonus
+
+
+@compiled
 def _appraise_skeletons(rules: Record, worth: Record, seat: int) -> None:
     hand = worth.hand[seat]
     kinds = scratch(_KINDS)
-    best = second = 0.0
+    best = second = _bonus_alone(rules, hand) if rules.any_wild else 0.0
     for kind in range(rules.kinds):
         kinds.plain[kind], kinds.boost[kind] = _kind_prospects(rules, worth, hand, kind)
         second = max(second, min(best, kinds.boost[kind]))
@@ -136,7 +149,7 @@ def _appraise_skeletons(rules: Record, worth: Record, seat: int) -> None:
 def _appraise_plants(rules: Record, worth: Record, seat: int) -> None:
     held = worth.hand[seat, PLANT]
     points = rules.plant_points
-    worth.gain[seat, PLANT] = points[min(held + 1, rules.copies[PLANT])] - points[held]
+    worth.gain[seat, PLANT] = points[min(held + 1, rules.most_plants)] - points[held]
     worth.loss[seat, PLANT] = points[held] - points[max(held - 1, 0)]
 
 

@@ -7,7 +7,7 @@ from ...drawing import style
 from ...drawing.artist import counted
 from ...drawing.geometry import Box
 from ...drawing.scene import Canvas
-from ..terms import Phase
+from ..terms import PLANT, Phase
 from .base import PartsArtistBase
 from .panels import Panels
 from .slab import SAND, Slab
@@ -75,6 +75,10 @@ class PartsArtist(PartsArtistBase):
             events.append(f"It is {self.components.piece_names[old.piece[tile]]}.")
         for seat, kind in zip(*(new.skeletons > old.skeletons).nonzero(), strict=True):
             events.append(f"Seat {seat} completes {self.components.skeleton_names[kind]}.")
+        if new.stand_ins[PLANT] > old.stand_ins[PLANT]:
+            for seat, plants in enumerate(new.loose[:, PLANT] - old.loose[:, PLANT]):
+                if plants:
+                    events.append(f"Seat {seat} adds {counted(int(plants), 'bone pile')} to its plants.")
         return events
 
     def _pieces(self, counts: list[int]) -> str:

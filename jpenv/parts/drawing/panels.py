@@ -207,8 +207,9 @@ class Panels:
             )
             for kind, each in enumerate(components.skeletons)
         ]
-        scale = " ".join(map(str, components.plant_points.value[: components.plants.value]))
-        entries += [(faces[BONE_PILE], "Bone pile", "any part"), (faces[PLANT], "Plants", scale)]
+        scale = " ".join(map(str, components.plant_points.value[: self.rules.most_plants]))
+        stands_for = "any piece" if self.rules.any_wild else "any part"
+        entries += [(faces[BONE_PILE], "Bone pile", stands_for), (faces[PLANT], "Plants", scale)]
         # The plants' scale takes the room of a second entry.
         *cells, spare = box.inset(6).columns(len(entries) + 1)
         cells[-1] = cells[-1]._replace(width=2 * spare.width)

@@ -10,7 +10,7 @@ from ...compiled.writing import put, put_set, put_values, put_where_between
 from ...core.encoders import CompiledEncoder, Field
 from ..knowledge import hidden_in_hand, hidden_tiles, hides_tiles, known_items, tiles_showing
 from ..rules.scoring import score
-from ..terms import MAX_CRACK_COST, MAX_PURCHASES, ROCK_FREE_BY_PURCHASE, Effect, Phase
+from ..terms import MAX_CRACK_COST, MAX_PURCHASES, PLANT, ROCK_FREE_BY_PURCHASE, Effect, Phase
 
 INT8_MAX = 127
 PHASES = len(Phase)
@@ -54,6 +54,8 @@ def table_fields(rules: Record) -> list[Field]:
     kinds = int(rules.kinds)
     items = int(rules.items)
     copies = rules.copies[:pieces]
+    most_loose = copies.copy()
+    most_loose[PLANT] = rules.most_plants
     chisels = rules.chisels
     most_skeletons = rules.copies[rules.first_part[:kinds]] + rules.copies[0]
 
@@ -73,7 +75,9 @@ def table_fields(rules: Record) -> list[Field]:
         Field("cards_held", (seats,), 0, 2, "Item cards in hand."),
         Field("unseen_held", (seats,), 0, rules.tiles, "Loose tiles that the viewer does not know."),
         Field("unseen", (pieces,), 0, copies, "By piece: copies whose place the viewer does not know."),
-        Field("loose", (seats, pieces), 0, copies, "By seat and piece: loose tiles that the viewer knows."),
+        Field(
+            "loose", (seats, pieces), 0, most_loose, "By seat and piece: loose tiles that the viewer knows."
+        ),
         Field("skeletons", (seats, kinds), 0, most_skeletons, "By seat and kind: completed skeletons."),
         Field("own_secret", (pieces,), 0, copies, "The viewer's loose tiles that were bought face down."),
         Field("pool", (pieces,), 0, copies, "Tiles being shared out."),

@@ -72,11 +72,19 @@ def complete_with_bone_piles(rules: Record, state: Record, seat: int, kind: int,
 
 
 @inlined
+def use_bone_piles_as_plants(rules: Record, state: Record, seat: int, number: int) -> None:
+    for _ in range(number):
+        give_up(rules, state, seat, BONE_PILE)
+        state.loose[seat, PLANT] += 1
+        state.stand_ins[PLANT] += 1
+
+
+@inlined
 def allow_completions(rules: Record, state: Record) -> None:
     bone_piles = state.loose[state.active, BONE_PILE]
     if bone_piles > 0:
         for kind in range(rules.kinds):
             missing = missing_parts(rules, state.loose[state.active], kind)
-            # Ruling 17: a skeleton needs at least one real part.
-            if missing <= bone_piles and missing < rules.parts[kind]:
+            # Ruling 17: by default, a skeleton needs at least one real part.
+            if missing <= bone_piles and (missing < rules.parts[kind] or rules.any_wild != 0):
                 allow(state, rules.complete + kind)

@@ -4,10 +4,10 @@ from ...compiled.header import Status
 from ...compiled.jit import Record, compiled, inlined
 from ...compiled.primitives import copy_record, record_type, scratch, wide
 from ..terms import BONE_PILE, MAX_KINDS, PLANT
-from .hands import complete_with_bone_piles
+from .hands import complete_with_bone_piles, use_bone_piles_as_plants
 
-# How many more skeletons of each kind a player completes.
-_PLAN = record_type([("more", "i8", MAX_KINDS)])
+# How many more skeletons of each kind a player completes, and how many bone piles become plants.
+_PLAN = record_type([("more", "i8", MAX_KINDS), ("plants", "i8")])
 
 
 @inlined
@@ -44,7 +44,7 @@ def commit_bone_piles(rules: Record, state: Record, seat: int) -> None:
     best = scratch(_PLAN)
     best_gain = 0
     while _next_plan(rules, state, seat, plan):
-        gain = 0
+        gain = plant_bonus(rules, wide(state.loose[seat, PLANT]), plan.plants)
         completed = 0
         for kind in range(rules.kinds):
             gain += plan.more[kind] * (rules.points[kind] - rules.parts[kind])
@@ -55,6 +55,13 @@ def commit_bone_piles(rules: Record, state: Record, seat: int) -> None:
             copy_record(best, plan)
     for kind in range(rules.kinds):
         complete_with_bone_piles(rules, state, seat, kind, best.more[kind])
+    use_bone_piles_as_plants(rules, state, seat, best.plants)
+
+
+@inlined
+def plant_bonus(rules: Record, plants: int, bone_piles: int) -> int:
+    """What bone piles score as further plants, beyond the point that each scores anyway."""
+    return rules.plant_points[plants + bone_piles] - rules.plant_points[plants] - bone_piles
 
 
 @inlined
@@ -65,17 +72,19 @@ def _next_plan(rules: Record, state: Record, seat: int, plan: Record) -> bool:
         if _is_possible(rules, state, seat, plan):
             return True
         plan.more[kind] = 0
-    return False
+    plan.plants += 1
+    plants = wide(state.loose[seat, PLANT]) + plan.plants
+    return rules.any_wild != 0 and plants <= rules.most_plants and _is_possible(rules, state, seat, plan)
 
 
 @inlined
 def _is_possible(rules: Record, state: Record, seat: int, plan: Record) -> bool:
-    needed = 0
+    needed = plan.plants
     for kind in range(rules.kinds):
         real = 0
         for piece in range(rules.first_part[kind], rules.first_part[kind] + rules.parts[kind]):
             real += min(plan.more[kind], wide(state.loose[seat, piece]))
-        if real < plan.more[kind]:  # Each skeleton needs a real part.
+        if real < plan.more[kind] and not rules.any_wild:  # Each skeleton needs a real part.
             return False
         needed += plan.more[kind] * rules.parts[kind] - real
     return needed <= state.loose[seat, BONE_PILE]

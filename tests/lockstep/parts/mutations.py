@@ -1,6 +1,7 @@
-"""Ten ways to break the engine, each in another rule."""
+"""Ways to break the engine, each in another rule."""
 
 from ..mutation import Mutation
+from .plan import FIRST_WILD_SEED
 
 RULES = "jpenv.parts.rules"
 
@@ -56,8 +57,22 @@ MUTATIONS = [
     Mutation(
         "makes a last skeleton of bone piles alone (ruling 18)",
         f"{RULES}.scoring",
-        "if real < plan.more[kind]:",
+        "if real < plan.more[kind] and not rules.any_wild:",
         "if False:",
+    ),
+    Mutation(
+        'asks for a real part even with wilds="any" (ruling 17)',
+        f"{RULES}.hands",
+        " or rules.any_wild != 0",
+        "",
+        FIRST_WILD_SEED,
+    ),
+    Mutation(
+        'never makes a last bone pile a plant, even with wilds="any" (ruling 18)',
+        f"{RULES}.scoring",
+        "plants <= rules.most_plants",
+        "False",
+        FIRST_WILD_SEED,
     ),
     Mutation(
         "gives up the secret copy of a part first (ruling 22)",

@@ -44,10 +44,12 @@ def table(seed):
         "reward": rng.choice(["outcome", "score"]),
         "max_turns": 12 if rng.random() < 0.05 else 500,
     }
+    players = PLAYERS
     if seed >= FIRST_WILD_SEED:
         options["wilds"] = "any"
-    alike = [rng.choice(PLAYERS)] * options["players"]
-    mixed = rng.choices(PLAYERS, k=options["players"])
+        players = [*PLAYERS, "heuristic", "heuristic"]  # the others seldom keep a bone pile to the end
+    alike = [rng.choice(players)] * options["players"]
+    mixed = rng.choices(players, k=options["players"])
     return Table(options, tuple(rng.choice([alike, mixed])))
 
 

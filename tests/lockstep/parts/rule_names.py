@@ -15,7 +15,7 @@ RULES = (
     "purchase: sharpening",
     "purchase: a tile from the slab",
     "purchase: a tile from the Field Leader",
-    *(f"skeleton: {parts} parts" for parts in (2, 3, 4, 5)),
+    *(f"skeleton: {parts} parts" for parts in (1, 2, 3, 4, 5)),
     "end: one winner",
     "ruling 1: a crack after a purchase",
     "ruling 2: chisel taken back",
@@ -93,6 +93,8 @@ RARE = (
     "ruling 18: several skeletons",
     "ruling 18: real parts are spread",
     "ruling 18: the amber runs out",
+    "ruling 18: a larger skeleton of bone piles alone",
+    "ruling 18: a bone pile is a plant",
     "card: Forge",
     "item: a moved chisel splits the slab",
 )

@@ -180,3 +180,38 @@ def test_ruling_22_concealed_parts_and_bone_piles_are_only_counted(hands, told_a
         for first, second in [(PART, piece), (piece, PART)]
     )
     assert bool(differing(one, other, 0)) == told_apart
+
+
+@pytest.mark.parametrize(("hands", "remembered"), [("open", True), ("concealed", False)])
+@pytest.mark.parametrize(
+    "actions", [["crack 19-20", "pick {}"], ["buy tile 19"]], ids=["picked", "bought face up"]
+)
+def test_ruling_22_a_part_that_a_rival_took_in_plain_sight_is_forgotten_if_hands_are_concealed(
+    hands, remembered, actions
+):
+    positions = []
+    for taken, hidden in [(PART, OTHER_PART), (OTHER_PART, PART)]:
+        tiles = dict.fromkeys(range(20, 25), "plant") | {19: taken, 25: hidden}
+        game = scene({"sharp": 1, "amber": 1}, tiles=tiles, face_down=[25], options={"hands": hands})
+        game.play(*(action.format(taken) for action in actions))
+        positions.append(game.position)
+    assert bool(differing(*positions, 1)) == remembered
+    hands_drawn = {
+        tuple(state_of(positions[0].resample(1, seed=seed))["players"][0]["loose"]) for seed in range(30)
+    }
+    assert hands_drawn == ({(PART,)} if remembered else {(PART,), (OTHER_PART,)})
+
+
+def test_ruling_23_a_resample_goes_by_the_present_hand_and_not_by_an_earlier_one():
+    """Had the secret tile been the second part, it would have completed the skeleton before the sale."""
+    tiles = {19: PART, 25: "Velociraptor 2"}
+    game = scene({"amber": 1, "loose": held("Velociraptor 1")}, tiles=tiles, face_down=[19, 25])
+
+    def secrets_drawn():
+        states = (state_of(game.position.resample(1, seed=seed)) for seed in range(30))
+        return {piece for state in states for piece in state["players"][0]["secret"]}
+
+    game.play("buy tile 19")
+    assert secrets_drawn() == {PART}
+    game.play("sell Velociraptor 1")
+    assert secrets_drawn() == {PART, "Velociraptor 2"}

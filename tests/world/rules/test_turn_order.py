@@ -1,9 +1,13 @@
 """The preparation phase, and who acts when."""
 
+from collections import defaultdict
+
 import pytest
 
 import jpenv
+from jpenv.world.terms import PHASES
 
+from .samples import TABLES, sampled_positions
 from .scene import COMPY, GALLI, placing, scene
 
 ALWAYS = {
@@ -82,7 +86,7 @@ def test_ruling_4_an_earlier_teammate_can_make_an_action_impossible():
     "space",
     ["dig site", "laboratory", "main street", "trade zone", "Enclosure A", "Gift Shop", "danger card"],
 )
-def test_ruling_4_passing_is_always_legal_and_changes_nothing(space):
+def test_ruling_4_a_seat_that_is_to_act_may_always_pass_which_changes_nothing(space):
     game = scene(
         space,
         bottom_row=[GALLI],
@@ -96,6 +100,15 @@ def test_ruling_4_passing_is_always_legal_and_changes_nothing(space):
     game.play("pass")
     assert game.lockstep.state == {**before, "seat": 1, "actor": 1, "markers": [None, None]}
     assert not game.position.revealed
+
+
+def test_ruling_4_passing_is_legal_in_the_act_phase_and_in_no_other():
+    may_pass = defaultdict(set)
+    for table in TABLES:
+        for position in sampled_positions(table):
+            phase = position.to_dict()["state"]["phase"]
+            may_pass[phase].add(bool(position.action_mask()[position.game.action_id("pass")]))
+    assert may_pass == {phase: {phase == "act"} for phase in PHASES}
 
 
 def test_ruling_5_a_lone_legal_action_is_still_a_step():
