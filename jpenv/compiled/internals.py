@@ -1,14 +1,17 @@
 """Every use of Numba's private parts, each with a fallback to plain compiling.
 
-They only save time, in compiling or in running, so a Numba without them gives the same results.
+They save time, or look after the cache, so a Numba without them gives the same results.
 """
 
+import hashlib
 import inspect
+import pickle
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, partial
 from typing import Any
 
+import cloudpickle
 import numba
 import numpy as np
 from numba.extending import register_jitable
@@ -73,12 +76,43 @@ def link_only_works() -> bool:
         return False
 
 
-def survive_a_full_disk(dispatcher: Any) -> None:
-    """Lets a kernel run although it could not be written to the cache."""
-    if save := getattr(getattr(dispatcher, "_cache", None), "save_overload", None):
+def protect_cache(dispatcher: Any) -> None:
+    """Lets a kernel run although its cache is damaged, or cannot be written."""
+    cache = getattr(dispatcher, "_cache", None)
+    if save := getattr(cache, "save_overload", None):
         dispatcher._cache.save_overload = partial(_ignoring_disk_errors, save)
+    files = getattr(cache, "_cache_file", None)
+    if all(hasattr(files, method) for method in ("load", "save", "flush")):
+        dispatcher._cache._cache_file = _CheckedFiles(files)
 
 
 def _ignoring_disk_errors(save: Callable[..., None], *arguments: Any, **keywords: Any) -> None:
     with suppress(OSError):
         save(*arguments, **keywords)
+
+
+class _CheckedFiles:
+    """A kernel's cache files, with a checksum. Numba itself would run damaged machine code."""
+
+    def __init__(self, files: Any) -> None:
+        self._files = files
+        self.flush = files.flush
+
+    def load(self, key: Any) -> Any:
+        """None makes Numba compile the kernel again."""
+        with suppress(Exception):  # A damaged pickle can raise anything.
+            checksum, content = self._files.load(key)
+            if checksum == hashlib.sha256(content).digest():
+                saved_key, data = pickle.loads(content)
+                # Two processes can give one file name to different signatures.
+                return data if saved_key == key else None
+        return None
+
+    def save(self, key: Any, data: Any) -> None:
+        content = cloudpickle.dumps((key, data))
+        entry = (hashlib.sha256(content).digest(), content)
+        try:
+            self._files.save(key, entry)
+        except Exception:  # It reads the index first, which may be damaged.
+            self._files.flush()
+            self._files.save(key, entry)

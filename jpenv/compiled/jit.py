@@ -14,7 +14,7 @@ from numba.core import event
 from numba.extending import register_jitable
 
 from .fingerprint import fingerprint
-from .internals import OPTIONS, callee_options, link_only_works, survive_a_full_disk
+from .internals import OPTIONS, callee_options, link_only_works, protect_cache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -62,7 +62,7 @@ class Kernel:
             dispatcher = numba.njit(cache=True, **self._options)(function)
         except RuntimeError:  # Nowhere to write a cache.
             return numba.njit(**self._options)(function)
-        survive_a_full_disk(dispatcher)
+        protect_cache(dispatcher)
         return dispatcher
 
 

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import copy as copying
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from threading import get_ident
 from typing import Annotated, Any, Literal
 
 import numpy as np
@@ -18,6 +20,8 @@ from ..errors import IllegalActionError, OptionError
 from ..files.schema import Schema, validate, whole_number
 from .encoders import CompiledEncoder
 from .games import EncoderChoice, Game, make_game
+from .locking import Locked, locked
+from .memory import require_memory
 from .options import GameOptions
 from .position import Position
 from .seeds import Seeds, Stream, derived, keys, slot_keys
@@ -49,17 +53,23 @@ class BatchSettings(GameOptions, total=False):
     on_illegal: str
 
 
-class Batch:
+class Batch(Locked):
     """Many games of one kind, stepped together. Build one with `jpenv.batch` or `jpenv.batch_from`.
 
-    Each game has a slot, which is its row in every array.
+    Each game has a slot, which is its row in every array. Threads that share a batch take turns with it.
 
     Attributes:
         game: The `Game` that every slot plays.
         num_envs: The number of slots.
     """
 
+    # The thread that stepped it last.
+    _last_thread: int | None = None
+
     def __init__(self, game: Game, options: BatchOptions) -> None:
+        super().__init__()
+        size = options.num_envs * _bytes_per_slot(game)
+        require_memory(size, f"num_envs: {options.num_envs:,} games", "give fewer")
         self.game = game
         self.options = options
         self.num_envs = options.num_envs
@@ -76,6 +86,7 @@ class Batch:
         self._buffers: tuple[NDArray[Any], ...] | None = None
         self._dealt = False
 
+    @locked
     def reset(self, seed: Seeds = None, rows: ArrayLike | None = None) -> Step:
         """Deals new games, and returns the pending decisions of all slots.
 
@@ -87,6 +98,7 @@ class Batch:
         self.restart(seed, rows)
         return self.current()
 
+    @locked
     def restart(self, seed: Seeds = None, rows: ArrayLike | None = None) -> None:
         """Like `reset`, but it spends no time on observations."""
         chosen = self.check_rows(rows)
@@ -98,6 +110,7 @@ class Batch:
             self._seed(seed, chosen)
         self._deal(chosen)
 
+    @locked
     def deal(self, deal_keys: NDArray[np.int64], rows: ArrayLike | None = None) -> None:
         """Deals the first game of each key in `seeds.keys`, one for each row."""
         chosen = self.check_rows(rows)
@@ -108,11 +121,13 @@ class Batch:
         self._episodes[chosen] = 0
         self._deal(chosen)
 
+    @locked
     def current(self) -> Step:
         """The pending decisions as a `Step`, with nothing played."""
         self._require_dealt()
         return self._play(np.full(self.num_envs, NO_ACTION, np.int64))
 
+    @locked
     def step(self, actions: ArrayLike, rows: ArrayLike | None = None) -> Step:
         """Plays one action in each game. If any action is refused, no game changes.
 
@@ -125,6 +140,7 @@ class Batch:
         """
         return self._play(self._checked(actions, rows))
 
+    @locked
     def advance(self, actions: ArrayLike, rows: ArrayLike | None = None) -> Step:
         """Like `step`, but it spends no time on observations and leaves them empty.
 
@@ -134,6 +150,7 @@ class Batch:
         """
         return self._play(self._checked(actions, rows), observe=False)
 
+    @locked
     def random_actions(self) -> NDArray[np.int64]:
         """A uniformly drawn legal action for every slot; -1 where the game is over."""
         self._require_dealt()
@@ -149,6 +166,7 @@ class Batch:
         """Whether each game is over. A batch that autoresets deals anew at once."""
         return self.states[:, STATUS] != Status.PLAYING
 
+    @locked
     def observe(self, seats: Any = None, encoder: EncoderChoice = None, rows: Any = None) -> NDArray[Any]:
         """The observations, with a row for each chosen slot.
 
@@ -159,6 +177,7 @@ class Batch:
         """
         return self.game.encoder(encoder).encode(self.game, *self._viewers(seats, rows))
 
+    @locked
     def action_mask(self, seats: Any = None, rows: Any = None) -> NDArray[np.int8]:
         """The int8 masks of legal actions, with shape (rows, num_actions).
 
@@ -169,21 +188,25 @@ class Batch:
         """
         return masks(self.game, *self._viewers(seats, rows))
 
+    @locked
     def state(self) -> NDArray[np.int8]:
         """Each whole game, hidden parts included, for centralised critics."""
         self._require_dealt()
         return self.game.whole_states(self.states)
 
+    @locked
     def scores(self) -> NDArray[np.float64]:
         """The scores as they stand, with shape (num_envs, players)."""
         self._require_dealt()
         return self.game.results(self.states)[0]
 
+    @locked
     def outcomes(self) -> NDArray[np.float64]:
         """The "outcome" rewards, with shape (num_envs, players): zeros until a game has terminated."""
         self._require_dealt()
         return self.game.results(self.states)[1]
 
+    @locked
     def position(self, index: int) -> Position:
         """A copy of one slot's game. It has a history only if the batch keeps them.
 
@@ -195,6 +218,7 @@ class Batch:
         origin = self._deal_keys.item(index), self._episodes.item(index)
         return Position(self.game, self.states[index][None].copy(), moves, origin)
 
+    @locked
     def views(
         self,
         rows: ArrayLike | None = None,
@@ -221,6 +245,7 @@ class Batch:
             self.game.encoder(encoder)  # An unknown name is refused here, not in the middle of an agent.
         return Views.of(self.game, states, viewers, self._view_seeds(seed, chosen), moves, encoder)
 
+    @locked
     def gather(self, rows: ArrayLike) -> Batch:
         """A new batch with copies of some of these games.
 
@@ -251,12 +276,19 @@ class Batch:
             raise OptionError(
                 f"assign needs {len(chosen)} rows of {self.game}, not {len(taken)} of {source.game}"
             )
-        self.states[chosen] = source.states[taken]
-        if self._moves:
-            copies = [list(source._moves[row]) if source._moves else [] for row in taken]
-            for row, moves in zip(chosen, copies, strict=True):
-                self._moves[row] = moves
+        # One lock at a time, so that two batches can be assigned to each other at once.
+        with source._lock:
+            states = source.states[taken]
+            copies = (
+                [list(source._moves[row]) if source._moves else [] for row in taken] if self._moves else []
+            )
+        with self._lock:
+            self.states[chosen] = states
+            if self._moves:
+                for row, moves in zip(chosen, copies, strict=True):
+                    self._moves[row] = moves
 
+    @locked
     def resample(self, seats: Any = None, seed: Seeds = None) -> Batch:
         """A new batch in which all that each game's seat cannot know is drawn afresh.
 
@@ -271,6 +303,7 @@ class Batch:
         )
         return resampled
 
+    @locked
     def successors(
         self,
         actions: ArrayLike,
@@ -322,7 +355,16 @@ class Batch:
     def __setstate__(self, state: dict[str, Any]) -> None:
         # A pickle of version 0.1.0 lacks this counter.
         self._views_taken = np.zeros(state["num_envs"], np.int64)
-        vars(self).update(state)
+        super().__setstate__(state)
+
+    @locked
+    def __getstate__(self) -> dict[str, Any]:
+        # Copied now, since another thread may step the batch while it is being pickled.
+        state = super().__getstate__()
+        state.pop("_last_thread", None)
+        state["states"] = self.states.copy()
+        state["_moves"] = self._moves and [list(each) for each in self._moves]
+        return state
 
     def _view_seeds(self, seed: int | ArrayLike | None, rows: NDArray[np.int64]) -> NDArray[np.int64]:
         if seed is None:
@@ -385,7 +427,11 @@ class Batch:
             self.replaced[row] = True
             row = first_illegal.run(self.states, checked, due, row + 1)
         if row >= 0:
-            raise self._refusal(row, int(checked[row]))
+            refusal = self._refusal(row, int(checked[row]))
+            if self._last_thread not in (None, get_ident()):
+                raise IllegalActionError(f"{refusal}. Another thread made the last step of this batch")
+            raise refusal
+        self._last_thread = get_ident()
         if self.options.on_illegal == "random":
             checked[self.replaced] = self._draw(self.replaced.nonzero()[0])
         return checked
@@ -497,6 +543,13 @@ class BatchSuccessors:
                 f"values: got the shape {given.shape}; give a row for each of {len(self.batch)}"
             )
         return np.add.reduceat((given.T * self.probabilities).T, self.offsets[:-1])
+
+
+def _bytes_per_slot(game: Game) -> int:
+    """Its state and its final state, its counters, and the arrays of one step."""
+    encoder = game.encoder()
+    observation = math.prod(encoder.shape) if isinstance(encoder, CompiledEncoder) else 0
+    return 2 * game.engine.state_type.itemsize + 64 + observation + game.num_actions + 8 * game.players
 
 
 def _as_actions(actions: ArrayLike, expected: int) -> NDArray[np.int64]:

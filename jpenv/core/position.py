@@ -6,6 +6,7 @@ import hashlib
 import json
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from threading import Lock
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
@@ -40,7 +41,7 @@ class Position:
         game: The `Game` that is being played.
     """
 
-    __slots__ = ("game", "moves", "origin", "states")
+    __slots__ = ("_lock", "game", "moves", "origin", "states")
 
     # `jpenv.game`, for opening a saved position. Games make positions, so games.py is above this file and
     # hands it down.
@@ -54,6 +55,8 @@ class Position:
         # A batch of one, which is what the kernels take.
         self.states = states
         self.moves = list(moves)
+        # The kernel releases the GIL, so two steps at once would corrupt the state.
+        self._lock = Lock()
 
     @property
     def seat(self) -> int:
@@ -160,12 +163,16 @@ class Position:
             IllegalActionError: The action is not legal now. The position is unchanged.
         """
         game = self.game
-        seat = self.seat
         action = game.check_action(action)
         reward = np.empty(game.players)
-        if game.engine.step_one.run(game.ruleset.data, self.states, action, game.dense, reward) == ILLEGAL:
-            raise self.refusal(action)
-        self.moves.append((seat, action))
+        with self._lock:
+            seat = self.seat
+            if (
+                game.engine.step_one.run(game.ruleset.data, self.states, action, game.dense, reward)
+                == ILLEGAL
+            ):
+                raise self.refusal(action)
+            self.moves.append((seat, action))
         return reward
 
     def successors(
@@ -215,7 +222,8 @@ class Position:
 
     def copy(self) -> Position:
         """An exact copy, hidden tiles and future dice included: searching on it is cheating."""
-        return Position(self.game, self.states.copy(), self.moves, self.origin)
+        with self._lock:
+            return Position(self.game, self.states.copy(), self.moves, self.origin)
 
     def resample(self, seat: int, seed: int | None = None) -> Position:
         """A copy with all that a seat cannot know drawn afresh: a determinization, for fair search.

@@ -10,6 +10,7 @@ from typing import Any, Protocol
 
 from PIL import Image
 
+from ..core.memory import require_memory
 from ..core.position import Position
 from .artist import artist_of
 from .game_log import GameLog
@@ -73,7 +74,14 @@ def frame(replay: Recording) -> str:
 
 
 def gif(replay: Recording, seat: int | None, scale: float) -> bytes:
-    palette = _palette(replay, seat, check_scale(scale))
+    scene = artist_of(replay.start, seat).scene()
+    frames = len(replay.actions) + 1
+    # Pillow holds each frame twice, at a byte for each pixel.
+    size = 2 * frames * scene.width * scene.height * check_scale(scale) ** 2
+    require_memory(
+        size, f"scale: a GIF of {frames:,} frames at {scale:g}", "give a lower one, or save a page"
+    )
+    palette = _palette(replay, seat, scale)
     first, *rest = (
         paint(log.artist.scene(), scale).quantize(palette=palette, dither=Image.Dither.NONE)
         for log in _logs(replay, seat)

@@ -88,3 +88,37 @@ def test_an_edited_callee_is_compiled_again_and_the_rest_is_loaded(tmp_path):
     assert results(1) == {name: [101, "loaded"] for name in AFFECTED} | {"unaffected": [99, "loaded"]}
     assert results(20) == {name: [120, "compiled"] for name in AFFECTED} | {"unaffected": [99, "loaded"]}
     assert main.stat().st_mtime_ns == written, "Numba would have noticed a change in the kernels' own file"
+
+
+DAMAGES = {
+    "emptied": lambda content: b"",
+    "halved": lambda content: content[: len(content) // 2],
+    "zeroed": lambda content: bytes(len(content)),
+    # Such a file still unpickles, and without a checksum its machine code would run.
+    "altered": lambda content: content.replace((7654321).to_bytes(4, "little"), bytes(4)),
+}
+ADDERS = """
+import json
+from jpenv.compiled.jit import Kernel
+
+def adder(number):
+    def add(value):
+        return value + 7654321 + 0 * number
+    return Kernel(add).run
+
+kernels = [adder(number) for number in range(7)]
+print(json.dumps([[each(1), bool(each.stats.cache_hits)] for each in kernels]))
+"""
+
+
+def test_a_damaged_file_is_compiled_again_and_replaced(tmp_path):
+    run(tmp_path, ADDERS)
+    indexes = sorted(tmp_path.rglob("*.nbi"))
+    cases = [*((".1.nbc", each) for each in DAMAGES), *((".nbi", each) for each in list(DAMAGES)[:3])]
+    for index, (suffix, damage) in zip(indexes, cases, strict=True):
+        file = index.with_suffix(suffix)
+        whole = file.read_bytes()
+        file.write_bytes(DAMAGES[damage](whole))
+        assert file.read_bytes() != whole
+    assert json.loads(run(tmp_path, ADDERS).stdout) == [[7654322, False]] * 7
+    assert json.loads(run(tmp_path, ADDERS).stdout) == [[7654322, True]] * 7

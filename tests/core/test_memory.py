@@ -1,0 +1,39 @@
+import pytest
+
+import jpenv
+from jpenv.core import memory
+
+
+@pytest.mark.parametrize(
+    ("membership", "limits"),
+    [
+        ("0::/job/step", {"job/step/memory.max": "max", "job/memory.max": "300000000"}),
+        ("0::/outside/the/container", {"memory.max": "300000000"}),
+        ("5:cpu:/a\n4:memory:/job\n0::/", {"memory/job/memory.limit_in_bytes": "300000000"}),
+    ],
+)
+def test_a_containers_limit_counts(membership, limits, tmp_path, monkeypatch):
+    for name, text in {"own": membership, **limits}.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(f"{text}\n")
+    monkeypatch.setattr(memory, "_OWN_CGROUPS", tmp_path / "own")
+    monkeypatch.setattr(memory, "_CGROUPS", tmp_path)
+    assert memory.usable_memory() == 300_000_000
+    assert len(jpenv.batch("parts", 20_000)) == 20_000
+    with pytest.raises(jpenv.OptionError, match=r"num_envs: 20,000 games would .* there are 0\.3 GB here"):
+        jpenv.batch("parts", 20_000, observation="actions", players=4)
+
+
+@pytest.mark.parametrize("build", [jpenv.batch, jpenv.sb3_env])
+def test_more_games_than_any_machine_holds_are_refused(build):
+    with pytest.raises(jpenv.OptionError, match="num_envs: 2,000,000,000 games would take about"):
+        build("world", 2 * 10**9)
+
+
+def test_an_animation_that_cannot_fit_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(memory, "usable_memory", lambda: 10**8)
+    position = jpenv.game("parts").start(0)
+    for _ in range(9):
+        position.apply(position.legal_actions()[0])
+    with pytest.raises(jpenv.OptionError, match="a GIF of 10 frames at 4 would take"):
+        jpenv.Replay.of(position).save(tmp_path / "a.gif", scale=4)
