@@ -110,3 +110,8 @@ def test_a_position_with_more_plants_than_the_table_scores_is_refused():
     state = {"tiles": {}, "stand_ins": {"plant": 2}, "players": [{"loose": {"plant": 11}}, {}]}
     with pytest.raises(jpenv.PositionError, match="at most 10 plants"):
         jpenv.Position.from_dict({"game": "parts", "options": ANY, "status": "terminated", "state": state})
+
+
+def test_ruling_18_without_amber_to_earn_two_bone_piles_make_a_velociraptor():
+    game = final({"loose": held(PILE, PILE)}, {"amber": 20}, options=ANY)
+    assert (game.scores[0], game.each("skeletons")[0]) == (3, held("Velociraptor"))
