@@ -1,8 +1,11 @@
+import os
+
 import gymnasium
 import pettingzoo
 import pytest
 
 from jpenv.core.registry import GAMES
+from jpenv.core.threads import usable_cores
 
 KINDS = ("aec", "parallel")
 
@@ -15,6 +18,12 @@ def registrations_are_undone():
         del GAMES[entry.id]
         for envs in (gymnasium.registry, *(getattr(pettingzoo, f"{kind}_registry", {}) for kind in KINDS)):
             envs.pop(entry.env_id, None)
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """xdist's own count ignores a container's quota."""
+    return None if "PYTEST_XDIST_AUTO_NUM_WORKERS" in os.environ else usable_cores()
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -44,7 +44,7 @@ def command(
     out: Annotated[Path | None, _flag("The new folder; by default runs/<game>-N.", "Running")] = None,
     resume: Annotated[Path | None, _flag("Continue the run or the sweep in this folder.", "Running")] = None,
     device: Annotated[str | None, _flag("Where torch learns: cpu, cuda, mps or auto.", "Running")] = None,
-    threads: Annotated[int | None, _flag("By default the CPU's cores, up to four.", "Running")] = None,
+    threads: Annotated[int | None, _flag("By default the usable cores, up to four.", "Running")] = None,
     seeds: Annotated[str | None, _flag("One run for each of these seeds, such as 0,1,2.", "Sweeps")] = None,
     grid: Annotated[
         list[str] | None,

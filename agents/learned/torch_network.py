@@ -5,7 +5,8 @@ from __future__ import annotations
 import copy
 import inspect
 import pkgutil
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
 
@@ -18,6 +19,7 @@ import jpenv
 from jpenv import Game, InputError, OptionError
 from jpenv.core.agents import construct
 from jpenv.core.states import States
+from jpenv.core.threads import usable_cores
 from jpenv.errors import needs_extra
 
 from .. import user_code
@@ -27,6 +29,21 @@ from .specification import BUILT_IN_MODULES, ModuleSpec, label_of, with_labels
 
 # Unlike most numbers of seats, so that a network that swaps its axes is caught.
 _PROBE_POSITIONS = 7
+
+
+@contextmanager
+def inference() -> Iterator[None]:
+    """No gradients, and no more threads than usable cores. By itself, torch ignores a container's quota."""
+    threads = torch.get_num_threads()
+    too_many = threads > 1 and threads > usable_cores()
+    if too_many:
+        torch.set_num_threads(usable_cores())
+    try:
+        with torch.no_grad():
+            yield
+    finally:
+        if too_many:
+            torch.set_num_threads(threads)
 
 
 class TorchNetwork(TrainableNetwork):
@@ -77,7 +94,7 @@ class TorchNetwork(TrainableNetwork):
     def run(self, inputs: Inputs) -> NetworkOutput:
         """The output for inputs that are encoded already."""
         device = next(self.module.parameters(), torch.empty(0)).device
-        with torch.no_grad():
+        with inference():
             logits, values = self.forward(
                 {name: torch.tensor(each, device=device) for name, each in inputs.items()}
             )

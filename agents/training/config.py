@@ -73,7 +73,7 @@ class TrainConfig(Schema):
         seed: Decides the first weights, the deals and every draw.
         out: The run folder; by default the first free `runs/<game>-N`.
         device: Where torch learns. Games are always played on the CPU.
-        threads: By default the CPU's cores, up to four.
+        threads: By default the cores that the process may use, up to four.
         network: "scoring", "mlp", "file.py:Class", a torch module or its class.
         network_kwargs: Keyword arguments for the module's constructor.
         observation: The encoder, for a module that does not name its own.

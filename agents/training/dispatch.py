@@ -6,11 +6,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from jpenv import OptionError
 from jpenv.core.agents import is_name
 from jpenv.files.writing import write_whole
 
 from ..learned.storage import AGENT_FILE
-from ..workers.base import Worker, WorkerFailure, WorkerLostError
+from ..workers.base import Resources, Worker, WorkerFailure, WorkerLostError
 from ..workers.bundles import Bundle, files_of, portable_name, portable_path
 from ..workers.pools import map_unordered, open_workers
 from .checkpoints import CHECKPOINT_FILE
@@ -45,7 +46,16 @@ def train_all(
     jobs = [_job(folder, runs[folder], here, ray is not None, progress) for folder in folders]
     # The jobs travel within the service, whose pickling can carry a class that a script defines.
     service = partial(_train, jobs)
-    with open_workers(service, workers, len(jobs), ray, lambda: Bundle.of(_files(runs)), _GRACE) as pool:
+    resources = [_resources(runs[folder]) if ray else Resources() for folder in folders]
+    with open_workers(
+        service,
+        workers,
+        len(jobs),
+        ray,
+        lambda: Bundle.of(_files(runs)),
+        _GRACE,
+        lambda number: resources[number],
+    ) as pool:
         yield from map_unordered(pool, partial(_see_through, folders), range(len(jobs)))
 
 
@@ -56,6 +66,16 @@ def _job(folder: Path, config: TrainConfig, here: bool, remote: bool, progress: 
     if remote:
         recipe |= {key: _portable(key, recipe[key]) for key in _NAMING_KEYS}
     return _Job(recipe, (*MAY_CHANGE, *config.code_keys()), remote, progress and here)
+
+
+def _resources(config: TrainConfig) -> Resources:
+    cpus = config.threads or 1
+    kind, _, index = config.device.partition(":")
+    if kind != "cuda":
+        return Resources(cpus, "if there is one" if kind == "auto" else "no")
+    if index not in ("", "0"):
+        raise OptionError(f"device: Ray chooses each run's GPU, so give cuda, not {config.device}")
+    return Resources(cpus, "yes")
 
 
 def _names_a_file(key: str, value: Any) -> bool:

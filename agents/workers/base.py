@@ -3,7 +3,7 @@
 import signal
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +14,13 @@ from .watchdog import UNKNOWN, Watchdog
 Service = Callable[[Watchdog, Any], Any]
 
 _STOP_SIGNALS = ("SIGKILL", "SIGTERM", "SIGHUP")
+
+
+class Resources(NamedTuple):
+    """What a job asks of a Ray cluster."""
+
+    cpus: int = 1
+    gpu: Literal["no", "yes", "if there is one"] = "no"
 
 
 @dataclass(frozen=True)

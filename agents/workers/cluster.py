@@ -8,9 +8,10 @@ import logging
 import secrets
 import socket
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager
+from functools import cache, partial
 from tempfile import TemporaryDirectory
 from typing import Any
 from unittest import mock
@@ -20,7 +21,7 @@ import jpenv
 from jpenv import OptionError
 from jpenv.errors import needs_extra
 
-from .base import Worker, WorkerFailure
+from .base import Resources, Worker, WorkerFailure
 from .bundles import Bundle
 from .processes import ProcessWorker
 
@@ -30,17 +31,39 @@ _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 @contextmanager
 def ray_workers(
-    address: str, service: bytes, bundle: Bundle, count: int | None, most: int, grace: float
+    address: str,
+    service: bytes,
+    bundle: Bundle,
+    count: int | None,
+    most: int,
+    grace: float,
+    resources: Callable[[Any], Resources],
 ) -> Iterator[list[Worker]]:
     """By default, one for each CPU of the cluster. A connection that the caller opened is used and kept."""
     with ExitStack() as stack:
         ray = _connect(address, stack)
         # In a list, Ray does not fetch it for a task that has no need of it.
         payload = [ray.put((jpenv.__version__, service, bundle, grace))]
-        task = ray.remote(num_cpus=1, max_retries=0)(_on_node)
+        task_with = cache(partial(_task, ray))
         run = secrets.token_hex(8)
         count = count or max(1, int(ray.cluster_resources().get("CPU", 1)))
-        yield [_RayWorker(ray, task, run, payload) for _ in range(min(count, most))]
+
+        def submit(job: Any) -> Any:
+            return task_with(resources(job)).remote(run, payload, job)
+
+        yield [_RayWorker(ray, submit) for _ in range(min(count, most))]
+
+
+def _task(ray: Any, wanted: Resources) -> Any:
+    """It never asks for more than a node has, because Ray would let it wait for ever."""
+    nodes = [node["Resources"] for node in ray.nodes() if node["Alive"]]
+    with_gpu = [node for node in nodes if node.get("GPU", 0) >= 1]
+    if wanted.gpu == "yes" and not with_gpu:
+        raise OptionError("device: no node of the Ray cluster has a GPU; add one, or give cpu or auto")
+    takes_gpu = wanted.gpu != "no" and bool(with_gpu)
+    most_cpus = max(int(node.get("CPU", 0)) for node in (with_gpu if takes_gpu else nodes))
+    cpus = max(1, min(wanted.cpus, most_cpus))
+    return ray.remote(num_cpus=cpus, num_gpus=int(takes_gpu), max_retries=0)(_on_node)
 
 
 def _connect(address: str, stack: ExitStack) -> Any:
@@ -76,11 +99,9 @@ def _host_and_port(address: str) -> tuple[str, int]:
 
 
 class _RayWorker:
-    def __init__(self, ray: Any, task: Any, run: str, payload: list[Any]) -> None:
+    def __init__(self, ray: Any, submit: Callable[[Any], Any]) -> None:
         self._ray = ray
-        self._task = task
-        self._run = run
-        self._payload = payload
+        self._submit = submit
         self._pending: Any = None
         self._closed = False
         self._lock = threading.Lock()
@@ -90,7 +111,7 @@ class _RayWorker:
         with self._lock:
             if self._closed:
                 raise CancelledError
-            self._pending = self._task.remote(self._run, self._payload, job)
+            self._pending = self._submit(job)
         try:
             while True:
                 # Ray must not be shut down while a thread waits in it, so `close` waits for this lock.
@@ -164,6 +185,16 @@ _NODE_CACHE = _NodeCache()
 
 def _on_node(run: str, payload: list[Any], job: Any) -> Any:
     # Ray sends this function by value, so it must find the cache by import.
+    import ray
+
     from jpenv_agents.workers import cluster
 
-    return cluster._NODE_CACHE.call(run, payload, job)
+    kept = cluster._NODE_CACHE
+    if not ray.get_gpu_ids():
+        return kept.call(run, payload, job)
+    # Only a new process sees which GPU this task was given, and only its end frees that GPU's memory.
+    kept.release()
+    try:
+        return kept.call(run, payload, job)
+    finally:
+        kept.release()

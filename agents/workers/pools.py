@@ -14,7 +14,7 @@ from jpenv import OptionError
 from jpenv.core.transfer import WithGames
 from jpenv.files.schema import Schema, validate, whole_number
 
-from .base import InlineWorker, Service, Worker
+from .base import InlineWorker, Resources, Service, Worker
 from .bundles import Bundle
 
 Job = TypeVar("Job")
@@ -39,6 +39,7 @@ def open_workers(
     ray: str | None = None,
     files: Callable[[], Bundle] | None = None,
     grace: float = 0,
+    resources: Callable[[Any], Resources] = lambda job: Resources(),
 ) -> Iterator[list[Worker]]:
     """Opens a pool of workers, and closes it afterwards.
 
@@ -49,6 +50,7 @@ def open_workers(
         ray: The address of a Ray cluster to run on.
         files: Makes the bundle of files that Ray's nodes need.
         grace: The seconds that a busy worker gets to act on a Ctrl-C when the pool closes.
+        resources: Says what a job asks of a Ray cluster.
     """
     with ExitStack() as stack:
         workers: list[Worker]
@@ -56,7 +58,7 @@ def open_workers(
             from .cluster import ray_workers
 
             assert files is not None
-            cluster = ray_workers(ray, _pickled(service), files(), count, most, grace)
+            cluster = ray_workers(ray, _pickled(service), files(), count, most, grace, resources)
             workers = stack.enter_context(cluster)
         elif count is None:
             workers = [InlineWorker(service)]

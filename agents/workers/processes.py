@@ -17,6 +17,7 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 from .base import WorkerFailure
+from .thread_limits import limit_loaded_libraries, limits_inherited, thread_variables
 from .watchdog import WATCHDOG_BYTES, Watchdog
 
 _POLL_SECONDS = 0.02
@@ -45,8 +46,7 @@ class ProcessWorker:
     def __init__(
         self, service: bytes, grace: float = 0, folder: str = ".", scratch: str | None = None
     ) -> None:
-        # One thread each, so that workers share the cores and results do not depend on their number.
-        environment = {"OMP_NUM_THREADS": "1", **os.environ}
+        environment = {**os.environ, **thread_variables()}
         self._setup = _Setup(service, os.path.abspath(folder), scratch, environment, bool(grace))
         self._grace = grace
         # A fork server replaces a lost worker in a fraction of the time that a new interpreter takes.
@@ -98,7 +98,7 @@ class ProcessWorker:
             self._pipe, workers_end = self._context.Pipe()
             arguments = (workers_end, self._memory, self._setup)
             process = self._context.Process(target=_serve, args=arguments, name="jpenv-worker")
-            with workers_end, _main_hidden():
+            with workers_end, _main_hidden(), limits_inherited():
                 process.start()
             self._process = process
 
@@ -152,6 +152,7 @@ def _serve(pipe: Any, memory: Any, setup: _Setup) -> None:
         os.setpgrp()
     os.environ.clear()
     os.environ.update(setup.environment)
+    limit_loaded_libraries()
     os.chdir(setup.folder)
     sys.path.append(setup.folder)
     threading.Thread(target=_end_with_parent, args=(setup.scratch,), daemon=True).start()

@@ -7,12 +7,10 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import Path
 
 from ..errors import OptionError
+from .cgroups import memory_limits
 
-_OWN_CGROUPS = Path("/proc/self/cgroup")
-_CGROUPS = Path("/sys/fs/cgroup")
 # Any machine has this much, so that small requests cost no look at the system.
 _ALWAYS_FITS = 2**26
 
@@ -29,7 +27,7 @@ def require_memory(size: float, what: str, remedy: str) -> None:
 
 def usable_memory() -> int | None:
     """The machine's memory in bytes, or a lower limit of the container or the process. None if unknown."""
-    return min((*_installed(), *_container_limits(), *_process_limits()), default=None)
+    return min((*_installed(), *memory_limits(), *_process_limits()), default=None)
 
 
 def gigabytes(size: float) -> str:
@@ -46,24 +44,6 @@ def _installed() -> Iterator[int]:
     else:
         with suppress(ValueError, OSError):
             yield os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
-
-
-def _container_limits() -> Iterator[int]:
-    """Those of this process's control group and of the groups above it, in cgroup v2 or v1."""
-    try:
-        lines = _OWN_CGROUPS.read_text(encoding="utf-8", errors="replace").splitlines()
-    except OSError:
-        return
-    for line in lines:
-        _, controllers, group = line.split(":", 2)
-        if controllers and "memory" not in controllers.split(","):
-            continue
-        name = "memory.limit_in_bytes" if controllers else "memory.max"
-        own = Path(group.lstrip("/"))
-        for folder in (own, *own.parents):
-            # A group without a limit has no such file, or "max" in it.
-            with suppress(OSError, ValueError):
-                yield int((_CGROUPS / controllers / folder / name).read_bytes())
 
 
 def _process_limits() -> Iterator[int]:

@@ -1,7 +1,9 @@
 """Runs a kernel over ranges of rows on plain threads. OpenMP would kill forked workers."""
 
+import math
 import os
 from collections.abc import Callable
+from functools import cache
 from queue import SimpleQueue
 from threading import Thread
 from typing import Any
@@ -9,6 +11,7 @@ from typing import Any
 import numba
 import numpy as np
 
+from .cgroups import cpu_quotas
 from .spinning import FINISHED, POSTED, await_workers, finish_and_linger
 
 _Job = tuple[Callable[..., None], tuple[Any, ...], "SimpleQueue[BaseException | None]"]
@@ -39,7 +42,14 @@ class _Pool:
 
 
 def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """The cores that this process may run on, or its container's CPU quota, rounded up, if that is less."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return math.ceil(min(cores, _cpu_quota()))
+
+
+@cache
+def _cpu_quota() -> float:
+    return min(cpu_quotas(), default=math.inf)
 
 
 def _work(pool: _Pool) -> None:

@@ -1,7 +1,7 @@
 import pytest
 
 import jpenv
-from jpenv.core import memory
+from jpenv.core import cgroups, memory
 
 
 @pytest.mark.parametrize(
@@ -16,8 +16,8 @@ def test_a_containers_limit_counts(membership, limits, tmp_path, monkeypatch):
     for name, text in {"own": membership, **limits}.items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(f"{text}\n")
-    monkeypatch.setattr(memory, "_OWN_CGROUPS", tmp_path / "own")
-    monkeypatch.setattr(memory, "_CGROUPS", tmp_path)
+    monkeypatch.setattr(cgroups, "_OWN_CGROUPS", tmp_path / "own")
+    monkeypatch.setattr(cgroups, "_CGROUPS", tmp_path)
     assert memory.usable_memory() == 300_000_000
     assert len(jpenv.batch("parts", 20_000)) == 20_000
     with pytest.raises(jpenv.OptionError, match=r"num_envs: 20,000 games would .* there are 0\.3 GB here"):

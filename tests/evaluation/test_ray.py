@@ -38,6 +38,23 @@ class Traveller(players.Fickle):
 """
 
 
+WITNESS = """
+import os
+from pathlib import Path
+
+from jpenv_agents.training.algorithms.ppo import PPO
+
+class Witness(PPO):
+    def __init__(self, run):
+        if "RAY_RAYLET_PID" in os.environ:
+            gpu = os.environ.get("CUDA_VISIBLE_DEVICES") or "none"
+            report = os.environ["OMP_NUM_THREADS"] + " CPUs, GPU " + gpu
+            Path({folder!r}, "on-" + run.config.device).write_text(report)
+        run.config = run.config.model_copy(update=dict(device="cpu", threads=1))
+        super().__init__(run)
+"""
+
+
 @pytest.fixture(scope="module")
 def on_cluster():
     """Runs a command of jpenv with --ray."""
@@ -49,6 +66,8 @@ def on_cluster():
             "RAY_AUTH_TOKEN": secrets.token_hex(),
         }
         environment = {**os.environ, **settings}
+        for name in ("OMP_NUM_THREADS", "CUDA_VISIBLE_DEVICES"):
+            environment.pop(name, None)
         with subprocess.Popen(
             [sys.executable, Path(__file__).with_name("two_nodes.py")],
             env=environment,
@@ -102,6 +121,16 @@ def test_run_folders_come_back_from_ray(on_cluster, tmp_path):
     assert [(run.config.seed, run.progress >= 1) for run in runs] == [(3, True), (4, True)]
     assert any((runs[0].folder / "tensorboard").iterdir())
     assert not evaluate(mini(), runs, games=2).forfeits
+
+
+def test_a_run_gets_the_cpus_and_the_gpu_that_it_needs(on_cluster, tmp_path):
+    (tmp_path / "witness.py").write_text(WITNESS.format(folder=str(tmp_path)))
+    (tmp_path / "tiny.yaml").write_text(yaml.safe_dump({**TINY, "threads": 3}))
+    flags = ["--algorithm", "witness.py:Witness", "--sweep", "device=cpu,cuda", "--out", "runs"]
+    on_cluster(tmp_path, "train", "--config", "tiny.yaml", *flags)
+    seen = {device: (tmp_path / f"on-{device}").read_text() for device in ("cpu", "cuda")}
+    # A node has two CPUs. Ray sets OMP_NUM_THREADS to those that it reserved.
+    assert seen == {"cpu": "2 CPUs, GPU none", "cuda": "2 CPUs, GPU 0"}
 
 
 def test_an_address_without_a_cluster_is_refused():

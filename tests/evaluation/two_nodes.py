@@ -14,9 +14,16 @@ if __name__ == "__main__":
     # Even with the dashboard and usage statistics off, that process asks the cloud metadata addresses, and
     # tells Ray's makers that statistics are off.
     with mock.patch("ray._private.node.Node.start_api_server"):
-        for _ in range(2):
+        # Ray only counts GPUs, so a node can claim one that is not there.
+        for gpus in (0, 1):
             # Ray would also ask a metadata address about any TPUs.
-            cluster.add_node(node_ip_address="127.0.0.1", include_dashboard=False, resources={"TPU": 0})
+            cluster.add_node(
+                node_ip_address="127.0.0.1",
+                include_dashboard=False,
+                num_cpus=2,
+                num_gpus=gpus,
+                resources={"TPU": 0},
+            )
     print(cluster.address, flush=True)
     sys.stdin.read()
     cluster.shutdown()
