@@ -2,12 +2,18 @@
 
 SYSTEM_PYTHON ?= python3
 PYTHON = .venv/bin/python
-INSTALL = $(PYTHON) -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
+# torch is its CPU build, unless TORCH_BUILD names another: see docs/install.md.
+INSTALL = $(SYSTEM_PYTHON) tools/install.py $(if $(TORCH_BUILD),--torch $(TORCH_BUILD))
 VENV_TRAIN = .venv/installed-train
 VENV = .venv/installed-test
 DEMO := runs/demo-$(shell date +%Y%m%d-%H%M%S)
 
 .PHONY: demo test lint test-ray test-all benchmark
+
+ifdef TORCH_BUILD
+# What is installed may be another build.
+.PHONY: $(VENV_TRAIN) $(VENV)
+endif
 
 demo: $(VENV_TRAIN)
 	$(PYTHON) train.py parts --players 2 --minutes 1 --out $(DEMO)/parts
@@ -31,16 +37,13 @@ test-ray: $(VENV_EXAMPLES)
 test-all: test test-browser test-ray test-examples test-oldest test-installs
 
 benchmark: $(VENV_TRAIN)
-	$(INSTALL) ".[benchmark]"
+	$(INSTALL) benchmark
 	$(PYTHON) benchmarks/speed.py
 
-$(PYTHON):
-	$(SYSTEM_PYTHON) -m venv .venv
-
-$(VENV_TRAIN): pyproject.toml constraints.txt | $(PYTHON)
-	$(INSTALL) ".[train]"
+$(VENV_TRAIN): pyproject.toml constraints.txt
+	$(INSTALL) train
 	touch $@
 
-$(VENV): pyproject.toml constraints.txt | $(PYTHON)
-	$(INSTALL) ".[train,export,openspiel,test]"
+$(VENV): pyproject.toml constraints.txt
+	$(INSTALL) train export openspiel test
 	touch $@ $(VENV_TRAIN)

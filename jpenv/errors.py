@@ -1,8 +1,13 @@
 """The errors that bad input raises. None leaves anything changed."""
 
 import difflib
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+
+_EXTRAS_WITH_TORCH = ("train", "export")
+# On Linux, PyPI's torch brings gigabytes of CUDA libraries.
+_CPU_TORCH_INDEX = "https://download.pytorch.org/whl/cpu"
 
 
 class InputError(ValueError):
@@ -39,9 +44,11 @@ def needs_extra(extra: str, feature: str) -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as fault:
-        raise MissingExtraError(
-            f"{feature} needs {fault.name}, which is not installed; run: pip install 'jpenv[{extra}]'"
-        ) from None
+        # Windows' command prompt knows only double quotes.
+        remedy = f'run: pip install "jpenv[{extra}]"'
+        if extra in _EXTRAS_WITH_TORCH and sys.platform == "linux":
+            remedy += f" --extra-index-url {_CPU_TORCH_INDEX} (to train on a GPU, leave out that option)"
+        raise MissingExtraError(f"{feature} needs {fault.name}, which is not installed; {remedy}") from None
 
 
 def unknown(kind: str, name: object, choices: Iterable[str], most: int = 20) -> str:

@@ -2,7 +2,7 @@
 
 import re
 
-from importlinter.api import read_configuration
+import pytest
 
 from tests.import_graph import ROOT, circles, graph
 
@@ -49,7 +49,8 @@ def documented_layers(package):
 
 
 def test_the_architecture_page_states_the_layers_that_the_linter_holds():
-    contracts = read_configuration(str(ROOT / "pyproject.toml"))["contracts_options"]
+    linter = pytest.importorskip("importlinter.api", reason="import-linter needs Python 3.11")
+    contracts = linter.read_configuration(str(ROOT / "pyproject.toml"))["contracts_options"]
     held = {
         each["containers"][0]: [layer.split(" | ") for layer in each["layers"]]
         for each in contracts

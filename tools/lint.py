@@ -51,6 +51,9 @@ def main(checks: list[str]) -> int:
     if not set(checks) <= CHECKS.keys():
         sys.exit(f"usage: python tools/lint.py [{' | '.join(CHECKS)}]")
     lay_out()
+    if not checks and sys.version_info < (3, 11):
+        print("import-linter needs Python 3.11, so only mypy runs.")
+        checks = ["mypy"]
     results = [passes(check) for check in checks or CHECKS]
     return 0 if all(results) else 1
 

@@ -12,6 +12,8 @@ from pathlib import Path
 
 import pytest
 
+from tools.install import install_torch
+
 pytestmark = pytest.mark.installs
 
 ROOT = Path(__file__).parents[2]
@@ -43,10 +45,11 @@ class Environment:
         venv.create(folder / "venv", symlinks=True)
 
     def install(self, requirement):
-        # The newest torch may be a build for GPUs, of several gigabytes.
-        (self.folder / "constraints.txt").write_text(f"torch=={version('torch').partition('+')[0]}\n")
         pip = sys.executable, "-m", "pip", "--python", self.programs / "python"
-        run(*pip, "install", "--no-compile", "-c", "constraints.txt", requirement, cwd=self.folder)
+        if "[train]" in requirement:
+            # The build that is in use here. On Linux, pip would choose one for GPUs, of several gigabytes.
+            assert install_torch(pip, version("torch").partition("+")[2] or "pypi", "--no-compile")
+        run(*pip, "install", "--no-compile", requirement, cwd=self.folder)
 
     def run(self, program, *arguments, check=True):
         return run(self.programs / program, *arguments, cwd=self.folder, check=check)
@@ -110,6 +113,7 @@ def test_the_wheel_plays_without_extras_and_trains_with_one(environment, wheel):
     ):
         refused = environment.run(*command, check=False)
         assert refused.returncode != 0 and f"[{extra}]" in refused.stderr
+        assert ("whl/cpu" in refused.stderr) == (extra == "train" and sys.platform == "linux")
         assert command[0] == "python" or "Traceback" not in refused.stderr
     environment.install(f"{wheel}[train]")
     environment.train_and_evaluate()
