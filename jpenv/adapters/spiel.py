@@ -1,6 +1,7 @@
 """OpenSpiel's Game, State and Observer. Importing this loads pyspiel.
 
-Chance happens inside `apply_action`, from a generator in the state: there are no chance nodes.
+Chance happens inside `apply_action`, from a generator in the state. By default there are no chance nodes.
+With the parameter `chance_seed`, a game starts with a few, whose outcomes seed that generator.
 """
 
 from __future__ import annotations
@@ -18,7 +19,8 @@ from ..core.games import game as make_game
 from ..core.limits import MAX_SEATS
 from ..core.position import Position
 from ..core.seeds import Stream, keys
-from ..errors import OptionError
+from ..errors import IllegalActionError, OptionError
+from .spiel_hosts import check_environment_seed, check_shimmy_reload
 
 # OpenSpiel's parameters cannot be None. Its game strings use commas, so lists have semicolons.
 _DEFAULT = "default"
@@ -26,10 +28,17 @@ _NO_SEED = -1
 _LIST_SEPARATOR = ";"
 # OpenSpiel wants a bound on the moves of a game. Only the cap on turns or rounds sets one.
 _MOST_MOVES = 10**9
+# With `chance_seed`, each chance node draws one byte of the seed.
+_SEED_BYTES = 8
+_BYTE_OUTCOMES = [(value, 1 / 256) for value in range(256)]
+_NO_INFORMATION_STATE = (
+    "there is no information state tensor, which would need perfect recall; use observation_tensor"
+)
+_NO_OBSERVATION = "this observation is not an array, so there is no tensor; use observation_string"
 
 
 @cache
-def game_type(game_id: str) -> pyspiel.GameType:
+def game_type(game_id: str, chance_seed: bool = False, has_tensor: bool = True) -> pyspiel.GameType:
     game = make_game(game_id)
     kinds = pyspiel.GameType
     counts = [players for players in range(1, MAX_SEATS + 1) if _seats(game, players)] or [game.players]
@@ -37,7 +46,10 @@ def game_type(game_id: str) -> pyspiel.GameType:
         short_name=f"jpenv_{game_id.removesuffix('-v0').replace('-', '_')}",
         long_name=game.ruleset.title,
         dynamics=kinds.Dynamics.SEQUENTIAL,
-        chance_mode=kinds.ChanceMode.SAMPLED_STOCHASTIC,
+        # Once the seed is drawn, nothing is left to chance.
+        chance_mode=kinds.ChanceMode.EXPLICIT_STOCHASTIC
+        if chance_seed
+        else kinds.ChanceMode.SAMPLED_STOCHASTIC,
         information=kinds.Information.IMPERFECT_INFORMATION,
         utility=kinds.Utility.IDENTICAL if game.cooperative else kinds.Utility.ZERO_SUM,
         reward_model=kinds.RewardModel.TERMINAL,
@@ -46,7 +58,7 @@ def game_type(game_id: str) -> pyspiel.GameType:
         provides_information_state_string=True,
         provides_information_state_tensor=False,
         provides_observation_string=True,
-        provides_observation_tensor=True,
+        provides_observation_tensor=has_tensor,
         parameter_specification=_parameters(game),
     )
 
@@ -67,14 +79,18 @@ def _parameters(game: Game) -> dict[str, Any]:
         return "custom" if isinstance(value, dict) else _DEFAULT if value is None else value
 
     options = {key: plain(value) for key, value in game.ruleset.all_options.items()}
-    return {**options, "observation": game.encoder().name, "seed": _NO_SEED}
+    return {**options, "observation": game.encoder().name, "seed": _NO_SEED, "chance_seed": False}
 
 
 def load(game_id: str, parameters: dict[str, Any] | None = None) -> SpielGame:
     defaults = game_type(game_id).parameter_specification
     given = {**defaults, **(parameters or {})}
     usual = make_game(game_id).options
-    options = {key: value for key, value in given.items() if key != "seed" and value != defaults.get(key)}
+    options = {key: value for key, value in given.items() if value != defaults.get(key)}
+    seeding = [options.pop(key) for key in ("seed", "chance_seed") if key in options]
+    if len(seeding) > 1:
+        raise OptionError("seed: with chance_seed, whoever samples the chance nodes seeds the game; keep one")
+    check_shimmy_reload(given)
     for key, value in options.items():
         if isinstance(usual.get(key), list) or (defaults.get(key) == _DEFAULT and _LIST_SEPARATOR in value):
             options[key] = value.split(_LIST_SEPARATOR)
@@ -90,22 +106,30 @@ class SpielGame(pyspiel.Game):
 
     def __init__(self, game: Game, parameters: dict[str, Any] | None = None) -> None:
         parameters = parameters or _parameters(game)
+        # A pickle of version 0.1.0 lacks this parameter.
+        chance_seed = parameters.get("chance_seed", False)
+        shape = game.encoder().space.shape
         info = pyspiel.GameInfo(
             num_distinct_actions=game.num_actions,
-            max_chance_outcomes=0,
+            max_chance_outcomes=len(_BYTE_OUTCOMES) if chance_seed else 0,
             num_players=game.players,
             min_utility=-1.0,
             max_utility=1.0,
             utility_sum=None if game.cooperative else 0.0,
             max_game_length=_MOST_MOVES,
         )
-        super().__init__(game_type(game.id), info, parameters)
+        super().__init__(game_type(game.id, chance_seed, shape is not None), info, parameters)
         self.game = game
+        self._chance_seed = chance_seed
+        self._shape = shape
         self._episode = -1
         self._key = keys(None if parameters["seed"] == _NO_SEED else parameters["seed"], Stream.DEALS)
 
     def new_initial_state(self) -> SpielState:
-        """A state with the next deal of the game's `seed` parameter."""
+        """A state with the next deal of the game's `seed` parameter, or with `chance_seed` a chance node."""
+        if self._chance_seed:
+            return SpielState(self, None)
+        check_environment_seed()
         return SpielState(self, _Deal(self._next_deal))
 
     def state_of(self, position: Position) -> SpielState:
@@ -122,22 +146,32 @@ class SpielGame(pyspiel.Game):
         self._episode += 1
         return self.game.deal(self._key, self._episode)
 
-    def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> SpielObserver:
-        """An observer of what one seat knows.
+    def observation_tensor_shape(self) -> list[int]:
+        """The encoder's shape. OpenSpiel would measure it on a new state, and so use up a deal."""
+        if self._shape is None:
+            raise pyspiel.SpielError(_NO_OBSERVATION)
+        return list(self._shape)
+
+    def observation_tensor_size(self) -> int:
+        """The number of values in an observation tensor."""
+        return math.prod(self.observation_tensor_shape())
+
+    def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> SpielObserver | None:
+        """An observer of what one seat knows, or None for a kind of observation that the game lacks.
 
         Args:
-            iig_obs_type: OpenSpiel's kind of observation. It must include the public information and one
-                player's private information.
+            iig_obs_type: OpenSpiel's kind of observation. The games have those that include the public
+                information and one player's private information.
             params: It must be empty.
         """
         if isinstance(iig_obs_type, dict):
             params = iig_obs_type
             iig_obs_type = None
         wanted = iig_obs_type or pyspiel.IIGObservationType(perfect_recall=False)
-        if params or not wanted.public_info or wanted.private_info != pyspiel.PrivateInfoType.SINGLE_PLAYER:
-            raise OptionError(
-                "an observer shows what one seat knows, public and private, and has no parameters"
-            )
+        if params:
+            raise OptionError(f"an observer has no parameters, so it cannot take {params}")
+        if not wanted.public_info or wanted.private_info != pyspiel.PrivateInfoType.SINGLE_PLAYER:
+            return None
         return SpielObserver(self.game, wanted.perfect_recall)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -165,27 +199,50 @@ class _Deal:
 class SpielState(pyspiel.State):
     """A jpenv position as an OpenSpiel state. A clone holds the hidden parts too, so searching it cheats."""
 
-    def __init__(self, game: SpielGame, deal: _Deal) -> None:
+    def __init__(self, game: SpielGame, deal: _Deal | None) -> None:
         super().__init__(game)
+        # None until the chance nodes have drawn the whole seed.
         self._deal = deal
 
     @property
     def position(self) -> Position:
         """The jpenv position, not a copy."""
+        if self._deal is None:
+            raise OptionError("the game is not dealt yet; apply chance outcomes while state.is_chance_node()")
         return self._deal.position()
 
     def current_player(self) -> int:
-        """The seat that decides, or OpenSpiel's terminal player once the game is over."""
+        """The seat that decides, or OpenSpiel's chance player or terminal player."""
+        if self._deal is None:
+            return int(pyspiel.PlayerId.CHANCE)
         position = self.position
         return int(pyspiel.PlayerId.TERMINAL) if position.done else position.seat
 
+    def chance_outcomes(self) -> list[tuple[int, float]]:
+        """At a chance node: the values of the seed's next byte, with their probabilities."""
+        return list(_BYTE_OUTCOMES) if self._deal is None else []
+
     def is_terminal(self) -> bool:
         """Whether the game has terminated or was truncated."""
-        return self.position.done
+        return self._deal is not None and self.position.done
 
     def returns(self) -> list[float]:
         """Each seat's "outcome" reward: zeros until the game has terminated."""
-        return self.position.outcome().tolist()
+        return [0.0] * self.num_players() if self._deal is None else self.position.outcome().tolist()
+
+    def observation_tensor(self, player: int | None = None) -> list[float]:
+        """What a seat knows, as a flat list. OpenSpiel's own method would use up a deal in each call.
+
+        Args:
+            player: The seat that observes. By default it is the mover.
+        """
+        size = self.get_game().observation_tensor_size()
+        seat = self.current_player() if player is None else player
+        if not 0 <= seat < self.num_players():
+            raise pyspiel.SpielError(f"player {seat} cannot observe; give 0 to {self.num_players() - 1}")
+        if self._deal is None:
+            return [0.0] * size
+        return self.position.observe(seat, self.get_game().game.encoder()).astype(np.float32).ravel().tolist()
 
     def resample_from_infostate(self, player_id: int, probability_sampler: Callable[[], float]) -> SpielState:
         """A state with all that a seat cannot know drawn afresh.
@@ -195,20 +252,30 @@ class SpielState(pyspiel.State):
             probability_sampler: A function that returns a number from 0 to 1, which seeds the draw.
         """
         state = self.clone()
-        state._deal = _Deal(self.position.resample(player_id, int(probability_sampler() * 2**53)))
+        if self._deal is not None:
+            state._deal = _Deal(self.position.resample(player_id, int(probability_sampler() * 2**53)))
         return state
 
     def _legal_actions(self, player: int) -> list[int]:
         return self.position.legal_actions()
 
     def _apply_action(self, action: int) -> None:
-        self.position.apply(action)
+        if self._deal is not None:
+            self.position.apply(action)
+            return
+        if not 0 <= action < len(_BYTE_OUTCOMES):
+            raise IllegalActionError(f"{action} is no outcome of this chance node; give 0 to 255")
+        drawn = bytes([*self.history(), action])
+        if len(drawn) == _SEED_BYTES:
+            self._deal = _Deal(self.get_game().game.start(int.from_bytes(drawn, "little")))
 
     def _action_to_string(self, player: int, action: int) -> str:
+        if player == pyspiel.PlayerId.CHANCE:
+            return f"seed byte {action}"
         return self.get_game().game.action_name(action)
 
     def __str__(self) -> str:
-        return self.position.render()
+        return f"seed so far: {self.history()}" if self._deal is None else self.position.render()
 
     def __reduce__(self) -> tuple[Any, ...]:
         # OpenSpiel's own pickling asks for a generator that games written in Python cannot provide.
@@ -228,10 +295,14 @@ class SpielObserver:
         self.dict = {} if self.tensor is None else {"observation": self.tensor.reshape(shape)}
 
     def set_from(self, state: SpielState, player: int) -> None:
-        if self.dict:
-            self.dict["observation"][...] = state.position.observe(player, self._encoder)
+        if not self.dict:
+            raise pyspiel.SpielError(_NO_INFORMATION_STATE if self._perfect_recall else _NO_OBSERVATION)
+        is_dealt = state._deal is not None
+        self.dict["observation"][...] = state.position.observe(player, self._encoder) if is_dealt else 0
 
     def string_from(self, state: SpielState, player: int) -> str:
+        if state._deal is None:
+            return f"seat {player} waits for the deal"
         position = state.position
         if not self._perfect_recall:
             return position.render(player)

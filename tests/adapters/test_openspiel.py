@@ -2,13 +2,14 @@ import copy
 import pickle
 import subprocess
 import sys
+import warnings
 from itertools import islice
 
 import numpy as np
 import pyspiel
 import pytest
 from open_spiel.python import rl_environment
-from open_spiel.python.algorithms import ismcts, mcts
+from open_spiel.python.algorithms import generate_playthrough, ismcts, mcts
 
 import jpenv
 import jpenv.openspiel
@@ -146,3 +147,79 @@ def test_a_bad_option_is_named_and_a_process_that_registered_the_games_ends_clea
     with pytest.raises(jpenv.OptionError, match="simulations.*from 2"):
         jpenv_agents.load("openspiel-ismcts?simulations=1", "parts")
     subprocess.run([sys.executable, "-c", "import jpenv.openspiel"], check=True)
+
+
+@both_games
+@pytest.mark.filterwarnings("error")
+def test_with_chance_seed_the_environments_seed_fixes_the_deals(name):
+    def deals(seed):
+        env = rl_environment.Environment(load(name, chance_seed=True), include_full_state=True)
+        env.seed(seed)
+        return [(env.reset(), str(env.get_state.position.to_dict()))[1] for _ in range(3)]
+
+    assert deals(3) == deals(3)
+    assert len({*deals(3), *deals(4)}) == 6
+
+
+def test_without_chance_seed_an_environments_seed_is_warned_of():
+    env = rl_environment.Environment(load("parts"))
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        env.reset()
+    env.seed(3)
+    with pytest.warns(UserWarning, match="Environment.seed.*chance_seed=True"):
+        env.reset()
+    with pytest.raises(jpenv.OptionError, match="keep one"):
+        load("parts", seed=1, chance_seed=True)
+
+
+@both_games
+def test_with_chance_seed_the_history_decides_the_whole_game(name):
+    game = load(name, chance_seed=True, **SMALL[name])
+    pyspiel.random_sim_test(game, num_sims=1, serialize=True, verbose=False)
+    state = game.new_initial_state()
+    with pytest.raises(jpenv.OptionError, match="not dealt"):
+        _ = state.position
+    while not state.is_terminal():
+        state = pickle.loads(pickle.dumps(state)) if state.is_chance_node() else state
+        state.apply_action(state.legal_actions()[-1])
+    again = pickle.loads(pickle.dumps(game)).new_initial_state()
+    for action in state.history():
+        again.apply_action(action)
+    assert again.position.to_dict() == state.position.to_dict()
+    shown = state.information_state_string(0).partition("after")[2].strip(" []").split()
+    assert list(map(int, shown)) == state.history()[8:], "the seed is hidden"
+
+
+def test_observing_uses_up_no_deal():
+    watched, plain = (load("parts", seed=0, observation="planes") for _ in range(2))
+    state = watched.new_initial_state()
+    assert len(state.observation_tensor()) == watched.observation_tensor_size()
+    assert state.observation_tensor(1) == pyspiel.State.observation_tensor(plain.state_of(state.position), 1)
+    expected = load("parts", seed=0)
+    deals = [str(expected.new_initial_state()) for _ in range(2)]
+    assert [str(state), str(watched.new_initial_state())] == deals
+
+
+def test_a_tensor_that_the_game_lacks_is_refused():
+    game = load("world")
+    state = game.new_initial_state()
+    for ask in (state.information_state_tensor, game.information_state_tensor_size):
+        with pytest.raises(pyspiel.SpielError, match="use observation_tensor"):
+            ask()
+    with pytest.raises(pyspiel.SpielError, match="player 9"):
+        state.observation_tensor(9)
+    text = load("world", observation="text")
+    assert not text.get_type().provides_observation_tensor
+    with pytest.raises(pyspiel.SpielError, match="use observation_string"):
+        text.new_initial_state().observation_tensor(0)
+
+
+@both_games
+@pytest.mark.parametrize("seeding", [{"seed": 0}, {"chance_seed": True}])
+def test_a_playthrough_reaches_the_end_and_repeats(name, seeding):
+    string = str(load(name, **SMALL[name], **seeding))
+    record = generate_playthrough.playthrough(string, None, seed=0)
+    actions = [int(line.split()[1]) for line in record.splitlines() if line.startswith("action: ")]
+    assert "IsTerminal() = True" in record
+    assert generate_playthrough.playthrough(string, actions) == record
