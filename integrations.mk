@@ -15,7 +15,8 @@ $(VENV_EXAMPLES): requirements/examples.txt $(VENV)
 
 test-examples: $(VENV_EXAMPLES)
 	OMP_NUM_THREADS=1 .venv-examples/bin/python -m pytest -m "" \
-		tests/examples/test_other_trainers.py tests/adapters/test_sb3.py
+		tests/examples/test_other_trainers.py tests/adapters/test_sb3.py \
+		tests/hosts/test_sb3_training.py
 
 # Python 3.10 from PATH or pyenv. Without one, only the packages are the oldest.
 OLDEST_PYTHON ?= $(firstword \

@@ -7,7 +7,7 @@ from typing import Any
 
 import jpenv
 from jpenv import Agent, Game, OptionError
-from jpenv.core.agents import build_agent, construct, is_name
+from jpenv.core.agents import build_agent, construct, is_name, is_sb3
 from jpenv.core.seating import name_of
 
 from . import catalogue, user_code
@@ -18,7 +18,7 @@ from .specs import parse
 _OPENERS = {
     "saved": "jpenv_agents.learned.players:saved_player",
     "onnx": "jpenv_agents.learned.players:onnx_player",
-    "sb3": "jpenv_agents.outside.sb3_zip:SB3Zip",
+    "sb3": "jpenv_agents.outside.sb3_zip:zip_player",
 }
 
 
@@ -28,7 +28,8 @@ def load(source: Any, game: str | Game, /, **options: Any) -> Any:
     Args:
         source: A built-in player such as "ppo" or "ppo-v0", a run folder or the `Run` that `train` returned,
             a `.safetensors` or `.onnx` file, "file.py:Class", "module:Class", a class, a function of the
-            view, or a live agent. Options may follow a name, as in "mcts?simulations=200".
+            view, a live agent, or a Stable-Baselines3 model or zip.
+            Options may follow a name, as in "mcts?simulations=200".
         game: The game that it will play, or its name.
         **options: For the agent's constructor. A trained agent takes `sample=True` to draw its actions from
             its policy, and `strict=False` to play with other components. If it was trained with a module of
@@ -39,6 +40,10 @@ def load(source: Any, game: str | Game, /, **options: Any) -> Any:
         `predict(views)`.
     """
     game = jpenv.game(game)
+    if is_sb3(source):
+        from .outside.sb3_players import live_player
+
+        return construct(live_player, game, {**options, "model": source}, name_of(source))
     if not is_name(source):
         return build_agent(source, game, **options)
     spec = parse(source)

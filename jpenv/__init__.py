@@ -3,9 +3,9 @@
 from .adapters.aec import env
 from .adapters.builders import sb3_env
 from .adapters.gym import gym_env
+from .adapters.lineups import OpponentPool
 from .adapters.parallel import parallel_env
 from .adapters.registration import register_envs as _register_envs
-from .adapters.solo import OpponentPool
 from .built_in import register_games as _register_games
 from .core.agents import Agent
 from .core.batches import Batch, BatchSuccessors, batch, batch_from

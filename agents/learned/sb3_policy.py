@@ -15,9 +15,12 @@ from jpenv.errors import unknown
 
 
 class SB3Policy(nn.Module):
-    """Wraps `policy`, or else builds MaskablePPO's own policy for `game.encoder()` from `policy_kwargs`."""
+    """Wraps `policy`, or else builds MaskablePPO's own policy for `game.encoder()` from `policy_kwargs`.
 
-    def __init__(self, game: Game, policy: Any = None, **policy_kwargs: Any) -> None:
+    `preprocess(observation, action_mask)` stands for the wrappers that `policy` was trained under.
+    """
+
+    def __init__(self, game: Game, policy: Any = None, preprocess: Any = None, **policy_kwargs: Any) -> None:
         super().__init__()
         if policy is None:
             space = game.encoder().space
@@ -28,10 +31,13 @@ class SB3Policy(nn.Module):
             except (TypeError, AssertionError) as fault:
                 raise OptionError(f"policy_kwargs: {fault}") from None
         self.policy = policy
+        self.preprocess = preprocess
 
     def forward(self, observation: Any, action_mask: Tensor) -> tuple[Tensor, Tensor]:
         """The logits and the mover's value. A DQN's logits are its Q-values."""
         policy = self.policy
+        if self.preprocess is not None:
+            observation = self.preprocess(observation, action_mask)
         if hasattr(policy, "q_net"):
             q_values = policy.q_net(observation)
             return q_values, q_values.masked_fill(~action_mask, -torch.inf).amax(dim=1, keepdim=True)

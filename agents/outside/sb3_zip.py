@@ -1,115 +1,81 @@
-"""A model that Stable-Baselines3 saved, as a player."""
+"""Opens a model that Stable-Baselines3 saved."""
 
+import io
 import os
-from functools import cached_property
+from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
-import numpy as np
-from gymnasium import spaces
-from numpy.typing import NDArray
-
-from jpenv import FileError, Game, OptionError, View, Views
+from jpenv import FileError, Game
 from jpenv.core.games import EncoderChoice
 from jpenv.errors import needs_extra
 
-from ..batched import PredictingPlayer
-from ..learned.players import NetworkPlayer
-from ..learned.specification import ModuleSpec
-from ..prediction import Prediction
+from ..batched import BatchedPlayer
 
 
-class SB3Zip(PredictingPlayer):
-    """Plays a MaskablePPO, PPO, A2C or DQN model, and picks among the legal actions only.
-
-    `observation` is the encoder that the model was trained on.
-    """
-
-    def __init__(
-        self,
-        game: Game,
-        path: str | os.PathLike[str],
-        allow_pickle: bool = False,
-        observation: EncoderChoice = "flat",
-        deterministic: bool = True,
-    ) -> None:
-        if allow_pickle is not True:
-            raise FileError(
-                f"{path}: a Stable-Baselines3 zip is unpickled, so loading it can run any code. If you trust "
-                f"it, write '{path}?allow_pickle=true', or pass allow_pickle=True"
-            )
-        if not isinstance(deterministic, bool):
-            raise OptionError(f"deterministic: {deterministic!r} is not valid; give true or false")
-        super().__init__(game)
-        self.observation = observation
-        self.deterministic = deterministic
-        encoder = game.encoder(observation)
-        self._policy = policy = _load_policy(path)
-        trained = _shapes(policy.observation_space)
-        offered = _shapes(encoder.space)
-        if trained != offered or policy.action_space != spaces.Discrete(game.num_actions):
-            raise FileError(
-                f"{path}: it takes observations of shape {trained} and acts in {policy.action_space}, but "
-                f"{game} has {game.num_actions} actions and {encoder.name} has shape {offered}; give the "
-                "game, the components and the observation= that it was trained with"
-            )
-
-    @cached_property
-    def network_player(self) -> NetworkPlayer:
-        """The policy as a network, for `predict`, search, export and `start_from`."""
-        from ..learned.torch_network import TorchNetwork
-
-        spec = ModuleSpec("sb3", {"policy": self._policy}, self.observation)
-        return NetworkPlayer(self.game, TorchNetwork.build(spec, self.game))
-
-    def evaluate(self, views: Views) -> Prediction:
-        return self.network_player.evaluate(views)
-
-    def decide(self, views: Views) -> NDArray[np.int64]:
-        # One at a time: torch's results vary with the batch size, enough to flip a near tie.
-        return np.array([self.act(view) for view in views], np.int64)
-
-    def act(self, view: View) -> int:
-        import torch
-
-        policy = self._policy
-        with torch.no_grad():
-            inputs = policy.obs_to_tensor(view.observe(self.observation))[0]
-            is_dqn = hasattr(policy, "q_net")
-            values = policy.q_net(inputs) if is_dqn else policy.get_distribution(inputs).distribution.logits
-        preferences = values[0].numpy()[view.legal_actions]
-        if not (self.deterministic or is_dqn):
-            preferences = preferences + view.rng.gumbel(size=len(preferences))
-        return view.legal_actions[int(np.argmax(preferences))]
-
-
-def _load_policy(path: str | os.PathLike[str]) -> Any:
-    """Builds the policy alone, because an algorithm's `load` reseeds the global generators."""
+def zip_player(
+    game: Game,
+    path: str | os.PathLike[str],
+    allow_pickle: bool = False,
+    observation: EncoderChoice = None,
+    deterministic: bool = True,
+    vecnormalize: Any = None,
+    channels_first: bool | None = None,
+    one_seat: bool = False,
+) -> BatchedPlayer:
+    """The player of a MaskablePPO, PPO, A2C or DQN model. docs/stable-baselines3.md explains the options."""
+    if allow_pickle is not True:
+        raise FileError(
+            f"{path}: a Stable-Baselines3 zip is unpickled, so loading it can run any code. If you trust "
+            f"it, write '{path}?allow_pickle=true', or pass allow_pickle=True"
+        )
     with needs_extra("train", "a Stable-Baselines3 zip"):
-        import torch
-        from stable_baselines3.common.save_util import load_from_zip_file
-
-        from ..learned.sb3_policy import no_learning
+        from .sb3_players import SB3Player, policy_player
 
     try:
-        # New layers draw their first weights from torch's global generator.
-        with open(path, "rb") as file, torch.random.fork_rng(devices=[]):
-            data, parameters, _ = load_from_zip_file(file, device="cpu")
-            if not data or "policy_class" not in data:
-                raise ValueError("it holds no policy")
-            settings = {key: value for key, value in data["policy_kwargs"].items() if key != "device"}
-            spaces_and_rate = data["observation_space"], data["action_space"], no_learning
-            policy = data["policy_class"](*spaces_and_rate, **settings)
-            policy.load_state_dict(parameters["policy"])
+        policy, data = _opened(Path(path).read_bytes())
     except (OSError, ValueError, KeyError, RuntimeError) as fault:
         raise FileError(f"{path}: cannot be read as a Stable-Baselines3 model: {fault}") from None
-    is_recurrent = hasattr(policy, "lstm_actor")
-    if is_recurrent or not (hasattr(policy, "q_net") or hasattr(policy, "get_distribution")):
-        raise FileError(f"{path}: a {type(policy).__name__} cannot play; MaskablePPO, PPO, A2C and DQN can")
+    options = observation, deterministic, vecnormalize, channels_first, one_seat
+    return policy_player(game, str(path), policy, data, SB3Player, *options)
+
+
+# A player with a frame stack is loaded anew for each seat and game.
+@lru_cache(maxsize=4)
+def _opened(content: bytes) -> tuple[Any, dict[str, Any]]:
+    """The policy and the model's attributes. An algorithm's own `load` would reseed the global generators."""
+    import torch
+    from stable_baselines3.common.save_util import load_from_zip_file
+
+    from ..learned.sb3_policy import no_learning
+
+    # New layers draw their first weights from torch's global generator.
+    with torch.random.fork_rng(devices=[]):
+        data, parameters, _ = load_from_zip_file(io.BytesIO(content), device="cpu")
+        if not data or "policy_class" not in data:
+            raise ValueError("it holds no policy")
+        settings = {key: value for key, value in data["policy_kwargs"].items() if key != "device"}
+        policy = data["policy_class"](
+            data["observation_space"], data["action_space"], no_learning, **settings
+        )
+        policy.load_state_dict(parameters["policy"])
     policy.set_training_mode(False)
-    return policy
+    return policy, data
 
 
-def _shapes(space: spaces.Space[Any]) -> Any:
-    return (
-        {key: _shapes(part) for key, part in space.items()} if isinstance(space, spaces.Dict) else space.shape
-    )
+class SB3Zip:
+    """What version 0.1.0 pickled in place of the player."""
+
+    stateless = True
+    uses_history = False
+    observation: EncoderChoice
+    deterministic: bool
+    _policy: Any
+
+    def act(self, view: Any) -> int:
+        from .sb3_players import SB3Player, policy_player
+
+        if "_player" not in vars(self):
+            options = self.observation, self.deterministic
+            self._player = policy_player(view.game, "this model", self._policy, {}, SB3Player, *options)
+        return self._player.act(view)

@@ -137,6 +137,9 @@ def _earlier_network(config: TrainConfig) -> TrainableNetwork:
 def _with_weights_of(earlier: TrainableNetwork, new: TrainableNetwork) -> TrainableNetwork:
     if isinstance(new, ScoringNetwork):
         raise OptionError(f"its network is {getattr(earlier, 'name', '')}, and the recipe's is scoring")
+    preprocesses = [getattr(getattr(each, "module", None), "preprocess", None) for each in (earlier, new)]
+    if getattr(earlier, "name", "") == "SB3Policy" and preprocesses[0] and not preprocesses[1]:
+        raise OptionError("it was trained under wrappers or env options that change its observations")
     for name in sorted(earlier.weights.keys() | new.weights.keys()):
         had, needed = (
             each.weights[name].shape if name in each.weights else "none" for each in (earlier, new)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from gymnasium import spaces
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 from pettingzoo import AECEnv
 from typing_extensions import Unpack
 
@@ -20,10 +20,15 @@ from ..core.seeds import Stream, derived, keys
 from ..errors import IllegalActionError, OptionError, unknown
 from ..files.schema import index_of
 from .common import action_number, render_metadata, start_position
+from .observations import ObservationFormat, holds
 from .rendering import check_render_mode, close_window, render
 
 _ON_ILLEGAL = ("raise", "random")
 _PLAIN_INTEGERS = (int, np.int64)
+
+
+def check_on_illegal(on_illegal: str) -> str:
+    return _ON_ILLEGAL[index_of("on_illegal", on_illegal, _ON_ILLEGAL, OptionError)]
 
 
 class _NeedsReset:
@@ -51,7 +56,7 @@ class Env(AECEnv):
         super().__init__()
         self.game = game
         self.render_mode = check_render_mode(render_mode)
-        self.on_illegal = _ON_ILLEGAL[index_of("on_illegal", on_illegal, _ON_ILLEGAL, OptionError)]
+        self.on_illegal = check_on_illegal(on_illegal)
         self.metadata = {**render_metadata(), "name": game.id.replace("-", "_"), "is_parallelizable": False}
         self.possible_agents = [f"player_{seat}" for seat in range(game.players)]
         self.agents: list[str] = []
@@ -71,9 +76,8 @@ class Env(AECEnv):
         self._infos: dict[str, dict[str, Any]] = {}
         self._bind_kernels()
 
-    def _observation_space(self) -> spaces.Dict:
-        mask = spaces.Box(0, 1, (self.game.num_actions,), np.int8)
-        return spaces.Dict({"observation": self.game.encoder().space, "action_mask": mask})
+    def _observation_space(self) -> spaces.Space[Any]:
+        return ObservationFormat(self.game, mask_in_observation=True).space()
 
     def _bind_kernels(self) -> None:
         game = self.game
@@ -86,8 +90,8 @@ class Env(AECEnv):
             self._shape = encoder.shape
             self._observe = game.engine.observe_one(encoder.write).run
 
-    def observation_space(self, agent: str) -> spaces.Dict:
-        """A Dict space with the keys "observation" and "action_mask".
+    def observation_space(self, agent: str) -> spaces.Space[Any]:
+        """By default a Dict space with the keys "observation" and "action_mask".
 
         Args:
             agent: An agent's name, such as "player_0".
@@ -281,12 +285,41 @@ class Env(AECEnv):
         self._bind_kernels()
 
 
+class FormattedEnv(Env):
+    """The env with another form of observation. As a subclass it costs the default form no time."""
+
+    def __init__(self, form: ObservationFormat, render_mode: str | None, on_illegal: str) -> None:
+        self._form = form
+        super().__init__(form.game, render_mode, on_illegal)
+        space: Any = self.state_space
+        if form.dtype is not None and holds(form.dtype, space):
+            self.state_space = spaces.Box(space.low, space.high, dtype=form.dtype.type)
+
+    def _observation_space(self) -> spaces.Space[Any]:
+        return self._form.space()
+
+    def observe(self, agent: str) -> Any:
+        seen = super().observe(agent)
+        return self._form.apply(seen["observation"], seen["action_mask"])
+
+    def last(self, observe: bool = True) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+        seen = self.observe(self.agent_selection) if observe else None
+        _, reward, terminated, truncated, info = super().last(observe=False)
+        return seen, reward, terminated, truncated, info
+
+    def state(self) -> NDArray[Any]:
+        return super().state().astype(self.state_space.dtype)
+
+
 def env(
     name: str | Game,
     /,
     *,
     render_mode: str | None = None,
     on_illegal: str = "raise",
+    dtype: DTypeLike | None = None,
+    channels_first: bool = False,
+    mask_in_observation: bool = True,
     **options: Unpack[GameOptions],
 ) -> Env:
     """Builds a PettingZoo AEC env, in which the seats act in turn.
@@ -295,6 +328,16 @@ def env(
         name: A game's name, such as "parts" or "world", or a `Game`.
         render_mode: What `render` gives: "ansi" for text, "rgb_array" for pixels, or "human" for a window.
         on_illegal: "raise" refuses an illegal action. "random" plays a seeded legal action in its place.
+        dtype: The observations' NumPy type. Give "float32" if a wrapper will scale them, since fractions do
+            not survive in the encoders' own int8. Masks stay int8.
+        channels_first: Moves the observation's last axis to the front, where torch's convolutions expect
+            the channels.
+        mask_in_observation: If False, an observation is just what the encoder gives, and no dict. The mask
+            is in the info either way.
         **options: The game's options, `observation` and `reward`, as for `jpenv.game`.
     """
-    return Env(make_game(name, options), render_mode, on_illegal)
+    game = make_game(name, options)
+    form = ObservationFormat(game, dtype, channels_first, mask_in_observation)
+    if form.mask_in_observation and not form.converts:
+        return Env(game, render_mode, on_illegal)
+    return FormattedEnv(form, render_mode, on_illegal)

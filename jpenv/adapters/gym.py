@@ -6,18 +6,21 @@ from typing import Any
 import gymnasium
 import numpy as np
 from gymnasium import spaces
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 from typing_extensions import Unpack
 
 from ..core.games import Game, make_game
 from ..core.options import GameOptions
 from ..core.position import Position
 from .common import action_number, render_metadata, start_position
-from .rendering import check_render_mode, close_window, render
+from .observations import ObservationFormat
+from .rendering import close_window, render
+from .shared_text import with_shared_text
 from .solo import SoloGames
+from .solo_envs import SoloEnv
 
 
-class GymEnv(gymnasium.Env[Any, Any]):
+class GymEnv(SoloEnv, gymnasium.Env[Any, Any]):
     """A Gymnasium env for one learner. Build one with `jpenv.gym_env` or `gymnasium.make`.
 
     Attributes:
@@ -33,12 +36,19 @@ class GymEnv(gymnasium.Env[Any, Any]):
         seat: int | str | None = None,
         render_mode: str | None = None,
         on_illegal: str = "raise",
+        *,
+        dtype: DTypeLike | None = None,
+        channels_first: bool = False,
+        mask_in_observation: bool = False,
+        max_episode_steps: int | None = None,
         **options: Any,
     ) -> None:
         self.game = make_game(game, options)
-        self.render_mode = check_render_mode(render_mode)
-        self._games = SoloGames(self.game, 1, opponents, seat, on_illegal=on_illegal, history=True)
-        self.observation_space = self.game.encoder().space
+        self.render_mode = render_mode
+        form = ObservationFormat(self.game, dtype, channels_first, mask_in_observation)
+        settings: dict[str, Any] = {"on_illegal": on_illegal, "history": True}
+        self._games = SoloGames(self.game, 1, opponents, seat, form, max_episode_steps, **settings)
+        self.observation_space = with_shared_text(form.space())
         self.action_space = spaces.Discrete(self.game.num_actions)
 
     @property
@@ -56,6 +66,7 @@ class GymEnv(gymnasium.Env[Any, Any]):
                 last seed.
             options: `{"position": p}` starts from a copy of the position p. Other keys are ignored.
         """
+        self._check_wrappers()
         self._games.reset(seed, start=start_position(self.game, options))
         super().reset(seed=None if seed is None else int(seed))
         return self._shown()
@@ -81,7 +92,7 @@ class GymEnv(gymnasium.Env[Any, Any]):
     def _shown(self) -> tuple[Any, dict[str, Any]]:
         if self.render_mode == "human":
             self.render()
-        return self._games.observe()[0], self._games.infos_by_slot()[0]
+        return self._games.observations_by_slot()[0], self._games.infos_by_slot()[0]
 
     def action_masks(self) -> NDArray[np.int8]:
         """The int8 mask of the learner's legal actions."""
@@ -104,6 +115,10 @@ def gym_env(
     seat: int | str | None = None,
     render_mode: str | None = None,
     on_illegal: str = "raise",
+    dtype: DTypeLike | None = None,
+    channels_first: bool = False,
+    mask_in_observation: bool = False,
+    max_episode_steps: int | None = None,
     **options: Unpack[GameOptions],
 ) -> GymEnv:
     """Builds a Gymnasium env for one learner, with agents in the other seats.
@@ -111,17 +126,29 @@ def gym_env(
     Args:
         name: A game's name, such as "parts" or "world", or a `Game`.
         opponents: One agent for all other seats, or one for each, clockwise from the learner. An agent is a
-            name that `jpenv_agents.load` takes, a class, an object or a function of the view. By default they
-            play at random.
+            name that `jpenv_agents.load` takes, a class, an object, a function of the view or an SB3 model.
+            An `OpponentPool` draws one for each game. By default they play at random.
         seat: The learner's seat: a number, "random" for a new draw in each game, or in a cooperative game
             "all". The default is "all" in a cooperative game without `opponents`, and else "random".
         render_mode: What `render` gives: "ansi" for text, "rgb_array" for pixels, or "human" for a window.
         on_illegal: "raise" refuses an illegal action. "random" plays a seeded legal action in its place.
+        dtype: The observations' NumPy type. Give "float32" if a wrapper will scale them, since fractions do
+            not survive in the encoders' own int8. Masks stay int8.
+        channels_first: Moves the observation's last axis to the front, where torch's convolutions expect
+            the channels.
+        mask_in_observation: If True, an observation is a dict with the keys "observation" and "action_mask".
+        max_episode_steps: Truncates a game after this many of the learner's steps.
         **options: The game's options, `observation` and `reward`, as for `jpenv.game`.
     """
     settings = {"opponents": opponents, "seat": seat, "render_mode": render_mode, "on_illegal": on_illegal}
-    arguments: dict[str, Any] = {"game": name, **settings, **options}
-    made = GymEnv(**arguments)
-    spec = gymnasium.spec(made.game.ruleset.registration.env_id)
-    made.spec = replace(spec, kwargs=arguments, order_enforce=False, disable_env_checker=True)
+    form = {"dtype": dtype, "channels_first": channels_first, "mask_in_observation": mask_in_observation}
+    arguments: dict[str, Any] = {"game": name, **settings, **form, **options}
+    made = GymEnv(**arguments, max_episode_steps=max_episode_steps)
+    made.spec = replace(
+        gymnasium.spec(made.game.ruleset.registration.env_id),
+        kwargs=arguments,
+        max_episode_steps=made._games.max_episode_steps,
+        order_enforce=False,
+        disable_env_checker=True,
+    )
     return made

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from gymnasium import spaces
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 from pettingzoo import ParallelEnv as BaseParallelEnv
 from typing_extensions import Unpack
 
@@ -13,7 +13,8 @@ from ..core.games import Game, make_game
 from ..core.options import GameOptions
 from ..core.position import Position
 from ..errors import IllegalActionError
-from .aec import Env
+from .aec import Env, check_on_illegal, env
+from .rendering import check_render_mode
 
 ByAgent = dict[str, Any]
 
@@ -25,12 +26,13 @@ class ParallelEnv(BaseParallelEnv):
         game: The `Game` that is being played.
     """
 
-    def __init__(self, game: Game, render_mode: str | None = None, on_illegal: str = "raise") -> None:
-        turns = Env(game, render_mode, on_illegal)
+    def __init__(
+        self, game: Game, render_mode: str | None = None, on_illegal: str = "raise", **form: Any
+    ) -> None:
+        turns: Env = env(game, render_mode=render_mode, on_illegal=on_illegal, **form)
         self._turns = turns
         self.game = game
         self.metadata = turns.metadata
-        self.render_mode = turns.render_mode
         self.observation_spaces = turns.observation_spaces
         self.action_spaces = turns.action_spaces
         self.state_space = turns.state_space
@@ -42,8 +44,26 @@ class ParallelEnv(BaseParallelEnv):
         """The game as it stands, not a copy."""
         return self._turns.position
 
-    def observation_space(self, agent: str) -> spaces.Dict:
-        """A Dict space with the keys "observation" and "action_mask".
+    @property
+    def render_mode(self) -> str | None:
+        """The option `render_mode`, which may be changed at any time."""
+        return self._turns.render_mode
+
+    @render_mode.setter
+    def render_mode(self, mode: str | None) -> None:
+        self._turns.render_mode = check_render_mode(mode)
+
+    @property
+    def on_illegal(self) -> str:
+        """The option `on_illegal`, which may be changed at any time."""
+        return self._turns.on_illegal
+
+    @on_illegal.setter
+    def on_illegal(self, on_illegal: str) -> None:
+        self._turns.on_illegal = check_on_illegal(on_illegal)
+
+    def observation_space(self, agent: str) -> spaces.Space[Any]:
+        """By default a Dict space with the keys "observation" and "action_mask".
 
         Args:
             agent: An agent's name, such as "player_0".
@@ -123,6 +143,9 @@ def parallel_env(
     *,
     render_mode: str | None = None,
     on_illegal: str = "raise",
+    dtype: DTypeLike | None = None,
+    channels_first: bool = False,
+    mask_in_observation: bool = True,
     **options: Unpack[GameOptions],
 ) -> ParallelEnv:
     """Builds a PettingZoo Parallel env. Only the mover's action counts; the other masks are all zeros.
@@ -131,6 +154,13 @@ def parallel_env(
         name: A game's name, such as "parts" or "world", or a `Game`.
         render_mode: What `render` gives: "ansi" for text, "rgb_array" for pixels, or "human" for a window.
         on_illegal: "raise" refuses an illegal action. "random" plays a seeded legal action in its place.
+        dtype: The observations' NumPy type. Give "float32" if a wrapper will scale them, since fractions do
+            not survive in the encoders' own int8. Masks stay int8.
+        channels_first: Moves the observation's last axis to the front, where torch's convolutions expect
+            the channels.
+        mask_in_observation: If False, an observation is just what the encoder gives, and no dict. The mask
+            is in the info either way.
         **options: The game's options, `observation` and `reward`, as for `jpenv.game`.
     """
-    return ParallelEnv(make_game(name, options), render_mode, on_illegal)
+    form = {"dtype": dtype, "channels_first": channels_first, "mask_in_observation": mask_in_observation}
+    return ParallelEnv(make_game(name, options), render_mode, on_illegal, **form)

@@ -1,5 +1,7 @@
 """A Stable-Baselines3 VecEnv on the batch. Importing this loads torch."""
 
+from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,28 +11,44 @@ from stable_baselines3.common.vec_env import VecEnv
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvObs, VecEnvStepReturn
 
 from ..core.seeds import Seeds
-from .common import batched, render_metadata, start_position
-from .rendering import check_render_mode, close_window, render
+from .common import render_metadata, start_position
+from .rendering import close_window
 from .solo import SoloGames
+from .solo_envs import BatchedSoloEnv
 
 
-class SB3Env(VecEnv):
+class SB3Env(BatchedSoloEnv, VecEnv):
     """A Stable-Baselines3 VecEnv for one learner. Build one with `jpenv.sb3_env`.
 
-    A game that ends is dealt anew in the same step, as SB3 expects.
+    A game that ends is dealt anew in the same step, as SB3 expects. Its last info has the "episode" that
+    a Monitor would add, so SB3 logs the mean reward and length.
 
     Attributes:
         game: The `Game` that every slot plays.
     """
 
+    _SINGLE_ENVS = "a DummyVecEnv of jpenv.gym_env holds single envs"
+
     def __init__(self, games: SoloGames, render_mode: str | None = None) -> None:
-        self.games = games
+        self._games = games
         self.game = games.game
-        self.render_mode = check_render_mode(render_mode)
+        self.render_mode = render_mode
         self._next_seed: Seeds = None
         self._actions: Any = None
-        super().__init__(games.num_envs, self.game.encoder().space, spaces.Discrete(self.game.num_actions))
+        super().__init__(games.num_envs, games.form.space(), spaces.Discrete(self.game.num_actions))
         self.metadata = render_metadata()
+        self._start_counting()
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        if "games" in state:  # A pickle of version 0.1.0.
+            self._games = vars(self).pop("games")
+            self._start_counting()
+
+    def _start_counting(self) -> None:
+        # Of each slot's game so far.
+        self._returns = np.zeros(self.num_envs)
+        self._lengths = np.zeros(self.num_envs, np.int64)
 
     def seed(self, seed: Seeds = None) -> list[Any]:
         """Seeds the next `reset`. SB3's own `seed + i` would make runs with nearby seeds share games.
@@ -44,13 +62,15 @@ class SB3Env(VecEnv):
     def reset(self) -> VecEnvObs:
         """Starts a new game in every slot, and returns the observations."""
         starts = [start_position(self.game, options) for options in self._options]
-        self.games.reset(self._next_seed)
+        self._check_wrappers()
+        self._start_counting()
+        self._games.reset(self._next_seed)
         for row, start in enumerate(starts):
             if start is not None:
-                self.games.reset(rows=[row], start=start)
+                self._games.reset(rows=[row], start=start)
         self._next_seed = None
         self._reset_options()
-        self.reset_infos = self.games.infos_by_slot()
+        self.reset_infos = self._games.infos_by_slot()
         return self._observations()
 
     def step_async(self, actions: NDArray[Any]) -> None:
@@ -63,35 +83,44 @@ class SB3Env(VecEnv):
 
     def step_wait(self) -> VecEnvStepReturn:
         """Plays the kept actions, and returns the observations, rewards, dones and infos."""
-        games = self.games
-        rewards = games.step(self._actions).astype(np.float32)
-        done = games.batch.done
+        games = self._games
+        rewards = games.step(self._actions)
+        np.add(self._returns, rewards, out=self._returns)
+        np.add(self._lengths, 1, out=self._lengths)
+        done = games.done
         infos = games.infos_by_slot()
-        for info, truncated in zip(infos, games.truncated.tolist(), strict=True):
-            info["TimeLimit.truncated"] = truncated
+        for info in infos:
+            info["TimeLimit.truncated"] = False
         if done.any():
-            last_observations = games.observe(done)
-            games.reset(rows=done)
-            masks = self.action_masks()
-            for row, observation in zip(np.flatnonzero(done), last_observations, strict=True):
-                # The mask and the seat go with the observation, which is of the new game.
-                following = {"action_mask": masks[row], "seat": games.seats.item(row)}
-                infos[row] |= {"terminal_observation": observation, **following}
-        return self._observations(), rewards, done, infos
+            self._end_games(done, infos)
+        return self._observations(), rewards.astype(np.float32), done, infos
+
+    def _end_games(self, done: NDArray[np.bool_], infos: list[dict[str, Any]]) -> None:
+        """Completes the ended games' infos, and deals new games."""
+        games = self._games
+        rows = np.flatnonzero(done).tolist()
+        terminated = games.terminated
+        for row, observation in zip(rows, games.observations_by_slot(done), strict=True):
+            infos[row]["TimeLimit.truncated"] = not terminated[row]
+            infos[row]["terminal_observation"] = observation
+            infos[row]["episode"] = {"r": round(self._returns.item(row), 6), "l": self._lengths.item(row)}
+        self._returns[done] = 0
+        self._lengths[done] = 0
+        self._check_wrappers()
+        games.reset(rows=done)
+        for row, first in zip(rows, games.infos_by_slot(done), strict=True):
+            self.reset_infos[row] = first
+            # The mask and the seat go with the observation, which is of the new game.
+            infos[row] |= {"action_mask": first["action_mask"].copy(), "seat": first["seat"]}
 
     def _observations(self) -> VecEnvObs:
         if self.render_mode == "human":
             self.render()
-        return batched(self.observation_space, self.games.observe())
-
-    def action_masks(self) -> NDArray[np.int8]:
-        """The learner's int8 masks of legal actions, with shape (num_envs, num_actions)."""
-        return self.games.action_masks()
+        return self._games.observations()
 
     def get_images(self) -> list[Any]:
         """What the learner knows of each game, in the form that `render_mode` names."""
-        seated = enumerate(self.games.seats.tolist())
-        return [render(self.games.batch.position(row), self.render_mode, seat) for row, seat in seated]
+        return self.env_method("render")
 
     def render(self, mode: str | None = None) -> Any:
         """Shows all games together.
@@ -109,38 +138,42 @@ class SB3Env(VecEnv):
         """Calls a method for each game, which is how MaskablePPO asks for masks.
 
         Args:
-            method_name: "action_masks" or "render".
-            *args: Ignored, since neither method takes any.
-            indices: The slots to answer for. By default all.
-            **kwargs: Ignored too.
+            method_name: "action_masks", "render" or "set_opponents".
+            *args: The method's arguments.
+            indices: The slots to call it for. By default all.
+            **kwargs: Its keyword arguments.
         """
-        if method_name not in ("action_masks", "render"):
-            raise AttributeError(
-                f"the games of a batch have no method {method_name!r}, only action_masks and render"
-            )
-        results = self.action_masks() if method_name == "action_masks" else self.get_images()
-        return [results[row] for row in self._get_indices(indices)]
+        return self._slot_results(method_name, self._slots(indices), *args, **kwargs)
 
     def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
-        """An attribute of this env, once for each game, since they all share it.
+        """An attribute of each game's env.
 
         Args:
-            attr_name: The attribute's name.
+            attr_name: The attribute's name, such as "position" or "opponents".
             indices: The slots to answer for. By default all.
         """
-        return [getattr(self, attr_name) for _ in self._get_indices(indices)]
+        slots = self._slots(indices)
+        if attr_name in self._METHODS:
+            return [partial(self._call_for_one, attr_name, slot) for slot in slots]
+        return self._slot_values(attr_name, slots)
 
     def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
-        """Sets an attribute of this env, which all games share.
+        """Changes a setting.
 
         Args:
-            attr_name: The attribute's name.
+            attr_name: "opponents" or "seat", which count from each slot's next game on, or "on_illegal" or
+                "render_mode", which all slots share.
             value: Its new value.
-            indices: It must be None.
+            indices: The slots to change. By default all.
         """
-        if indices is not None:
-            raise ValueError("the games of a batch share their attributes; leave out `indices`")
-        setattr(self, attr_name, value)
+        self._set_slot_values(attr_name, dict.fromkeys(self._slots(indices), value))
+
+    def _call_for_one(self, method_name: str, slot: int, *args: Any, **kwargs: Any) -> Any:
+        return self._slot_results(method_name, [slot], *args, **kwargs)[0]
+
+    def _slots(self, indices: VecEnvIndices) -> Sequence[int]:
+        slots = range(self.num_envs)
+        return slots if indices is None else [slots[index] for index in self._get_indices(indices)]
 
     def env_is_wrapped(self, wrapper_class: type, indices: VecEnvIndices = None) -> list[bool]:
         """False for each game, since the games of a batch have no wrappers.

@@ -1,50 +1,25 @@
 """Games as one learner sees them, with agents in the other seats. The Gymnasium and SB3 envs rest on it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..compiled.header import Status
-from ..core.batches import batch_from
+from ..core.batches import BatchOptions, batch_from
 from ..core.games import Game
 from ..core.position import Position
 from ..core.seating import OWNER, Player, Rows, Table
 from ..core.seeds import Seeds, Stream, derived, slot_keys
 from ..core.states import STATUS
 from ..errors import OptionError
-from ..files.schema import canonical
+from ..files.schema import validate
+from .common import batched
+from .lineups import Lineup
+from .observations import ObservationFormat
 
 _MOST_REDEALS = 1000
-
-
-class OpponentPool:
-    """For `opponents=`: each game draws one of these agents, which takes all the other seats.
-
-    Args:
-        agents: Names, classes, functions of the view or live agents.
-        weights: How often each is drawn, in proportion. By default, all equally often.
-    """
-
-    def __init__(self, agents: Sequence[Any], weights: Sequence[float] | None = None) -> None:
-        if isinstance(agents, str) or not isinstance(agents, Sequence) or not agents:
-            raise OptionError(f"agents: {agents!r} is not valid; give a list of at least one agent")
-        try:
-            shares = np.ones(len(agents)) if weights is None else np.array(weights, float)
-        except (TypeError, ValueError):
-            shares = np.zeros(0)
-        if shares.shape != (len(agents),) or not (shares.min() >= 0 and 0 < shares.sum() < np.inf):
-            raise OptionError(
-                f"weights: {weights!r} is not valid; give {len(agents)} numbers from 0 up, and not all 0"
-            )
-        self.agents = tuple(agents)
-        self.weights = tuple(shares.tolist())
-
-    def draw(self, keys: NDArray[np.int64]) -> NDArray[np.int64]:
-        """The index of an agent for each key."""
-        bounds = np.cumsum(self.weights)
-        return np.searchsorted(bounds, keys % 2**40 / 2**40 * bounds[-1], side="right")
 
 
 class SoloGames:
@@ -54,17 +29,21 @@ class SoloGames:
     those of `jpenv.batch`. Slots with the same seed play the same games, however many slots there are.
     """
 
-    pool: OpponentPool | None = None
-
     def __init__(
-        self, game: Game, num_envs: int, opponents: Any = None, seat: Any = None, **settings: Any
+        self,
+        game: Game,
+        num_envs: int,
+        opponents: Any = None,
+        seat: Any = None,
+        form: ObservationFormat | None = None,
+        max_episode_steps: int | None = None,
+        **settings: Any,
     ) -> None:
         self.game = game
-        self.seat = _check_seat(game, seat, opponents)
-        if isinstance(opponents, OpponentPool):
-            self.pool = opponents
-        sources = [] if self.seat == "all" else _opponent_list(game, opponents)
-        self.table = Table(game, num_envs, [Player(source, game) for source in sources], **settings)
+        self.form = form or ObservationFormat(game)
+        self.max_episode_steps = _check_limit(max_episode_steps)
+        lineup = Lineup(game, opponents, seat)
+        self.table = Table(game, num_envs, lineup.players, **settings)
         self.batch = self.table.batch
         self.num_envs = self.batch.num_envs
         # Whose observation and reward the learner gets. With seat="all" it follows the mover.
@@ -77,6 +56,23 @@ class SoloGames:
         # Rewards that the learner has not been given yet, such as those from before its first move.
         self._owed = np.zeros((self.num_envs, game.players))
         self._seeded = False
+        self._start_with(lineup)
+
+    def change(self, setting: str, by_slot: Mapping[int, Any]) -> None:
+        """Gives slots other "opponents" or another "seat" for their next games: all of them, or none."""
+        lineups = list(self.lineups)
+        # An agent that is given for many slots is loaded once.
+        built: dict[tuple[Lineup, Any], Lineup] = {}
+        for slot, value in by_slot.items():
+            key = lineups[slot], value if isinstance(value, str) else id(value)
+            if key not in built:
+                built[key] = lineups[slot].changed(setting, value)
+            lineups[slot] = built[key]
+        self._use(lineups)
+
+    def set_on_illegal(self, on_illegal: str) -> None:
+        self._set_batch_options(on_illegal=on_illegal)
+        self.batch.replaced[:] = False
 
     def reset(self, seed: Seeds = None, rows: ArrayLike | None = None, start: Position | None = None) -> None:
         """Starts new games, in all slots or only in `rows`, and plays on to the learner's first decision.
@@ -111,11 +107,25 @@ class SoloGames:
         rewards = np.zeros(self.num_envs)
         rewards[stepped] = self._owed[stepped, self.seats[stepped]]
         self._owed[stepped] = 0
+        if self.max_episode_steps:
+            self._steps[stepped] += 1
         return rewards
 
-    def observe(self, rows: ArrayLike | None = None) -> NDArray[Any]:
-        seats = self.seats if rows is None else self.seats[self.batch.check_rows(rows)]
-        return self.batch.observe(seats, rows=rows)
+    def observations(self) -> Any:
+        """All slots' observations, in the form that vector envs use."""
+        form = self.form
+        observations = batched(form.encoder_space, self.batch.observe(self.seats))
+        if form.converts or form.mask_in_observation:
+            return form.apply(observations, self.action_masks())
+        return observations
+
+    def observations_by_slot(self, rows: NDArray[np.bool_] | None = None) -> Any:
+        """A sequence with the observation of each slot, or of each flagged one."""
+        form = self.form
+        observations = self.batch.observe(self.seats if rows is None else self.seats[rows], rows=rows)
+        if form.converts or form.mask_in_observation:
+            return list(map(form.apply, observations, self.batch.action_mask(rows=rows)))
+        return observations
 
     def action_masks(self) -> NDArray[np.int8]:
         """All zeros where the game is over."""
@@ -132,12 +142,26 @@ class SoloGames:
             "seat": self.seats.copy(),
             "illegal_action": self.replaced.copy(),
             "outcome": outcomes,
+            "is_success": outcomes > 0,
         }
 
-    def infos_by_slot(self) -> list[dict[str, Any]]:
+    def infos_by_slot(self, rows: NDArray[np.bool_] | None = None) -> list[dict[str, Any]]:
+        """The info of each slot, or of each flagged one."""
         infos = self.infos()
-        columns = [values if values.ndim > 1 else values.tolist() for values in infos.values()]
-        return [dict(zip(infos, row, strict=True)) for row in zip(*columns, strict=True)]
+        if rows is not None:
+            infos = {key: values[rows] for key, values in infos.items()}
+        masks = infos.pop("action_mask")
+        columns = [values.tolist() for values in infos.values()]
+        return [
+            {
+                "action_mask": mask,
+                "seat": seat,
+                "illegal_action": illegal,
+                "outcome": outcome,
+                "is_success": won,
+            }
+            for mask, seat, illegal, outcome, won in zip(masks, *columns, strict=True)
+        ]
 
     @property
     def terminated(self) -> NDArray[np.bool_]:
@@ -145,7 +169,55 @@ class SoloGames:
 
     @property
     def truncated(self) -> NDArray[np.bool_]:
-        return self.batch.states[:, STATUS] == Status.TRUNCATED
+        """As under Gymnasium's TimeLimit, a game may terminate and be truncated in one step."""
+        capped = self.batch.states[:, STATUS] == Status.TRUNCATED
+        return capped | (self._steps >= self.max_episode_steps) if self.max_episode_steps else capped
+
+    @property
+    def done(self) -> NDArray[np.bool_]:
+        return self.terminated | self.truncated if self.max_episode_steps else self.batch.done
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        if "lineups" not in state:  # A pickle of version 0.1.0.
+            self.form = ObservationFormat(self.game)
+            self.max_episode_steps = None
+            players = self.table.players
+            sources = [player.source for player in players]
+            opponents = sources if len(sources) > 1 else next(iter(sources), None)
+            self._start_with(Lineup(self.game, opponents, state["seat"], players))
+
+    def _start_with(self, lineup: Lineup) -> None:
+        # The learner's steps in each game. They are counted only for `max_episode_steps`.
+        self._steps = np.zeros(self.num_envs, np.int64)
+        # In which games the learner has every seat.
+        self._has_all_seats = np.full(self.num_envs, lineup.seat == "all")
+        self._use([lineup] * self.num_envs)
+
+    def _use(self, lineups: list[Lineup]) -> None:
+        """Makes these the slots' lineups. The table keeps earlier players only while they have a game."""
+        self.lineups = lineups
+        players: list[Player] = []
+        # For each distinct lineup: the index of its first player at the table, and the slots that have it.
+        self._places: dict[Lineup, tuple[int, NDArray[np.bool_]]] = {}
+        for slot, lineup in enumerate(lineups):
+            if lineup not in self._places:
+                self._places[lineup] = len(players), np.zeros(self.num_envs, np.bool_)
+                players += lineup.players
+            self._places[lineup][1][slot] = True
+        table = self.table
+        seating = table.seating.copy()
+        for index in set(np.unique(seating).tolist()) - {OWNER}:
+            if table.players[index] not in players:
+                players.append(table.players[index])
+            table.seating[seating == index] = players.index(table.players[index])
+        table.players = players
+        if any(player.uses_history for player in players):
+            self._set_batch_options(history=True)
+
+    def _set_batch_options(self, **changes: Any) -> None:
+        settings = self.batch.options.model_dump() | changes
+        self.batch.options = validate(BatchOptions, settings, "batch", OptionError)
 
     def _deal(self, seed: Seeds, rows: Rows, start: Position | None) -> None:
         self.batch.restart(seed, rows)
@@ -153,52 +225,35 @@ class SoloGames:
             self.batch.assign(rows, batch_from([start], history=True), np.zeros_like(rows))
         self._episodes[rows] += 1
         self._owed[rows] = 0
+        self._steps[rows] = 0
         self.replaced[rows] = False
-        players = self.game.players
-        seating = np.full((len(rows), players), OWNER, np.int64)
-        if self.seat != "all":
-            keys = derived(self._seating_keys[rows], self._episodes[rows])
-            self.seats[rows] = keys % players if self.seat == "random" else self.seat
-            places = (np.arange(players) - self.seats[rows, None]) % players
-            if self.pool is None:
-                others = (places - 1) % len(self.table.players)
-            else:
-                others = self.pool.draw(derived(keys, 0))[:, None]
-            seating = np.where(places == 0, OWNER, others)
+        seating = np.full((len(rows), self.game.players), OWNER, np.int64)
+        for lineup, (first_player, slots) in self._places.items():
+            has_it = slots[rows]
+            chosen = rows[has_it]
+            self._has_all_seats[chosen] = lineup.seat == "all"
+            if lineup.seat != "all":
+                keys = derived(self._seating_keys[chosen], self._episodes[chosen])
+                self.seats[chosen], seating[has_it] = lineup.draw(keys, first_player)
         self.table.seat(rows, seating, derived(self._agent_keys[rows], self._episodes[rows]))
         self._play_on()
 
     def _play_on(self) -> None:
-        if self.seat == "all":
+        if not self.table.players:
             self.seats = self.batch.seat
-        else:
-            self.table.play_on(self._owed)
+            return
+        self.table.play_on(self._owed)
+        if self.game.cooperative:
+            np.copyto(self.seats, self.batch.seat, where=self._has_all_seats)
 
 
-def _check_seat(game: Game, seat: Any, opponents: Any) -> int | str:
-    if seat is None:
-        return "all" if game.cooperative and opponents is None else "random"
-    if not isinstance(seat, str):
-        return game.check_seat(seat)
-    if canonical(seat) == "all" and not game.cooperative:
+def _check_limit(steps: Any) -> int | None:
+    """In `gymnasium.make`, -1 stands for no limit."""
+    is_whole = isinstance(steps, int | np.integer) and not isinstance(steps, bool)
+    if steps is None or (is_whole and steps == -1):
+        return None
+    if not is_whole or steps < 1:
         raise OptionError(
-            f"seat: 'all' would credit one player with another's rewards in {game.id}; give a seat number or "
-            "'random', or use jpenv.env or jpenv.batch for self-play"
+            f"max_episode_steps: {steps!r} is not valid; give a whole number from 1 up, or None"
         )
-    if canonical(seat) == "all" and opponents is not None:
-        raise OptionError("opponents: seat='all' leaves them no seat; give a seat number or 'random'")
-    if canonical(seat) not in ("all", "random"):
-        raise OptionError(f"seat: {seat!r} is not valid; give 0 to {game.players - 1}, 'random' or 'all'")
-    return canonical(seat)
-
-
-def _opponent_list(game: Game, opponents: Any) -> list[Any]:
-    if isinstance(opponents, OpponentPool):
-        return list(opponents.agents)
-    if isinstance(opponents, str) or not isinstance(opponents, Sequence):
-        return ["random" if opponents is None else opponents]
-    if len(opponents) not in (1, game.players - 1):
-        raise OptionError(
-            f"opponents: got {len(opponents)}; give one agent, or {game.players - 1}, one for each other seat"
-        )
-    return list(opponents)
+    return int(steps)

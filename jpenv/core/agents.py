@@ -68,7 +68,7 @@ def build_agent(source: Any, game: Game, /, **options: Any) -> Agent:
     """An agent from a name that `jpenv_agents.load` takes, a class, a function of the view, or itself."""
     if source == "random" and not options:
         return RandomAgent()
-    if is_name(source):
+    if is_name(source) or is_sb3(source):
         return _loader()(source, game, **options)
     if isinstance(source, type):
         source = construct(source, game, options, source.__name__)
@@ -85,6 +85,12 @@ def build_agent(source: Any, game: Game, /, **options: Any) -> Agent:
 
 def is_name(source: Any) -> bool:
     return isinstance(source, str) or hasattr(source, "__fspath__")
+
+
+def is_sb3(source: Any) -> bool:
+    """Whether it is a model or a policy of Stable-Baselines3, which `jpenv_agents.load` makes an agent of."""
+    modules = [kind.__module__ for kind in type(source).__mro__]
+    return any(each.startswith("stable_baselines3.") for each in modules) and not hasattr(source, "act")
 
 
 def construct(kind: Callable[..., Any], game: Game, options: dict[str, Any], name: str) -> Any:

@@ -47,7 +47,8 @@ def test_the_learner_sees_its_own_seat_and_earns_the_engines_return(name, option
         assert_same(observation, position.observe(seat))
         mask = position.action_mask(seat)
         outcome = float(position.outcome()[seat])
-        assert_same(info, {"action_mask": mask, "seat": seat, "illegal_action": False, "outcome": outcome})
+        result = {"outcome": outcome, "is_success": outcome > 0}
+        assert_same(info, {"action_mask": mask, "seat": seat, "illegal_action": False, **result})
         assert_same(env.action_masks(), mask)
     assert total == pytest.approx(replayed_return(env.game, 0, env.position)[seat])
 

@@ -10,6 +10,7 @@ from sb3_contrib.common.maskable.evaluation import evaluate_policy
 from sb3_contrib.common.maskable.utils import get_action_masks, is_masking_supported
 from stable_baselines3 import DQN, PPO
 from stable_baselines3.common.env_checker import check_env
+from stable_baselines3.common.monitor import Monitor
 from stable_baselines3.common.vec_env import DummyVecEnv, VecMonitor
 
 import jpenv
@@ -34,6 +35,10 @@ def with_mask(view):
     return {"start": view.observe("flat")[:9], "mask": view.action_mask}
 
 
+def plain(observations):
+    return dict(observations) if isinstance(observations, dict) else observations
+
+
 @every_count
 @pytest.mark.filterwarnings("error")
 def test_sb3s_checker_passes(name, options):
@@ -41,15 +46,23 @@ def test_sb3s_checker_passes(name, options):
 
 
 @both_games
-@pytest.mark.parametrize("capped", [False, True])
-def test_it_matches_sb3s_own_vec_env(name, capped):
+@pytest.mark.parametrize(
+    ("capped", "options"),
+    [
+        (False, {}),
+        (True, {}),
+        (True, {"max_episode_steps": 3, "dtype": "float32", "mask_in_observation": True}),
+    ],
+)
+def test_it_matches_sb3s_own_vec_env(name, capped, options):
     game = short_game(name, capped)
     rng = np.random.default_rng(0)
-    options = {"on_illegal": "random"}
+    options = {"on_illegal": "random", **options}
     ours = jpenv.sb3_env(game, 3, seed=[5, 6, 7], **options)
-    theirs = DummyVecEnv([lambda: jpenv.gym_env(game, **options)] * 3)
+    theirs = DummyVecEnv([lambda: Monitor(jpenv.gym_env(game, **options))] * 3)
+    assert ours.observation_space == theirs.observation_space
     theirs.seed(5)
-    assert_same(ours.reset(), theirs.reset())
+    assert_same(ours.reset(), plain(theirs.reset()))
     endings = []
     while len(endings) < 4:
         masks = get_action_masks(ours)
@@ -62,7 +75,9 @@ def test_it_matches_sb3s_own_vec_env(name, capped):
             endings.append(expected[3][row]["TimeLimit.truncated"])
             # SB3's own leaves the ended game's mask beside the new game's observation.
             expected[3][row] |= {key: theirs.reset_infos[row][key] for key in ("action_mask", "seat")}
-        assert_same(returned, expected)
+            del expected[3][row]["episode"]["t"]
+        assert_same(returned, (plain(expected[0]), *expected[1:]))
+        assert_same(ours.reset_infos, theirs.reset_infos)
         assert_same(np.stack([info["action_mask"] for info in returned[3]]), ours.action_masks())
         scribble(returned)
     assert set(endings) == {capped}

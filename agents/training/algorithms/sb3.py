@@ -106,6 +106,8 @@ class SB3(Algorithm):
         """Builds the model, which has an optimiser of its own."""
         run = self.run
         config = self.config
+        # SB3 reads the schedules as it builds the model, before the first update.
+        self.progress = run.progress
         game = config.games()[0]
         self.latest = NetworkPlayer(game, run.network, sample=True)
         self.opponents = Opponents(run, game)

@@ -1,0 +1,215 @@
+"""The settings of the single-learner envs. One that is accepted takes effect, and the others are refused."""
+
+import difflib
+import warnings
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..core.agents import is_sb3
+from ..core.games import Game
+from ..errors import OptionError
+from .env_specs import plain_arguments
+from .rendering import check_render_mode, render
+from .solo import SoloGames
+from .wrappers import (
+    class_names,
+    is_library_class,
+    library_wrappers,
+    normalizes_observations,
+    observation_fault,
+)
+
+# These may differ from slot to slot.
+_OF_A_SLOT = ("opponents", "seat")
+_OF_ALL_SLOTS = ("on_illegal", "render_mode")
+_SETTINGS = (*_OF_A_SLOT, *_OF_ALL_SLOTS)
+# Beside the game's own options.
+_FIXED = frozenset(
+    {"game", "observation", "reward", "dtype", "channels_first", "mask_in_observation"}
+    | {"max_episode_steps", "threads"}
+)
+
+
+class SoloEnv:
+    """What `GymEnv`, `VectorEnv` and `SB3Env` share.
+
+    Attributes:
+        game: The `Game` that is being played.
+    """
+
+    game: Game
+    render_mode: str | None
+    _games: SoloGames
+    _warned: frozenset[str] = frozenset()
+
+    def set_opponents(self, opponents: Any) -> None:
+        """Seats other agents, from the next game on. A game in play ends with those that began it.
+
+        Args:
+            opponents: Whatever the env's option `opponents` takes.
+        """
+        self.opponents = opponents
+
+    @property
+    def opponents(self) -> Any:
+        """The opponents of the (first slot's) next game. Setting them is the same as `set_opponents`."""
+        return self._games.lineups[0].opponents
+
+    @opponents.setter
+    def opponents(self, opponents: Any) -> None:
+        self._change("opponents", dict.fromkeys(range(self._games.num_envs), opponents))
+
+    @property
+    def seat(self) -> Any:
+        """The option `seat`, for the next game. The seat in the present game is in the info."""
+        return self._games.lineups[0].seat
+
+    @seat.setter
+    def seat(self, seat: Any) -> None:
+        self._change("seat", dict.fromkeys(range(self._games.num_envs), seat))
+
+    @property
+    def on_illegal(self) -> str:
+        """The option `on_illegal`, which may be changed at any time."""
+        return self._games.batch.options.on_illegal
+
+    @on_illegal.setter
+    def on_illegal(self, on_illegal: str) -> None:
+        self._games.set_on_illegal(on_illegal)
+        self._update_spec(on_illegal=on_illegal)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name == "render_mode":
+            value = check_render_mode(value)
+        elif name == "spec" and value is not None:
+            value = replace(value, kwargs=plain_arguments(value.kwargs, self.game))
+        # A user's subclass may keep things of its own under these names.
+        elif self._is_fixed(name) and type(self).__module__.startswith(f"{__package__}."):
+            raise OptionError(_fixed(name))
+        object.__setattr__(self, name, value)
+
+    def _is_fixed(self, name: str) -> bool:
+        return "game" in self.__dict__ and (name in _FIXED or name in self.game.ruleset.options)
+
+    def _change(self, setting: str, by_slot: dict[int, Any]) -> None:
+        self._games.change(setting, by_slot)
+        if 0 in by_slot:
+            self._update_spec(**{setting: by_slot[0]})
+
+    def _update_spec(self, **arguments: Any) -> None:
+        spec = getattr(self, "spec", None)
+        if spec is not None:
+            self.spec = replace(spec, kwargs=spec.kwargs | arguments)
+
+    def _check_wrappers(self) -> None:
+        """Call it before a new game is dealt."""
+        for wrapper in library_wrappers():
+            # A user's own wrapper may keep things of its own under the settings' names.
+            if is_library_class(type(wrapper)) and wrapper.unwrapped is self:
+                self._take_settings_from(wrapper)
+            if fault := observation_fault(wrapper, self._games.form):
+                self._warn_once(fault)
+            if normalizes_observations(wrapper) and self._seats_a_bare_policy():
+                self._warn_once(
+                    "opponents: a policy does not know the statistics of VecNormalize, so it gets raw "
+                    "observations; give the model in place of model.policy"
+                )
+
+    def _take_settings_from(self, wrapper: Any) -> None:
+        """SB3's `set_attr`, like a plain assignment, leaves a value on the outermost wrapper."""
+        held = vars(wrapper)
+        for name in ("opponents", "seat", "on_illegal"):
+            if name in held:
+                setattr(self, name, held.pop(name))
+        for name in held.keys() & _FIXED.union(self.game.ruleset.options):
+            if not (name == "dtype" and "DtypeObservation" in class_names(wrapper)):
+                self._warn_once(_fixed(name))
+
+    def _seats_a_bare_policy(self) -> bool:
+        sources = [player.source for player in self._games.table.players]
+        return any(is_sb3(source) and "BasePolicy" in class_names(source) for source in sources)
+
+    def _warn_once(self, message: str) -> None:
+        if message not in self._warned:
+            self._warned |= {message}
+            warnings.warn(message, stacklevel=4)
+
+
+class BatchedSoloEnv(SoloEnv):
+    """Answers for each slot as if it were a `GymEnv`, which is what the hosts' own vector envs hold."""
+
+    # How to get a vector env that does hold single envs.
+    _SINGLE_ENVS: ClassVar[str]
+    _METHODS = ("action_masks", "render", "set_opponents")
+
+    def action_masks(self) -> NDArray[np.int8]:
+        """The learner's int8 masks of legal actions, with shape (num_envs, num_actions)."""
+        return self._games.action_masks()
+
+    def _slot_values(self, name: str, slots: Sequence[int]) -> list[Any]:
+        games = self._games
+        if name in _OF_A_SLOT:
+            return [getattr(games.lineups[slot], name) for slot in slots]
+        if name == "position":
+            return [games.batch.position(slot) for slot in slots]
+        if name in ("np_random", "np_random_seed") or not hasattr(self, name):
+            raise AttributeError(f"the games of a batch have no attribute {name!r}; {self._SINGLE_ENVS}")
+        # Gymnasium's `observation_space` is that of the whole batch.
+        value = getattr(self, f"single_{name}", getattr(self, name))
+        return [value for _ in slots]
+
+    def _slot_results(self, name: str, slots: Sequence[int], *args: Any, **kwargs: Any) -> list[Any]:
+        games = self._games
+        if name == "action_masks":
+            masks = games.action_masks()
+            return [masks[slot] for slot in slots]
+        if name == "render":
+            seats = games.seats.tolist()
+            return [render(games.batch.position(slot), self.render_mode, seats[slot]) for slot in slots]
+        if name == "set_opponents":
+            self._change("opponents", dict.fromkeys(slots, _opponents_argument(*args, **kwargs)))
+            return [None for _ in slots]
+        raise AttributeError(
+            f"the games of a batch have no method {name!r}, only {', '.join(self._METHODS)}; "
+            f"{self._SINGLE_ENVS}"
+        )
+
+    def _set_slot_values(self, name: str, by_slot: dict[int, Any]) -> None:
+        if name in _OF_A_SLOT:
+            self._change(name, by_slot)
+            return
+        if self._is_fixed(name):
+            raise OptionError(_fixed(name))
+        is_known = name in _SETTINGS
+        if not is_known and (nearest := difflib.get_close_matches(name, _SETTINGS, n=1, cutoff=0.8)):
+            raise OptionError(f"{name}: there is no such setting; did you mean {nearest[0]!r}?")
+        values = list(by_slot.values())
+        if len(values) < self._games.num_envs or any(_differ(each, values[0]) for each in values):
+            raise OptionError(
+                f"{name}: the games of a batch share it, so give one value for all; {self._SINGLE_ENVS}"
+            )
+        if not is_known:
+            warnings.warn(
+                f"{name} is stored, but the env never reads it; its settings are {', '.join(_SETTINGS)}",
+                stacklevel=3,
+            )
+        setattr(self, name, values[0])
+
+
+def _opponents_argument(opponents: Any) -> Any:
+    return opponents
+
+
+def _differ(first: Any, second: Any) -> bool:
+    return first is not second and not np.array_equal(first, second)
+
+
+def _fixed(name: str) -> str:
+    return (
+        f"{name}: it is fixed when the env is built, so build a new env; "
+        f"what can be changed is {', '.join(_SETTINGS)}"
+    )
