@@ -32,16 +32,16 @@ class MaskedModule(TorchRLModule, ValueFunctionAPI):
         )
 
     def _forward(self, batch: dict, **kwargs: object) -> dict:
-        logits = self.policy(batch[Columns.OBS]["observation"].float().log1p())
+        logits = self.policy(batch[Columns.OBS]["observation"].log1p())
         return {Columns.ACTION_DIST_INPUTS: logits.masked_fill(batch[Columns.OBS]["action_mask"] == 0, -1e9)}
 
     def compute_values(self, batch: dict, embeddings: object = None) -> torch.Tensor:
-        return self.value(batch[Columns.OBS]["observation"].float().log1p()).squeeze(-1)
+        return self.value(batch[Columns.OBS]["observation"].log1p()).squeeze(-1)
 
 
 def train(iterations: int, env_runners: int, seed: int) -> MaskedModule:
     # RLlib's check of an env plays unmasked actions. The policy never does.
-    register_env("jpenv", lambda config: PettingZooEnv(jpenv.env(GAME, on_illegal="random")))
+    register_env("jpenv", lambda config: PettingZooEnv(jpenv.env(GAME, dtype="float32", on_illegal="random")))
     algorithm = (
         PPOConfig()
         .environment("jpenv")
@@ -69,7 +69,7 @@ def main(
 
     def rllib(view: jpenv.View) -> int:
         seen = {
-            "observation": torch.as_tensor(view.observation),
+            "observation": torch.as_tensor(view.observation, dtype=torch.float32),
             "action_mask": torch.as_tensor(view.action_mask),
         }
         return int(module.forward_inference({Columns.OBS: seen})[Columns.ACTION_DIST_INPUTS].argmax())

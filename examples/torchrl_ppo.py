@@ -1,10 +1,9 @@
-"""TorchRL's PPO on the Gymnasium vector env, with the mask in the observation.
+"""TorchRL's PPO on the Gymnasium vector env, whose infos bring the mask.
 
 python examples/torchrl_ppo.py --steps 40000
 """
 
 import gymnasium
-import numpy as np
 import torch
 import typer
 from tensordict.nn import TensorDictModule
@@ -24,8 +23,9 @@ FRAMES = 1024
 MINIBATCH = 256
 
 
-def with_mask(view: jpenv.View) -> dict[str, np.ndarray]:
-    return {"features": np.log1p(view.observe("flat"), dtype=np.float32), "mask": view.action_mask}
+class Log1p(nn.Module):
+    def forward(self, counts: torch.Tensor) -> torch.Tensor:
+        return counts.log1p()
 
 
 class Logits(nn.Sequential):
@@ -34,26 +34,27 @@ class Logits(nn.Sequential):
 
 
 def layers(outputs: int) -> list[nn.Module]:
-    return [nn.Linear(GAME.encoder().space.shape[0], 64), nn.LayerNorm(64), nn.ReLU(), nn.Linear(64, outputs)]
+    size = GAME.encoder().space.shape[0]
+    return [Log1p(), nn.Linear(size, 64), nn.LayerNorm(64), nn.ReLU(), nn.Linear(64, outputs)]
 
 
 def main(steps: int = 40_000, games: int = 200, seed: int = 0) -> None:
     torch.manual_seed(seed)
     # TorchRL refuses next-step autoreset, and plays one unmasked action when it wraps an env.
     settings = {"autoreset_mode": "SameStep", "on_illegal": "random"}
-    envs = gymnasium.make_vec(
-        "jpenv/JurassicParts-v0", NUM_ENVS, game=GAME, observation=with_mask, **settings
-    )
+    envs = gymnasium.make_vec("jpenv/JurassicParts-v0", NUM_ENVS, game=GAME, dtype="float32", **settings)
+    # TorchRL fills unused final observations with zeros, and then holds them to the space's bounds.
+    envs.observation_space.low[:] = 0
     env = GymWrapper(envs, categorical_action_encoding=True)
     env.set_seed(seed)
     logits = Logits(*layers(GAME.num_actions))
     actor = ProbabilisticActor(
-        TensorDictModule(logits, in_keys=["features", "mask"], out_keys=["logits", "legal"]),
+        TensorDictModule(logits, in_keys=["observation", "action_mask"], out_keys=["logits", "legal"]),
         in_keys={"logits": "logits", "mask": "legal"},
         distribution_class=MaskedCategorical,
         return_log_prob=True,
     )
-    critic = ValueOperator(nn.Sequential(*layers(1)), in_keys=["features"])
+    critic = ValueOperator(nn.Sequential(*layers(1)), in_keys=["observation"])
     estimate = GAE(gamma=0.95, lmbda=0.8, value_network=critic)
     loss = ClipPPOLoss(actor, critic, normalize_advantage=True)
     optimiser = torch.optim.Adam(loss.parameters(), lr=1e-3)
@@ -69,7 +70,7 @@ def main(steps: int = 40_000, games: int = 200, seed: int = 0) -> None:
     collector.shutdown()
 
     def torchrl(view: jpenv.View) -> int:
-        values, legal = logits(*map(torch.as_tensor, with_mask(view).values()))
+        values, legal = logits(torch.as_tensor(view.observation).float(), torch.as_tensor(view.action_mask))
         return int(values.masked_fill(~legal, -torch.inf).argmax())
 
     print(jpenv_agents.evaluate(GAME, [torchrl, "random"], games=games, seed=0))

@@ -8,7 +8,7 @@ import pytest
 
 import jpenv
 import jpenv_agents
-from examples import maskable_ppo, own_agent, self_play_ppo, tree_search
+from examples import maskable_ppo, own_agent, sb3_self_play, self_play_ppo, tree_search
 
 from .reports import EXAMPLES, lowest_win_rate
 
@@ -18,6 +18,16 @@ def test_maskable_ppo_trains_saves_and_plays(tmp_path, capsys, processes):
     maskable_ppo.main(steps=512, processes=processes, games=4, out=str(tmp_path / "model.zip"))
     assert 0 <= lowest_win_rate(capsys.readouterr().out) < 1
     assert maskable_ppo.MaskablePPO.load(tmp_path / "model.zip").n_envs == processes
+
+
+@pytest.mark.filterwarnings("error::UserWarning")
+def test_sb3_self_play_trains_a_convolution_saves_and_plays(tmp_path, capsys):
+    sb3_self_play.main(steps=4, games=4, out=tmp_path)
+    assert 0 <= lowest_win_rate(capsys.readouterr().out) < 1
+    model = sb3_self_play.MaskablePPO.load(tmp_path / "model.zip")
+    assert (
+        model.policy.features_extractor.layers[0].in_channels == sb3_self_play.GAME.encoder().space.shape[-1]
+    )
 
 
 def test_self_play_ppo_learns_to_beat_random(capsys):
@@ -85,7 +95,7 @@ def test_examples_use_public_names_only(path):
     internals = {"states", "record", "ruleset", "engine", "moves"}
     for node in ast.walk(ast.parse(path.read_text())):
         if isinstance(node, ast.Import | ast.ImportFrom):
-            assert not re.search(r"jpenv\w*\.", ast.unparse(node))
+            assert not re.search(r"jpenv\w*\.(?!kit import)", ast.unparse(node))
         if isinstance(node, ast.Attribute):
             assert node.attr not in internals and not re.fullmatch("_[a-z].*", node.attr)
             package = {"jpenv": jpenv, "jpenv_agents": jpenv_agents}.get(ast.unparse(node.value))

@@ -3,6 +3,7 @@
 import subprocess
 import sys
 
+import gymnasium
 import pytest
 
 import jpenv
@@ -63,3 +64,20 @@ def test_torchrl_rolls_out_the_pettingzoo_envs(name, build):
         check_env_specs(env)
     rollout = env.rollout(500, first_legal if env.parallel else None)
     assert rollout["next", "truncated"][-1] and len(rollout) == len(inner.position.history)
+
+
+@both_games
+def test_torchrl_gets_the_masks_of_the_vector_env_across_autoresets(name):
+    from torchrl.envs import GymWrapper
+
+    settings = {"autoreset_mode": "SameStep", "on_illegal": "random", "max_episode_steps": 5}
+    envs = gymnasium.make_vec(f"jpenv/Jurassic{name.title()}-v0", 3, dtype="float32", **settings)
+    envs.observation_space.low[:] = 0
+    env = GymWrapper(envs, categorical_action_encoding=True)
+
+    def last_legal(tensordict):
+        return tensordict.set("action", tensordict["action_mask"].cumsum(-1).argmax(-1))
+
+    rollout = env.rollout(22, last_legal, break_when_any_done=False)
+    assert rollout["next", "truncated"].sum() == 12
+    assert not rollout["next", "illegal_action"].any()
