@@ -1,5 +1,6 @@
 """SuperSuit's observation wrappers on the PettingZoo envs."""
 
+import platform
 import sys
 
 import numpy as np
@@ -9,8 +10,8 @@ import jpenv
 
 from ..adapters.cases import replayed_return, short_game
 
-if sys.version_info >= (3, 13):
-    pytest.skip("the test extra has SuperSuit only up to Python 3.12", allow_module_level=True)
+if sys.version_info >= (3, 13) or platform.machine() == "aarch64":
+    pytest.skip("the test extra has no SuperSuit for this platform", allow_module_level=True)
 
 import supersuit
 
