@@ -14,6 +14,7 @@ from .prediction import Prediction
 class BatchedPlayer(ABC):
     stateless = True
     uses_history = False
+    is_built_in = True
 
     def __init__(self, game: Game) -> None:
         self.game = game

@@ -9,10 +9,12 @@ import jpenv
 from jpenv import Agent, Game, OptionError
 from jpenv.core.agents import build_agent, construct, is_name, is_sb3
 from jpenv.core.seating import name_of
+from jpenv.files.recognising import SB3_ZIP, TEXT, format_of
 
 from . import catalogue, user_code
 from .learned.fitting import flag
 from .learned.players import NetworkPlayer
+from .learned.storage import require_format
 from .specs import parse
 
 _OPENERS = {
@@ -53,6 +55,8 @@ def load(source: Any, game: str | Game, /, **options: Any) -> Any:
         if options.get("network") is not None:
             options["network"] = _guiding_player(spec.target, game, options)
         return catalogue.build(spec.target, game, options)
+    if spec.kind in ("sb3", "onnx") and format_of(spec.target) != TEXT:
+        require_format(spec.target, SB3_ZIP if spec.kind == "sb3" else None)
     if spec.kind in _OPENERS:
         opener = pkgutil.resolve_name(_OPENERS[spec.kind])
         return construct(opener, game, {**options, "path": spec.target}, spec.target)

@@ -52,8 +52,10 @@ def parse(source: str | os.PathLike[str]) -> Spec:
         refusal = f"{fault}; or a run folder, 'file.py:Class' or 'module:Class'"
     name = os.path.expanduser(name)
     target, colon, attribute = name.rpartition(":")
-    if name.endswith(".py"):
-        raise OptionError(f"{name}: name the agent's class too, as in '{name}:MyAgent'")
+    if name.rstrip(":").endswith(".py"):
+        raise OptionError(f"{name}: name the agent's class too, as in '{name.rstrip(':')}:MyAgent'")
+    if (target or name).endswith(".ipynb"):
+        raise OptionError(f"{name}: a notebook cannot be imported; move the class to a .py file")
     if os.path.exists(name):
         return Spec(_KINDS.get(Path(name).suffix.lower(), "saved"), name, "", options)
     if colon and all(word.isidentifier() for word in attribute.split(".")):
@@ -61,7 +63,11 @@ def parse(source: str | os.PathLike[str]) -> Spec:
             return Spec("file", target, attribute, options)
         if all(word.isidentifier() for word in target.split(".")):
             return Spec("module", target, attribute, options)
-    if os.sep in name or Path(name).suffix:
+    if os.path.islink(name):
+        refusal = f"{name}: it is a link to {os.readlink(name)}, which does not exist"
+    elif colon and os.path.isfile(f"{target}.py"):
+        refusal = f"{name}: give the file's whole name, as in '{target}.py:{attribute}'"
+    elif os.sep in name or Path(name).suffix:
         refusal = f"{name}: there is no such run folder or file"
     raise OptionError(refusal)
 

@@ -10,6 +10,7 @@ from .built_in import register_games as _register_games
 from .core.agents import Agent
 from .core.batches import Batch, BatchSuccessors, batch, batch_from
 from .core.encoders import Encoder
+from .core.forgiving import Forgiving
 from .core.function_encoders import FunctionEncoder
 from .core.games import Game, game
 from .core.options import GameOptions, PartsOptions, WorldOptions
@@ -20,6 +21,7 @@ from .core.states import Move
 from .core.steps import Final, Step
 from .core.views import View, Views
 from .errors import (
+    AgentError,
     ComponentError,
     FileError,
     IllegalActionError,
@@ -36,12 +38,14 @@ __version__ = "0.1.0"
 
 __all__ = [
     "Agent",
+    "AgentError",
     "Batch",
     "BatchSuccessors",
     "ComponentError",
     "Encoder",
     "FileError",
     "Final",
+    "Forgiving",
     "FunctionEncoder",
     "Game",
     "GameOptions",

@@ -34,6 +34,10 @@ class FileError(InputError):
     """A config, agent, replay or result that cannot be read, or a file that must not be overwritten."""
 
 
+class AgentError(RuntimeError):
+    """An env's opponent, or a user's code in training, tried to end the program, as with `sys.exit`."""
+
+
 class MissingExtraError(ImportError):
     """A feature whose packages are not installed."""
 

@@ -26,7 +26,7 @@ RELEASED = TESTS / "frozen" / "public_api.txt"
 ADDED = TESTS / "public_api_added.txt"
 MODULES = (jpenv, jpenv_agents, jpenv.openspiel, jpenv.kit)
 # The classes that users build themselves, whose constructors are therefore public.
-CONSTRUCTED = ("Replay", "FunctionEncoder", "OpponentPool")
+CONSTRUCTED = ("Replay", "FunctionEncoder", "OpponentPool", "Forgiving")
 RESULT_PARTS = list(filter(dataclasses.is_dataclass, vars(findings).values()))
 MEMBERS = {
     "Game": "id name players num_actions cooperative reward options fingerprint action_name action_id "
@@ -38,6 +38,7 @@ MEMBERS = {
     "Successors": "exact",
     "BatchSuccessors": "batch probabilities parents offsets exact expectation",
     "Move": "seat action",
+    "Forgiving": "decisions failures",
     "Batch": "game num_envs seat done reset step advance current random_actions action_mask observe state "
     "scores outcomes position gather resample assign views successors",
     "Step": "observation action_mask seat reward terminated truncated final",
@@ -71,6 +72,7 @@ def examples():
         "Successors": position.successors(position.legal_actions()[0]),
         "BatchSuccessors": batch.successors(batch.random_actions()),
         "Move": jpenv.Move(0, 0),
+        "Forgiving": jpenv.Forgiving("random"),
         "Batch": batch,
         "Step": step,
         "Final": step.final,

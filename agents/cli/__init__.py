@@ -1,16 +1,27 @@
 """The `jpenv` command. Each subcommand is the function `command` in the module of its name."""
 
+import atexit
+import faulthandler
+import os
 import sys
+import threading
+import time
 from collections.abc import Sequence
+from contextlib import suppress
+from functools import wraps
 from importlib import import_module
+from typing import Any
 
 import typer
 
-from jpenv import InputError, MissingExtraError
+from jpenv import AgentError, InputError, MissingExtraError
 
-from .game_options import with_game_flags
+from ..signals import signals_unwind
+from ..streams import flush_streams, is_stdout_closed, tell, tolerate_any_encoding
+from .game_options import Command, with_game_flags
 
-COMMANDS: tuple[str, ...] = ("train", "plot", "export", "evaluate", "exploit", "play", "replay")
+COMMANDS: tuple[str, ...] = ("train", "plot", "export", "evaluate", "exploit", "play", "replay", "check")
+_SECONDS_FOR_THREADS = 2
 
 
 def make_app() -> typer.Typer:
@@ -20,16 +31,63 @@ def make_app() -> typer.Typer:
     )
     for name in COMMANDS:
         command = import_module(f".{name}", __name__).command
-        app.command(name, no_args_is_help=True)(with_game_flags(command))
+        app.command(name, no_args_is_help=name != "check")(_with_true_causes(with_game_flags(command)))
     return app
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    tolerate_any_encoding()
+    if not faulthandler.is_enabled():
+        # A crash in an agent's C library then shows where it came from.
+        with suppress(AttributeError, OSError, RuntimeError, ValueError):
+            faulthandler.enable()
+    threads = threading.enumerate()
+    status = 1
+    try:
+        with signals_unwind():
+            _run(arguments)
+    except SystemExit as ended:
+        status = ended.code if isinstance(ended.code, int) else status
+        raise
+    finally:
+        left = [each for each in threading.enumerate() if not each.daemon and each not in threads]
+        if left:
+            threading.Thread(target=_end_despite, args=(left, status), daemon=True).start()
+
+
+def _run(arguments: Sequence[str] | None) -> None:
     try:
         make_app()(arguments, prog_name="jpenv")
-    except (InputError, MissingExtraError, OSError, FloatingPointError, MemoryError) as fault:
-        print(f"error: {str(fault) or 'out of memory'}", file=sys.stderr)
+    except (InputError, AgentError, MissingExtraError, OSError, FloatingPointError, MemoryError) as fault:
+        tell("\n".join([f"error: {str(fault) or 'out of memory'}", *getattr(fault, "__notes__", ())]))
         sys.exit(2)
+
+
+def _with_true_causes(command: Command) -> Command:
+    """Typer takes these errors for the terminal's, and would end with "Aborted." or without a word."""
+
+    @wraps(command)
+    def run(**arguments: Any) -> None:
+        try:
+            command(**arguments)
+        except EOFError as fault:
+            raise RuntimeError(f"a file or a pipe ended too early: {fault!r}") from fault
+        except BrokenPipeError as fault:
+            if is_stdout_closed():
+                raise
+            raise RuntimeError(f"a pipe to another process is closed: {fault!r}") from fault
+
+    return run
+
+
+def _end_despite(threads: list[threading.Thread], status: int) -> None:
+    """Python would wait for ever for a thread that an agent left running."""
+    threading.main_thread().join()
+    time.sleep(_SECONDS_FOR_THREADS)
+    if any(each.is_alive() for each in threads):
+        atexit._run_exitfuncs()
+        flush_streams()
+        os._exit(status)
 
 
 def _nothing() -> None:

@@ -1,7 +1,6 @@
 """The files that a command writes, with the journal that lets it resume."""
 
 import os
-import sys
 from collections.abc import Callable
 from itertools import count
 from pathlib import Path
@@ -12,8 +11,11 @@ from jpenv import FileError, OptionError
 from ..evaluation.evaluating import play_plan
 from ..evaluation.planning.entrants import Roster
 from ..evaluation.planning.plans import Plan
+from ..evaluation.playing.dependencies import Dependencies
 from ..evaluation.playing.storage import read_games, require_same
 from ..evaluation.results import Result, holds_something, installed_versions
+from ..signals import signals_held
+from ..streams import tell
 
 
 class Outputs:
@@ -38,7 +40,7 @@ class Outputs:
         """Plays the games, writes the files and shows the result."""
         if running.get("resume") and self.journal is None:
             raise OptionError("--resume: give the same --json, --csv or --html as the first time")
-        result = self._finished(plan, running)
+        result = self._finished(plan, roster, running)
         if result is not None:
             self.paths = {form: path for form, path in self.paths.items() if not holds_something(path)}
         try:
@@ -46,14 +48,13 @@ class Outputs:
                 result = play_plan(plan, roster, {**running, "journal": self.journal, "progress": True})
         except KeyboardInterrupt:
             if self.journal and self.journal.exists():
-                print(
-                    f"Stopped. The finished games are in {self.journal}; --resume goes on.", file=sys.stderr
-                )
+                tell(f"Stopped. The finished games are in {self.journal}; --resume goes on.")
             raise
         try:
-            self.write(result)
-            if self.journal:
-                self.journal.unlink(missing_ok=True)
+            with signals_held():
+                self.write(result)
+                if self.journal:
+                    self.journal.unlink(missing_ok=True)
         finally:
             show(result)
         return result
@@ -64,10 +65,10 @@ class Outputs:
                 names = (path.with_name(f"{path.stem}.old-{number}{path.suffix}") for number in count(1))
                 kept = next(name for name in names if not name.exists())
                 path.rename(kept)
-                print(f"{path} existed already; the earlier file is now {kept}", file=sys.stderr)
+                tell(f"{path} existed already; the earlier file is now {kept}")
             result.save(path, form, overwrite=_is_device(path))
 
-    def _finished(self, plan: Plan, running: dict[str, Any]) -> Result | None:
+    def _finished(self, plan: Plan, roster: Roster, running: dict[str, Any]) -> Result | None:
         """Resuming an evaluation that did finish plays nothing again."""
         path = self.paths.get("json")
         if not (running.get("resume") and path and holds_something(path)):
@@ -77,6 +78,7 @@ class Outputs:
         stored = read_games(path)
         plan = plan.model_copy(update={"time_limit": running.get("time_limit")})
         require_same(path, stored, plan, installed_versions())
+        Dependencies(roster, True, running.get("ray") is not None).resume(path, stored.chunks)
         result = Result(*stored)
         return result if result.complete else None
 

@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from functools import partial
 from typing import Annotated, Any
@@ -12,8 +12,11 @@ from typing_extensions import TypedDict, Unpack
 
 import jpenv
 from jpenv import Game, OptionError
+from jpenv.core.memory import require_memory
 from jpenv.files.schema import Schema, validate, whole_number
 
+from ..signals import signals_held, signals_unwind
+from ..user_code.file_log import merged
 from ..workers.base import Worker
 from ..workers.bundles import Bundle, files_of, portable_name
 from ..workers.pools import checked_count, map_unordered, open_workers
@@ -21,13 +24,17 @@ from .planning.entrants import Roster
 from .planning.plans import MOST_GAMES, Plan
 from .planning.schedules import schedule
 from .planning.suites import plan_suite
-from .playing.match_runner import LoadJob, MatchRunner
+from .playing.chunks import Chunk
+from .playing.dependencies import Dependencies
+from .playing.match_runner import Loaded, LoadJob, MatchRunner
 from .playing.recovery import load_agent, play_chunk
 from .playing.storage import Journal
 from .reports.text import printable
 from .results import Result, installed_versions
 
 Paths = Sequence[str | os.PathLike[str]]
+# The least that a game's record and its share of the statistics take.
+_BYTES_PER_GAME = 300
 
 
 class _GamesAndSeed(Schema):
@@ -135,6 +142,8 @@ def plan_games(
     checked = validate(_GamesAndSeed, {"games": games, "seed": seed}, "evaluate", OptionError)
     game = jpenv.game(game)
     roster = Roster(agents)
+    if game.encoder().name not in game.ruleset.encoders():
+        roster.encoder = game.encoder()
     plan = schedule(game, roster.entrants, checked.games, checked.seed, cross_play, anchor)
     return plan, roster
 
@@ -146,31 +155,41 @@ def play_plan(plan: Plan, roster: Roster, options: Mapping[str, Any]) -> Result:
         raise OptionError("resume: give the journal to go on from")
     plan = plan.model_copy(update={"time_limit": running.time_limit})
     versions = installed_versions()
+    size = plan.games * _BYTES_PER_GAME
+    require_memory(size, f"games: {plan.games:,} in all", "play fewer, or split them among several seeds")
 
     worker_count = _worker_count(running, roster)
     on_ray = running.ray is not None
     sources = roster.sources
     if on_ray:
         sources = [portable_name(each) if isinstance(each, str) else each for each in sources]
-    runner = MatchRunner(plan, sources, copy_live_agents=on_ray or worker_count is not None)
+    in_worker = on_ray or worker_count is not None
+    may_resume = running.journal is not None
+    runner = MatchRunner(plan, sources, in_worker, may_resume, roster.encoder)
+    dependencies = Dependencies(roster, may_resume, on_ray)
 
-    with ExitStack() as stack:
+    with signals_unwind(), ExitStack() as stack:
+        stack.callback(runner.close)
         journal = None
         if running.journal is not None:
             journal = Journal(running.journal, plan, versions, running.resume)
             stack.callback(journal.close)
         chunks = list(journal.chunks) if journal else []
+        dependencies.resume(running.journal, chunks)
         done = {(chunk.cell, chunk.first) for chunk in chunks}
         remaining = [start for start in plan.chunks() if start not in done]
 
         make_bundle = partial(_bundle, roster, running.send)
         pool = open_workers(runner, worker_count, max(len(remaining), 1), running.ray, make_bundle)
         workers = stack.enter_context(pool)
-        plan = _with_training_opponents(runner, workers)
+        loaded = _load_all(runner, workers)
+        dependencies.loaded(running.journal, merged(each.files for each in loaded.values()))
+        plan = _with_training_opponents(plan, loaded)
         if journal:
             journal.begin(plan)
 
-        finished = map_unordered(workers, partial(play_chunk, runner), remaining)
+        played = map_unordered(workers, partial(play_chunk, runner), remaining)
+        finished: Iterator[Chunk] = map(dependencies.checked, played)
         if running.progress:
             from .reports.terminal import with_progress
 
@@ -178,7 +197,8 @@ def play_plan(plan: Plan, roster: Roster, options: Mapping[str, Any]) -> Result:
             finished = stack.enter_context(with_progress(finished, games_done, plan.games))
         for chunk in finished:
             if journal:
-                journal.add(chunk)
+                with signals_held():
+                    journal.add(chunk)
             chunks.append(chunk)
     return Result(plan, chunks, versions)
 
@@ -197,18 +217,22 @@ def _warn_of_forfeits(result: Result) -> None:
         warnings.warn(printable(f"{each.agent} forfeited {each.count} games: {each.cause}"), stacklevel=3)
 
 
-def _with_training_opponents(runner: MatchRunner, workers: Sequence[Worker]) -> Plan:
+def _load_all(runner: MatchRunner, workers: Sequence[Worker]) -> dict[LoadJob, Loaded]:
     """Loads every agent for every setting, so that one which does not fit is refused before any game."""
 
-    def load(worker: Worker, job: LoadJob) -> tuple[LoadJob, tuple[str, ...]]:
+    def load(worker: Worker, job: LoadJob) -> tuple[LoadJob, Loaded]:
         return job, load_agent(runner, worker, job)
 
-    plan = runner.plan
-    jobs = sorted({LoadJob(entrant, cell.setting) for cell in plan.cells for entrant in cell.seats})
-    opponents = dict(map_unordered(workers, load, jobs))
+    jobs = sorted({LoadJob(entrant, cell.setting) for cell in runner.plan.cells for entrant in cell.seats})
+    return dict(map_unordered(workers, load, jobs))
+
+
+def _with_training_opponents(plan: Plan, loaded: Mapping[LoadJob, Loaded]) -> Plan:
     entrants = []
     for index, entrant in enumerate(plan.entrants):
-        names = [name for job in jobs if job.entrant == index for name in opponents[job]]
+        names = [
+            name for job in sorted(loaded) if job.entrant == index for name in loaded[job].trained_against
+        ]
         distinct = tuple(dict.fromkeys(names))
         entrants.append(entrant.model_copy(update={"trained_against": distinct}))
     return plan.model_copy(update={"entrants": tuple(entrants)})

@@ -99,7 +99,7 @@ def _unknown_training(player: NetworkPlayer, game: Game) -> dict[str, Any]:
     return {
         "format": 1,
         "game": game.id,
-        "components": (game.components.name, game.components.fingerprint),
+        "components": (game.components.shown_name, game.components.fingerprint),
         "options": {},
         "dense_weight": player.reward_weights[0],
         "outcome_weight": player.reward_weights[1],

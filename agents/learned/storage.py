@@ -12,6 +12,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
 from jpenv import FileError
+from jpenv.files.recognising import EMPTY, LFS_POINTER, OTHER_ZIP, SAFETENSORS, SB3_ZIP, TEXT, format_of
 from jpenv.files.writing import write_whole
 
 from .base import Weights
@@ -21,7 +22,15 @@ AGENT_FILE = "agent.safetensors"
 METADATA_KEY = "jpenv"
 # Far above any trained weight, and low enough that no sum in a compiled forward pass overflows.
 LARGEST_WEIGHT = 1000.0
-_PICKLE_SUFFIXES = (".pt", ".pth", ".ckpt", ".pkl", ".pickle", ".bin")
+_WRAP_IT = "Load it in a class with act(view), and give 'file.py:Class'"
+_REMEDIES = {
+    TEXT: "Give a run folder, its agent.safetensors, an ONNX file from `jpenv export`, or 'file.py:Class'",
+    EMPTY: "Its download or copy may have failed",
+    LFS_POINTER: "Fetch it first",
+    OTHER_ZIP: "If it holds a run folder, unpack it first",
+    SB3_ZIP: "Give it a name that ends in .zip",
+    SAFETENSORS: "Give it a name that ends in .safetensors",
+}
 
 
 def write_tensors(path: Path, tensors: Weights, facts: dict[str, Any]) -> None:
@@ -31,22 +40,34 @@ def write_tensors(path: Path, tensors: Weights, facts: dict[str, Any]) -> None:
 
 def read_tensors(path: Path) -> tuple[Weights, Any]:
     """What `write_tensors` wrote."""
+    require_format(path, SAFETENSORS)
     try:
         with safe_open(os.fspath(path), "numpy") as file:
+            facts = json.loads((file.metadata() or {})[METADATA_KEY])
             names = file.keys()
-            tensors = {name: file.get_tensor(name) for name in names}
-            return tensors, json.loads((file.metadata() or {})[METADATA_KEY])
+            return {name: file.get_tensor(name) for name in names}, facts
     except OSError as fault:
         raise FileError(f"{path}: cannot be read: {fault.strerror or fault}") from None
     except KeyError:
-        raise FileError(f"{path}: these weights were not written by jpenv") from None
+        raise FileError(f"{path}: these weights were not written by jpenv. {_WRAP_IT}") from None
     except (SafetensorError, ValueError, TypeError, AttributeError, RecursionError) as fault:
-        if path.suffix.lower() in _PICKLE_SUFFIXES:
-            raise FileError(
-                f"{path}: a torch or pickle file is not a supported format, since it does not say what to "
-                "build or what it observes. Load it in a class with act(view), and give 'file.py:Class'"
-            ) from None
-        raise FileError(f"{path}: damaged, or not a safetensors file: {fault}") from None
+        if format_of(path) == SAFETENSORS:
+            raise FileError(f"{path}: it is damaged or cut short: {fault}") from None
+        raise FileError(
+            f"{path}: not a safetensors file, or its start is lost: {fault}. {_WRAP_IT}"
+        ) from None
+
+
+def require_format(path: str | os.PathLike[str], wanted: str | None) -> None:
+    """Refuses a file whose content shows that it has another format."""
+    found = format_of(path)
+    if found in _REMEDIES and found != wanted:
+        raise FileError(f"{path}: this is {found}. {_REMEDIES[found]}")
+    if found not in (None, wanted):
+        raise FileError(
+            f"{path}: {found} is not a supported format, since it does not say what to build or what it "
+            f"observes. {_WRAP_IT}"
+        )
 
 
 def below(prefix: str, tensors: Mapping[str, NDArray[Any]]) -> Weights:
@@ -71,11 +92,17 @@ def agent_file(source: str | os.PathLike[str]) -> Path:
     if path.is_dir():
         path /= AGENT_FILE
         if not path.exists():
-            raise FileError(f"{source}: this is no run folder, since it has no {AGENT_FILE}")
+            inner = min(
+                [*path.parent.glob(f"*/{AGENT_FILE}"), *path.parent.glob(f"*/*/{AGENT_FILE}")], default=None
+            )
+            hint = f"; give one of the runs in it, such as {inner.parent}" if inner else ""
+            raise FileError(f"{source}: this is no run folder, since it has no {AGENT_FILE}{hint}")
     return path
 
 
 def read_agent(path: Path) -> tuple[Weights, Description]:
     """An agent's weights, not checked yet, and its description."""
     tensors, facts = read_tensors(path)
+    if isinstance(facts, dict) and {"config", "agent"} <= facts.keys():
+        raise FileError(f"{path}: this is a checkpoint, for resuming; to play, give its run folder")
     return tensors, read_description(facts, path)

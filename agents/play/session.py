@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 
 from jpenv import Game, IllegalActionError, InputError, OptionError, Position, Replay, View
-from jpenv.core.agents import RandomAgent, build_agent
-from jpenv.core.seating import name_of
+from jpenv.core.agents import RandomAgent
+from jpenv.core.players import Player
 from jpenv.core.seeds import Stream, derived, keys
 from jpenv.core.views import Views
 from jpenv.drawing.game_log import GameLog
@@ -27,10 +27,15 @@ class RequestRefusedError(InputError):
 
 class _SeatedAgent:
     def __init__(self, source: Any, game: Game, seat: int) -> None:
-        self.agent: Any = build_agent(source, game)
-        self.name = name_of(source)
+        self._player = Player(source, game)
+        self.agent: Any = self._player.agent
+        self.name = self._player.name
         self.seat = seat
-        self._encoder = game.encoder(getattr(self.agent, "observation", "flat"))
+        self._encoder = game.encoder(self._player.observation)
+
+    def ask(self, method: str, view: View) -> Any:
+        """Whatever goes wrong in the agent, an exit included, is raised as an Exception."""
+        return self._player.call(getattr(self.agent, method), view)
 
     def view(self, position: Position, key: int) -> View:
         decision = len(position.moves) * position.game.players + self.seat
@@ -95,7 +100,7 @@ class PlaySession:
         for each in (*self._agents.values(), self.adviser):
             try:
                 if hasattr(each.agent, "reset"):
-                    each.agent.reset(each.view(start, self._key))
+                    each.ask("reset", each.view(start, self._key))
             except Exception:
                 _print_failure(each)
 
@@ -119,7 +124,7 @@ class PlaySession:
         mover = self._agents[self.position.seat]
         try:
             view = mover.view(self.position, self._key)
-            action = self._checked(mover.agent.act(view))
+            action = self._checked(mover.ask("act", view))
         except Exception:
             _print_failure(mover)
             self._random_moves += 1
@@ -133,14 +138,15 @@ class PlaySession:
     def hint(self) -> list[tuple[str, float | None]]:
         """The adviser's best moves first, with their shares if it ranks them."""
         self._require_persons_turn()
-        agent = self.adviser.agent
+        adviser = self.adviser
         view = self.adviser.view(self.position, self._key)
         try:
-            if not hasattr(agent, "preferences"):
-                action = self._checked(agent.act(view))
+            if not hasattr(adviser.agent, "preferences"):
+                action = self._checked(adviser.ask("act", view))
                 return [(self.game.action_name(action), None)]
             shares = [
-                (self._checked(action), float(share)) for action, share in agent.preferences(view).items()
+                (self._checked(action), float(share))
+                for action, share in adviser.ask("preferences", view).items()
             ]
         except Exception:
             _print_failure(self.adviser)

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 
 import numpy as np
 import yaml
+from pydantic import Field
 
 from jpenv import FileError, InputError, OptionError
 from jpenv.files.schema import Schema, validate, whole_number
@@ -37,6 +38,7 @@ class Checkpoint(Schema):
     curve: list[CurvePoint]
     updates: Counter
     games: Counter
+    agent_digests: dict[str, str] = Field(default_factory=dict)
 
     def description(self, origin: object) -> Description:
         """What it says about the network."""
@@ -62,6 +64,7 @@ def save_run(run: Run) -> None:
         curve=run.curve,
         updates=run.updates,
         games=run.games,
+        agent_digests=run.agent_digests,
     )
     write_tensors(run.folder / CHECKPOINT_FILE, tensors, checkpoint.model_dump(mode="json"))
     write_tensors(run.folder / AGENT_FILE, run.network.weights, description)
@@ -74,7 +77,14 @@ def checkpoint_in(folder: str | os.PathLike[str]) -> Path:
     """The path of a run folder's checkpoint, which must be there."""
     path = Path(os.path.expanduser(folder), CHECKPOINT_FILE)
     if not path.exists():
-        raise FileError(f"{folder}: there is no {CHECKPOINT_FILE} to resume from")
+        hint = ""
+        if path.parent.is_file():
+            hint = "; give the run's folder, not a file"
+        elif path.with_name(AGENT_FILE).exists():
+            hint = f"; to train its agent further in a new run, give --start-from {folder}"
+        elif not path.parent.exists():
+            hint = ", since there is no such folder"
+        raise FileError(f"{folder}: there is no {CHECKPOINT_FILE} to resume from{hint}")
     return path
 
 
@@ -119,6 +129,7 @@ def load_run(folder: str | os.PathLike[str], given: Mapping[str, Any] | None = N
         steps=description.steps,
         updates=saved.updates,
         games=saved.games,
+        agent_digests=saved.agent_digests,
         seconds=description.seconds,
     )
 

@@ -52,7 +52,7 @@ def teacher_for(run: Run, game: Game) -> Player | None:
     """The recipe's teacher, if it has one."""
     if run.config.teacher is None:
         return None
-    teacher = Player(run.config.teacher, game)
+    teacher = Player(run.fixed_agents.get(run.config.teacher), game)
     if teacher.needs_beginning:
         raise OptionError(f"teacher: {teacher.name} must be stateless, and have no reset")
     return teacher

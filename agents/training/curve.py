@@ -34,7 +34,8 @@ def measure(run: Run) -> CurvePoint:
 def _win_rate(run: Run, game: Game, others: Any, games: int) -> float:
     """The learner takes each seat in turn. Without `others`, it takes them all."""
     learner = NetworkPlayer(game, run.network)
-    table = Table(game, games, [Player(learner, game), Player(learner if others is None else others, game)])
+    rival = Player(learner, game) if others is None else run.fixed_agents.player(others, game)
+    table = Table(game, games, [Player(learner, game), rival])
     rows = np.arange(games)
     seats = rows % game.players
     deals = keys(0, Stream.LEARNING_CURVES, games)

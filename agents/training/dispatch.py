@@ -1,7 +1,7 @@
 """Trains several runs in this process, in local workers or on Ray."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Generator, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -37,7 +37,7 @@ class _Job(NamedTuple):
 
 def train_all(
     runs: Mapping[Path, TrainConfig], workers: int | None, ray: str | None, progress: bool
-) -> Iterator[Path]:
+) -> Generator[Path, None, None]:
     """Yields each folder once its run is finished. A run that has a checkpoint goes on from it."""
     if not runs:
         return

@@ -1,18 +1,22 @@
 """Shows how a run is getting on."""
 
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 
+from ..streams import LenientStream
 from .run import Run
 
 
 @contextmanager
 def progress_display(wanted: bool) -> Iterator[Callable[[Run], None]]:
     """A bar on a terminal, and a line for each point of the curve, which suits a log too."""
-    console = Console(stderr=True, quiet=not wanted, markup=False, highlight=False, soft_wrap=True)
+    stream: Any = LenientStream(sys.stderr)
+    console = Console(file=stream, quiet=not wanted, markup=False, highlight=False, soft_wrap=True)
     columns = (BarColumn(), TaskProgressColumn(), TextColumn("{task.description}"))
     points = 0
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:

@@ -1,21 +1,25 @@
 """`jpenv_agents.train`."""
 
 import os
-import sys
-from contextlib import ExitStack
+import traceback
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from itertools import product
 from pathlib import Path
 from typing import Any
 
 from typing_extensions import Unpack
 
-from jpenv.errors import needs_extra
+from jpenv.errors import AgentError, needs_extra
+from jpenv.isolation.exits import is_interruption
 
-from ..loading import load
+from ..signals import signals_unwind
+from ..streams import tell
 from .algorithm import Algorithm
 from .checkpoints import checkpoint_in
 from .config import TrainConfig
 from .display import progress_display
+from .fixed_agents import agent_digests
 from .folders import locked, new_folder, require_vacant
 from .keys import RecipeKeys
 from .networks import first_network
@@ -44,7 +48,7 @@ def train(
     Returns:
         The finished run.
     """
-    with ExitStack() as stack:
+    with signals_unwind(), _true_causes(), ExitStack() as stack:
         if resume is None:
             run = _unstarted_run(read_config(config or {}, overrides))
         else:
@@ -63,14 +67,14 @@ def train(
         try:
             fit(run, algorithm, stack.enter_context(progress_display(progress)))
         except KeyboardInterrupt:
-            print(f"Stopped. To go on: {resume_hint(run.folder, run.config)}", file=sys.stderr)
+            tell(f"Stopped. To go on: {resume_hint(run.folder, run.config)}")
             raise
     return run
 
 
 def check_can_start(config: TrainConfig) -> None:
     """Raises what starting this recipe would, and writes nothing. Its device may be another machine's."""
-    with ExitStack() as stack:
+    with _true_causes(), ExitStack() as stack:
         _set_up(_unstarted_run(config.model_copy(update={"device": "cpu"})), stack)
 
 
@@ -84,7 +88,34 @@ def _set_up(run: Run, stack: ExitStack) -> Algorithm:
         import matplotlib  # noqa: F401
 
         from .loop import start_algorithm, torch_settings
+        from .memory import check_memory
     stack.enter_context(torch_settings(run))
+    stack.callback(run.fixed_agents.close)
+    check_memory(run)
     for opponent, game in product(run.config.eval_opponents, run.config.games()):
-        load(opponent, game)
-    return start_algorithm(run)
+        run.fixed_agents.player(opponent, game)
+    algorithm = start_algorithm(run)
+    run.agent_digests = agent_digests(run.config, run.agent_digests)
+    return algorithm
+
+
+@contextmanager
+def _true_causes() -> Iterator[None]:
+    """An exit from a network or an algorithm would make an unfinished run look finished."""
+    try:
+        yield
+    except RuntimeError as error:
+        # Torch has no error of its own for the CPU's memory.
+        if "can't allocate memory" not in str(error):
+            raise
+        cause = str(error).partition("can't allocate memory: ")[2].partition(".")[0]
+        raise MemoryError(
+            f"out of memory ({cause}); give a smaller network, batch_size or rollout"
+        ) from error
+    except SystemExit as error:
+        if is_interruption(error):
+            raise
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        raise AgentError(
+            f"{place.filename}, line {place.lineno}, called sys.exit({error.code!r}) before training was over"
+        ) from error

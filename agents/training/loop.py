@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 
 import numpy as np
 import torch
@@ -12,6 +12,7 @@ from jpenv import OptionError
 from ..learned.base import TrainableNetwork
 from ..learned.scoring.network import ScoringNetwork
 from ..learned.storage import LARGEST_WEIGHT
+from ..signals import signals_held
 from .algorithm import Algorithm, threads_for
 from .checkpoints import CHECKPOINT_FILE, save_run
 from .curve import measure, save_curve
@@ -19,7 +20,6 @@ from .events import EventLog
 from .optimisers import optimiser_state, restore_optimiser
 from .recipes import algorithm_type
 from .run import POOL_SIZE, Run
-from .signals import signals_held
 
 # How many times in a run the opponent pool gets a new snapshot.
 _SNAPSHOTS = 24
@@ -54,18 +54,20 @@ def start_algorithm(run: Run) -> Algorithm:
 
 
 def fit(run: Run, algorithm: Algorithm, report: Callable[[Run], None]) -> None:
-    """Ctrl-C or a SIGTERM lets the update finish, saves, and then takes effect."""
+    """A signal that ends the job lets the update finish, saves, and then takes effect."""
     try:
         with signals_held() as signals:
             # The checkpoint comes first, so that a folder with anything in it can be resumed.
             save_run(run)
             with closing(EventLog(run.folder / "tensorboard", run.steps)) as log:
                 if not run.curve:
-                    _add_curve_point(run, log)
+                    with signals.abandonable():
+                        _add_curve_point(run, log)
                 saved_at = run.seconds
                 while run.progress < 1 and not signals:
-                    _update(run, algorithm, log)
-                    report(run)
+                    with _saved_on_failure(run, algorithm, saved_at), signals.abandonable():
+                        _update(run, algorithm, log)
+                        report(run)
                     if run.seconds - saved_at > _SECONDS_BETWEEN_SAVES:
                         saved_at = run.seconds
                         _save(run, algorithm)
@@ -73,6 +75,24 @@ def fit(run: Run, algorithm: Algorithm, report: Callable[[Run], None]) -> None:
     except OSError as fault:
         if fault.strerror and (run.folder / CHECKPOINT_FILE).exists():
             fault.strerror += f"; the last save is kept, and --resume {run.folder} goes on from it"
+        raise
+
+
+@contextmanager
+def _saved_on_failure(run: Run, algorithm: Algorithm, saved_at: float) -> Iterator[None]:
+    """Saves the run as the last whole update left it, unless that is saved already or training diverged."""
+    before = run.updates, run.steps, run.games
+    try:
+        yield
+    except BaseException as error:
+        if run.updates == before[0]:
+            _, run.steps, run.games = before
+        if run.seconds > saved_at and not isinstance(error, FloatingPointError):
+            # The first error is the one to report.
+            with suppress(Exception):
+                state = optimiser_state(algorithm.optimizer, algorithm.module)
+                if all(np.isfinite(each).all() for each in state.values()):
+                    _save(run, algorithm)
         raise
 
 

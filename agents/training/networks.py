@@ -9,6 +9,7 @@ from jpenv.core.agents import is_name
 from jpenv.core.seating import name_of
 from jpenv.errors import needs_extra, unknown
 
+from .. import user_code
 from ..learned.base import TrainableNetwork
 from ..learned.descriptions import ModuleDescription
 from ..learned.scoring.architecture import ENCODER, Shape
@@ -75,6 +76,7 @@ def _filled_in(config: TrainConfig, earlier: Any) -> TrainConfig:
 def _check_keys(config: TrainConfig) -> None:
     name = config.network
     if isinstance(name, str) and ":" not in name and name not in BUILT_IN_NETWORKS:
+        user_code.require_class(name, "network")
         raise OptionError(unknown("network", name, ("scoring", "mlp")) + ", or 'file.py:Class'")
     if name == "sb3" and config.default_network() != "sb3":
         raise OptionError("network: an SB3 policy learns only with the algorithm sb3")

@@ -11,6 +11,7 @@ from jpenv.core import registry
 from jpenv.errors import needs_extra, unknown
 from jpenv.files.components import with_components_beside
 from jpenv.files.reading import read_mapping
+from jpenv.files.recognising import expecting
 from jpenv.files.schema import canonical, validate, with_plain_keys
 
 from .. import user_code
@@ -41,7 +42,8 @@ def read_config(source: Any, overrides: Mapping[str, Any]) -> TrainConfig:
     for changes in (_section(usual, algorithm, game), given, _section(given, algorithm, origin), overrides):
         merged = _merge(merged, changes)
     merged.pop("algorithms", None)
-    config = validate(schema, {**merged, "game": game, "algorithm": algorithm}, origin, OptionError)
+    with expecting("a training recipe", given):
+        config = validate(schema, {**merged, "game": game, "algorithm": algorithm}, origin, OptionError)
     check_config(config, origin)
     return config
 
@@ -51,6 +53,7 @@ def algorithm_type(source: Any) -> type[Algorithm]:
     found = source
     if isinstance(source, str) and ":" not in source:
         if canonical(source) not in BUILT_IN_ALGORITHMS:
+            user_code.require_class(source, "algorithm")
             raise OptionError(unknown("algorithm", source, BUILT_IN_ALGORITHMS) + ", or 'file.py:Class'")
         with needs_extra("train", "training"):
             found = pkgutil.resolve_name(BUILT_IN_ALGORITHMS[canonical(source)])
@@ -102,6 +105,10 @@ def _read(source: Any) -> tuple[dict[str, Any], str]:
     if not os.path.exists(source) and "." not in str(source):
         valid = sorted({*known, *registry.names()})
         raise OptionError(unknown("game or recipe", source, valid) + ", or a YAML file's path")
+    if os.path.isdir(source):
+        raise OptionError(
+            f"{source} is a folder, and no recipe; to go on with a run in it, give it as --resume"
+        )
     return _read_file(source), str(source)
 
 

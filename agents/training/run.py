@@ -10,6 +10,7 @@ from jpenv.files.schema import Schema
 from ..learned.base import TrainableNetwork, Weights
 from ..learned.descriptions import Counter, Description, read_description
 from .config import TrainConfig
+from .fixed_agents import FixedAgents
 
 # The opponent pool holds this many of the latest snapshots.
 POOL_SIZE = 4
@@ -49,6 +50,9 @@ class Run:
     games: int = 0
     seconds: float = 0.0
     algorithm_state: Weights = field(default_factory=dict, repr=False)
+    fixed_agents: FixedAgents = field(default_factory=FixedAgents, repr=False, compare=False)
+    # By name, a hash of each one's files.
+    agent_digests: dict[str, str] = field(default_factory=dict, repr=False)
 
     @property
     def progress(self) -> float:
@@ -85,7 +89,7 @@ class Run:
         facts = {
             "format": 1,
             "game": config.game,
-            "components": (games[0].components.name, games[0].components.fingerprint),
+            "components": (games[0].components.shown_name, games[0].components.fingerprint),
             "options": options,
             "dense_weight": config.dense_weight,
             "outcome_weight": config.outcome_weight,

@@ -3,8 +3,8 @@
 import json
 import os
 import re
-import sys
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import closing
 from itertools import product
 from pathlib import Path
 from typing import Any, Literal
@@ -19,6 +19,8 @@ from jpenv.files.schema import Schema, key_form, validate
 from jpenv.files.writing import write_whole
 
 from ..learned.specification import with_labels
+from ..signals import signals_unwind
+from ..streams import tell
 from ..workers.pools import checked_count
 from .checkpoints import CHECKPOINT_FILE, read_checkpoint, with_code
 from .config import TrainConfig
@@ -90,15 +92,14 @@ def sweep(
         recipes = _planned_recipes(out, config, overrides)
     runs = {out / name: recipe for name, recipe in recipes.items()}
     unfinished = {folder: recipe for folder, recipe in runs.items() if not _is_finished(folder, recipe)}
-    try:
-        for done, folder in enumerate(
-            train_all(unfinished, workers, ray, progress), len(runs) - len(unfinished) + 1
-        ):
-            if progress:
-                print(f"{folder} is trained ({done} of {len(runs)}).", file=sys.stderr)
-    except KeyboardInterrupt:
-        print(f"To finish the whole sweep: {_how_to_finish(out, list(recipes.values()))}", file=sys.stderr)
-        raise
+    with signals_unwind(), closing(train_all(unfinished, workers, ray, progress)) as trained:
+        try:
+            for done, folder in enumerate(trained, len(runs) - len(unfinished) + 1):
+                if progress:
+                    tell(f"{folder} is trained ({done} of {len(runs)}).")
+        except KeyboardInterrupt:
+            tell(f"To finish the whole sweep: {_how_to_finish(out, list(recipes.values()))}")
+            raise
     return list(runs)
 
 

@@ -13,7 +13,7 @@ from .watchdog import UNKNOWN, Watchdog
 # Each worker holds a copy of one service, and calls it for each job.
 Service = Callable[[Watchdog, Any], Any]
 
-_STOP_SIGNALS = ("SIGKILL", "SIGTERM", "SIGHUP")
+_STOP_SIGNALS = ("SIGKILL", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2", "SIGXCPU")
 
 
 class Resources(NamedTuple):
@@ -33,6 +33,7 @@ class WorkerFailure:
         agent: The agent that was being called, or UNKNOWN.
         slot: The game and seat that the call was for, as row * players + seat, or UNKNOWN.
         actions: The actions of the batch so far, step by step.
+        thread_starter: The last agent that left a thread running in the worker, or UNKNOWN.
     """
 
     exit_code: int | None = None
@@ -40,11 +41,17 @@ class WorkerFailure:
     agent: int = UNKNOWN
     slot: int = UNKNOWN
     actions: NDArray[np.int16] = field(default_factory=lambda: np.zeros(0, np.int16))
+    thread_starter: int = UNKNOWN
 
     @property
     def maybe_from_outside(self) -> bool:
         """Whether something other than an agent may have ended it, such as a kill or a lost node."""
-        return self.timeout is None and (self.agent == UNKNOWN or self._signal in _STOP_SIGNALS)
+        return self.timeout is None and (self.agent == UNKNOWN or self.was_killed)
+
+    @property
+    def was_killed(self) -> bool:
+        """Whether it ended by a signal that people and schedulers send, and that no crash does."""
+        return self._signal in _STOP_SIGNALS
 
     @property
     def _signal(self) -> str | None:
@@ -67,6 +74,9 @@ class Worker(Protocol):
     def call(self, job: Any) -> Any:
         """The service's answer, or a WorkerFailure. What the service raises is raised here."""
 
+    def interrupt(self) -> None:
+        """Takes no more jobs, and asks a job that can save to do so. It does not wait."""
+
     def close(self) -> None:
         """Ends the worker, also from another thread during a call."""
 
@@ -81,6 +91,9 @@ class InlineWorker:
     def call(self, job: Any) -> Any:
         with self._watchdog.running():
             return self._service(self._watchdog, job)
+
+    def interrupt(self) -> None:
+        pass
 
     def close(self) -> None:
         pass

@@ -1,18 +1,16 @@
 """Finds the files that an agent's name refers to, and packs them for the nodes of a Ray cluster."""
 
-import importlib.machinery
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import chain
-from modulefinder import ModuleFinder
 from pathlib import Path
-from typing import Any
 
 from jpenv import FileError
 
 from ..learned.storage import AGENT_FILE
 from ..specs import Spec, parse
+from ..user_code.sources import sources_of, sources_of_module, weights_named_in
 
 
 @dataclass(frozen=True)
@@ -45,6 +43,12 @@ class Bundle:
         return folder
 
 
+def original_path(path: str, root: str | None) -> str:
+    """Where a file that was unpacked below `root` came from. Any other path stays as it is."""
+    start = "" if root is None else os.path.join(os.path.realpath(root), "")
+    return os.sep + path.removeprefix(start) if start and path.startswith(start) else path
+
+
 def portable_path(path: str | os.PathLike[str]) -> str:
     """A spelling that also holds in an unpacked bundle."""
     return os.path.join(".", os.path.relpath(path)) if os.path.isabs(path) else os.fspath(path)
@@ -57,11 +61,15 @@ def portable_name(name: str) -> str:
 
 
 def files_of(name: str) -> list[Path]:
-    """Every file that loading the agent reads: its `own_files`, and those that its options refer to."""
+    """Every file that loading the agent is known to read.
+
+    They are its `own_files`, those that its options refer to, and the weights that its sources name.
+    """
     spec = parse(name)
     by_option = files_by_option(spec)
     files = [*own_files(spec), *chain.from_iterable(by_option.values())]
-    return list(dict.fromkeys(files))
+    weights = [each for file in files if file.suffix == ".py" for each in weights_named_in(file)]
+    return list(dict.fromkeys([*files, *weights]))
 
 
 def own_files(spec: Spec) -> list[Path]:
@@ -70,11 +78,17 @@ def own_files(spec: Spec) -> list[Path]:
     if spec.kind == "built-in":
         return []
     if spec.kind == "module":
-        return _imported(os.getcwd(), module=spec.target)
+        return sources_of_module(spec.target)
     if spec.kind == "file":
-        neighbours = _imported(os.path.abspath(path.parent), file=path)
-        return sorted({Path(os.path.abspath(path)), *neighbours})
+        return sources_of(path)
     return [path / AGENT_FILE if path.is_dir() else path]
+
+
+def stored_weights(spec: Spec) -> list[Path]:
+    """The files that this library itself reads each time that it loads the agent."""
+    if spec.kind in ("file", "module"):
+        return []
+    return [*own_files(spec), *chain.from_iterable(map(stored_weights, spec.references.values()))]
 
 
 def files_by_option(spec: Spec) -> dict[str, list[Path]]:
@@ -112,32 +126,6 @@ def _with_portable_target(name: str, spec: Spec) -> str:
         return name
     path = portable_path(spec.target)
     return f"{path}:{spec.attribute}" if spec.attribute else path
-
-
-def _imported(folder: str, module: str = "", file: Path | None = None) -> list[Path]:
-    finder = _Finder([folder], excludes=["jpenv", "jpenv_agents"])
-    try:
-        if file is None:
-            finder.import_hook(module)
-        else:
-            finder.run_script(os.path.abspath(file))
-    except (ImportError, OSError, SyntaxError, ValueError):
-        pass  # It is installed, or loading it will name the fault.
-    found = (getattr(each, "__file__", None) for each in finder.modules.values())
-    return sorted(Path(each) for each in found if each)
-
-
-class _Finder(ModuleFinder):
-    """The standard finder fails on a package without `__init__.py`."""
-
-    def import_module(self, part: str, name: str, parent: Any) -> Any:
-        folders = getattr(parent, "__path__", None) if parent else self.path
-        spec = importlib.machinery.PathFinder.find_spec(part, folders) if folders else None
-        if spec is None or spec.origin is not None:
-            return super().import_module(part, name, parent)
-        package: Any = self.add_module(name)
-        package.__path__ = [os.path.join(folder, part) for folder in folders or ()]
-        return package
 
 
 def _below(root: str, path: str) -> Path:

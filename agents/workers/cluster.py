@@ -130,8 +130,11 @@ class _RayWorker:
         ):
             return WorkerFailure()
 
-    def close(self) -> None:
+    def interrupt(self) -> None:
         self._closed = True
+
+    def close(self) -> None:
+        self.interrupt()
         with self._lock:
             if self._pending is not None:
                 self._ray.cancel(self._pending)

@@ -1,24 +1,26 @@
 """A pool of workers: opening it, and sharing jobs among them."""
 
 import queue
-import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from typing import Annotated, Any, TypeVar
 
-import cloudpickle
-
 from jpenv import OptionError
+from jpenv.core.memory import require_memory
 from jpenv.core.transfer import WithGames
 from jpenv.files.schema import Schema, validate, whole_number
 
+from ..signals import signals_held
+from ..user_code.pickling import dumps
 from .base import InlineWorker, Resources, Service, Worker
 from .bundles import Bundle
 
 Job = TypeVar("Job")
 Answer = TypeVar("Answer")
+# The least that a worker takes beside what it shares with the others.
+_WORKER_BYTES = 30 * 10**6
 
 
 class _Count(Schema):
@@ -65,10 +67,11 @@ def open_workers(
         else:
             from .processes import ProcessWorker
 
+            count = min(count, most)
+            require_memory(count * _WORKER_BYTES, f"workers: {count:,} processes", "give fewer")
             pickled = _pickled(service)
-            workers = [ProcessWorker(pickled, grace) for _ in range(min(count, most))]
-        for worker in workers:
-            stack.callback(worker.close)
+            workers = [ProcessWorker(pickled, grace) for _ in range(count)]
+        stack.callback(_close_all, workers)
         yield workers
 
 
@@ -106,12 +109,17 @@ def map_unordered(
         threads.shutdown(wait=False)
 
 
+def _close_all(workers: Sequence[Worker]) -> None:
+    """They all save at once, and no further signal cuts that short."""
+    with signals_held(), ExitStack() as stack:
+        for worker in workers:
+            stack.callback(worker.close)
+            worker.interrupt()
+
+
 def _pickled(service: Service) -> bytes:
-    for name in [name for name in sys.modules if name.startswith("jpenv_user_")]:
-        # An agent's file has no name that another process could import it by.
-        cloudpickle.register_pickle_by_value(sys.modules[name])
     try:
-        return cloudpickle.dumps(WithGames(service))
+        return dumps(WithGames(service))
     except Exception as fault:
         raise OptionError(
             f"workers: a live object cannot be sent to another process ({fault}); "

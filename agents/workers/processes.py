@@ -16,11 +16,15 @@ from multiprocessing.connection import wait
 from types import ModuleType
 from typing import Any, NamedTuple
 
+from ..signals import stop_outliving_signals
+from ..streams import flush_streams, tolerate_any_encoding
 from .base import WorkerFailure
+from .supervisor import IS_SUPERVISED, end_signal, fork_worker
 from .thread_limits import limit_loaded_libraries, limits_inherited, thread_variables
-from .watchdog import WATCHDOG_BYTES, Watchdog
+from .watchdog import UNKNOWN, WATCHDOG_BYTES, Watchdog
 
 _POLL_SECONDS = 0.02
+_SECONDS_TO_END = 5
 _STARTING = threading.Lock()
 
 
@@ -74,18 +78,21 @@ class ProcessWorker:
             raise answer.error from RuntimeError(f"in a worker:\n{answer.trace}")
         return answer
 
-    def close(self) -> None:
+    def interrupt(self) -> None:
         with _STARTING:
-            self._closed = True
-            if self._process is None:
-                return
-            if self._grace and self._busy and self._process.is_alive():
+            if not self._closed and self._grace and self._busy and self._process.is_alive():
                 with suppress(ProcessLookupError):
                     os.kill(self._process.pid, signal.SIGINT)
-                deadline = time.monotonic() + self._grace
-                while self._busy and time.monotonic() < deadline:
-                    time.sleep(_POLL_SECONDS)
-            self._end()
+            self._closed = True
+
+    def close(self) -> None:
+        self.interrupt()
+        deadline = time.monotonic() + self._grace
+        while self._busy and time.monotonic() < deadline and self._process.is_alive():
+            time.sleep(_POLL_SECONDS)
+        with _STARTING:
+            if self._process is not None and self._process.is_alive():
+                self._end()
 
     def _start(self) -> None:
         with _STARTING:
@@ -95,6 +102,7 @@ class ProcessWorker:
                 return
             if self._context.get_start_method() == "forkserver":
                 self._context.set_forkserver_preload([f"{__package__}.preload"])
+            self._watchdog.note_thread(UNKNOWN)
             self._pipe, workers_end = self._context.Pipe()
             arguments = (workers_end, self._memory, self._setup)
             process = self._context.Process(target=_serve, args=arguments, name="jpenv-worker")
@@ -126,11 +134,22 @@ class ProcessWorker:
         with _STARTING:
             self._end()
         _, agent, slot = self._watchdog.call if timeout is None else self._timed_out_call
-        return WorkerFailure(self._process.exitcode, timeout, agent, slot, self._watchdog.actions)
+        watchdog = self._watchdog
+        exit_code = self._process.exitcode
+        return WorkerFailure(exit_code, timeout, agent, slot, watchdog.actions, watchdog.thread_starter)
 
     def _end(self) -> None:
-        self._process.kill()
-        self._process.join()
+        """Ends the worker, with all that it has started."""
+        process = self._process
+        if IS_SUPERVISED and process.is_alive():
+            with suppress(ProcessLookupError):
+                os.kill(process.pid, end_signal())
+            process.join(_SECONDS_TO_END)
+        if hasattr(os, "killpg"):
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(process.pid, signal.SIGKILL)
+        process.kill()
+        process.join()
 
 
 @contextmanager
@@ -146,17 +165,22 @@ def _main_hidden() -> Iterator[None]:
 
 def _serve(pipe: Any, memory: Any, setup: _Setup) -> None:
     """The main loop of a worker process."""
-    signal.signal(signal.SIGINT, signal.default_int_handler if setup.interruptible else signal.SIG_IGN)
-    if (setup.interruptible or setup.scratch) and hasattr(os, "setpgrp"):
-        # A signal to the owner's group would be a second Ctrl-C, or leave no time to tidy up.
+    if hasattr(os, "setpgrp"):
+        # The owner decides what a Ctrl-C means, and an agent that signals its group does not reach the owner.
         os.setpgrp()
+    stop_outliving_signals()
+    signal.signal(signal.SIGINT, signal.default_int_handler if setup.interruptible else signal.SIG_IGN)
+    if IS_SUPERVISED:
+        fork_worker(setup.scratch)
+    else:
+        threading.Thread(target=_end_with_parent, args=(setup.scratch,), daemon=True).start()
+    tolerate_any_encoding()
     os.environ.clear()
     os.environ.update(setup.environment)
     limit_loaded_libraries()
     os.chdir(setup.folder)
     sys.path.append(setup.folder)
-    threading.Thread(target=_end_with_parent, args=(setup.scratch,), daemon=True).start()
-    watchdog = Watchdog(memory)
+    watchdog = Watchdog(memory, setup.scratch)
     service = None
     with suppress(EOFError, ConnectionError, KeyboardInterrupt):
         while True:
@@ -169,9 +193,7 @@ def _serve(pipe: Any, memory: Any, setup: _Setup) -> None:
             except Exception as error:
                 answer = _Raised(_picklable(error), traceback.format_exc())
             watchdog.stop()
-            for stream in (sys.stdout, sys.stderr):
-                with suppress(AttributeError, OSError, ValueError):
-                    stream.flush()
+            flush_streams()
             pipe.send(answer)
     _end(setup.scratch)
 
@@ -181,7 +203,9 @@ def _picklable(error: Exception) -> Exception:
     with suppress(Exception):
         if type(error).__module__ in ("builtins", "jpenv.errors"):
             return pickle.loads(pickle.dumps(error))
-    return RuntimeError(f"{type(error).__name__}: {error}")
+    plain = RuntimeError(f"{type(error).__name__}: {error}")
+    vars(plain)["__notes__"] = getattr(error, "__notes__", [])
+    return plain
 
 
 def _end_with_parent(scratch: str | None) -> None:
@@ -194,4 +218,6 @@ def _end_with_parent(scratch: str | None) -> None:
 def _end(scratch: str | None) -> None:
     if scratch is not None:
         shutil.rmtree(scratch, ignore_errors=True)
+    if not IS_SUPERVISED and hasattr(os, "killpg"):
+        os.killpg(0, signal.SIGKILL)
     os._exit(1)

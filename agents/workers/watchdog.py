@@ -13,14 +13,15 @@ import numpy as np
 from numba.core import event
 from numpy.typing import NDArray
 
-# The memory starts with a header of these six float64 numbers. The int16 log of actions follows.
+# The memory starts with a header of these seven float64 numbers. The int16 log of actions follows.
 _CALLS = 0
 _LIMIT = 1
 _AGENT = 2
 _SLOT = 3
 _COMPILING = 4
 _LOG_LENGTH = 5
-_HEADER_BYTES = 48
+_THREAD_STARTER = 6
+_HEADER_BYTES = 56
 _LOG_CAPACITY = 2**20
 WATCHDOG_BYTES = _HEADER_BYTES + 2 * _LOG_CAPACITY
 # In place of an agent or a slot.
@@ -30,7 +31,9 @@ UNKNOWN = -1
 class Watchdog(event.Listener):
     """A job marks each call of code that it does not trust. Time spent compiling is not held against it."""
 
-    def __init__(self, memory: Any = None) -> None:
+    def __init__(self, memory: Any = None, scratch: str | None = None) -> None:
+        # The folder that the worker's files were unpacked in, if it is on another machine.
+        self.scratch = scratch
         data = memoryview(bytearray(WATCHDOG_BYTES) if memory is None else memory).cast("B")
         self._header: Any = data[:_HEADER_BYTES].cast("d")
         self._log = np.frombuffer(data[_HEADER_BYTES:], np.int16)
@@ -58,6 +61,14 @@ class Watchdog(event.Listener):
         header[_LIMIT] = np.inf
         header[_AGENT] = UNKNOWN
         header[_SLOT] = UNKNOWN
+
+    def note_thread(self, agent: int) -> None:
+        """Marks that `agent` has left a thread running, which could end the process in another's call."""
+        self._header[_THREAD_STARTER] = agent
+
+    @property
+    def thread_starter(self) -> int:
+        return int(self._header[_THREAD_STARTER])
 
     def clock(self) -> float:
         """Seconds on a clock that stands still while Numba compiles."""

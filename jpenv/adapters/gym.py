@@ -103,7 +103,8 @@ class GymEnv(SoloEnv, gymnasium.Env[Any, Any]):
         return render(self.position, self.render_mode, self._games.seats.item())
 
     def close(self) -> None:
-        """Closes the window of the "human" render mode."""
+        """Ends any processes that the opponents started, and closes the "human" render mode's window."""
+        self._games.close()
         close_window(self.render_mode)
 
 

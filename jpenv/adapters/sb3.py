@@ -185,5 +185,6 @@ class SB3Env(BatchedSoloEnv, VecEnv):
         return [False for _ in self._get_indices(indices)]
 
     def close(self) -> None:
-        """Closes the window of the "human" render mode."""
+        """Ends any processes that the opponents started, and closes the "human" render mode's window."""
+        self._games.close()
         close_window(self.render_mode)

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from ..compiled.header import Status
 from ..core.batches import BatchOptions, batch_from
 from ..core.games import Game
+from ..core.locking import Locked, locked
 from ..core.position import Position
 from ..core.seating import OWNER, Player, Rows, Table
 from ..core.seeds import Seeds, Stream, derived, slot_keys
@@ -22,12 +23,15 @@ from .observations import ObservationFormat
 _MOST_REDEALS = 1000
 
 
-class SoloGames:
+class SoloGames(Locked):
     """It never resets by itself, since each host has its own convention.
 
     `opponents` is one agent for all other seats, or one for each, clockwise from the learner. `settings` are
     those of `jpenv.batch`. Slots with the same seed play the same games, however many slots there are.
     """
+
+    # Whether an opponent's error or a Ctrl-C has left some games in the middle of the others' moves.
+    _is_cut_short = False
 
     def __init__(
         self,
@@ -39,6 +43,7 @@ class SoloGames:
         max_episode_steps: int | None = None,
         **settings: Any,
     ) -> None:
+        super().__init__()
         self.game = game
         self.form = form or ObservationFormat(game)
         self.max_episode_steps = _check_limit(max_episode_steps)
@@ -58,6 +63,7 @@ class SoloGames:
         self._seeded = False
         self._start_with(lineup)
 
+    @locked
     def change(self, setting: str, by_slot: Mapping[int, Any]) -> None:
         """Gives slots other "opponents" or another "seat" for their next games: all of them, or none."""
         lineups = list(self.lineups)
@@ -74,6 +80,7 @@ class SoloGames:
         self._set_batch_options(on_illegal=on_illegal)
         self.batch.replaced[:] = False
 
+    @locked
     def reset(self, seed: Seeds = None, rows: ArrayLike | None = None, start: Position | None = None) -> None:
         """Starts new games, in all slots or only in `rows`, and plays on to the learner's first decision.
 
@@ -89,20 +96,29 @@ class SoloGames:
             self._seating_keys[chosen] = slot_keys(seed, Stream.SEATING, self.num_envs)[chosen]
             self._agent_keys[chosen] = slot_keys(seed, Stream.AGENTS, self.num_envs)[chosen]
             self._episodes[chosen] = -1
+        stays_cut_short = self._is_cut_short and len(self.batch.check_rows(rows)) < self.num_envs
         for _ in range(_MOST_REDEALS):
             self._deal(seed, chosen, start)
             seed = None
             chosen = chosen[self.batch.done[chosen]]
             self._seeded = True
             if not len(chosen):
+                self._is_cut_short = stays_cut_short
                 return
         raise OptionError(f"seat: in {self.game}, games end before the learner's seat gets to decide")
 
+    @locked
     def step(self, actions: ArrayLike, rows: ArrayLike | None = None) -> NDArray[np.float64]:
         """Plays the learner's actions, then the others' moves. Returns the learner's reward in each slot."""
+        if self._is_cut_short:
+            raise RuntimeError(
+                "an error cut the last step or reset short, before the learner's turn; call reset()"
+            )
         self._owed += self.batch.advance(actions, rows).reward
         self.replaced = self.batch.replaced.copy()
+        self._is_cut_short = True
         self._play_on()
+        self._is_cut_short = False
         stepped = self.batch.check_rows(rows)
         rewards = np.zeros(self.num_envs)
         rewards[stepped] = self._owed[stepped, self.seats[stepped]]
@@ -110,6 +126,10 @@ class SoloGames:
         if self.max_episode_steps:
             self._steps[stepped] += 1
         return rewards
+
+    def close(self) -> None:
+        for player in self.table.players:
+            player.close()
 
     def observations(self) -> Any:
         """All slots' observations, in the form that vector envs use."""
@@ -178,7 +198,7 @@ class SoloGames:
         return self.terminated | self.truncated if self.max_episode_steps else self.batch.done
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
+        super().__setstate__(state)
         if "lineups" not in state:  # A pickle of version 0.1.0.
             self.form = ObservationFormat(self.game)
             self.max_episode_steps = None
@@ -221,6 +241,7 @@ class SoloGames:
 
     def _deal(self, seed: Seeds, rows: Rows, start: Position | None) -> None:
         self.batch.restart(seed, rows)
+        self._is_cut_short = True
         if start is not None:
             self.batch.assign(rows, batch_from([start], history=True), np.zeros_like(rows))
         self._episodes[rows] += 1

@@ -186,11 +186,12 @@ class VectorEnv(BatchedSoloEnv, BaseVectorEnv[Any, Any, Any]):
         return self.call("render")
 
     def close_extras(self, **kwargs: Any) -> None:
-        """Closes the window of the "human" render mode.
+        """Ends any processes that the opponents started, and closes the "human" render mode's window.
 
         Args:
             **kwargs: Ignored.
         """
+        self._games.close()
         close_window(self.render_mode)
 
 

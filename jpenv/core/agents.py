@@ -41,6 +41,7 @@ class RandomAgent:
 
     stateless = True
     uses_history = False
+    is_built_in = True
 
     def act(self, view: View) -> int:
         return int(self.act_batch([view])[0])
@@ -72,6 +73,8 @@ def build_agent(source: Any, game: Game, /, **options: Any) -> Agent:
         return _loader()(source, game, **options)
     if isinstance(source, type):
         source = construct(source, game, options, source.__name__)
+        if not (callable(getattr(source, "act", None)) or callable(source)):
+            raise OptionError(f"{type(source).__name__} is no agent: it has no method act(self, view)")
     elif options:
         raise OptionError(f"{source!r} is built already, so it cannot take the options {sorted(options)}")
     if callable(getattr(source, "act", None)):
@@ -91,6 +94,18 @@ def is_sb3(source: Any) -> bool:
     """Whether it is a model or a policy of Stable-Baselines3, which `jpenv_agents.load` makes an agent of."""
     modules = [kind.__module__ for kind in type(source).__mro__]
     return any(each.startswith("stable_baselines3.") for each in modules) and not hasattr(source, "act")
+
+
+def is_built_here(source: Any) -> bool:
+    """Whether `build_agent` makes a new agent of it, and does not use the caller's own."""
+    return is_name(source) or isinstance(source, type)
+
+
+def name_of(source: Any) -> str:
+    if is_name(source):
+        return str(source)
+    names = (getattr(source, "name", None), getattr(source, "__name__", None), type(source).__name__)
+    return next(name for name in names if isinstance(name, str))
 
 
 def construct(kind: Callable[..., Any], game: Game, options: dict[str, Any], name: str) -> Any:

@@ -249,7 +249,7 @@ class Game:
     def __repr__(self) -> str:
         options = dict(self.ruleset.options)
         if "components" in options:
-            options["components"] = self.components.name
+            options["components"] = self.components.shown_name
         return f"jpenv.game({self.id!r}, {', '.join(f'{key}={value!r}' for key, value in options.items())})"
 
 

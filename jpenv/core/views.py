@@ -76,6 +76,11 @@ class Views(Sequence["View"]):
             views[0]._encoder,
         )
 
+    def copy(self) -> Views:
+        """The same views, in arrays of their own."""
+        arrays = (self.states.copy(), self.seats.copy(), self.seeds.copy())
+        return Views(self.game, *arrays, self._moves, self._encoder)
+
     @cached_property
     def observation(self) -> NDArray[Any]:
         """The observations by the agent's own encoder, with a row for each view."""

@@ -12,6 +12,7 @@ from pydantic import AfterValidator, model_validator
 
 from ..errors import ComponentError, unknown
 from .reading import read_mapping
+from .recognising import expecting
 from .schema import Name, Schema, canonical, key_form, validate, with_plain_keys
 
 Value = TypeVar("Value")
@@ -49,6 +50,11 @@ class ComponentSet(Schema):
     def fingerprint(self) -> str:
         """A hash of the names and values. Sources and notes may be reworded without changing it."""
         return digest(_values(self.model_dump(mode="json")))
+
+    @cached_property
+    def shown_name(self) -> str:
+        """Its name in reports, which says so if it is an edited copy of the built-in set of that name."""
+        return self.name
 
 
 def digest(data: Any) -> str:
@@ -102,9 +108,14 @@ def load_components(schema: type[SetType], game: str, folder: Path, source: Any)
         raise ComponentError(
             unknown("component set", source, built_in_sets(folder)) + ", or a YAML file's path"
         )
-    if canonical(named := with_plain_keys(data, origin, ComponentError).get("game", game)) != game:
-        raise ComponentError(f"{origin}: game: these components are for {named!r}, not {game!r}")
-    components = validate(schema, data, origin, ComponentError)
+    with expecting("a component file", data):
+        if canonical(named := with_plain_keys(data, origin, ComponentError).get("game", game)) != game:
+            raise ComponentError(f"{origin}: game: these components are for {named!r}, not {game!r}")
+        components = validate(schema, data, origin, ComponentError)
+    if canonical(components.name) in built_in_sets(folder):
+        namesake = _built_in(schema, folder / f"{canonical(components.name)}.yaml")
+        if components.fingerprint != namesake.fingerprint:
+            vars(components)["shown_name"] = f"{components.name} (edited)"
     return components, components.model_dump(mode="json")
 
 

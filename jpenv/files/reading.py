@@ -9,6 +9,7 @@ from typing import Any
 
 import yaml
 
+from .recognising import EMPTY, TEXT, format_of
 from .schema import canonical, place_of, repeated_key
 
 MOST_YAML_BYTES = 2**18
@@ -102,6 +103,9 @@ def read_mapping(
     path: str | os.PathLike[str], error: type[ValueError], kind: str = "jpenv file"
 ) -> dict[str, Any]:
     """The file's top-level mapping. Any fault raises `error`, with the file and the place."""
+    found = format_of(path)
+    if found not in (None, TEXT, EMPTY):
+        raise error(f"{path}: this is no {kind} in YAML or JSON, but {found}")
     is_json = os.fspath(path).lower().endswith(".json")
     try:
         data = _parse(_text(path), is_json)

@@ -60,6 +60,20 @@ def test_an_action_that_another_thread_outdated_is_refused_with_that_cause():
         batch.step(actions)
 
 
+def test_a_shared_env_never_gives_the_learner_an_opponents_move():
+    moves = []
+
+    def opponent(view):
+        moves.append(view.seat)
+        return view.legal_actions[0]
+
+    env = jpenv.gym_env("parts", opponents=opponent, seat=0, on_illegal="random")
+    env.reset(seed=0)
+    at_once(*[lambda: [env.step(0) for _ in range(8)]] * 3)
+    seats = [move.seat for move in env.position.history]
+    assert (seats.count(0), seats.count(1)) == (24, len(moves))
+
+
 def test_two_threaded_batches_share_the_pool():
     def play():
         batch = jpenv.batch("parts", 256, threads=2)

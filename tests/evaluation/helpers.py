@@ -36,6 +36,13 @@ def games_of(result):
     ]
 
 
+def is_running(process_id):
+    try:
+        return Path(f"/proc/{process_id}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
+    except (FileNotFoundError, ProcessLookupError):
+        return False
+
+
 def waiting_worker(folder, seconds=120):
     """The ids of the worker that Fickle holds up, and of the process that started it."""
     deadline = time.monotonic() + seconds

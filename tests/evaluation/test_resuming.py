@@ -7,7 +7,6 @@ import subprocess
 import sys
 import time
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 
@@ -15,7 +14,7 @@ from jpenv import FileError
 from jpenv_agents import Result, evaluate
 from jpenv_agents.evaluation.playing.storage import Journal
 
-from .helpers import PLAYERS, games_of, mini, player, refusal, succeed, waiting_worker
+from .helpers import PLAYERS, games_of, is_running, mini, player, refusal, succeed, waiting_worker
 from .players import Fickle, Steady
 
 AGENTS = ["greedy", "random", "random"]
@@ -93,14 +92,7 @@ def test_a_full_disk_keeps_the_finished_games(whole, tmp_path):
     assert games_of(evaluate(mini(), AGENTS, 32, journal=tmp_path / "full", resume=True)) == games_of(whole)
 
 
-def is_running(process_id):
-    try:
-        return Path(f"/proc/{process_id}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
-    except (FileNotFoundError, ProcessLookupError):
-        return False
-
-
-@pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
+@pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT, signal.SIGUSR1])
 def test_a_stopped_command_leaves_no_worker_and_resumes(stop, tmp_path, capsys):
     out = tmp_path / "r.json"
     journal = tmp_path / "r.json.journal"
@@ -117,6 +109,7 @@ def test_a_stopped_command_leaves_no_worker_and_resumes(stop, tmp_path, capsys):
         (os.killpg if stop == signal.SIGINT else os.kill)(process.pid, stop)
         errors = process.communicate(timeout=30)[1]
     assert "Traceback" not in errors and (stop == signal.SIGKILL or "--resume goes on" in errors)
+    assert process.returncode == (130 if stop == signal.SIGINT else -stop)
     deadline = time.monotonic() + 10
     while is_running(worker):
         assert time.monotonic() < deadline

@@ -230,7 +230,7 @@ def test_another_machine_is_sent_the_teacher_and_the_agent_to_start_from(tmp_pat
     teacher = shutil.copytree(first, home / "teacher")
 
     @contextmanager
-    def elsewhere(function, count, jobs, ray, bundle, grace):
+    def elsewhere(function, count, jobs, ray, bundle, grace, resources):
         folder = bundle().unpack(str(tmp_path / "node"))
         shutil.rmtree(first)
         shutil.rmtree(teacher)

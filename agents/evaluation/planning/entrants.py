@@ -5,7 +5,7 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from jpenv import OptionError
+from jpenv import Encoder, OptionError
 from jpenv.core.agents import is_name
 from jpenv.core.seating import name_of
 
@@ -20,11 +20,13 @@ class Roster:
     Attributes:
         entrants: What the result records of each agent.
         sources: What each agent is built from: a name, a class, a function or a live agent.
+        encoder: The user's own encoder, if the game that the agents are given has one.
     """
 
     def __init__(self, agents: Any) -> None:
         self.entrants: list[Entrant] = []
         self.sources: list[Any] = []
+        self.encoder: Encoder | None = None
         if isinstance(agents, Mapping):
             named = [(str(name), source) for name, source in agents.items()]
         elif isinstance(agents, Sequence) and not isinstance(agents, str):
@@ -104,9 +106,8 @@ def _digest(name: str) -> str | None:
 
 
 def _is_hashed(spec: Spec, option: str) -> bool:
-    """Stored results and journals hold digests without these two kinds of option, and must still match."""
+    """Stored digests lack these two kinds of option, and must still match. `Dependencies` covers them."""
     if spec.kind in ("file", "module"):
-        # An option of a user's own agent may also name a file that it writes, such as a log.
         return False
     reference = spec.references[option]
     is_plain_run = reference.kind == "saved" and not reference.references

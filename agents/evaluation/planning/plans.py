@@ -1,17 +1,18 @@
 """Which games an evaluation plays. A plan is plain data: with the same agents, it fixes every result."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
 from itertools import permutations
 from typing import Annotated, Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import Field, model_validator
+from pydantic import Field, SerializerFunctionWrapHandler, model_serializer, model_validator
 
-import jpenv
-from jpenv import FileError, Game
+from jpenv import FileError, Game, InputError
+from jpenv.core.games import make_game
 from jpenv.core.seeds import Stream, keys
 from jpenv.files.schema import Schema
 
@@ -24,6 +25,7 @@ Kind = Literal["match", "tournament", "teams", "cross-play", "suite"]
 # Each chunk is one batch: large enough for neural agents, small enough for workers to share a short match.
 _LEAST_CHUNK = 16
 _LARGEST_CHUNK = 256
+_USUAL_CHOICES = (("reward", "outcome"), ("observation", "flat-v0"))
 
 
 def round_up(number: int, step: int) -> int:
@@ -52,25 +54,50 @@ class Setting(Schema):
     components: str
     components_hash: str
     fingerprint: str
+    # What `view.game` gives. They are stored only if they differ from these.
+    reward: str = "outcome"
+    observation: str = "flat-v0"
 
     @classmethod
     def of(cls, game: Game) -> "Setting":
+        encoder = game.encoder().name
         return cls(
             game=game.id,
             options=game.options,
             cooperative=game.cooperative,
-            components=game.components.name,
+            components=game.components.shown_name,
             components_hash=game.components.fingerprint,
             fingerprint=game.fingerprint,
+            reward=game.reward,
+            observation=encoder if encoder in game.ruleset.encoders() else "flat-v0",
         )
 
+    @model_serializer(mode="wrap")
+    def _without_defaults(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        return {key: each for key, each in dump(self).items() if (key, each) not in _USUAL_CHOICES}
+
+    def __setstate__(self, state: dict[Any, Any]) -> None:
+        # A pickle of version 0.1.0 lacks the choices.
+        super().__setstate__({**state, "__dict__": {**dict(_USUAL_CHOICES), **state["__dict__"]}})
+
     @property
+    def choices(self) -> dict[str, str]:
+        """The reward and the observation, where they are not the usual ones."""
+        both = (("reward", self.reward), ("observation", self.observation))
+        return dict(each for each in both if each not in _USUAL_CHOICES)
+
+    @cached_property
     def brief_options(self) -> dict[str, Any]:
         """With the components by name, also when they came from a file."""
-        return {**self.options, "components": self.components}
+        name = self.components
+        if isinstance(self.options.get("components"), Mapping):
+            # The first release stored an edited copy of a built-in set under that set's name.
+            with suppress(InputError):
+                name = self.build().components.shown_name
+        return {**self.options, "components": name, **self.choices}
 
     def build(self) -> Game:
-        game = jpenv.game(self.game, **self.options)
+        game = make_game(self.game, {**self.options, **self.choices})
         if game.fingerprint != self.fingerprint:
             raise FileError(
                 f"{self.game} with the {self.components!r} components has the fingerprint {game.fingerprint} "

@@ -9,6 +9,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ...user_code.file_log import Files, merged
 from ..planning.plans import Plan
 
 FaultKind = Literal["error", "illegal action", "time-out", "crash"]
@@ -47,9 +48,14 @@ class ChunkPart:
     effort: list[tuple[int, float, int, int]] = field(default_factory=list)
     # Incidents that cost no game.
     notes: list[str] = field(default_factory=list)
+    # What the agents have read and written.
+    files: Files = field(default_factory=dict)
 
     def __add__(self, other: "ChunkPart") -> "ChunkPart":
-        return ChunkPart(self.games + other.games, self.effort + other.effort, self.notes + other.notes)
+        files = merged([self.files, other.files])
+        return ChunkPart(
+            self.games + other.games, self.effort + other.effort, self.notes + other.notes, files
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,6 +73,8 @@ class Chunk:
     faults: dict[int, Fault]
     effort: list[tuple[int, float, int, int]]
     notes: list[str]
+    # The agents' files, each with its hash or None, as `Dependencies` keeps them.
+    files: tuple[tuple[str, str | None], ...] = ()
 
     @classmethod
     def pack(cls, cell: int, part: ChunkPart) -> "Chunk":
@@ -84,6 +92,7 @@ class Chunk:
             faults=_faults_by_row(games),
             effort=part.effort,
             notes=part.notes,
+            files=tuple(part.files.items()),
         )
 
     def __len__(self) -> int:
@@ -108,6 +117,7 @@ class Chunk:
             "faults": [{"row": row, **fault._asdict()} for row, fault in self.faults.items()],
             "effort": self.effort,
             "notes": self.notes,
+            **({"files": dict(self.files)} if self.files else {}),
             "lengths": self.lengths.tolist(),
             "actions": base64.b64encode(self.packed_actions).decode(),
         }
@@ -141,6 +151,7 @@ class Chunk:
                 faults={_within(each["row"], count): _fault(each, players) for each in data["faults"]},
                 effort=[_effort(each, len(plan.entrants)) for each in data["effort"]],
                 notes=[str(note) for note in data["notes"]],
+                files=tuple((path, each and each + "") for path, each in data.get("files", {}).items()),
             )
         except KeyError as fault:
             raise ValueError(f"{fault} is missing") from None

@@ -1,20 +1,28 @@
 """Plays a plan's games in batches. Each worker has a copy of the `MatchRunner`, and calls it for each job."""
 
+import pickle
 import random
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext
+from pathlib import Path
 from typing import Any, NamedTuple
 
-import cloudpickle
 import numpy as np
 from numpy.typing import NDArray
 
-from jpenv import Game, Position
+import jpenv
+from jpenv import Encoder, Game, Position
 from jpenv.compiled.engine import NO_ACTION
+from jpenv.core.agents import is_built_here
 from jpenv.core.seating import OWNER, Table
 from jpenv.core.seeds import derived
+from jpenv.isolation.guard import Guard
 
+from ...specs import parse
+from ...user_code.file_log import FileLog, Files, note_read, watch_files
+from ...user_code.pickling import dumps
+from ...workers.bundles import original_path, stored_weights
 from ...workers.watchdog import UNKNOWN, Watchdog
 from ..planning.entrants import is_built_in
 from ..planning.plans import Deals, Plan
@@ -39,32 +47,68 @@ class LoadJob(NamedTuple):
     setting: int
 
 
+class Loaded(NamedTuple):
+    """The answer to a `LoadJob`."""
+
+    trained_against: tuple[str, ...]
+    files: Files
+
+
 class MatchRunner:
     """Builds the agents from their `sources`, and carries out jobs with them.
 
-    With `copy_live_agents`, each batch gets its own copy of a live agent, so that no batch affects another.
+    Args:
+        plan: The games to play.
+        sources: What each entrant is built from.
+        in_worker: Whether it runs in worker processes. Each batch then gets its own copy of a live agent, so
+            that no batch affects another.
+        watches_live_agents: Whether to record the files that live agents read, as for named ones.
+        encoder: The games' own encoder, if it is one that the plan cannot name.
     """
 
-    def __init__(self, plan: Plan, sources: Sequence[Any], copy_live_agents: bool) -> None:
+    def __init__(
+        self,
+        plan: Plan,
+        sources: Sequence[Any],
+        in_worker: bool,
+        watches_live_agents: bool = False,
+        encoder: Encoder | None = None,
+    ) -> None:
         self.plan = plan
         self.sources = list(sources)
-        self.copy_live_agents = copy_live_agents
+        self.in_worker = in_worker
+        self.is_built_in = [is_built_in(source) for source in sources]
+        self._watches_files = watches_live_agents and not all(self.is_built_in)
+        self._encoder = encoder
+        self._guards = [Guard(is_built_here(source), catch_exits=not in_worker) for source in sources]
         self._deals = Deals(plan)
         self._games: dict[int, Game] = {}
         self._built_in_players: dict[tuple[int, int], GuardedPlayer] = {}
+        self._weights: dict[int, list[Path]] = {}
 
-    def __call__(self, watchdog: Watchdog, job: PlayJob | LoadJob) -> Any:
-        if isinstance(job, PlayJob):
-            return self._play(watchdog, job)
-        return self._load(watchdog, job)
+    def __call__(self, watchdog: Watchdog, job: PlayJob | LoadJob) -> ChunkPart | Loaded:
+        if self._watches_files:
+            watch_files()
+        log = FileLog()
+        with log.recording():
+            answer = self._play(watchdog, job) if isinstance(job, PlayJob) else self._load(watchdog, job)
+        answer.files.update(
+            {original_path(path, watchdog.scratch): each for path, each in log.files().items()}
+        )
+        return answer
 
-    def _load(self, watchdog: Watchdog, job: LoadJob) -> tuple[str, ...]:
+    def close(self) -> None:
+        """Ends the processes that agents have started in this one."""
+        for guard in self._guards:
+            guard.close()
+
+    def _load(self, watchdog: Watchdog, job: LoadJob) -> Loaded:
         with _global_generators_seeded(0):
             player = self._player(watchdog, job.entrant, job.setting)
             watchdog.start(job.entrant, UNKNOWN, LOADING_LIMIT)
-            agent = player.instance()
+            agent = player.build(player.instance)
         opponents = getattr(agent, "trained_against", None) or ()
-        return tuple(map(str, opponents))
+        return Loaded(tuple(map(str, opponents)), {})
 
     def forfeited_game(self, cell: int, number: int, actions: NDArray[Any], fault: Fault) -> PlayedGame:
         """The record of a game that was lost with its worker."""
@@ -80,7 +124,7 @@ class MatchRunner:
         entrants = sorted(set(cell.seats))
         deals = cell.deal_of(job.numbers)
         agent_keys = derived(self._deals.agent_keys[deals], job.numbers % cell.rotations)
-        all_built_in = all(is_built_in(self.sources[entrant]) for entrant in entrants)
+        all_built_in = all(self.is_built_in[entrant] for entrant in entrants)
         with nullcontext() if all_built_in else _global_generators_seeded(int(agent_keys[0])):
             players = [self._player(watchdog, entrant, cell.setting) for entrant in entrants]
             table = Table(self._game(cell.setting), len(deals), players)
@@ -107,20 +151,30 @@ class MatchRunner:
         if player is None:
             source = self.sources[entrant]
             game = self._game(setting)
-            limit = self.plan.time_limit or (np.inf if is_built_in(source) else DEFAULT_LIMIT)
+            limit = self.plan.time_limit or (np.inf if self.is_built_in[entrant] else DEFAULT_LIMIT)
             watchdog.start(entrant, UNKNOWN, LOADING_LIMIT)
-            if self.copy_live_agents and not isinstance(source, str):
-                source = cloudpickle.loads(cloudpickle.dumps(source))
-            player = GuardedPlayer(source, game, watchdog, limit)
+            if self.in_worker and not isinstance(source, str):
+                source = pickle.loads(dumps(source))
+            self._note_weights(entrant)
+            player = GuardedPlayer(source, game, self._guards[entrant], entrant, watchdog, limit)
             watchdog.stop()
-            if is_built_in(source):
+            if self.is_built_in[entrant]:
                 self._built_in_players[entrant, setting] = player
-        player.start_batch(entrant)
+        player.start_batch()
         return player
+
+    def _note_weights(self, entrant: int) -> None:
+        """Those that this library is about to read for the agent."""
+        if entrant not in self._weights:
+            source = self.sources[entrant]
+            self._weights[entrant] = stored_weights(parse(source)) if isinstance(source, str) else []
+        for file in self._weights[entrant]:
+            note_read(file)
 
     def _game(self, setting: int) -> Game:
         if setting not in self._games:
-            self._games[setting] = self.plan.settings[setting].build()
+            game = self.plan.settings[setting].build()
+            self._games[setting] = jpenv.game(game, observation=self._encoder) if self._encoder else game
         return self._games[setting]
 
 

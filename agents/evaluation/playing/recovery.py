@@ -1,5 +1,6 @@
 """Gets a chunk played although workers hang or die, and finds the games that are to blame."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,14 +12,14 @@ from ...workers.base import Worker, WorkerFailure, WorkerLostError
 from ...workers.watchdog import UNKNOWN
 from ..planning.plans import Cell
 from .chunks import Chunk, ChunkPart, Fault, FaultKind
-from .match_runner import LoadJob, MatchRunner, PlayJob
+from .match_runner import Loaded, LoadJob, MatchRunner, PlayJob
 
 _MOST_ATTEMPTS = 5
 
 
-def load_agent(runner: MatchRunner, worker: Worker, job: LoadJob) -> tuple[str, ...]:
-    """Checks that an agent loads, and returns the names of those that it trained against."""
-    answer, _ = _call_with_retries(worker, job)
+def load_agent(runner: MatchRunner, worker: Worker, job: LoadJob) -> Loaded:
+    """Checks that an agent loads."""
+    answer, _ = _call_with_retries(runner, worker, job)
     if isinstance(answer, WorkerFailure):
         raise FileError(f"{runner.plan.entrants[job.entrant].name} cannot be loaded: {answer}")
     return answer
@@ -39,7 +40,7 @@ def _play_games(runner: MatchRunner, worker: Worker, job: PlayJob) -> ChunkPart:
     After an agent's fault the other games start again, in halves. That also finds the game at fault when the
     agent was asked about several at once.
     """
-    answer, notes = _call_with_retries(worker, job)
+    answer, notes = _call_with_retries(runner, worker, job)
     part = ChunkPart(notes=notes)
     if not isinstance(answer, WorkerFailure):
         return answer + part
@@ -66,13 +67,13 @@ def _play_games(runner: MatchRunner, worker: Worker, job: PlayJob) -> ChunkPart:
 def _row_and_seat(cell: Cell, job: PlayJob, failure: WorkerFailure) -> tuple[int, int]:
     """The game and the seat that are to blame."""
     if failure.slot == UNKNOWN:
-        # The agent failed while it was being built, for a batch of one game.
+        # The agent failed while it was being built, or in a thread of its own. The batch has one game.
         seating = cell.seating(job.numbers)[0].tolist()
         return 0, seating.index(failure.agent)
     return divmod(failure.slot, len(cell.seats))
 
 
-def _call_with_retries(worker: Worker, job: PlayJob | LoadJob) -> tuple[Any, list[str]]:
+def _call_with_retries(runner: MatchRunner, worker: Worker, job: PlayJob | LoadJob) -> tuple[Any, list[str]]:
     """The answer, or a WorkerFailure that an agent caused, with a note for each retry.
 
     A worker that may have been killed from outside repeats the job whole, which gives the same games. An
@@ -87,10 +88,26 @@ def _call_with_retries(worker: Worker, job: PlayJob | LoadJob) -> tuple[Any, lis
         failure = answer
         point = (failure.agent, failure.slot, len(failure.actions))
         last_attempt = len(failure_points) + 1 >= _MOST_ATTEMPTS
-        worth_retrying = failure.maybe_from_outside and point not in failure_points and not last_attempt
+        is_repeated = point in failure_points
+        if _may_be_anothers_thread(failure):
+            is_innocent = failure.agent == UNKNOWN or runner.is_built_in[failure.agent]
+            starter_plays = (
+                isinstance(job, PlayJob) and failure.thread_starter in runner.plan.cells[job.cell].seats
+            )
+            if starter_plays and (is_innocent or last_attempt):
+                return replace(failure, agent=failure.thread_starter, slot=UNKNOWN), []
+            worth_retrying = not is_repeated and not last_attempt
+        else:
+            worth_retrying = failure.maybe_from_outside and not is_repeated and not last_attempt
         if failure.agent != UNKNOWN and not worth_retrying:
             return failure, []
         if last_attempt:
             raise WorkerLostError(f"a worker was lost {_MOST_ATTEMPTS} times in a row: {failure}")
         failure_points.append(point)
         notes.append(f"a worker was lost and its games were played again: {failure}")
+
+
+def _may_be_anothers_thread(failure: WorkerFailure) -> bool:
+    """Whether the worker crashed while an agent that was not being asked had a thread running."""
+    has_crashed = failure.timeout is None and not failure.was_killed
+    return has_crashed and failure.thread_starter not in (UNKNOWN, failure.agent)

@@ -11,9 +11,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from jpenv import FileError
+from jpenv.files.recognising import TEXT, format_of
 from jpenv.files.schema import validate
 from jpenv.files.writing import is_locked_by_another
 
+from ..planning.entrants import is_built_in
 from ..planning.plans import Plan
 from .chunks import Chunk
 
@@ -28,6 +30,11 @@ class StoredGames(NamedTuple):
 
 
 def read_games(path: str | os.PathLike[str]) -> StoredGames:
+    found = format_of(path)
+    if found not in (None, TEXT):
+        raise FileError(
+            f"{path}: this is no result of `jpenv evaluate`, but {found}; give the file of --json"
+        )
     try:
         with open(path, "rb") as file:
             first = file.readline()
@@ -65,10 +72,11 @@ def require_same(path: object, stored: StoredGames, plan: Plan, versions: dict[s
     agents_now = [(each.name, each.source) for each in plan.entrants]
     digests_before = [each.files for each in stored.plan.entrants]
     digests_now = [each.files for each in plan.entrants]
+    all_built_in = all(is_built_in(each.source) for each in plan.entrants)
     changes = {
         "the agents": agents_before != agents_now,
         "an agent's files": digests_before != digests_now,
-        "the game or its options": stored.plan.settings != plan.settings,
+        "the game or its options": _games_of(stored.plan, all_built_in) != _games_of(plan, all_built_in),
         "the seed": stored.plan.seed != plan.seed,
         "the number of games or the line-ups": stored.plan.cells != plan.cells,
         "the time limit": stored.plan.time_limit != plan.time_limit,
@@ -80,6 +88,11 @@ def require_same(path: object, stored: StoredGames, plan: Plan, versions: dict[s
                 f"{path} is of another evaluation: {what} changed; repeat the first command, or delete that "
                 "file to start afresh"
             )
+
+
+def _games_of(plan: Plan, all_built_in: bool) -> list[tuple[str, dict[str, str]]]:
+    """Only a user's code can depend on the reward or the observation, which older journals do not hold."""
+    return [(each.fingerprint, {} if all_built_in else each.choices) for each in plan.settings]
 
 
 class Journal:

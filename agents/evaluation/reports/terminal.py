@@ -2,8 +2,10 @@
 
 import io
 import json
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from rich import box
 from rich.console import Console
@@ -11,6 +13,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemaining
 from rich.table import Table
 from rich.text import Text
 
+from ...streams import LenientStream
 from ..playing.chunks import Chunk
 from ..statistics.analysis import Analysis
 from .sections import Section, headline, sections
@@ -18,6 +21,7 @@ from .text import printable
 
 # Off a terminal nothing limits the width, and a wrapped name could not be searched for.
 _FILE_WIDTH = 200
+_RULE = "\N{BOX DRAWINGS LIGHT HORIZONTAL}"
 
 
 def show(result: Analysis, console: Console | None = None) -> None:
@@ -36,12 +40,18 @@ def show(result: Analysis, console: Console | None = None) -> None:
 def as_text(result: Analysis) -> str:
     file = io.StringIO()
     show(result, Console(file=file, width=_FILE_WIDTH, color_system=None, force_jupyter=False))
-    return "\n".join(line.rstrip() for line in file.getvalue().splitlines())
+    text = "\n".join(line.rstrip() for line in file.getvalue().splitlines())
+    # It is made to be printed, perhaps to a terminal with a legacy encoding.
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+    if not _RULE.encode(encoding, "ignore"):
+        text = text.replace(_RULE, "-")
+    return text.encode(encoding, "backslashreplace").decode(encoding)
 
 
 @contextmanager
 def with_progress(chunks: Iterator[Chunk], done: int, total: int) -> Iterator[Iterator[Chunk]]:
-    console = Console(stderr=True)
+    stream: Any = LenientStream(sys.stderr)
+    console = Console(file=stream)
     columns = ("Playing", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
     hidden = not (console.is_terminal or console.is_jupyter)
     with Progress(

@@ -1,0 +1,1 @@
+"""What `jpenv check` finds out about an installation, or about an agent."""

@@ -1,0 +1,71 @@
+"""Refuses a recipe that cannot fit in memory. The estimates are on the low side. It loads torch."""
+
+import torch
+from torch import Tensor
+
+from jpenv.core.memory import require_memory
+
+from ..learned.inputs import Inputs
+from ..learned.scoring.network import ScoringNetwork
+from ..learned.torch_network import TorchNetwork, probe_states
+from .run import POOL_SIZE, Run
+
+# The buffer's own arrays and those of GAE, for each decision and for each of its values.
+_BYTES_PER_DECISION = 60
+_BYTES_PER_VALUE = 55
+# The module, its gradients, Adam's two moments, the latest snapshot and the opponent pool.
+_COPIES_OF_WEIGHTS = 5 + POOL_SIZE
+
+
+def check_memory(run: Run) -> None:
+    """Raises an OptionError that names the key which asks for the most."""
+    config = run.config
+    inputs, activations = _bytes_per_position(run)
+    key = "rollout" if config.rollout else "n_steps"
+    decisions = config.rollout or getattr(config, "n_steps", 1) * config.envs
+    if config.algorithm != "sb3":
+        # The last rollout is cut to the budget.
+        decisions = min(decisions, config.steps or decisions)
+    stored = inputs + _BYTES_PER_DECISION + _BYTES_PER_VALUE * run.network.places
+    minibatch = min(config.batch_size, decisions)
+    weights = sum(each.nbytes for each in run.network.weights.values())
+    sizes = {
+        f"{key}: {decisions:,} decisions for each update": decisions * stored,
+        f"batch_size: {minibatch:,} decisions at once": minibatch * activations * (config.device == "cpu"),
+        f"network: its {weights // 4:,} weights in training": weights * _COPIES_OF_WEIGHTS,
+    }
+    largest = max(sizes, key=sizes.__getitem__)
+    require_memory(sum(sizes.values()), largest, "give fewer")
+    for name, games in (("envs", config.envs), ("eval_games", config.eval_games // 2)):
+        # A module reads its inputs as float32.
+        require_memory(5 * games * inputs, f"{name}: the games that are played at once", "give fewer")
+
+
+def _bytes_per_position(run: Run) -> tuple[float, float]:
+    """Those of the network's inputs, and those that a backward pass needs."""
+    network = run.network
+    if isinstance(network, ScoringNetwork):
+        shape = network.shape
+        rows = run.config.sampled_actions
+        return shape.summary_columns + rows * (shape.action_columns + 4), 3 * 4 * rows * shape.width
+    if not isinstance(network, TorchNetwork):
+        return 0, 0
+    states = probe_states(network.game)
+    inputs = network.inputs.encode(network.game, states)
+    # The difference leaves out the weights.
+    growth = _saved_bytes(network, inputs) - _saved_bytes(network, {key: inputs[key][:2] for key in inputs})
+    return sum(each.nbytes for each in inputs.values()) / len(states), max(growth, 0) / (len(states) - 2)
+
+
+def _saved_bytes(network: TorchNetwork, inputs: Inputs) -> int:
+    """What autograd keeps of one forward pass."""
+    saved: dict[int, int] = {}
+
+    def note(tensor: Tensor) -> Tensor:
+        if tensor.layout == torch.strided:
+            saved[tensor.untyped_storage().data_ptr()] = tensor.untyped_storage().nbytes()
+        return tensor
+
+    with torch.random.fork_rng(devices=[]), torch.autograd.graph.saved_tensors_hooks(note, lambda each: each):
+        network.call({name: torch.tensor(each) for name, each in inputs.items()})
+    return sum(saved.values())
