@@ -67,7 +67,7 @@ def parse(source: str | os.PathLike[str]) -> Spec:
         refusal = f"{name}: it is a link to {os.readlink(name)}, which does not exist"
     elif colon and os.path.isfile(f"{target}.py"):
         refusal = f"{name}: give the file's whole name, as in '{target}.py:{attribute}'"
-    elif os.sep in name or Path(name).suffix:
+    elif os.sep in name or "/" in name or Path(name).suffix:
         refusal = f"{name}: there is no such run folder or file"
     raise OptionError(refusal)
 

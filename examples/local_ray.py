@@ -17,6 +17,7 @@ def local_ray(cpus: int) -> Iterator[None]:
         # Even with usage statistics off, Ray asks the cloud metadata addresses unless it finds this file.
         Path(home, "ray_bootstrap_config.yaml").write_text("{}\n")
         settings = {"HOME": home, "PYTHONUSERBASE": site.getuserbase(), "RAY_USAGE_STATS_ENABLED": "0"}
+        settings["USERPROFILE"] = home  # Windows' name for it.
         # Else Ray listens on all interfaces, and finds its address from the route to a public DNS server.
         # Its processes read the variable; this one read it when it imported Ray.
         settings["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"

@@ -48,11 +48,17 @@ def needs_extra(extra: str, feature: str) -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as fault:
-        # Windows' command prompt knows only double quotes.
-        remedy = f'run: pip install "jpenv[{extra}]"'
-        if extra in _EXTRAS_WITH_TORCH and sys.platform == "linux":
-            remedy += f" --extra-index-url {_CPU_TORCH_INDEX} (to train on a GPU, leave out that option)"
-        raise MissingExtraError(f"{feature} needs {fault.name}, which is not installed; {remedy}") from None
+        raise MissingExtraError(
+            f"{feature} needs {fault.name}, which is not installed; {how_to_install(extra)}"
+        ) from None
+
+
+def how_to_install(extra: str) -> str:
+    # Windows' command prompt knows only double quotes.
+    advice = f'run: pip install "jpenv[{extra}]"'
+    if extra in _EXTRAS_WITH_TORCH and sys.platform == "linux":
+        advice += f" --extra-index-url {_CPU_TORCH_INDEX} (to train on a GPU, leave out that option)"
+    return advice
 
 
 def unknown(kind: str, name: object, choices: Iterable[str], most: int = 20) -> str:

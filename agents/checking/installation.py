@@ -13,6 +13,7 @@ import jpenv
 from jpenv.core.memory import gigabytes, usable_memory
 from jpenv.core.registry import names
 from jpenv.core.threads import usable_cores
+from jpenv.errors import how_to_install
 
 _REQUIRED = ("numpy", "numba", "llvmlite", "gymnasium", "pettingzoo")
 # Each with the extra that installs it.
@@ -44,7 +45,7 @@ def _versions() -> dict[str, str]:
         try:
             found[name] = metadata.version(name)
         except metadata.PackageNotFoundError:
-            remedy = f"; pip install 'jpenv[{_OPTIONAL[name]}]' adds it" if name in _OPTIONAL else ""
+            remedy = f"; {how_to_install(_OPTIONAL[name])}" if name in _OPTIONAL else ""
             found[name] = f"not installed{remedy}"
     return found
 

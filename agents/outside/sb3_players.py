@@ -31,7 +31,7 @@ from ..learned.fitting import flag
 from ..learned.inputs import ACTION_MASK, NetworkInputs
 from ..learned.players import NetworkPlayer
 from ..learned.specification import ModuleSpec
-from ..learned.torch_network import TorchNetwork
+from ..learned.torch_network import TorchNetwork, inference
 from ..prediction import Prediction
 from .sb3_evidence import check_normalized, check_unchanged
 from .sb3_inputs import Input, PolicyInputs, arrangement, shapes_of
@@ -70,7 +70,7 @@ class _PolicyPlayer(BatchedPlayer):
         was_training = policy.training
         if was_training:
             policy.set_training_mode(False)
-        with torch.no_grad():
+        with inference():
             scores = (
                 policy.q_net(observation)
                 if is_dqn

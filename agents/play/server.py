@@ -35,6 +35,9 @@ _HEADERS = {
 
 
 class PlayServer(ThreadingHTTPServer):
+    # On Windows, this would let two servers take the same port.
+    allow_reuse_address = sys.platform != "win32"
+
     def __init__(self, session: PlaySession, port: int = 0) -> None:
         self.session = session
         self.lock = threading.Lock()

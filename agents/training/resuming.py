@@ -2,6 +2,8 @@
 
 import os
 import shlex
+import subprocess
+import sys
 from collections.abc import Mapping
 from typing import Any
 
@@ -56,7 +58,8 @@ def resume_hint(folder: object, config: TrainConfig) -> str:
     code = {key: getattr(config, key) for key in config.code_keys()}
     if all(key in ("algorithm", "network") and isinstance(value, str) for key, value in code.items()):
         flags = [word for key, value in code.items() for word in (f"--{key}", value)]
-        return shlex.join(["jpenv", "train", "--resume", str(folder), *flags])
+        words = ["jpenv", "train", "--resume", str(folder), *flags]
+        return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
     arguments = "".join(f", {key}={label_of(value).rpartition(':')[2]}" for key, value in code.items())
     return f"call it again with resume={str(folder)!r}{arguments}"
 

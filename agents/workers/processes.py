@@ -80,7 +80,9 @@ class ProcessWorker:
 
     def interrupt(self) -> None:
         with _STARTING:
-            if not self._closed and self._grace and self._busy and self._process.is_alive():
+            may_save = not self._closed and self._grace and self._busy and self._process.is_alive()
+            # On Windows this would end the worker unsaved, and the console sends it a Ctrl-C itself.
+            if may_save and sys.platform != "win32":
                 with suppress(ProcessLookupError):
                     os.kill(self._process.pid, signal.SIGINT)
             self._closed = True
