@@ -12,6 +12,7 @@ from typing_extensions import TypedDict, Unpack
 
 import jpenv
 from jpenv import Game, OptionError
+from jpenv.core.agents import build_agent, is_sb3
 from jpenv.core.memory import require_memory
 from jpenv.files.schema import Schema, validate, whole_number
 
@@ -160,7 +161,10 @@ def play_plan(plan: Plan, roster: Roster, options: Mapping[str, Any]) -> Result:
 
     worker_count = _worker_count(running, roster)
     on_ray = running.ray is not None
-    sources = roster.sources
+    # An SB3 model holds its env, which cannot travel to a worker. Its player can.
+    sources = [
+        build_agent(each, plan.settings[0].build()) if is_sb3(each) else each for each in roster.sources
+    ]
     if on_ray:
         sources = [portable_name(each) if isinstance(each, str) else each for each in sources]
     in_worker = on_ray or worker_count is not None

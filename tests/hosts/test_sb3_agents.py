@@ -16,6 +16,7 @@ from stable_baselines3.common.vec_env import VecExtractDictObs, VecFrameStack, V
 
 import jpenv
 import jpenv_agents
+from jpenv_agents.outside.sb3_zip import SB3Zip
 
 from ..adapters.cases import short_game
 
@@ -210,9 +211,11 @@ def test_wrong_statistics_are_refused(tmp_path):
 
 def test_a_frame_stack_is_kept_for_each_seat_and_game(tmp_path):
     game = two_player_game()
-    model = trained(native(lambda env: VecFrameStack(env, 3))(game), tmp_path)[0]
-    name = f"{tmp_path / 'model.zip'}?allow_pickle=true"
-    result = jpenv_agents.evaluate(game, {"zip": name, "live": model}, games=4, seed=0)
+    env = native(lambda env: VecNormalize(VecFrameStack(env, 3)), **FLOATS)(game)
+    model, statistics = trained(env, tmp_path)
+    name = f"{tmp_path / 'model.zip'}?allow_pickle=true&vecnormalize={statistics['vecnormalize']}"
+    result = jpenv_agents.evaluate(game, {"zip": name, "live": model}, games=4, seed=0, workers=1)
+    assert not result.forfeits
     agent = jpenv_agents.load(name, game)
     for number in range(4):
         replay = result.replay(number)
@@ -223,6 +226,14 @@ def test_a_frame_stack_is_kept_for_each_seat_and_game(tmp_path):
         agent.act_batch([game.start(0).view()] * 2)
     with pytest.raises(jpenv.OptionError, match="VecFrameStack"):
         jpenv_agents.export(name, game, tmp_path / "agent.onnx")
+
+
+def test_a_player_that_the_first_release_pickled_still_plays(tmp_path):
+    game = two_player_game()
+    model = trained(native()(game), tmp_path)[0]
+    old = SB3Zip()
+    vars(old).update(observation="flat", deterministic=True, _policy=model.policy)
+    assert_plays_as_trained(model, [pickle.loads(pickle.dumps(old))])
 
 
 def test_a_teams_frame_stack_plays_only_if_it_was_of_one_seat(tmp_path):
