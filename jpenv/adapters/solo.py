@@ -134,7 +134,7 @@ class SoloGames(Locked):
     def observations(self) -> Any:
         """All slots' observations, in the form that vector envs use."""
         form = self.form
-        observations = batched(form.encoder_space, self.batch.observe(self.seats))
+        observations = batched(form.encoder_space, self._observe(None))
         if form.converts or form.mask_in_observation:
             return form.apply(observations, self.action_masks())
         return observations
@@ -142,7 +142,7 @@ class SoloGames(Locked):
     def observations_by_slot(self, rows: NDArray[np.bool_] | None = None) -> Any:
         """A sequence with the observation of each slot, or of each flagged one."""
         form = self.form
-        observations = self.batch.observe(self.seats if rows is None else self.seats[rows], rows=rows)
+        observations = self._observe(rows)
         if form.converts or form.mask_in_observation:
             return list(map(form.apply, observations, self.batch.action_mask(rows=rows)))
         return observations
@@ -154,7 +154,7 @@ class SoloGames(Locked):
     def infos(self) -> dict[str, NDArray[Any]]:
         """A new array for each key. "outcome" is the learner's, whatever `reward=` says."""
         outcomes = np.zeros(self.num_envs)
-        ended = np.flatnonzero(self.batch.done)
+        ended = self.batch.done.nonzero()[0]
         if len(ended):
             outcomes[ended] = self.batch.outcomes()[ended, self.seats[ended]]
         return {
@@ -206,6 +206,12 @@ class SoloGames(Locked):
             sources = [player.source for player in players]
             opponents = sources if len(sources) > 1 else next(iter(sources), None)
             self._start_with(Lineup(self.game, opponents, state["seat"], players))
+
+    def _observe(self, rows: NDArray[np.bool_] | None) -> NDArray[Any]:
+        if not self.table.players:
+            # The learner is every game's mover, so no seats need checking.
+            return self.batch.observe(rows=rows)
+        return self.batch.observe(self.seats if rows is None else self.seats[rows], rows=rows)
 
     def _start_with(self, lineup: Lineup) -> None:
         # The learner's steps in each game. They are counted only for `max_episode_steps`.
