@@ -42,6 +42,8 @@ class _PolicyPlayer(BatchedPlayer):
 
     # What reports call it.
     name = "SB3Zip"
+    # A policy may hold the user's own code.
+    is_built_in = False
 
     def __init__(
         self, game: Game, policy: Any, observation: EncoderChoice, inputs: PolicyInputs, deterministic: bool
