@@ -37,10 +37,6 @@ def make_app() -> typer.Typer:
 
 def main(arguments: Sequence[str] | None = None) -> None:
     tolerate_any_encoding()
-    if not faulthandler.is_enabled():
-        # A crash in an agent's C library then shows where it came from.
-        with suppress(AttributeError, OSError, RuntimeError, ValueError):
-            faulthandler.enable()
     threads = threading.enumerate()
     status = 1
     try:
@@ -56,6 +52,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
 
 def _run(arguments: Sequence[str] | None) -> None:
+    if not faulthandler.is_enabled():
+        # A crash in an agent's C library then shows where it came from.
+        with suppress(AttributeError, OSError, RuntimeError, ValueError):
+            faulthandler.enable()
     try:
         make_app()(arguments, prog_name="jpenv")
     except (InputError, AgentError, MissingExtraError, OSError, FloatingPointError, MemoryError) as fault:

@@ -16,7 +16,9 @@ from .run import Run
 def progress_display(wanted: bool) -> Iterator[Callable[[Run], None]]:
     """A bar on a terminal, and a line for each point of the curve, which suits a log too."""
     stream: Any = LenientStream(sys.stderr)
-    console = Console(file=stream, quiet=not wanted, markup=False, highlight=False, soft_wrap=True)
+    console = Console(
+        file=stream, quiet=not wanted, markup=False, emoji=False, highlight=False, soft_wrap=True
+    )
     columns = (BarColumn(), TaskProgressColumn(), TextColumn("{task.description}"))
     points = 0
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:

@@ -190,7 +190,8 @@ def _add_to_plan(out: Path, recipes: Mapping[str, TrainConfig]) -> None:
                 f"{out / name} is there already, with another {listing(changed, 8)}; choose another --out"
             )
         plan[name] = _PlannedRun(recipe=recipe.to_dict(), code=tuple(recipe.code_keys()))
-    write_whole(out / SWEEP_FILE, _SweepFile(format=1, runs=plan).model_dump_json(indent=1))
+    # Pydantic's own JSON fails on a file name that is not UTF-8.
+    write_whole(out / SWEEP_FILE, json.dumps(_SweepFile(format=1, runs=plan).model_dump(), indent=1))
 
 
 def _planned_recipes(out: Path, config: Any, overrides: Mapping[str, Any]) -> dict[str, TrainConfig]:

@@ -21,6 +21,7 @@ WEIGHT_SUFFIXES = (
     *(".safetensors", ".onnx", ".pt", ".pth", ".ckpt", ".npy", ".npz", ".pkl", ".pickle", ".joblib"),
     *(".zip", ".h5", ".keras", ".tflite", ".gguf", ".msgpack"),
 )
+_SYSTEM_FOLDERS = ("/proc/", "/sys/", "/dev/", "/etc/", "/usr/", "/lib/", "/run/", "/var/run/")
 _WRITING = os.O_WRONLY | os.O_RDWR
 
 # By absolute path: a hash of what was read, or None for a file that the code writes.
@@ -28,10 +29,10 @@ Files = dict[str, str | None]
 
 
 class FileLog:
-    """Code and weights count wherever they are. Other files count below `folder` or the working folder.
+    """The files that were opened while it recorded. `folder` is the agent's own.
 
-    Installed packages and hidden files never count. Python tells of the files that it opens itself, so those
-    that a C library opens are missed.
+    Installed packages do not count, and neither do hidden files and the system's, unless they hold code or
+    weights. Python tells of the files that it opens itself, so those that a C library opens are missed.
     """
 
     def __init__(self, folder: str = ".") -> None:
@@ -82,13 +83,15 @@ class FileLog:
             return
         if is_written:
             self._files[path] = None
-        elif is_code_or_weights(path) or self._is_nearby(path):
+        elif is_code_or_weights(path) or self._is_users(path):
             self.note_read(path)
 
-    def _is_nearby(self, path: str) -> bool:
-        below = [path.removeprefix(folder) for folder in self._folders if path.startswith(folder)]
-        is_system = path.startswith(("/proc/", "/sys/", "/dev/", "/etc/", "/usr/share/"))
-        return not is_system and any(_is_visible(each) for each in below)
+    def _is_users(self, path: str) -> bool:
+        """The agent's own folder may be a hidden one, or one of the system's, as in a container."""
+        below = [
+            path.removeprefix(each) for each in self._folders if path.startswith(each) and each != os.sep
+        ]
+        return any(map(_is_visible, below)) or (_is_visible(path) and not path.startswith(_SYSTEM_FOLDERS))
 
 
 _recording: ContextVar[FileLog | None] = ContextVar("recording", default=None)

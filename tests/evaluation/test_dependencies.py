@@ -95,6 +95,18 @@ def test_resuming_names_any_file_that_changed(way):
     assert games_of(play(name, resume=True)) == games_of(whole)
 
 
+def test_a_file_outside_the_project_counts_unless_it_is_hidden(tmp_path):
+    for each in ("book.json", ".token"):
+        (tmp_path / each).write_text("1")
+    name = agent("Path('../book.json').read_text(), Path('../.token').read_text()")
+    play(name, games=2)
+    (tmp_path / ".token").write_text("2")
+    assert play(name, games=2, resume=True).complete
+    (tmp_path / "book.json").write_text("2")
+    with pytest.raises(FileError, match="book.json"):
+        play(name, games=2, resume=True)
+
+
 def test_a_run_named_from_the_home_folder_counts():
     run = load_run(shutil.copytree(SAMPLES / "run", "run"))
     arguments = ("expert?simulations=1&network=~/run", run.config.games()[0], 2)

@@ -173,6 +173,17 @@ def test_a_closed_terminal_saves_every_run_of_a_sweep():
     assert not any(is_running(int(each.name.partition("-")[2])) for each in workers)
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_an_odd_file_name_is_stored_and_shown_as_it_is(capsys):
+    Path("rival.py").write_text(OPPONENT.format(accident="pass", call=0).replace("Agent", "A"))
+    os.link("rival.py", os.fsdecode(b"caf\xe9.py"))
+    keys = {"opponents": os.fsdecode(b"caf\xe9.py:A"), "eval_opponents": "rival.py:A", "steps": 64}
+    folders = jpenv_agents.sweep(TINY, out="sweep", **keys)
+    assert jpenv_agents.sweep(resume="sweep") == folders
+    # Rich would read ":A:" as an emoji.
+    assert "rival.py:A: " in capsys.readouterr().err
+
+
 def test_training_goes_on_when_nobody_reads_its_output(monkeypatch):
     reading, writing = os.pipe()
     os.close(reading)
