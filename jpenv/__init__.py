@@ -10,6 +10,7 @@ from .built_in import register_games as _register_games
 from .core.agents import Agent
 from .core.batches import Batch, BatchSuccessors, batch, batch_from
 from .core.encoders import Encoder
+from .core.events import Event
 from .core.forgiving import Forgiving
 from .core.function_encoders import FunctionEncoder
 from .core.games import Game, game
@@ -43,6 +44,7 @@ __all__ = [
     "BatchSuccessors",
     "ComponentError",
     "Encoder",
+    "Event",
     "FileError",
     "Final",
     "Forgiving",

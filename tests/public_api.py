@@ -34,16 +34,18 @@ MEMBERS = {
     "Encoder": "space slices fields",
     "Position": "game seat done terminated truncated revealed history scores outcome summary legal_actions "
     "action_mask observe state render picture apply key copy resample view to_dict from_dict save load "
-    "successors transposition_key",
+    "successors transposition_key events events_for",
     "Successors": "exact",
     "BatchSuccessors": "batch probabilities parents offsets exact expectation",
     "Move": "seat action",
+    "Event": "kind seat subject amount cause",
     "Forgiving": "decisions failures",
     "Batch": "game num_envs seat done reset step advance current random_actions action_mask observe state "
     "scores outcomes position gather resample assign views successors",
     "Step": "observation action_mask seat reward terminated truncated final",
     "Final": "indices outcomes scores observations position",
-    "View": "game seat observation observe action_mask legal_actions history rng resample render picture",
+    "View": "game seat observation observe action_mask legal_actions history rng resample render picture "
+    "recent_events",
     "Views": "observation action_mask seats observe",
     "Picture": "svg array save",
     "Replay": "game names note actions start end positions of from_deal to_dict from_dict save load",
@@ -72,6 +74,7 @@ def examples():
         "Successors": position.successors(position.legal_actions()[0]),
         "BatchSuccessors": batch.successors(batch.random_actions()),
         "Move": jpenv.Move(0, 0),
+        "Event": jpenv.Event("move", 0, "end turn", 1, "move"),
         "Forgiving": jpenv.Forgiving("random"),
         "Batch": batch,
         "Step": step,

@@ -20,8 +20,8 @@ SUBJECT_FOLDERS = {
 ONLY_IN = {
     # The slab's geometry, the observation that lays it out as a grid, and the odds of its face-down tiles.
     "parts": {"outline.py", "encoders/planes.py", "reveals.py"},
-    # The schema of what cards say, and the columns for cards and dinosaurs.
-    "world": {"cards.py", "encoders/actions/card_facts.py", "encoders/actions/tile_facts.py"},
+    # What cards say, as a schema and in words, and the columns for cards and dinosaurs.
+    "world": {"cards.py", "wording.py", "encoders/actions/card_facts.py", "encoders/actions/tile_facts.py"},
 }
 
 

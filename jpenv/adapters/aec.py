@@ -83,7 +83,8 @@ class Env(AECEnv):
         game = self.game
         encoder = self.game.encoder()
         self._data = game.ruleset.data
-        self._step = game.engine.step_one.run
+        self._step = game.step_one
+        self._pays_each_step = game.reward != "outcome"
         self._shape: tuple[int, ...] = ()
         self._observe = None
         if isinstance(encoder, CompiledEncoder):
@@ -157,7 +158,7 @@ class Env(AECEnv):
             self._replaced.discard(agent)
         position.moves.append((self._seats[agent], number))
         self._infos = {}
-        if dense or following < 0:
+        if self._pays_each_step or following < 0:
             self._pay(agent)
         else:
             self.rewards = self._no_rewards.copy()

@@ -23,6 +23,7 @@ class Agent(Protocol):
     - `observation = "flat"`: the encoder of `view.observation`.
     - `stateless = False`: if True, one instance serves every seat and game; else each gets its own.
     - `uses_history = True`: if False, batches may save the time of keeping `view.history`.
+    - `uses_events = False`: if True, envs and tournaments work out `view.recent_events` for it.
     - `__init__(self, game, **options)`, or no arguments.
     - `reset(self, view)`: called for each of its seats when a game starts.
     - `act_batch(self, views)`: an action for each view. Stateless agents are asked this way.

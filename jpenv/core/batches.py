@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import copy as copying
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from threading import get_ident
 from typing import Annotated, Any, Literal
@@ -20,10 +20,12 @@ from ..errors import IllegalActionError, OptionError
 from ..files.schema import Schema, validate, whole_number
 from .encoders import CompiledEncoder
 from .games import EncoderChoice, Game, make_game
+from .history import History, Moves
 from .locking import Locked, locked
 from .memory import require_memory
 from .options import GameOptions
 from .position import Position
+from .rewards import EventReward
 from .seeds import Seeds, Stream, derived, keys, slot_keys
 from .states import STATUS, States, masks, movers, redrawn, require_one_game
 from .steps import Final, Step
@@ -82,7 +84,7 @@ class Batch(Locked):
         self._episodes = np.zeros(self.num_envs, np.int64)
         self._draws = np.zeros(self.num_envs, np.int64)
         self._views_taken = np.zeros(self.num_envs, np.int64)
-        self._moves: list[list[tuple[int, int]]] | None = None
+        self._moves: list[History] | None = None
         self._buffers: tuple[NDArray[Any], ...] | None = None
         self._dealt = False
 
@@ -225,6 +227,7 @@ class Batch(Locked):
         seed: int | ArrayLike | None = None,
         encoder: EncoderChoice = None,
         seats: Any = None,
+        events: bool = False,
     ) -> Views:
         """The movers' views, for any agent's `act_batch`. They have a history only if the batch keeps them.
 
@@ -237,13 +240,14 @@ class Batch(Locked):
             encoder: An encoder's name, an `Encoder` or a function of the view. By default it is the game's.
                 It gives `views.observation`, so pass the agent's `observation` if it has one.
             seats: One seat for all rows, or one for each. By default each game's mover.
+            events: Whether to work out the views' `recent_events`. It takes a batch with a history.
         """
         chosen = self.check_rows(rows)
         states, viewers = self._viewers(seats, chosen)
         moves = [self._moves[row] for row in chosen.tolist()] if self._moves else None
         if isinstance(encoder, str):
             self.game.encoder(encoder)  # An unknown name is refused here, not in the middle of an agent.
-        return Views.of(self.game, states, viewers, self._view_seeds(seed, chosen), moves, encoder)
+        return Views.of(self.game, states, viewers, self._view_seeds(seed, chosen), moves, encoder, events)
 
     @locked
     def gather(self, rows: ArrayLike) -> Batch:
@@ -279,14 +283,13 @@ class Batch(Locked):
         # One lock at a time, so that two batches can be assigned to each other at once.
         with source._lock:
             states = source.states[taken]
-            copies = (
-                [list(source._moves[row]) if source._moves else [] for row in taken] if self._moves else []
-            )
+            moves = [source._moves[row] for row in taken] if source._moves else []
+            copies = _histories(moves, states) if self._moves else []
         with self._lock:
             self.states[chosen] = states
             if self._moves:
-                for row, moves in zip(chosen, copies, strict=True):
-                    self._moves[row] = moves
+                for row, history in zip(chosen, copies, strict=True):
+                    self._moves[row] = history
 
     @locked
     def resample(self, seats: Any = None, seed: Seeds = None) -> Batch:
@@ -301,6 +304,11 @@ class Batch(Locked):
         resampled.states = redrawn(
             self.game, states, viewers, slot_keys(seed, Stream.RESAMPLING, self.num_envs)
         )
+        if self._moves:
+            resampled._moves = [
+                history.known_to(self.game, states[row], viewers.item(row), resampled.states[row])
+                for row, history in enumerate(self._moves)
+            ]
         return resampled
 
     @locked
@@ -340,10 +348,12 @@ class Batch(Locked):
         seeds = slot_keys(seed, Stream.RESAMPLING, self.num_envs)[chosen]
         found = outcomes_of(self.game, states, checked, seeds, samples, max_outcomes)
         parents = np.repeat(np.arange(len(chosen)), found.counts)
-        moves = []
+        moves: list[Moves] = []
         if self._moves:
             for row, seat, action in np.stack([chosen, movers(states), checked], axis=1)[parents].tolist():
-                moves.append(self._moves[row] if action == NO_ACTION else [*self._moves[row], (seat, action)])
+                moves.append(
+                    [*self._moves[row]] if action == NO_ACTION else [*self._moves[row], (seat, action)]
+                )
         afters = Batch(self.game, self.options.model_copy(update={"num_envs": len(parents)}))
         afters._adopt(found.states, moves)
         offsets = np.concatenate([[0], np.cumsum(found.counts)])
@@ -356,6 +366,8 @@ class Batch(Locked):
         # A pickle of version 0.1.0 lacks this counter.
         self._views_taken = np.zeros(state["num_envs"], np.int64)
         super().__setstate__(state)
+        # Its histories are plain lists.
+        self._moves = self._moves and _histories(self._moves, self.states)
 
     @locked
     def __getstate__(self) -> dict[str, Any]:
@@ -363,7 +375,7 @@ class Batch(Locked):
         state = super().__getstate__()
         state.pop("_last_thread", None)
         state["states"] = self.states.copy()
-        state["_moves"] = self._moves and [list(each) for each in self._moves]
+        state["_moves"] = self._moves and _histories(self._moves, self.states)
         return state
 
     def _view_seeds(self, seed: int | ArrayLike | None, rows: NDArray[np.int64]) -> NDArray[np.int64]:
@@ -391,15 +403,15 @@ class Batch(Locked):
         self.game.engine.start.run(self.game.ruleset.data, self.states, rows, self._deal_keys, self._episodes)
         self._dealt = True
         if self.options.history:
-            self._moves = self._moves or [[] for _ in range(self.num_envs)]
+            self._moves = self._moves or _histories([], self.states)
             for row in rows.tolist():
-                self._moves[row] = []
+                self._moves[row] = History.of((), self.states[row])
 
-    def _adopt(self, states: States, moves: list[list[tuple[int, int]]], seed: Seeds = 0) -> None:
+    def _adopt(self, states: States, moves: Sequence[Moves], seed: Seeds = 0) -> None:
         self._seed(seed, self.check_rows(None))
         self.states = states
         self._dealt = True
-        self._moves = [list(each) for each in moves] if self.options.history else None
+        self._moves = _histories(moves, states) if self.options.history else None
 
     def _draw(self, rows: slice | NDArray[np.int64]) -> NDArray[np.int64]:
         self._draws[rows] += 1
@@ -447,6 +459,7 @@ class Batch(Locked):
         game = self.game
         options = self.options
         encoder = self.game.encoder()
+        paid = None if game.event_reward is None else self._rewards_of(game.event_reward, actions)
         if self._moves:
             played = (actions != NO_ACTION).nonzero()[0]
             for row, seat, action in np.stack([played, self.seat[played], actions[played]], axis=1).tolist():
@@ -461,14 +474,22 @@ class Batch(Locked):
             max(1, min(options.threads, self.num_envs // _MIN_ROWS_PER_THREAD)),
         )
         observation, mask, reward, terminated, truncated, seat = outputs
+        if paid is not None:
+            reward[:] = paid
         ended = (terminated | truncated).nonzero()[0]
         if self._moves and options.autoreset:
             for row in ended.tolist():
-                self._moves[row] = []
+                self._moves[row] = History.of((), self.states[row])
         if observe and not fused:
             observation = self.observe()
         final = Final(game, ended, self._finals.take(ended, axis=0))
         return Step(observation, mask, seat, reward, terminated, truncated, final)
+
+    def _rewards_of(self, reward: EventReward, actions: NDArray[np.int64]) -> NDArray[np.float64]:
+        paid = np.zeros((self.num_envs, self.game.players))
+        for row in (actions != NO_ACTION).nonzero()[0].tolist():
+            paid[row] = reward.of_action(self.game, self.states[row], actions.item(row))
+        return paid
 
     def _outputs(self, observation_shape: tuple[int, ...]) -> tuple[NDArray[Any], ...]:
         if self._buffers and self._buffers[0].shape[1:] == observation_shape:
@@ -543,6 +564,11 @@ class BatchSuccessors:
                 f"values: got the shape {given.shape}; give a row for each of {len(self.batch)}"
             )
         return np.add.reduceat((given.T * self.probabilities).T, self.offsets[:-1])
+
+
+def _histories(moves: Sequence[Moves], states: States) -> list[History]:
+    """A copy of each row's history. Without `moves`, each is empty."""
+    return [History.of(moves[row] if moves else (), state) for row, state in enumerate(states)]
 
 
 def _bytes_per_slot(game: Game) -> int:

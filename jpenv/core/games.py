@@ -5,8 +5,8 @@ from __future__ import annotations
 import copy
 import operator
 import os
-from collections.abc import Hashable, Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from functools import cached_property, lru_cache
 from typing import Any, Literal, overload
 
 import numpy as np
@@ -14,21 +14,23 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 from typing_extensions import Unpack
 
-from ..compiled.engine import Engine
+from ..compiled.engine import ILLEGAL, Engine
 from ..compiled.header import ALL_SEEING
 from ..errors import IllegalActionError, OptionError, unknown
 from ..files.components import digest
 from ..files.schema import canonical, index_of
 from .encoders import Encoder
 from .function_encoders import BareFunctionEncoder, ViewFunction, space_of
+from .history import Moves
 from .options import GameOptions, PartsOptions, SharedOptions, WorldOptions
 from .position import Position
 from .registration import Registration
 from .registry import build_ruleset, registration, versioned
+from .rewards import EventReward, RewardFunction
 from .ruleset import Ruleset
 from .seeds import Stream, keys
 from .transfer import PackedGame, pack, unpack
-from .views import Moves, Views
+from .views import Views
 
 EncoderChoice = str | Encoder | ViewFunction | None
 
@@ -44,32 +46,38 @@ class Game:
         players: The number of seats.
         num_actions: The size of the action space. Action ids run from 0 to `num_actions - 1`.
         cooperative: Whether all seats win or lose together.
-        reward: The name of the reward that steps pay: "outcome", or the game's dense reward.
+        reward: What steps pay: "outcome", the name of the game's dense reward, or a function of the events.
     """
 
     id: str
     players: int
     num_actions: int
     cooperative: bool
-    reward: str
+    reward: str | RewardFunction
     ruleset: Ruleset
     engine: Engine
     # Whether `reward` is the game's dense reward.
     dense: bool
+    # What calls `reward`, if that is a function.
+    event_reward: EventReward | None
     _action_ids: dict[str, int]
     _encoders: dict[str, Encoder]
     _observation: Encoder
 
-    def __init__(self, ruleset: Ruleset, observation: EncoderChoice = None, reward: str = "outcome") -> None:
-        rewards = ("outcome", ruleset.dense_reward)
-        reward = rewards[index_of("reward", reward, rewards, OptionError)]
+    def __init__(
+        self, ruleset: Ruleset, observation: EncoderChoice = None, reward: str | RewardFunction = "outcome"
+    ) -> None:
+        if not callable(reward):
+            rewards = ("outcome", ruleset.dense_reward)
+            reward = rewards[index_of("reward", reward, rewards, OptionError)]
         vars(self).update(
             id=ruleset.registration.id,
             players=int(ruleset.rules.players),
             num_actions=len(ruleset.action_names),
             cooperative=ruleset.cooperative,
             reward=reward,
-            dense=reward != "outcome",
+            dense=reward == ruleset.dense_reward,
+            event_reward=EventReward(reward) if callable(reward) else None,
             ruleset=ruleset,
             engine=ruleset.engine,
             _action_ids={canonical(name): action for action, name in enumerate(ruleset.action_names)},
@@ -99,6 +107,29 @@ class Game:
     def fingerprint(self) -> str:
         """A hash of the rules' version, the options and the components."""
         return digest([self.id, {**self.ruleset.options, "components": self.components.fingerprint}])
+
+    @property
+    def reward_name(self) -> str:
+        """`reward` as files store it. A function is code, which they cannot carry."""
+        return self.reward if isinstance(self.reward, str) else "outcome"
+
+    @cached_property
+    def step_one(self) -> Callable[..., int]:
+        """`engine.step_one`, which also pays a reward that is a function."""
+        step = self.engine.step_one.run
+        event_reward = self.event_reward
+        if event_reward is None:
+            return step
+
+        def step_and_pay(data: Any, states: Any, action: int, dense: bool, reward: Any) -> int:
+            paid = event_reward.of_action(self, states, action)
+            if paid is None:
+                return ILLEGAL
+            following = step(data, states, action, False, reward)
+            reward[:] = paid
+            return following
+
+        return step_and_pay
 
     def action_name(self, action: int) -> str:
         """The name of an action, such as "end turn".
@@ -195,7 +226,7 @@ class Game:
         moves: Sequence[Moves],
     ) -> Views:
         """Each row's view for its seat. A position asks here, since views.py is above it."""
-        return Views.of(self, states, seats, seeds, moves)
+        return Views.of(self, states, seats, seeds, moves, events=True)
 
     def check_seat(self, seat: Any) -> int:
         """The seat as an int, if this game has it."""
@@ -295,7 +326,9 @@ def make_game(name: str | Game, options: Mapping[str, Any]) -> Game:
 Position._make_game = game
 
 
-def _rebuild(name: str, options: dict[str, Any], observation: EncoderChoice, reward: str) -> Game:
+def _rebuild(
+    name: str, options: dict[str, Any], observation: EncoderChoice, reward: str | RewardFunction
+) -> Game:
     return game(name, **options, observation=observation, reward=reward)
 
 

@@ -19,13 +19,14 @@ class SharedOptions(TypedDict, total=False):
         players: The number of seats.
         components: The name of a built-in component set, the path of a component file, or its content.
         observation: The default encoder: a name such as "flat", an `Encoder`, or a function of the view.
-        reward: "outcome", which is paid when the game ends, or the name of the game's dense reward.
+        reward: "outcome", which is paid when the game ends, the name of the game's dense reward, or a
+            function of a step's events: `reward(events, seat)` for each seat, or `reward(events)` for all.
     """
 
     players: int
     components: str | os.PathLike[str] | Mapping[str, Any]
     observation: str | Encoder | Callable[[Any], Any] | None
-    reward: str
+    reward: str | Callable[..., Any]
 
 
 class PartsOptions(SharedOptions, total=False):

@@ -53,7 +53,8 @@ class Player:
         self.agent = self.build(partial(build_agent, source, game))
         self.is_built_in = getattr(self.agent, "is_built_in", False) is True and not self.guard.code
         self.stateless = bool(getattr(self.agent, "stateless", False))
-        self.uses_history = bool(getattr(self.agent, "uses_history", True))
+        self.uses_events = bool(getattr(self.agent, "uses_events", False))
+        self.uses_history = self.uses_events or bool(getattr(self.agent, "uses_history", True))
         self.observation = getattr(self.agent, "observation", "flat")
         game.encoder(self.observation)
 
@@ -128,7 +129,7 @@ class Player:
     def __setstate__(self, state: dict[str, Any]) -> None:
         # A pickle of version 0.1.0 lacks these.
         vars(self).update(_forgiving=None, _generators=OwnGenerators(), _errors=[])
-        vars(self).update(guard=Guard(owns_agent=False), is_built_in=False)
+        vars(self).update(guard=Guard(owns_agent=False), is_built_in=False, uses_events=False)
         vars(self).update(state)
 
     @contextmanager

@@ -6,7 +6,7 @@ import hashlib
 import json
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from threading import Lock
+from threading import RLock
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
@@ -20,6 +20,8 @@ from ..errors import IllegalActionError, PositionError, listing
 from ..files.reading import read_mapping
 from ..files.schema import validate
 from ..files.writing import write_whole
+from .events import Event, StepEvents
+from .history import History
 from .saving import SavedPosition
 from .seeds import Stream, keys
 from .states import REVEALED, SEAT, STATUS, Move, States, as_moves, masks, redrawn
@@ -54,9 +56,9 @@ class Position:
         self.origin = origin
         # A batch of one, which is what the kernels take.
         self.states = states
-        self.moves = list(moves)
+        self.moves = History.of(moves, states)
         # The kernel releases the GIL, so two steps at once would corrupt the state.
-        self._lock = Lock()
+        self._lock = RLock()
 
     @property
     def seat(self) -> int:
@@ -87,6 +89,28 @@ class Position:
     def history(self) -> tuple[Move, ...]:
         """The moves so far, oldest first."""
         return as_moves(self.moves)
+
+    @property
+    def events(self) -> tuple[Event, ...]:
+        """What the last step did, as every seat knows it. A subject that only one seat saw is None.
+
+        The first event is the move. A step from before the position was loaded, or the step to a successor,
+        has no others. There are none without a `history`.
+        """
+        return self.last_step().public
+
+    def events_for(self, seat: int) -> tuple[Event, ...]:
+        """Like `events`, but with the subjects that only this seat saw.
+
+        Args:
+            seat: Whose knowledge counts.
+        """
+        return self.last_step().known_to(self.game.check_seat(seat))
+
+    def last_step(self) -> StepEvents:
+        """The last step's events, hidden subjects included."""
+        with self._lock:
+            return self.moves.last_step(self.game, self.states)
 
     @property
     def record(self) -> Record:
@@ -167,10 +191,7 @@ class Position:
         reward = np.empty(game.players)
         with self._lock:
             seat = self.seat
-            if (
-                game.engine.step_one.run(game.ruleset.data, self.states, action, game.dense, reward)
-                == ILLEGAL
-            ):
+            if game.step_one(game.ruleset.data, self.states, action, game.dense, reward) == ILLEGAL:
                 raise self.refusal(action)
             self.moves.append((seat, action))
         return reward
@@ -232,8 +253,11 @@ class Position:
             seat: The seat whose knowledge is kept.
             seed: It decides the hidden parts and all later chance. None draws one from the system.
         """
-        states = redrawn(self.game, self.states, self._seats(seat), keys(seed, Stream.RESAMPLING))
-        return Position(self.game, states, self.moves)
+        seats = self._seats(seat)
+        with self._lock:
+            states = redrawn(self.game, self.states, seats, keys(seed, Stream.RESAMPLING))
+            moves = self.moves.known_to(self.game, self.states, seats.item(), states)
+        return Position(self.game, states, moves)
 
     def key(self, seat: int | None = None) -> bytes:
         """A key of a seat's information set: equal for positions of one game that it cannot tell apart.
@@ -268,7 +292,8 @@ class Position:
             seed: It seeds the view's `rng`. None draws one from the system.
         """
         seeds = keys(seed, Stream.AGENTS)
-        return self.game.views_of(self.states, self._seats(seat), seeds, [self.moves])[0]
+        with self._lock:
+            return self.game.views_of(self.states, self._seats(seat), seeds, [self.moves])[0]
 
     def to_dict(self) -> dict[str, Any]:
         """Readable JSON data, from which `from_dict` continues identically."""
@@ -282,7 +307,7 @@ class Position:
             "options": game.options,
             # A user's own encoder is code, which JSON cannot carry.
             "observation": encoder if encoder in game.ruleset.encoders() else "flat-v0",
-            "reward": game.reward,
+            "reward": game.reward_name,
             "status": Status(record.status).name.lower(),
             "revealed": self.revealed,
             "rng": f"{int(record.rng) % 2**64:016x}",
@@ -306,7 +331,7 @@ class Position:
             game = Position._make_game(saved.game, **options)
         except ValueError as fault:
             raise PositionError(f"position: {fault}") from None
-        position = Position(game, game.new_states(1), _checked_moves(game, saved.history))
+        position = Position(game, game.new_states(1))
         record = position.record
         record.rng = signed(int(saved.rng, 16))
         record.status = Status[saved.status.upper()]
@@ -315,7 +340,7 @@ class Position:
         game.engine.refresh_one.run(game.ruleset.data, position.states)
         if not position.done and not position.legal_actions():
             raise PositionError("position: the game is not over, yet no action is legal")
-        return position
+        return Position(game, position.states, _checked_moves(game, saved.history))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes `to_dict` as JSON.

@@ -1,7 +1,7 @@
 """What a game gives to the rest of the library."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple
 
@@ -13,6 +13,7 @@ from ..compiled.jit import Record
 from ..compiled.primitives import record_at
 from ..files.components import ComponentSet
 from .encoders import Encoder
+from .events import Event, EventKind
 from .registration import Registration
 
 
@@ -62,6 +63,9 @@ class Ruleset(ABC):
     components: ComponentSet
     # In the order of the action ids.
     action_kinds: tuple[ActionKind, ...]
+    # What the numbers stand for that the rules `emit`. Without any, a step's events are its move and outcome.
+    event_kinds: tuple[EventKind, ...] = ()
+    event_causes: tuple[str, ...] = ("move",)
     # The rules record, as bytes.
     data: NDArray[np.uint8]
 
@@ -107,6 +111,10 @@ class Ruleset(ABC):
     @abstractmethod
     def describe(self, state: Record, seat: int) -> str:
         """The position as plain text without colour codes, as `seat` or `ALL_SEEING` knows it."""
+
+    def tell(self, events: Sequence[Event]) -> list[str]:
+        """What one step brought about, in sentences. The move itself is not among them."""
+        return []
 
     def artist(self) -> type[Any]:
         """The game's subclass of `Artist`. Import it here, so that only those who draw load Pillow."""

@@ -13,6 +13,7 @@ from .batches import batch as make_batch
 from .games import Game
 from .players import Player, Rows
 from .seeds import derived
+from .views import Views
 
 __all__ = ["OWNER", "Player", "Rows", "Table", "name_of"]
 
@@ -44,7 +45,7 @@ class Table:
                 for seat in range(self.game.players):
                     if len(games := rows[self.seating[rows, seat] == index]):
                         seeds = derived(self._keys[games], -1 - seat)
-                        player.begin(games, self.batch.views(games, seeds, player.observation, seat))
+                        player.begin(games, self._views(player, games, seeds, seat))
 
     def movers(self) -> NDArray[np.int64]:
         """Who decides in each game: a player's index, or OWNER, which also stands for a game that is over."""
@@ -57,7 +58,7 @@ class Table:
             player = self.players[index]
             rows = np.flatnonzero(movers == index)
             seeds = derived(self._keys[rows], self._decisions[rows])
-            actions[rows] = player.decide(rows, self.batch.views(rows, seeds, player.observation))
+            actions[rows] = player.decide(rows, self._views(player, rows, seeds))
             self._decisions[rows] += 1
         return actions
 
@@ -69,3 +70,6 @@ class Table:
             if not len(rows):
                 return
             rewards += self.batch.advance(self.ask(movers)[rows], movers != OWNER).reward
+
+    def _views(self, player: Player, rows: Rows, seeds: NDArray[np.int64], seat: int | None = None) -> Views:
+        return self.batch.views(rows, seeds, player.observation, seat, player.uses_events)

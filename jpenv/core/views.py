@@ -10,6 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..compiled.header import Status
+from .events import Event
+from .history import History, Moves
 from .position import Position
 from .seeds import derived
 from .states import SEAT, STATUS, Move, States, as_moves, masks, redrawn, require_one_game
@@ -17,8 +19,6 @@ from .states import SEAT, STATUS, Move, States, as_moves, masks, redrawn, requir
 if TYPE_CHECKING:
     from ..drawing.pictures import Picture
     from .games import EncoderChoice, Game
-
-Moves = Sequence[tuple[int, int]]
 
 
 class Views(Sequence["View"]):
@@ -56,10 +56,24 @@ class Views(Sequence["View"]):
         seeds: NDArray[np.int64],
         moves: Sequence[Moves] | None = None,
         encoder: EncoderChoice = None,
+        events: bool = False,
     ) -> Views:
-        """Takes a snapshot of each state, with all that its seat cannot know drawn afresh."""
+        """Takes a snapshot of each state, with all that its seat cannot know drawn afresh.
+
+        A view cannot work out its events later, since that takes the true state. With `events` it gets them.
+        """
         guessed = redrawn(game, states, seats, derived(seeds, 0))
-        return cls(game, guessed, seats, seeds, None if moves is None else list(map(tuple, moves)), encoder)
+        known: Sequence[Moves] | None = None
+        if moves is not None and events:
+            known = [
+                history.known_to(game, states[row], seats.item(row), guessed[row])
+                if isinstance(history, History)
+                else tuple(history)
+                for row, history in enumerate(moves)
+            ]
+        elif moves is not None:
+            known = list(map(tuple, moves))
+        return cls(game, guessed, seats, seeds, known, encoder)
 
     @classmethod
     def gather(cls, views: Sequence[View]) -> Views:
@@ -174,6 +188,14 @@ class View:
         return as_moves(self._moves)
 
     @cached_property
+    def recent_events(self) -> tuple[Event, ...]:
+        """The events of the seat's last move and of all later ones, as the seat knows them.
+
+        In envs and tournaments they are the moves alone, unless the agent sets `uses_events = True`.
+        """
+        return History.of(self._moves, self._states).recent_events(self.game, self._states, self.seat)
+
+    @cached_property
     def rng(self) -> np.random.Generator:
         """A NumPy generator for the agent's own random choices, so that its games repeat."""
         return np.random.default_rng(self._seed)
@@ -184,9 +206,8 @@ class View:
         Args:
             seed: It decides the hidden parts and all later chance. By default it is drawn from `rng`.
         """
-        position = self._guess.resample(self.seat, int(self.rng.integers(2**63)) if seed is None else seed)
-        position.moves = list(self._moves)
-        return position
+        guess = Position(self.game, self._states, self._moves)
+        return guess.resample(self.seat, int(self.rng.integers(2**63)) if seed is None else seed)
 
     def render(self) -> str:
         """What the seat knows, as text for a terminal."""

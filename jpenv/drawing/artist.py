@@ -47,9 +47,9 @@ class Artist(ABC):
     def situation(self) -> str:
         """What the deciding seat has to do, or how the game ended."""
 
-    @abstractmethod
     def events(self, before: Position) -> list[str]:
-        """What the last move brought about, in sentences."""
+        """What the last move brought about, in sentences. By default they tell the position's events."""
+        return self.game.ruleset.tell(self.position.last_step().known_to(self.viewer))
 
     def wording(self, action: str, seat: int) -> str:
         """An action of `seat`, as a person would say it."""
@@ -122,7 +122,3 @@ def panel(canvas: Canvas, box: Box, title: str, fill: str = style.PANEL) -> floa
 def halo(canvas: Canvas, box: Box, radius: float = 6) -> None:
     """Drawn behind what the last move touched. Its dark rim shows without colour too."""
     canvas.box(box.inset(-3.5), style.LAST_MOVE, style.INK, 1, radius + 3.5)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"

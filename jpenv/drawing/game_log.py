@@ -30,6 +30,8 @@ class GameLog:
     def play(self, action: int | str) -> Entry:
         before = self.artist.position
         self.position.apply(action)
+        # Asked here, the events are worked out once, and not in each copy from the start of the game.
+        self.position.last_step()
         if self.position.revealed:
             self._last_revealing = self.position.copy()
         self.artist = self._artist()

@@ -1,6 +1,5 @@
 """Pictures, replays and the browser table for a game that has no drawing of its own."""
 
-from ..core.position import Position
 from ..drawing.artist import Artist
 from ..drawing.scene import Canvas
 
@@ -36,6 +35,3 @@ class TextArtist(Artist):
             return "The team wins" if outcome[0] > 0 else "The team loses"
         winners = [str(seat) for seat in range(self.game.players) if outcome[seat] == outcome.max()]
         return f"Seat {winners[0]} wins" if len(winners) == 1 else f"Seats {', '.join(winners)} tie"
-
-    def events(self, before: Position) -> list[str]:
-        return []

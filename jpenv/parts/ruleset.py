@@ -1,10 +1,11 @@
 """Jurassic Parts, as the rest of the library sees it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar
 
 from ..compiled.jit import Record
 from ..core.encoders import Encoder
+from ..core.events import Event
 from ..core.ruleset import Ruleset
 from ..core.text import TextEncoder
 from .actions import action_kinds
@@ -13,6 +14,7 @@ from .encoders.actions import actions_encoder
 from .encoders.flat import flat_encoder, state_encoder
 from .encoders.planes import PlanesEncoder
 from .engine import ENGINE
+from .events import CAUSES, event_kinds, tell
 from .loading import import_state
 from .options import read_options
 from .registration import REGISTRATION
@@ -26,6 +28,7 @@ class PartsRuleset(Ruleset):
     cooperative = False
     dense_reward = "score"
     engine = ENGINE
+    event_causes = CAUSES
     added_options: ClassVar[Mapping[str, Any]] = {"wilds": "parts"}
     components: Components
 
@@ -34,6 +37,7 @@ class PartsRuleset(Ruleset):
         at_default = {name for name, value in self.added_options.items() if getattr(chosen, name) == value}
         self.options = chosen.model_dump(exclude=at_default)
         self.action_kinds = action_kinds(self.components)
+        self.event_kinds = event_kinds(self.components)
         self.data = rules_data(self.components, chosen, self.action_kinds)
 
     def encoders(self) -> dict[str, Callable[[], Encoder]]:
@@ -55,6 +59,9 @@ class PartsRuleset(Ruleset):
 
     def describe(self, state: Record, seat: int) -> str:
         return describe(self.components, self.rules, state, seat)
+
+    def tell(self, events: Sequence[Event]) -> list[str]:
+        return list(tell(events))
 
     def artist(self) -> Any:
         from .drawing.artist import PartsArtist

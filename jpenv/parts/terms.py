@@ -46,4 +46,43 @@ class Effect(IntEnum):
     MOVE_CHISEL = 6
 
 
+class Kind(IntEnum):
+    """The kinds of event. events.py says what each means."""
+
+    TURN = 0
+    SHARPEN = 1
+    DULL = 2
+    EQUAL_HALVES = 3
+    SPLIT = 4
+    STAKE = 5
+    BREAK_OFF = 6
+    RETURN_SHARP = 7
+    RETURN_DULL = 8
+    CLAIM = 9
+    LEFTOVER = 10
+    PICK = 11
+    BUY = 12
+    DIG_OUT = 13
+    TURN_UP = 14
+    SELL = 15
+    PEEK = 16
+    PAY = 17
+    EARN = 18
+    STAND_IN = 19
+    COMPLETE = 20
+
+
+class Cause(IntEnum):
+    MOVE = 0
+    NEW_TURN = 1
+    END_OF_TURN = 2
+    END_OF_GAME = 3
+    ROCKS = 4
+    SPLIT = 5
+    MOST_CHISELS = 6
+    TIE_BREAK = 7
+    SKELETON = 8
+    SALE = 9
+
+
 PHASE_NAMES = tuple(phase.name.lower().replace("_", " ") for phase in Phase)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from ..compiled.header import Status
 from ..compiled.jit import Record
 from ..compiled.sets import count, has, members_of
+from ..core.phrases import with_counts
 from .components import Components
 from .knowledge import hidden_tiles, known_in_hand, known_items, sees_hand, unseen_copies, unseen_in_hand
 from .rules.scoring import outcome, score
@@ -115,7 +116,7 @@ class _Description:
         yield f"  Loose: {known}" + (f"; {unseen} not seen." if unseen else ".")
         if sees_hand(viewer, seat) and state.secret[seat].any():
             yield f"  Of those, bought face down: {self._pieces(state.secret[seat])}."
-        yield f"  Skeletons: {_listed(self.components.skeleton_names, state.skeletons[seat])}."
+        yield f"  Skeletons: {with_counts(self.components.skeleton_names, state.skeletons[seat])}."
         if state.items[seat]:
             cards = known_items(state, viewer, seat)
             yield f"  Cards: {self._cards(cards) if cards else f'{count(state.items[seat])} not seen'}."
@@ -123,13 +124,8 @@ class _Description:
             yield f"  Peeked at: {', '.join(map(str, members_of(state.peeked[seat])))}."
 
     def _pieces(self, counts: Iterable[int]) -> str:
-        return _listed(self.components.piece_names, counts)
+        return with_counts(self.components.piece_names, counts)
 
     def _cards(self, cards: int) -> str:
         items = [self.components.items[item].value for item in members_of(cards)]
         return ", ".join(f"{item.name} ({item.effect} {item.amount})" for item in items) or "none"
-
-
-def _listed(names: list[str], counts: Iterable[int]) -> str:
-    present = [(name, number) for name, number in zip(names, counts, strict=False) if number]
-    return ", ".join(name if number == 1 else f"{name} x{number}" for name, number in present) or "none"

@@ -3,13 +3,14 @@
 import inspect
 import traceback
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from itertools import combinations
 from typing import Any
 
 from ..compiled.jit import Record
 from ..compiled.sets import first_n, set_of
 from ..core.encoders import Encoder
+from ..core.events import Event
 from ..core.ruleset import Ruleset
 from ..core.text import TextEncoder
 from ..errors import OptionError
@@ -20,6 +21,7 @@ from .components import WorldComponents, seated
 from .encoders.actions import actions_encoder
 from .encoders.flat import flat_encoder, state_encoder
 from .engine import ENGINE
+from .events import event_causes, event_kinds, tell
 from .loading import import_state
 from .options import RANDOM, WorldOptions
 from .registration import REGISTRATION
@@ -48,6 +50,8 @@ class WorldRuleset(Ruleset):
         mission = index_of("mission", chosen.mission or missions[0], missions, OptionError)
         self.data = build_rules(self.components, chosen, self.components.missions[mission])
         self.action_kinds = action_kinds(self.names)
+        self.event_kinds = event_kinds(self.names)
+        self.event_causes = event_causes(self.names)
         self.options = {
             **dict(chosen),
             "mission": missions[mission],
@@ -99,6 +103,9 @@ class WorldRuleset(Ruleset):
 
     def describe(self, state: Record, seat: int) -> str:
         return describe(self.rules, self.names, state, seat)
+
+    def tell(self, events: Sequence[Event]) -> list[str]:
+        return list(tell(self.components, events))
 
     def artist(self) -> Any:
         from .drawing.artist import WorldArtist

@@ -95,3 +95,52 @@ class Measure(IntEnum):
     ENTERTAINMENT = 1
     BUILDINGS = 2
     DEVELOPMENTS = 3
+
+
+class Kind(IntEnum):
+    """The kinds of event. events.py says what each means."""
+
+    HAMMOND = 0
+    TEST = 1
+    DIE = 2
+    SUCCESS = 3
+    FAILURE = 4
+    DIG = 5
+    RESEARCH = 6
+    PEN = 7
+    RECAGE = 8
+    TO_BAG = 9
+    FROM_BAG = 10
+    DRAW = 11
+    BUILD = 12
+    DEVELOP = 13
+    DISCARD = 14
+    RETIRE = 15
+    LOSE_ACTION = 16
+    ENTERTAINMENT = 17
+    HELD_BACK = 18
+    DANGER = 19
+    DANGER_CARD = 20
+    SKIP = 21
+    ESCAPE = 22
+    NEUTRALISE = 23
+    ROUND = 24
+    WIN = 25
+    LOSS = 26
+
+
+class Cause(IntEnum):
+    MOVE = 0
+    TIMER = 1
+    FAILED_TIMER = 2
+    GREY_ICON = 3
+    ESCAPED_DINOSAURS = 4
+    HARDER_SIXTH_ROUND = 5
+    FAILED_TEST = 6
+    MEDAL = 7
+    MISSION = 8
+    DANGER = 9
+
+
+# A danger card is a cause too. Its number counts on from here.
+CARD_CAUSES = len(Cause)

@@ -1,7 +1,7 @@
 import jpenv
 from jpenv.drawing import svg
 from jpenv.drawing.game_log import GameLog
-from jpenv.world.drawing import wording
+from jpenv.world import wording
 
 
 def log_of(name, state, rng=0, **options):
@@ -12,8 +12,15 @@ def log_of(name, state, rng=0, **options):
 def test_a_split_is_told():
     state = {"tiles": {"0": "Pterodactyl", "1": "plant", "2": "plant"}, "players": [{"sharp": 1}, {}]}
     log = log_of("parts", state, components="mini")
-    assert log.play("crack 0-1") == (0, "Seat 0: crack 0-1", ["Broken off: Pterodactyl."])
-    assert log.play("pick Pterodactyl").events == ["Seat 0 completes Pterodactyl."]
+    told = [
+        "The slab splits. Chisels along the break: 1 of seat 0.",
+        "Chisels that come back dull: 1 of seat 0.",
+        "Broken off: Pterodactyl.",
+        "Seat 0 ranks highest of those still to pick, and picks 1 tile.",
+    ]
+    assert log.play("crack 0-1") == (0, "Seat 0: crack 0-1", told)
+    told = ["Seat 0 completes Pterodactyl.", "Seat 0 earns 1 amber for the skeleton."]
+    assert log.play("pick Pterodactyl").events == told
 
 
 def test_a_tile_bought_face_down_is_not_named():
@@ -22,8 +29,9 @@ def test_a_tile_bought_face_down_is_not_named():
         "active": 1,
         "players": [{}, {"amber": 1}],
     }
-    assert log_of("parts", state, components="mini").play("buy tile 0").events == ["It is Triceratops 1."]
-    assert log_of("parts", state | {"face_down": [0]}, components="mini").play("buy tile 0").events == []
+    for face_down, told in (([], "It is Triceratops 1."), ([0], "Only seat 1 sees it.")):
+        log = log_of("parts", state | {"face_down": face_down}, components="mini")
+        assert log.play("buy tile 0").events == ["Seat 1 pays 1 amber.", told]
 
 
 def last_action_of_round(number, rng=0, **state):
@@ -34,8 +42,9 @@ def last_action_of_round(number, rng=0, **state):
 def test_the_grey_icon_draws_a_card_without_a_roll():
     log = last_action_of_round(6, enclosures={"Enclosure A": ["Velociraptor"]})
     assert log.play("pass").events == [
-        "Danger card: Dinosaur Escape! (every carnivore escapes).",
+        "Danger card for the grey icon: Dinosaur Escape! (every carnivore escapes).",
         "Escaped: Velociraptor.",
+        "Round 7 begins.",
     ]
 
 
@@ -47,8 +56,11 @@ def test_a_card_is_told_only_when_the_timer_test_fails():
         (roll,) = log.position.to_dict()["state"]["rolls"]
         failed = sum(roll["dice"]) < roll["target"]
         assert events[0].startswith(f"Timer: Seat 0 rolls {', '.join(map(str, roll['dice']))}:")
-        told = ["Danger card: Dinosaur Escape! (every carnivore escapes).", "Danger goes from 1 to 2."]
-        assert events[1:] == (told if failed else [])
+        told = [
+            "Danger rises by 1 for the failed timer test.",
+            "Danger card for the failed timer test: Dinosaur Escape! (every carnivore escapes).",
+        ]
+        assert events[1:] == [*(told if failed else []), "Round 2 begins."]
         outcomes.add(failed)
     assert outcomes == {True, False}
 

@@ -247,3 +247,15 @@ def test_its_successors_are_sampled_without_hooks(game):
     totals = {int(after.record.turn_total): probability for probability, after in found}
     assert not found.exact and len(found) == 6
     assert totals == pytest.approx(dict.fromkeys([0, 2, 3, 4, 5, 6], 1 / 6), abs=0.02)
+
+
+def test_its_events_are_its_moves_and_outcomes(game):
+    def doubled(events, seat):
+        return sum(2 * each.amount for each in events if each.kind == "outcome" and each.seat == seat)
+
+    position = jpenv.game(game, reward=doubled).start(0)
+    rng = np.random.default_rng(0)
+    while not position.done:
+        reward = position.apply(rng.choice(position.legal_actions()))
+    assert [each.kind for each in position.events] == ["move", "outcome", "outcome"]
+    assert reward.tolist() == (2 * position.outcome()).tolist() != [0, 0]

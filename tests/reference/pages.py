@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 import jpenv
+from jpenv.core.events import MOVE, OUTCOME
 
 DOCS = Path(__file__).parents[2] / "docs"
 INTRODUCTIONS = {
@@ -23,7 +24,7 @@ def path_of(game_id):
 
 def page(game_id):
     game = jpenv.game(game_id)
-    sections = [*_overview(game), *_actions(game), *_observations(game), *_state(game)]
+    sections = [*_overview(game), *_actions(game), *_events(game), *_observations(game), *_state(game)]
     return "\n\n".join(sections) + "\n"
 
 
@@ -41,7 +42,10 @@ def _overview(game):
             ("Id", f"`{game.id}`"),
             ("Gymnasium and PettingZoo id", f"`{game.ruleset.registration.env_id}`"),
             ("Default options", defaults),
-            ("`reward=`", f"`outcome`, `{game.ruleset.dense_reward}`"),
+            (
+                "`reward=`",
+                f"`outcome`, `{game.ruleset.dense_reward}`, or [a function](events.md#shape-a-reward)",
+            ),
             ("`observation=`", ", ".join(f"`{name}`" for name in game.ruleset.encoders())),
         ],
     )
@@ -65,6 +69,17 @@ def _actions(game):
             if kind.names
         ],
     )
+
+
+def _events(game):
+    yield "## Events"
+    yield (
+        "These are the kinds of [event](events.md). `amount` is 1 unless its meaning is given, and "
+        "`cause` is `move` for what an action does directly."
+    )
+    kinds = (MOVE, *game.ruleset.event_kinds, OUTCOME)
+    yield _table(("Kind", "Meaning"), [(f"`{kind.name}`", kind.meaning) for kind in kinds])
+    yield f"The causes are: {', '.join(f'`{cause}`' for cause in game.ruleset.event_causes)}."
 
 
 def _observations(game):

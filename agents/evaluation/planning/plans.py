@@ -68,7 +68,7 @@ class Setting(Schema):
             components=game.components.shown_name,
             components_hash=game.components.fingerprint,
             fingerprint=game.fingerprint,
-            reward=game.reward,
+            reward=game.reward_name,
             observation=encoder if encoder in game.ruleset.encoders() else "flat-v0",
         )
 

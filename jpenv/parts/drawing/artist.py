@@ -1,13 +1,11 @@
 """Lays out the picture of Jurassic Parts, and puts its moves into words."""
 
 from ...compiled.header import is_legal
-from ...compiled.sets import has
-from ...core.position import Position
+from ...core.phrases import counted
 from ...drawing import style
-from ...drawing.artist import counted
 from ...drawing.geometry import Box
 from ...drawing.scene import Canvas
-from ..terms import PLANT, Phase
+from ..terms import Phase
 from .base import PartsArtistBase
 from .panels import Panels
 from .slab import SAND, Slab
@@ -57,30 +55,3 @@ class PartsArtist(PartsArtistBase):
             chisels=counted(pending, "chisel"), tiles=counted(pending, "tile")
         )
         return f"Seat {self.state.seat} {task}"
-
-    def events(self, before: Position) -> list[str]:
-        old = before.record
-        new = self.state
-        events = []
-        if new.phase == Phase.CHOOSE_HALF:
-            events.append("The slab splits into equal halves.")
-        if new.phase == Phase.PICK and old.phase != Phase.PICK:
-            events.append(f"Broken off: {self._pieces(new.pool)}.")
-        if old.phase == Phase.PICK and (new.leader > old.leader).any():
-            events.append(f"The Field Leader gets {self._pieces(new.leader - old.leader)}.")
-        tile = self.position.moves[-1][1] - int(self.rules.buy_tile)
-        if 0 <= tile < self.rules.tiles and has(new.slab, tile):
-            events.append("It is a bone pile, which stays.")
-        elif 0 <= tile < self.rules.tiles and not has(old.face_down, tile):
-            events.append(f"It is {self.components.piece_names[old.piece[tile]]}.")
-        for seat, kind in zip(*(new.skeletons > old.skeletons).nonzero(), strict=True):
-            events.append(f"Seat {seat} completes {self.components.skeleton_names[kind]}.")
-        if new.stand_ins[PLANT] > old.stand_ins[PLANT]:
-            for seat, plants in enumerate(new.loose[:, PLANT] - old.loose[:, PLANT]):
-                if plants:
-                    events.append(f"Seat {seat} adds {counted(int(plants), 'bone pile')} to its plants.")
-        return events
-
-    def _pieces(self, counts: list[int]) -> str:
-        present = [(name, n) for name, n in zip(self.components.piece_names, counts, strict=False) if n]
-        return ", ".join(name if n == 1 else f"{name} x{n}" for name, n in present)

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from itertools import zip_longest
 
 from ...compiled.sets import count, members_of
+from ...core.phrases import counted
 from ...drawing import style
-from ...drawing.artist import counted, halo, panel
+from ...drawing.artist import halo, panel
 from ...drawing.geometry import Box, grid, hexagon
 from ...drawing.scene import Canvas
 from ..components import Item

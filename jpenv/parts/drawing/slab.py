@@ -3,8 +3,8 @@
 import math
 
 from ...compiled.sets import has, members_of
+from ...core.phrases import counted
 from ...drawing import style
-from ...drawing.artist import counted
 from ...drawing.geometry import Box, Point, around, bounds, hexagon, turned
 from ...drawing.scene import Canvas
 from ..knowledge import hidden_tiles

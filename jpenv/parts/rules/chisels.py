@@ -1,9 +1,10 @@
 """Sharpening, cracking and taking back."""
 
+from ...compiled.events import emit
 from ...compiled.header import allow_set
 from ...compiled.jit import Record, compiled, inlined
 from ...compiled.primitives import WORD_BITS, where_between, wide
-from ..terms import MAX_CRACK_COST, Phase
+from ..terms import MAX_CRACK_COST, Cause, Kind, Phase
 from .slab import close_gap, cut_off_by, open_gap
 from .splits import split
 
@@ -27,6 +28,7 @@ def sharpen(rules: Record, state: Record, number: int) -> None:
     from_dull = min(number, wide(state.dull[seat]))
     state.dull[seat] -= from_dull
     state.sharp[seat] += from_dull
+    emit(state, Kind.SHARPEN, seat, amount=from_dull)
     # Ruling 2: the rest is taken back from the slab, as far as there are any.
     state.pending = min(number - from_dull, chisels_on_slab(rules, state, seat))
     state.phase = Phase.TAKE_BACK if state.pending > 0 else Phase.MAIN
@@ -39,6 +41,7 @@ def take_back(rules: Record, state: Record, gap: int) -> None:
         state.phase = Phase.PLACE
     else:
         state.sharp[state.active] += 1
+        emit(state, Kind.SHARPEN, state.active)
         count_down(state)
 
 
@@ -57,6 +60,7 @@ def crack(rules: Record, state: Record, gap: int) -> None:
         price = price_of_crack(state, gap)
         state.sharp[seat] -= price
         state.dull[seat] += price - 1
+        emit(state, Kind.DULL, seat, amount=price - 1, cause=Cause.ROCKS)
         # Ruling 11: it is used up on a gap without rocks too.
         state.ignore_rocks = max(state.ignore_rocks - 1, 0)
     state.phase = Phase.MAIN

@@ -1,9 +1,10 @@
 """Tiles that players hold, and the skeletons that they complete."""
 
+from ...compiled.events import emit
 from ...compiled.header import allow
 from ...compiled.jit import Array, Record, compiled, inlined
 from ...compiled.primitives import wide
-from ..terms import BONE_PILE, FIRST_PART, PLANT
+from ..terms import BONE_PILE, FIRST_PART, PLANT, Cause, Kind
 from .glimpses import forget_glimpses
 
 
@@ -22,11 +23,12 @@ def missing_parts(rules: Record, hand: Array, kind: int) -> int:
 
 
 @inlined
-def earn_amber(state: Record, seat: int) -> None:
+def earn_amber(state: Record, seat: int, cause: Cause) -> None:
     # Ruling 15: the supply is finite.
     if state.supply > 0:
         state.supply -= 1
         state.amber[seat] += 1
+        emit(state, Kind.EARN, seat, cause=cause)
 
 
 @compiled
@@ -37,7 +39,7 @@ def receive(rules: Record, state: Record, seat: int, piece: int, from_leader: bo
     if piece >= FIRST_PART and missing_parts(rules, state.loose[seat], rules.kind_of[piece]) == 0:
         _assemble(rules, state, seat, rules.kind_of[piece], 1)
         if is_part(rules, piece) or not from_leader:
-            earn_amber(state, seat)
+            earn_amber(state, seat, Cause.SKELETON)
 
 
 @compiled
@@ -59,16 +61,18 @@ def _assemble(rules: Record, state: Record, seat: int, kind: int, number: int) -
         for _ in range(number):
             is_missing = state.loose[seat, piece] == 0
             state.stand_ins[piece] += is_missing
+            emit(state, Kind.STAND_IN, seat, piece, is_missing)
             give_up(rules, state, seat, BONE_PILE if is_missing else piece)
     state.skeletons[seat, kind] += number
     state.skeleton_points[seat] += number * rules.points[kind]
+    emit(state, Kind.COMPLETE, seat, kind, number)
 
 
 @compiled
 def complete_with_bone_piles(rules: Record, state: Record, seat: int, kind: int, number: int) -> None:
     _assemble(rules, state, seat, kind, number)
     for _ in range(number):
-        earn_amber(state, seat)
+        earn_amber(state, seat, Cause.SKELETON)
 
 
 @inlined
@@ -77,6 +81,7 @@ def use_bone_piles_as_plants(rules: Record, state: Record, seat: int, number: in
         give_up(rules, state, seat, BONE_PILE)
         state.loose[seat, PLANT] += 1
         state.stand_ins[PLANT] += 1
+        emit(state, Kind.STAND_IN, seat, PLANT)
 
 
 @inlined

@@ -1,9 +1,10 @@
 """Item cards."""
 
+from ...compiled.events import emit
 from ...compiled.header import allow
 from ...compiled.jit import Record, compiled, inlined
 from ...compiled.sets import count, lowest, only, without_lowest
-from ..terms import Effect, Phase
+from ..terms import Effect, Kind, Phase
 from .chisels import chisels_on_slab, count_down, sharpen
 
 
@@ -41,6 +42,7 @@ def play_item(rules: Record, state: Record, item: int) -> None:
 def peek(state: Record, tile: int) -> None:
     state.peeked[state.active] |= only(tile)
     state.revealed = 1
+    emit(state, Kind.PEEK, state.active, state.piece[tile], secret=True)
     count_down(state)
 
 

@@ -3,10 +3,11 @@
 A gap is open if both its tiles are there and it holds no chisel. Open gaps join the tiles (ruling 5).
 """
 
+from ...compiled.events import emit
 from ...compiled.jit import Record, compiled, inlined
 from ...compiled.primitives import record_type, scratch, wide
 from ...compiled.sets import count, has, lowest, only, without_lowest
-from ..terms import MAX_TILES, NOBODY
+from ..terms import MAX_TILES, NOBODY, Kind
 
 _SEARCH = record_type([("touched", "i8", MAX_TILES), ("path", "i1", MAX_TILES)])
 
@@ -90,8 +91,10 @@ def remove_tile(rules: Record, state: Record, tile: int, leaving: int) -> int:
         # Ruling 6: chisels within the half come back sharp, and those along the break dull.
         if owner != NOBODY and has(leaving, lowest(others)):
             state.sharp[owner] += 1
+            emit(state, Kind.RETURN_SHARP, owner)
         elif owner != NOBODY:
             state.dull[owner] += 1
+            emit(state, Kind.RETURN_DULL, owner)
         close_gap(rules, state, gap)
         state.chisel[gap] = NOBODY
         state.rocks[gap] = 0

@@ -1,10 +1,11 @@
 """What happens when the slab breaks: the half that is awarded, the claimants and their picks."""
 
+from ...compiled.events import because, emit
 from ...compiled.header import allow
 from ...compiled.jit import Array, Record, compiled, inlined
 from ...compiled.primitives import clear, wide
 from ...compiled.sets import count, has, lowest, without_lowest
-from ..terms import NOBODY, Phase
+from ..terms import NOBODY, Cause, Kind, Phase
 from .hands import receive
 from .slab import remove_tile, smaller_half
 
@@ -15,6 +16,7 @@ def split(rules: Record, state: Record, side: int) -> None:
     if count(state.slab) == 2:
         # Ruling 9: both are shared out, so the splitter, as the only claimant, keeps one.
         count_claims(rules, state, side, state.claim)
+        _emit_split(rules, state, state.slab)
         _break_off(rules, state, side)
         _break_off(rules, state, state.slab)
         _call_next_claimant(rules, state)
@@ -22,6 +24,7 @@ def split(rules: Record, state: Record, side: int) -> None:
         # Ruling 8: the active player chooses before any tile is turned up.
         state.first_half = side if has(side, lowest(state.slab)) else state.slab & ~side
         state.phase = Phase.CHOOSE_HALF
+        emit(state, Kind.EQUAL_HALVES, state.active, amount=count(side))
     else:
         award(rules, state, smaller_half(state, side))
 
@@ -30,8 +33,17 @@ def split(rules: Record, state: Record, side: int) -> None:
 def award(rules: Record, state: Record, half: int) -> None:
     state.first_half = 0
     count_claims(rules, state, half, state.claim)
+    _emit_split(rules, state, half)
     _break_off(rules, state, half)
     _call_next_claimant(rules, state)
+
+
+@inlined
+def _emit_split(rules: Record, state: Record, tiles: int) -> None:
+    emit(state, Kind.SPLIT, state.active, amount=count(tiles))
+    because(state, Cause.SPLIT)
+    for seat in range(rules.players):
+        emit(state, Kind.STAKE, seat, amount=state.claim[seat])
 
 
 @compiled
@@ -50,7 +62,9 @@ def count_claims(rules: Record, state: Record, half: int, claims: Array) -> None
 def _break_off(rules: Record, state: Record, half: int) -> None:
     tiles = half
     while tiles != 0:
-        state.pool[remove_tile(rules, state, lowest(tiles), half)] += 1
+        piece = remove_tile(rules, state, lowest(tiles), half)
+        state.pool[piece] += 1
+        emit(state, Kind.BREAK_OFF, subject=piece)
         tiles = without_lowest(tiles)
 
 
@@ -74,6 +88,14 @@ def first_in_rank(rules: Record, claims: Array, splitter: int) -> int:
 
 
 @inlined
+def _why_first(rules: Record, claims: Array, claimant: int) -> Cause:
+    equals = 0
+    for seat in range(rules.players):
+        equals += claims[seat] == claims[claimant]
+    return Cause.TIE_BREAK if equals > 1 else Cause.MOST_CHISELS
+
+
+@inlined
 def share_of(tiles: int) -> int:
     # Ruling 7: half of what is left, rounded up.
     return (tiles + 1) // 2
@@ -86,6 +108,8 @@ def _call_next_claimant(rules: Record, state: Record) -> None:
         left += wide(state.pool[piece])
     claimant = first_in_rank(rules, state.claim, state.active)
     if left > 0 and claimant != NOBODY:
+        cause = _why_first(rules, state.claim, claimant)
+        emit(state, Kind.CLAIM, claimant, amount=share_of(left), cause=cause)
         state.claim[claimant] = 0
         state.phase = Phase.PICK
         state.seat = claimant
@@ -93,6 +117,7 @@ def _call_next_claimant(rules: Record, state: Record) -> None:
         return
     for piece in range(rules.pieces):
         state.leader[piece] += state.pool[piece]
+        emit(state, Kind.LEFTOVER, subject=piece, amount=state.pool[piece], cause=Cause.SPLIT)
     clear(state.pool)
     clear(state.claim)
     state.phase = Phase.MAIN
@@ -102,6 +127,7 @@ def _call_next_claimant(rules: Record, state: Record) -> None:
 @inlined
 def pick(rules: Record, state: Record, piece: int) -> None:
     state.pool[piece] -= 1
+    emit(state, Kind.PICK, state.seat, piece)
     receive(rules, state, wide(state.seat), piece, False)
     state.pending -= 1
     if state.pending == 0:

@@ -1,10 +1,11 @@
 """Buying from the Field Leader, and selling."""
 
+from ...compiled.events import emit
 from ...compiled.header import allow, allow_set
 from ...compiled.jit import Record, compiled, inlined
 from ...compiled.primitives import where_between, wide
 from ...compiled.sets import count, has
-from ..terms import BONE_PILE, MAX_PURCHASES, ROCK_FREE_BY_PURCHASE, SHARPENED_BY_PURCHASE
+from ..terms import BONE_PILE, MAX_PURCHASES, ROCK_FREE_BY_PURCHASE, SHARPENED_BY_PURCHASE, Cause, Kind
 from .chisels import sharpen
 from .glimpses import note_glimpses
 from .hands import earn_amber, give_up, is_part, receive
@@ -27,6 +28,7 @@ def _pay(state: Record) -> None:
     price = price_of_purchase(state)
     state.amber[state.active] -= price
     state.supply += price
+    emit(state, Kind.PAY, state.active, amount=price)
     state.purchases += 1
     state.discount = 0
 
@@ -50,10 +52,13 @@ def buy_tile(rules: Record, state: Record, tile: int) -> None:
     if piece == BONE_PILE:
         # Ruling 13: a bone pile is turned up and left, at no cost.
         turn_up(rules, state, tile)
+        emit(state, Kind.TURN_UP, seat, piece)
         return
     _pay(state)
-    if has(state.face_down, tile) and is_part(rules, piece) and not rules.concealed:
-        # Ruling 13: only the buyer sees it.
+    # Ruling 13: only the buyer sees a part that lay face down.
+    is_secret = has(state.face_down, tile) and is_part(rules, piece)
+    emit(state, Kind.DIG_OUT, seat, piece, secret=is_secret)
+    if is_secret and not rules.concealed:
         state.secret[seat, piece] += 1
         note_glimpses(rules, state, tile, seat)
     receive(rules, state, seat, remove_tile(rules, state, tile, 0), False)
@@ -63,6 +68,7 @@ def buy_tile(rules: Record, state: Record, tile: int) -> None:
 def buy_piece(rules: Record, state: Record, piece: int) -> None:
     _pay(state)
     state.leader[piece] -= 1
+    emit(state, Kind.BUY, state.active, piece)
     receive(rules, state, wide(state.active), piece, True)
 
 
@@ -71,7 +77,8 @@ def sell(rules: Record, state: Record, piece: int) -> None:
     give_up(rules, state, wide(state.active), piece)
     state.leader[piece] += 1
     state.sales_left -= 1
-    earn_amber(state, state.active)
+    emit(state, Kind.SELL, state.active, piece)
+    earn_amber(state, state.active, Cause.SALE)
 
 
 @inlined

@@ -1,9 +1,10 @@
 """The course of a turn, and which rule each action calls."""
 
+from ...compiled.events import because, emit
 from ...compiled.header import Status
 from ...compiled.jit import Record, compiled, inlined
 from ...compiled.primitives import wide
-from ..terms import SHARPENED_EACH_TURN
+from ..terms import SHARPENED_EACH_TURN, Cause, Kind
 from .chisels import crack, sharpen, take_back
 from .hands import complete_with_bone_piles
 from .items import peek, play_item
@@ -28,10 +29,12 @@ def end_turn(rules: Record, state: Record) -> None:
     unsaved = max(state.sharp[seat] - state.may_save, 0)
     state.sharp[seat] -= unsaved
     state.dull[seat] += unsaved
+    emit(state, Kind.DULL, seat, amount=unsaved, cause=Cause.END_OF_TURN)
     state.turn += 1
     reset_allowances(state)
     if state.slab == 0:
         state.status = Status.TERMINATED
+        because(state, Cause.END_OF_GAME)
         # Ruling 18: clockwise from the active player.
         for _ in range(rules.players):
             commit_bone_piles(rules, state, seat)
@@ -41,6 +44,8 @@ def end_turn(rules: Record, state: Record) -> None:
         state.status = Status.TRUNCATED
     else:
         state.active = state.seat = next_seat(rules, seat)
+        emit(state, Kind.TURN, state.active)
+        because(state, Cause.NEW_TURN)
         sharpen(rules, state, SHARPENED_EACH_TURN)
 
 

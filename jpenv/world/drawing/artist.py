@@ -1,14 +1,8 @@
 """Lays out the picture of Jurassic World, and puts its moves into words."""
 
-from collections.abc import Iterator
-from typing import Any
-
-from ...core.position import Position
 from ...drawing.geometry import Box
 from ...drawing.scene import Canvas
-from ..rules.danger import is_lost, timer_icon
-from ..terms import GREY_ICON
-from . import wording
+from ..rules.danger import is_lost
 from .base import WorldArtistBase
 from .board import Board
 from .cards import Cards
@@ -69,38 +63,3 @@ class WorldArtist(WorldArtistBase):
             steps = int(action.removeprefix("give hammond +"))
             return f"give the Hammond marker to seat {(seat + steps) % self.game.players}"
         return "keep the Hammond marker" if action == "keep hammond" else action
-
-    def events(self, before: Position) -> list[str]:
-        old = self.game.ruleset.export_state(before.record)
-        new = self.saved
-        won = self.position.terminated and not is_lost(self.rules, self.state)
-        round_ended = new["round"] > old["round"] or (self.position.done and not won)
-        tested = round_ended and timer_icon(before.record) != GREY_ICON
-        rolls = [wording.roll(roll) for roll in new["rolls"]]
-        if tested:
-            rolls[-1] = f"Timer: {rolls[-1]}"
-        events = [*self._card_taken(old), *rolls]
-        # A failed test raises danger first, and no card is drawn if that loses the game.
-        failed = (
-            tested and not wording.passed(new["rolls"][-1]) and old["danger"] + 1 < self.rules.danger_limit
-        )
-        if failed or (round_ended and not tested):
-            events.append(self._danger_card(old))
-        if escaped := [tile for tile in new["escaped"] if tile not in old["escaped"]]:
-            events.append(f"Escaped: {', '.join(escaped)}.")
-        for track in ("entertainment", "danger"):
-            if new[track] != old[track]:
-                events.append(f"{track.capitalize()} goes from {old[track]} to {new[track]}.")
-        return events
-
-    def _card_taken(self, old: dict[str, Any]) -> Iterator[str]:
-        if old["phase"] == "deck":
-            deck = old[f"{self.last_action.removeprefix('take ')}_deck"]
-            yield f"The card is {(deck['unseen'] + deck['known'])[0]}."
-
-    def _danger_card(self, old: dict[str, Any]) -> str:
-        new = self.saved
-        stays = new["continuous"] not in (None, old["continuous"])
-        name = new["continuous"] if stays else new["danger_deck"]["known"][-1]
-        card = self.components.danger_cards[self.pieces.danger_cards.index(name)]
-        return f"Danger card: {name} ({wording.effects(card)})."

@@ -7,10 +7,11 @@ from ...drawing import style
 from ...drawing.artist import panel
 from ...drawing.geometry import Box, grid
 from ...drawing.scene import Canvas
+from .. import wording
 from ..rules.buildings import usable_buildings
 from ..rules.enclosures import highest_defence, loose_tiles
 from ..terms import BUILDING_DECK, DEFENCE, FINANCE, FIRST_ENCLOSURE, MAX_PENS, RESEARCH
-from . import pieces, wording
+from . import pieces
 from .spaces import Section
 
 _SAND = "#efe2c4"

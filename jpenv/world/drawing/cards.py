@@ -2,11 +2,12 @@
 
 from ...compiled.header import ALL_SEEING
 from ...compiled.sets import lowest
+from ...core.phrases import counted
 from ...drawing import style
-from ...drawing.artist import counted, panel
+from ...drawing.artist import panel
 from ...drawing.geometry import Box
+from .. import wording
 from ..terms import DANGER_DECK, FINANCE
-from . import wording
 from .spaces import Section
 
 _DECKS = {"building": "#dcecf7", "development": "#ece3f5"}

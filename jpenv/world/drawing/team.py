@@ -3,8 +3,8 @@
 from ...compiled.sets import has, members_of
 from ...drawing import style
 from ...drawing.geometry import Box, around, grid
+from .. import wording
 from ..terms import ABILITIES, DEVELOPMENT_DECK
-from . import wording
 from .pieces import SHORT
 from .spaces import Section
 

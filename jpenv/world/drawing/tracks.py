@@ -4,10 +4,11 @@ from ...compiled.sets import count
 from ...drawing import style
 from ...drawing.artist import panel
 from ...drawing.geometry import Box, grid
+from .. import wording
 from ..rules.buildings import entertainment_cap
 from ..rules.danger import timer_icon
 from ..terms import ABILITIES, GREY_ICON, GROUPS, MEDALS, TIMER_ICONS
-from . import pieces, wording
+from . import pieces
 from .spaces import Section
 
 # A longer track has no room for a number on every space.

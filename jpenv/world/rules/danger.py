@@ -1,9 +1,10 @@
 """Danger cards, the timer and the end of a round."""
 
+from ...compiled.events import because, emit
 from ...compiled.jit import Record, compiled, inlined
 from ...compiled.script import Script
 from ...compiled.sets import has, lowest, only, without_lowest
-from ..terms import DANGER_DECK, GREY_ICON, TIMER_ICONS
+from ..terms import CARD_CAUSES, DANGER_DECK, GREY_ICON, TIMER_ICONS, Cause, Kind
 from .conditions import update_conditions
 from .decks import draw, put_under
 from .dice import actor_passes, chance_with, passes_with, working_developments
@@ -17,7 +18,9 @@ def is_lost(rules: Record, state: Record) -> bool:
 
 @inlined
 def raise_danger(rules: Record, state: Record, steps: int) -> None:
-    state.danger = min(state.danger + steps, rules.danger_limit)
+    level = min(state.danger + steps, rules.danger_limit)
+    emit(state, Kind.DANGER, amount=level - state.danger)
+    state.danger = level
 
 
 @inlined
@@ -33,6 +36,7 @@ def neutralise(rules: Record, state: Record, script: Script) -> None:
     ):
         # Ruling 18: the card goes under its deck.
         state.continuous = 0
+        emit(state, Kind.NEUTRALISE, state.actor, card)
         put_under(state, DANGER_DECK, card)
 
 
@@ -78,33 +82,41 @@ def timer_chance(rules: Record, state: Record, seat: int) -> float:
 def _play_danger_card(rules: Record, state: Record, script: Script) -> None:
     card = draw(state, DANGER_DECK, script)
     while state.continuous and has(rules.continuous_cards, card):
+        emit(state, Kind.SKIP, subject=card, cause=CARD_CAUSES + lowest(state.continuous))
         put_under(state, DANGER_DECK, card)
         card = draw(state, DANGER_DECK, script)
+    emit(state, Kind.DANGER_CARD, subject=card)
+    because(state, CARD_CAUSES + card)
     if has(rules.continuous_cards, card):
         state.continuous = only(card)
     else:
         put_under(state, DANGER_DECK, card)
     raise_danger(rules, state, rules.raised_danger[card])
+    emit(state, Kind.ESCAPE, subject=state.park & rules.escaping[card] & ~state.escaped)
     state.escaped |= state.park & rules.escaping[card]
     if has(rules.emptying_bottom_row, card):
         return_to_bag(rules, state, state.bottom_row, script)
     if has(rules.emptying_top_row, card):
         return_to_bag(rules, state, state.top_row, script)
     if rules.lost_entertainment[card]:
-        state.entertainment = max(state.entertainment - rules.lost_entertainment[card], 1)
+        level = max(state.entertainment - rules.lost_entertainment[card], 1)
+        emit(state, Kind.ENTERTAINMENT, amount=level - state.entertainment)
+        state.entertainment = level
         update_conditions(rules, state)
 
 
 @compiled
 def play_timer_phase(rules: Record, state: Record, script: Script) -> None:
     # Ruling 17: the toll is counted first, so what this round's card brings costs nothing until the next.
-    toll = escape_toll(rules, state.escaped) + card_toll(rules, state)
+    for_escapes = escape_toll(rules, state.escaped)
+    for_card = card_toll(rules, state)
     icon = timer_icon(state)
     holder = state.hammond
+    because(state, Cause.TIMER)
     if icon == GREY_ICON:
         # Ruling 16: no roll, and no step of danger for failing one.
+        because(state, Cause.GREY_ICON)
         _play_danger_card(rules, state, script)
-        toll += rules.harder_sixth_round
     elif not passes_with(
         rules,
         state,
@@ -114,7 +126,15 @@ def play_timer_phase(rules: Record, state: Record, script: Script) -> None:
         _timer_helps(rules, state, holder),
         script,
     ):
+        because(state, Cause.FAILED_TIMER)
         raise_danger(rules, state, 1)
         if not is_lost(rules, state):
             _play_danger_card(rules, state, script)
-    raise_danger(rules, state, toll)
+    because(state, Cause.ESCAPED_DINOSAURS)
+    raise_danger(rules, state, for_escapes)
+    if for_card:
+        because(state, CARD_CAUSES + lowest(state.continuous))
+        raise_danger(rules, state, for_card)
+    if icon == GREY_ICON:
+        because(state, Cause.HARDER_SIXTH_ROUND)
+        raise_danger(rules, state, rules.harder_sixth_round)

@@ -5,6 +5,7 @@ from ...compiled.jit import Record, compiled, inlined
 from ...compiled.primitives import wide
 from ...compiled.script import Script, pick_below
 from ...compiled.sets import nth, only
+from ..terms import MAX_CARDS
 
 
 @compiled
@@ -38,6 +39,12 @@ def _stack_top_card(state: Record, deck: int, script: Script) -> None:
             if state.deck[deck, place] == card:
                 state.deck[deck, place] = state.deck[deck, 0]
         state.deck[deck, 0] = card
+
+
+@inlined
+def any_card(deck: int, card: int) -> int:
+    """A card's number among those of all decks, for events."""
+    return deck * MAX_CARDS + card
 
 
 @inlined

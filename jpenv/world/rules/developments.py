@@ -1,10 +1,11 @@
 """Holding, trading and discarding developments."""
 
+from ...compiled.events import emit
 from ...compiled.jit import Record, compiled, inlined
 from ...compiled.sets import count, lowest, only
-from ..terms import DEVELOPMENT_DECK, MAX_CARDS, NOBODY, NUM_MEDALS, Phase
+from ..terms import DEVELOPMENT_DECK, MAX_CARDS, NOBODY, NUM_MEDALS, Kind, Phase
 from .conditions import held_developments, update_conditions
-from .decks import put_under
+from .decks import any_card, put_under
 
 
 @inlined
@@ -19,6 +20,7 @@ def development_limit(rules: Record, state: Record) -> int:
 def receive_development(rules: Record, state: Record, card: int) -> bool:
     """Gives it to the actor. Returns whether the action is over, which it is unless a discard is due."""
     state.developments[state.actor] |= only(card)
+    emit(state, Kind.DEVELOP, state.actor, card)
     update_conditions(rules, state)
     # Ruling 15: the limit is enforced only here, on receiving a card.
     if count(state.developments[state.actor]) <= development_limit(rules, state):
@@ -32,6 +34,7 @@ def receive_development(rules: Record, state: Record, card: int) -> bool:
 def discard_development(rules: Record, state: Record, card: int) -> None:
     state.developments[state.actor] &= ~only(card)
     put_under(state, DEVELOPMENT_DECK, card)
+    emit(state, Kind.DISCARD, state.actor, any_card(DEVELOPMENT_DECK, card))
     update_conditions(rules, state)
 
 

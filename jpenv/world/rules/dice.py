@@ -1,11 +1,12 @@
 """Ability tests, and the chance of passing them. `helps` is the set of developments that count."""
 
 from ...compiled.chance import below
+from ...compiled.events import emit
 from ...compiled.jit import Record, compiled, inlined
 from ...compiled.primitives import clear, wide
 from ...compiled.script import Script, happens
 from ...compiled.sets import count, lowest, without_lowest
-from ..terms import DEVELOPMENT_DECK, DIE_FACES, MAX_DICE
+from ..terms import DEVELOPMENT_DECK, DIE_FACES, MAX_DICE, Kind
 
 # The fields of the state that record the last step's rolls. No rule reads them.
 ROLL_FIELDS = ("num_rolls", "roll_seat", "roll_ability", "roll_modifier", "roll_target", "roll_dice")
@@ -56,12 +57,16 @@ def passes_with(
         state.roll_ability[roll] = ability
         state.roll_modifier[roll] = modifier
         state.roll_target[roll] = target
+        emit(state, Kind.TEST, seat, ability, target)
         for die in range(dice):
             face = forced_face if forced_face else 1 + below(state, DIE_FACES)
             state.roll_dice[roll, die] = face
             total += face
+            emit(state, Kind.DIE, seat, ability, face)
         if total >= target:
+            emit(state, Kind.SUCCESS, seat, ability, total)
             return True
+        emit(state, Kind.FAILURE, seat, ability, total)
     return False
 
 

@@ -1,10 +1,11 @@
 """Filling enclosures, and bringing escaped dinosaurs back."""
 
+from ...compiled.events import emit
 from ...compiled.jit import Record, compiled, inlined
 from ...compiled.primitives import wide
 from ...compiled.script import Script
 from ...compiled.sets import count, has, lowest, only, without_lowest
-from ..terms import DEFENCE, NUM_DIETS, Phase
+from ..terms import DEFENCE, NUM_DIETS, Kind, Phase
 from .conditions import update_conditions
 from .dice import actor_passes
 
@@ -49,6 +50,7 @@ def pen(rules: Record, state: Record, enclosure: int, tile: int, script: Script)
         state.park |= tiles
         state.penned[enclosure] = tiles
         state.filled |= only(enclosure)
+        emit(state, Kind.PEN, state.actor, tiles)
         update_conditions(rules, state)
     return True
 
@@ -58,3 +60,4 @@ def recage(rules: Record, state: Record, enclosure: int, script: Script) -> None
     tiles = loose_tiles(state, enclosure)
     if actor_passes(rules, state, DEFENCE, highest_defence(rules, tiles), script):
         state.escaped &= ~tiles
+        emit(state, Kind.RECAGE, state.actor, tiles)

@@ -1,9 +1,10 @@
 """The dig site and the two rows of the laboratory."""
 
+from ...compiled.events import emit
 from ...compiled.jit import Record, compiled, inlined
 from ...compiled.script import Script, pick_below
 from ...compiled.sets import count, nth, only
-from ..terms import DIG_SITE, FINANCE, RESEARCH
+from ..terms import DIG_SITE, FINANCE, RESEARCH, Kind
 from .dice import actor_passes
 
 
@@ -29,6 +30,7 @@ def refill_dig_site(rules: Record, state: Record, script: Script) -> None:
         tile = only(nth(state.bag, pick_below(state, script, count(state.bag))))
         state.bag &= ~tile
         state.dig_site |= tile
+        emit(state, Kind.FROM_BAG, subject=tile)
         state.revealed = 1
 
 
@@ -38,6 +40,7 @@ def return_to_bag(rules: Record, state: Record, tiles: int, script: Script) -> N
     state.bottom_row &= ~tiles
     state.top_row &= ~tiles
     state.bag |= tiles
+    emit(state, Kind.TO_BAG, subject=tiles)
     refill_dig_site(rules, state, script)
 
 
@@ -46,6 +49,7 @@ def dig(rules: Record, state: Record, tile: int, script: Script) -> None:
     if actor_passes(rules, state, FINANCE, rules.dig[tile], script):
         state.dig_site &= ~only(tile)
         state.bottom_row |= only(tile)
+        emit(state, Kind.DIG, state.actor, tile)
         # Ruling 7: the named tile goes into the bag before the dig site is refilled.
         return_to_bag(rules, state, state.swap, script)
     state.swap = 0
@@ -56,5 +60,6 @@ def research(rules: Record, state: Record, tile: int, script: Script) -> None:
     if actor_passes(rules, state, RESEARCH, rules.research[tile], script):
         state.bottom_row &= ~only(tile)
         state.top_row |= only(tile)
+        emit(state, Kind.RESEARCH, state.actor, tile)
         return_to_bag(rules, state, state.swap, script)
     state.swap = 0

@@ -1,12 +1,13 @@
 """Buying buildings and developments."""
 
+from ...compiled.events import emit
 from ...compiled.jit import Record, inlined
 from ...compiled.script import Script
 from ...compiled.sets import count, only
-from ..terms import BUILDING_DECK, DEVELOPMENT_DECK, FINANCE, Phase
+from ..terms import BUILDING_DECK, DEVELOPMENT_DECK, FINANCE, Cause, Kind, Phase
 from .buildings import buildings_forbidden
 from .conditions import update_conditions
-from .decks import draw, put_under
+from .decks import any_card, draw, put_under
 from .developments import receive_development
 from .dice import actor_passes
 
@@ -34,13 +35,16 @@ def shop(rules: Record, state: Record, script: Script) -> bool:
 def take_card(rules: Record, state: Record, deck: int, script: Script) -> bool:
     """Returns whether the action is over."""
     card = draw(state, deck, script)
+    emit(state, Kind.DRAW, state.actor, any_card(deck, card))
     if not actor_passes(rules, state, rules.card_ability[deck, card], rules.card_target[deck, card], script):
         # Ruling 9: a failure puts the card under its deck.
         put_under(state, deck, card)
+        emit(state, Kind.DISCARD, state.actor, any_card(deck, card), cause=Cause.FAILED_TEST)
         return True
     if deck == DEVELOPMENT_DECK:
         return receive_development(rules, state, card)
     state.buildings |= only(card)
+    emit(state, Kind.BUILD, state.actor, card)
     update_conditions(rules, state)
     if count(state.buildings) <= rules.building_spaces:
         return True

@@ -1,9 +1,10 @@
 """The preparation phase: placing markers and passing the Hammond marker (ruling 3)."""
 
+from ...compiled.events import emit
 from ...compiled.jit import Record, compiled, inlined
 from ...compiled.primitives import shift_up, wide
 from ...compiled.sets import only
-from ..terms import DANGER_CARD, MAX_PLAYERS, NOBODY, NOWHERE, Phase
+from ..terms import DANGER_CARD, MAX_PLAYERS, NOBODY, NOWHERE, Kind, Phase
 
 
 @inlined
@@ -55,6 +56,7 @@ def place_marker(rules: Record, state: Record, space: int) -> None:
 @inlined
 def pass_hammond(rules: Record, state: Record, steps: int) -> None:
     state.hammond = clockwise(rules, state.hammond, steps)
+    emit(state, Kind.HAMMOND, state.hammond)
     state.seat = state.actor = state.hammond
     state.phase = Phase.ACT
 

@@ -1,11 +1,12 @@
 """Playing an action, and moving on to the next seat, the next round or the end of the game."""
 
+from ...compiled.events import emit
 from ...compiled.header import Status
 from ...compiled.jit import Record, compiled, inlined
 from ...compiled.primitives import wide
 from ...compiled.script import Script
 from ...compiled.sets import only
-from ..terms import FIRST_ENCLOSURE, NOWHERE, Phase, Verb
+from ..terms import FIRST_ENCLOSURE, NOWHERE, Cause, Kind, Phase, Verb
 from .buildings import discard_building, use_building
 from .danger import is_lost, neutralise, play_timer_phase
 from .developments import answer, ask, discard_development
@@ -30,11 +31,13 @@ def end_round(rules: Record, state: Record, script: Script) -> None:
     state.unsettled = 0
     play_timer_phase(rules, state, script)
     if is_lost(rules, state):
+        emit(state, Kind.LOSS, cause=Cause.DANGER)
         _end_game(state, Status.TERMINATED)
     elif state.round_number >= rules.max_rounds:
         _end_game(state, Status.TRUNCATED)
     else:
         state.round_number += 1
+        emit(state, Kind.ROUND, amount=state.round_number, cause=Cause.TIMER)
         state.phase = Phase.PLACE
         clear_markers(state)
 
@@ -46,6 +49,7 @@ def _end_action(rules: Record, state: Record) -> None:
     state.phase = Phase.ACT
     # Ruling 19: a win comes at once, before the timer.
     if is_won(rules, state):
+        emit(state, Kind.WIN, cause=Cause.MISSION)
         _end_game(state, Status.TERMINATED)
     elif state.actor == state.hammond:
         state.unsettled = 1

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ...drawing.artist import counted
-from ..cards import Condition, Test, TileFilter
-from ..components import DangerCard, Development
-from ..terms import MIN_PLAYERS
+from ..core.phrases import counted
+from .cards import Condition, Test, TileFilter
+from .components import DangerCard, Development
+from .terms import MIN_PLAYERS
 
 _EFFECTS = {
     "bonus": "+{amount} {ability}",

@@ -1,0 +1,144 @@
+"""What a step did, as data. The rules emit numbers, and this gives them names."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..compiled.engine import ILLEGAL
+from ..compiled.events import CURRENT_CAUSE, NEW_CAUSE, NO_SEAT, Recording
+from ..compiled.header import ALL_SEEING, Status
+from ..compiled.sets import members_of
+from .states import SEAT, STATUS, States
+
+
+class Event(NamedTuple):
+    """One thing that a step did. Each game's reference page lists its kinds and causes.
+
+    Attributes:
+        kind: What happened, such as "complete" or "danger". A step's first event is always its "move".
+        seat: Who did it or got it, or None if it is about no seat.
+        subject: The name of the piece, card or action. It is None if there is none, or if it is hidden.
+        amount: How many, or by how much.
+        cause: Why it happened. It is "move" for what the action did directly.
+    """
+
+    kind: str
+    seat: int | None
+    subject: str | None
+    amount: float
+    cause: str
+
+
+class EventKind(NamedTuple):
+    """How to read the events that the rules emit with one number."""
+
+    name: str
+    meaning: str
+    # The names of the subjects by number, if it has one.
+    subjects: Sequence[str] = ()
+    # Whether the rules give a set of subjects, each of which makes an event.
+    takes_set: bool = False
+    # Whether the amount is a count, so that like events of a step add up, and a count of 0 is no event.
+    counts: bool = True
+
+
+# Every game has these two, whether or not its rules emit any.
+MOVE = EventKind("move", "The seat played the action `subject`.")
+OUTCOME = EventKind(
+    "outcome",
+    "The game is over, and `amount` is the seat's `outcome` reward. The cause is `terminated` or "
+    "`truncated`.",
+)
+
+
+class StepEvents(NamedTuple):
+    """A step's events in full, and the same events without the subjects that only their own seat saw."""
+
+    whole: tuple[Event, ...]
+    public: tuple[Event, ...]
+
+    def known_to(self, viewer: int) -> tuple[Event, ...]:
+        if viewer == ALL_SEEING or self.whole is self.public:
+            return self.whole
+        pairs = zip(self.whole, self.public, strict=True)
+        return tuple(whole if whole.seat == viewer else public for whole, public in pairs)
+
+
+def move_event(game: Any, seat: int, action: int) -> Event:
+    return Event(MOVE.name, seat, game.ruleset.action_names[action], 1, "move")
+
+
+class Recorder:
+    """Plays steps on a copy of a state, and gives their events. `game` is a `Game`, from a file above."""
+
+    def __init__(self, game: Any, state: bytes) -> None:
+        self._game = game
+        self._recording = None
+        self.states: States
+        if game.ruleset.event_kinds:
+            self._recording = Recording(game.engine, game.ruleset.data, state)
+            self.states = self._recording.states
+        else:
+            self.states = np.frombuffer(state, np.uint8)[None].copy()
+
+    def skip(self, action: int) -> bool:
+        """Plays an action without its events. Returns whether it was legal."""
+        game = self._game
+        reward = np.empty(game.players)
+        return game.engine.step_one.run(game.ruleset.data, self.states, action, False, reward) != ILLEGAL
+
+    def play(self, action: int) -> StepEvents | None:
+        """None if the action is not legal."""
+        mover = self.states.item(SEAT)
+        if self._recording is None:
+            entries = [] if self.skip(action) else None
+        else:
+            logged = self._recording.play(action)
+            entries = None if logged is None else logged.tolist()
+        if entries is None:
+            return None
+        emitted, secrets = self._named(entries)
+        whole = (move_event(self._game, mover, action), *emitted, *self._outcomes())
+        if not secrets:
+            return StepEvents(whole, whole)
+        public = tuple(event._replace(subject=None) if event in secrets else event for event in whole)
+        return StepEvents(whole, public)
+
+    def _named(self, entries: list[list[int]]) -> tuple[list[Event], list[Event]]:
+        """The events, and those of them whose subject is secret."""
+        ruleset = self._game.ruleset
+        events: list[Event] = []
+        secrets = []
+        # Where each counted event stands, by all but its amount.
+        places: dict[tuple[Any, ...], int] = {}
+        current_cause = 0
+        for number, seat, subject, amount, cause, secret in entries:
+            if number == NEW_CAUSE:
+                current_cause = cause
+                continue
+            kind = ruleset.event_kinds[number]
+            if kind.counts and amount == 0:
+                continue
+            why = ruleset.event_causes[current_cause if cause == CURRENT_CAUSE else cause]
+            for each in members_of(subject) if kind.takes_set else (subject,):
+                name = kind.subjects[each] if kind.subjects else None
+                event = Event(kind.name, None if seat == NO_SEAT else seat, name, amount, why)
+                place = len(events)
+                if secret:
+                    secrets.append(event)
+                elif kind.counts:
+                    place = places.setdefault((number, seat, name, why), place)
+                if place == len(events):
+                    events.append(event)
+                else:
+                    events[place] = event._replace(amount=events[place].amount + amount)
+        return events, secrets
+
+    def _outcomes(self) -> list[Event]:
+        status = self.states.item(STATUS)
+        if status == Status.PLAYING:
+            return []
+        outcomes = self._game.results(self.states)[1][0].tolist()
+        cause = Status(status).name.lower()
+        return [Event(OUTCOME.name, seat, None, outcome, cause) for seat, outcome in enumerate(outcomes)]

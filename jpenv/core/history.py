@@ -1,0 +1,100 @@
+"""A game's moves, and the events that they caused.
+
+Steps record nothing. A history keeps one earlier state, and plays the moves again from there when it is
+asked for events.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+from .events import Event, Recorder, StepEvents, move_event
+from .states import States
+
+Moves = Sequence[tuple[int, int]]
+
+# Recent events reach no further back, even for a seat that hardly ever moves.
+_MOST_RECENT_MOVES = 200
+
+
+class Checkpoint(NamedTuple):
+    """The state after so many moves, and the events of the last few of them."""
+
+    state: bytes
+    moves: int
+    steps: tuple[StepEvents, ...] = ()
+
+
+class History(list[tuple[int, int]]):
+    """Pairs of a seat and an action. Its checkpoint holds hidden things, so agents get `known_to` alone.
+
+    Its methods take `game`, a `Game` from a file above, and `states`, the state after the last move.
+    """
+
+    checkpoint: Checkpoint
+    # What players said of their moves, each with the move's index.
+    notes: tuple[tuple[int, str], ...] = ()
+
+    @classmethod
+    def of(cls, moves: Iterable[tuple[int, int]], states: States) -> History:
+        """A copy of a history. From plain moves it makes one that knows only the events of later moves."""
+        history = cls(moves)
+        if isinstance(moves, History):
+            history.checkpoint = moves.checkpoint
+            history.notes = moves.notes
+        else:
+            history.checkpoint = Checkpoint(states.tobytes(), len(history))
+        return history
+
+    def known_to(self, game: Any, states: States, seat: int, resampled: States) -> History:
+        """The history of a resample for `seat`, without notes and without what is hidden from the seat."""
+        steps = self._steps(game, states)
+        known = tuple(
+            step if step.whole is step.public else StepEvents(step.known_to(seat), step.public)
+            for step in steps
+        )
+        history = History(self)
+        history.checkpoint = Checkpoint(resampled.tobytes(), len(self), known)
+        return history
+
+    def last_step(self, game: Any, states: States) -> StepEvents:
+        return self._since(game, states, len(self) - 1)[0] if self else StepEvents((), ())
+
+    def recent_events(self, game: Any, states: States, seat: int) -> tuple[Event, ...]:
+        """What the seat knows of its last move and all later ones, or of all if it has not moved yet."""
+        steps = self._since(game, states, self._last_move_of(seat))
+        return tuple(event for step in steps for event in step.known_to(seat))
+
+    def _last_move_of(self, seat: int) -> int:
+        oldest = max(len(self) - _MOST_RECENT_MOVES, 0)
+        return next((index for index in range(len(self) - 1, oldest, -1) if self[index][0] == seat), oldest)
+
+    def _since(self, game: Any, states: States, first: int) -> list[StepEvents]:
+        """A step that cannot be played again, such as one before a position was saved, is its move alone."""
+        steps = self._steps(game, states)
+        first_known = len(self) - len(steps)
+        bare = [(move_event(game, *move),) for move in self[first:first_known]]
+        return [*(StepEvents(move, move) for move in bare), *steps[max(first - first_known, 0) :]]
+
+    def _steps(self, game: Any, states: States) -> tuple[StepEvents, ...]:
+        state = states.tobytes()
+        if self.checkpoint.moves != len(self) or self.checkpoint.state != state:
+            self.checkpoint = Checkpoint(state, len(self), self._played_again(game, state))
+        return self.checkpoint.steps
+
+    def _played_again(self, game: Any, state: bytes) -> tuple[StepEvents, ...]:
+        """The recent steps, or none if the moves do not lead to `state` because that was edited."""
+        first = min(map(self._last_move_of, range(game.players)))
+        checkpoint = self.checkpoint
+        recorder = Recorder(game, checkpoint.state)
+        steps = list(checkpoint.steps)
+        for index in range(checkpoint.moves, len(self)):
+            action = self[index][1]
+            if index < first:
+                recorder.skip(action)
+            elif step := recorder.play(action):
+                steps.append(step)
+        if recorder.states.tobytes() != state:
+            return ()
+        return tuple(steps[max(len(steps) - (len(self) - first), 0) :])

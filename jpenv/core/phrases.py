@@ -1,0 +1,13 @@
+"""Bits of English that logs, pictures and the text observations share."""
+
+from collections.abc import Iterable
+
+
+def counted(number: float, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def with_counts(names: Iterable[str | None], counts: Iterable[float]) -> str:
+    """Such as "plant x2, Pterodactyl". It leaves out those with a count of 0."""
+    present = [(name, number) for name, number in zip(names, counts, strict=False) if number]
+    return ", ".join(f"{name}" if number == 1 else f"{name} x{number}" for name, number in present) or "none"
