@@ -76,7 +76,8 @@ def _log(state: Record, kind: int, seat: int, subject: int, amount: int, cause: 
 def _recording_type(state_type: np.dtype[Any]) -> np.dtype[Any]:
     size = state_type.itemsize
     log = {"events_logged": ("i8", size), "event_log": (("i8", (_MAX_ENTRIES, _COLUMNS)), size + 8)}
-    fields: Any = {**(state_type.fields or {}), **log}
+    state_fields: Any = state_type.fields
+    fields: Any = {**state_fields, **log}
     return np.dtype((np.record, np.dtype(fields, align=True)))
 
 

@@ -91,6 +91,7 @@ class Recorder:
     def play(self, action: int) -> StepEvents | None:
         """None if the action is not legal."""
         mover = self.states.item(SEAT)
+        entries: list[list[int]] | None
         if self._recording is None:
             entries = [] if self.skip(action) else None
         else:
