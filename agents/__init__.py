@@ -2,6 +2,7 @@
 
 from jpenv.moved import redirect as _redirect
 
+from .chat.agent import ChatAgent
 from .evaluation.evaluating import evaluate, evaluate_suite
 from .evaluation.results import Result
 from .exporting import export
@@ -18,6 +19,7 @@ from .training.sweeps import sweep
 
 __all__ = [
     "Algorithm",
+    "ChatAgent",
     "Minibatch",
     "Prediction",
     "Result",

@@ -14,6 +14,7 @@ from .core.events import Event
 from .core.forgiving import Forgiving
 from .core.function_encoders import FunctionEncoder
 from .core.games import Game, game
+from .core.notes import NotedAction
 from .core.options import GameOptions, PartsOptions, WorldOptions
 from .core.position import Position, Successors
 from .core.registry import for_every_game as _for_every_game
@@ -55,6 +56,7 @@ __all__ = [
     "InputError",
     "MissingExtraError",
     "Move",
+    "NotedAction",
     "OpponentPool",
     "OptionError",
     "PartsOptions",

@@ -11,12 +11,13 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import numpy as np
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
 from .compiled.header import Status
 from .compiled.primitives import signed
 from .core.games import Game
 from .core.games import game as make_game
+from .core.notes import NotedAction, with_notes
 from .core.position import Position
 from .errors import FileError, IllegalActionError, InputError, OptionError, PositionError
 from .files.reading import read_mapping
@@ -55,12 +56,16 @@ class _SavedReplay(Schema):
     deal: _Deal | None = None
     start: dict[str, Any] | None = None
     moves: list[str]
+    move_notes: list[tuple[Annotated[int, whole_number(0, 2**31)], str]] = Field(default_factory=list)
     ending: _Ending
 
     @model_validator(mode="after")
     def _has_one_beginning(self) -> _SavedReplay:
         if (self.deal is None) == (self.start is None):
             raise ValueError("give either `deal` or `start`")
+        for index, _ in self.move_notes:
+            if index >= len(self.moves):
+                raise ValueError(f"move_notes: there is no move {index}; they count from 0")
         return self
 
 
@@ -69,7 +74,7 @@ class Replay:
 
     Args:
         start: The first position, which may be a loaded, resampled or hand-built one.
-        actions: The actions that were played from it, as ids or names.
+        actions: The actions that were played from it, as ids or names. A `NotedAction` keeps its note.
         names: Who played each seat. By default they are "player_0", "player_1" and so on.
         note: Free text to keep with the record.
 
@@ -115,7 +120,7 @@ class Replay:
         """
         if position.origin is not None:
             key, episode = position.origin
-            actions = [action for _, action in position.moves]
+            actions = with_notes([action for _, action in position.moves], position.moves.notes)
             with suppress(IllegalActionError):
                 replay = cls.from_deal(position.game, key, actions, names, note, episode=episode)
                 if replay._end.to_dict() == position.to_dict():
@@ -162,6 +167,15 @@ class Replay:
         """A copy of the position after the last move."""
         return self._end.copy()
 
+    @property
+    def move_notes(self) -> dict[int, str]:
+        """The notes that players attached to their moves, by the move's index in `actions`."""
+        return dict(self._end.moves.notes)
+
+    def noted_actions(self) -> list[int]:
+        """`actions`, each with its note if it has one."""
+        return with_notes(self.actions, self._end.moves.notes)
+
     def positions(self) -> Iterator[Position]:
         """Yields the start, and then the position after each move."""
         position = self.start
@@ -188,6 +202,7 @@ class Replay:
             "note": self.note,
             **beginning,
             "moves": [game.action_name(action) for action in self.actions],
+            **({"move_notes": list(map(list, self.move_notes.items()))} if self.move_notes else {}),
             "ending": _ending(self._end),
         }
 
@@ -231,16 +246,19 @@ class Replay:
                 f"it was recorded with other components or options than {game!r} has here "
                 f"(fingerprint {saved.fingerprint}, not {game.fingerprint})"
             )
+        moves: list[int | str] = list(saved.moves)
+        for index, note in saved.move_notes:
+            moves[index] = NotedAction(game.action_id(saved.moves[index]), note)
         if saved.deal is not None:
             key = int(saved.deal.key, 16)
-            return cls.from_deal(game, key, saved.moves, saved.names, saved.note, episode=saved.deal.episode)
+            return cls.from_deal(game, key, moves, saved.names, saved.note, episode=saved.deal.episode)
         whole = {
             **with_plain_keys(saved.start or {}, "start", FileError),
             "game": game.id,
             "options": saved.options,
         }
         start = Position.from_dict(whole)
-        return cls(start, saved.moves, saved.names, saved.note)
+        return cls(start, moves, saved.names, saved.note)
 
     def save(self, path: str | os.PathLike[str], seat: int | None = None, scale: float = 0.75) -> None:
         """Writes the record, a page with a slider, or an animation.

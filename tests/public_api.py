@@ -26,11 +26,11 @@ RELEASED = TESTS / "frozen" / "public_api.txt"
 ADDED = TESTS / "public_api_added.txt"
 MODULES = (jpenv, jpenv_agents, jpenv.openspiel, jpenv.kit)
 # The classes that users build themselves, whose constructors are therefore public.
-CONSTRUCTED = ("Replay", "FunctionEncoder", "OpponentPool", "Forgiving")
+CONSTRUCTED = ("Replay", "FunctionEncoder", "OpponentPool", "Forgiving", "NotedAction", "ChatAgent")
 RESULT_PARTS = list(filter(dataclasses.is_dataclass, vars(findings).values()))
 MEMBERS = {
     "Game": "id name players num_actions cooperative reward options fingerprint action_name action_id "
-    "encoder start",
+    "encoder start rules_text",
     "Encoder": "space slices fields",
     "Position": "game seat done terminated truncated revealed history scores outcome summary legal_actions "
     "action_mask observe state render picture apply key copy resample view to_dict from_dict save load "
@@ -48,7 +48,9 @@ MEMBERS = {
     "recent_events",
     "Views": "observation action_mask seats observe",
     "Picture": "svg array save",
-    "Replay": "game names note actions start end positions of from_deal to_dict from_dict save load",
+    "Replay": "game names note actions start end positions of from_deal to_dict from_dict save load "
+    "move_notes",
+    "ChatAgent": "act act_batch messages decisions calls fallbacks",
     "Result": "agents comparisons matrix seats cells forfeits timing notes games complete versions records "
     "replay to_dict save load",
     "Run": "folder steps seconds config curve updates games progress",
@@ -85,6 +87,7 @@ def examples():
         "Replay": jpenv.Replay.of(position),
         "Result": jpenv_agents.Result.load(RESULT),
         "Run": run,
+        "ChatAgent": jpenv_agents.ChatAgent(game, str),
         "Prediction": jpenv_agents.Prediction(None, None),
         "Algorithm": algorithm,
         "RolloutBuffer": jpenv_agents.RolloutBuffer(1, 1, algorithm.rng),

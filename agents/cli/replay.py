@@ -60,8 +60,9 @@ def _print(replay: Replay, seat: int | None, boards: bool) -> None:
     log = GameLog(replay.start, seat, names)
     print(f"{replay.game}\n" + ", ".join(f"Seat {each}: {name}" for each, name in enumerate(names)))
     print(f"\n{log.position.render(seat)}\n")
-    for number, action in enumerate(replay.actions, 1):
-        print(f"{number:3}. {log.play(action)}")
+    for number, action in enumerate(replay.noted_actions(), 1):
+        lines = f"{number:3}. {log.play(action)}".splitlines()
+        print(*map(printable, lines), sep="\n")
         if boards or number == len(replay.actions):
             print(f"\n{log.position.render(seat)}\n")
     ending = log.artist.situation() if log.position.done else "The record ends before the game does"

@@ -14,6 +14,7 @@ import numpy as np
 
 import jpenv
 from jpenv import FileError, OptionError, Replay
+from jpenv.core.notes import with_notes
 from jpenv.files.writing import write_whole
 
 from .planning.plans import Deals
@@ -74,7 +75,8 @@ class Result(Analysis):
         for chunk in self._chunks:
             row = number - self._first_number(chunk)
             if 0 <= row < len(chunk):
-                return self._replay_of(self._records(chunk)[row])
+                move_notes = [(index, note) for each, index, note in chunk.move_notes if each == row]
+                return self._replay_of(self._records(chunk)[row], move_notes)
         gaps = "" if self.complete else ", of which not all have been played"
         raise OptionError(f"game: there is no game {number}; valid: 0 to {self.plan.games - 1}{gaps}")
 
@@ -123,14 +125,15 @@ class Result(Analysis):
     def _deals(self) -> Deals:
         return Deals(self.plan)
 
-    def _replay_of(self, record: GameRecord) -> Replay:
+    def _replay_of(self, record: GameRecord, move_notes: list[tuple[int, str]]) -> Replay:
         setting = self.plan.settings[self.plan.cells[record.cell].setting]
         key = int(self._deals.deal_keys[record.deal])
         names = [printable(name) for name in record.agents]
         note = ""
         if record.forfeit_seat is not None:
             note = printable(f"Seat {record.forfeit_seat} forfeits: {record.forfeit_cause}")
-        return Replay.from_deal(setting.build(), key, record.actions, names=names, note=note)
+        actions = with_notes(record.actions, move_notes)
+        return Replay.from_deal(setting.build(), key, actions, names=names, note=note)
 
     def _json_lines(self) -> Iterator[str]:
         """The statistics are indented for reading, and each chunk of games takes one line."""

@@ -14,6 +14,7 @@ from ..compiled.engine import ILLEGAL
 from ..compiled.header import Status
 from ..core.encoders import CompiledEncoder
 from ..core.games import Game, make_game
+from ..core.notes import NotedAction
 from ..core.options import GameOptions
 from ..core.position import Position
 from ..core.seeds import Stream, derived, keys
@@ -157,6 +158,8 @@ class Env(AECEnv):
         elif self._replaced:
             self._replaced.discard(agent)
         position.moves.append((self._seats[agent], number))
+        if not is_plain and isinstance(action, NotedAction) and action == number:
+            position.moves.note_last_move(action.note)
         self._infos = {}
         if self._pays_each_step or following < 0:
             self._pay(agent)

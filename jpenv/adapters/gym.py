@@ -10,6 +10,7 @@ from numpy.typing import DTypeLike, NDArray
 from typing_extensions import Unpack
 
 from ..core.games import Game, make_game
+from ..core.notes import NotedAction
 from ..core.options import GameOptions
 from ..core.position import Position
 from .common import action_number, render_metadata, start_position
@@ -85,7 +86,8 @@ class GymEnv(SoloEnv, gymnasium.Env[Any, Any]):
         mask = self.action_masks()
         if (number < 0 or not mask[number]) and (games.batch.options.on_illegal == "raise" or not mask.any()):
             raise self.position.refusal(self.game.check_action(action))
-        reward = games.step([number]).item()
+        note = action.note if isinstance(action, NotedAction) and number >= 0 and mask[number] else ""
+        reward = games.step([number], note=note).item()
         observation, info = self._shown()
         return observation, reward, games.terminated.item(), games.truncated.item(), info
 

@@ -108,15 +108,22 @@ class SoloGames(Locked):
         raise OptionError(f"seat: in {self.game}, games end before the learner's seat gets to decide")
 
     @locked
-    def step(self, actions: ArrayLike, rows: ArrayLike | None = None) -> NDArray[np.float64]:
-        """Plays the learner's actions, then the others' moves. Returns the learner's reward in each slot."""
+    def step(self, actions: ArrayLike, rows: ArrayLike | None = None, note: str = "") -> NDArray[np.float64]:
+        """Plays the learner's actions, then the others' moves. Returns the learner's reward in each slot.
+
+        `note` is for the move in the first slot.
+        """
         if self._is_cut_short:
             raise RuntimeError(
                 "an error cut the last step or reset short, before the learner's turn; call reset()"
             )
-        self._owed += self.batch.advance(actions, rows).reward
+        step = self.batch.advance(actions, rows)
+        self._owed += step.reward
+        if note:
+            self.batch.note_last_move(0, note)
         self.replaced = self.batch.replaced.copy()
         self._is_cut_short = True
+        self.table.end(step.final.indices)
         self._play_on()
         self._is_cut_short = False
         stepped = self.batch.check_rows(rows)

@@ -26,11 +26,13 @@ class Agent(Protocol):
     - `uses_events = False`: if True, envs and tournaments work out `view.recent_events` for it.
     - `__init__(self, game, **options)`, or no arguments.
     - `reset(self, view)`: called for each of its seats when a game starts.
+    - `on_game_end(self, view, outcome)`: called for each of its seats when a game is over, with the last
+      view and each seat's "outcome" reward.
     - `act_batch(self, views)`: an action for each view. Stateless agents are asked this way.
     """
 
     def act(self, view: View) -> int:
-        """Chooses one of `view.legal_actions`.
+        """Chooses one of `view.legal_actions`. To attach a note for replays, return a `NotedAction`.
 
         Args:
             view: All that the agent's seat knows.

@@ -20,7 +20,7 @@ from ..errors import IllegalActionError, OptionError
 from ..files.schema import Schema, validate, whole_number
 from .encoders import CompiledEncoder
 from .games import EncoderChoice, Game, make_game
-from .history import History, Moves
+from .history import History, Moves, observations
 from .locking import Locked, locked
 from .memory import require_memory
 from .options import GameOptions
@@ -73,7 +73,7 @@ class Batch(Locked):
         size = options.num_envs * _bytes_per_slot(game)
         require_memory(size, f"num_envs: {options.num_envs:,} games", "give fewer")
         self.game = game
-        self.options = options
+        self.options = options.model_copy(update={"history": True}) if game.encoder().uses_events else options
         self.num_envs = options.num_envs
         self.states = game.new_states(self.num_envs)
         # Which actions of the last step `on_illegal="random"` replaced.
@@ -177,7 +177,12 @@ class Batch(Locked):
             encoder: An encoder's name, an `Encoder` or a function of the view. By default it is the game's.
             rows: Slot numbers, or a flag for each slot. By default all slots.
         """
-        return self.game.encoder(encoder).encode(self.game, *self._viewers(seats, rows))
+        chosen = self.game.encoder(encoder)
+        states, viewers = self._viewers(seats, rows)
+        moves = None
+        if chosen.uses_events and self._moves:
+            moves = [self._moves[row] for row in self.check_rows(rows, distinct=False)]
+        return observations(self.game, chosen, states, viewers, moves)
 
     @locked
     def action_mask(self, seats: Any = None, rows: Any = None) -> NDArray[np.int8]:
@@ -359,6 +364,12 @@ class Batch(Locked):
         offsets = np.concatenate([[0], np.cumsum(found.counts)])
         return BatchSuccessors(afters, found.probabilities, parents, offsets, found.exact)
 
+    @locked
+    def note_last_move(self, row: int, note: str) -> None:
+        """Keeps a player's note for a replay, if the batch keeps histories."""
+        if self._moves:
+            self._moves[row].note_last_move(note)
+
     def __len__(self) -> int:
         return self.num_envs
 
@@ -477,12 +488,13 @@ class Batch(Locked):
         if paid is not None:
             reward[:] = paid
         ended = (terminated | truncated).nonzero()[0]
+        final_moves = self._moves and [self._moves[row] for row in ended.tolist()]
         if self._moves and options.autoreset:
             for row in ended.tolist():
                 self._moves[row] = History.of((), self.states[row])
         if observe and not fused:
             observation = self.observe()
-        final = Final(game, ended, self._finals.take(ended, axis=0))
+        final = Final(game, ended, self._finals.take(ended, axis=0), final_moves)
         return Step(observation, mask, seat, reward, terminated, truncated, final)
 
     def _rewards_of(self, reward: EventReward, actions: NDArray[np.int64]) -> NDArray[np.float64]:

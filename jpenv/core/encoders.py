@@ -14,6 +14,7 @@ from gymnasium import spaces
 from numpy.typing import ArrayLike, NDArray
 
 from ..compiled.engine import Writer
+from .events import Event
 from .states import CompiledGame
 
 # A text space needs a limit. No description comes near this one.
@@ -61,6 +62,8 @@ class Encoder(ABC):
 
     name: str
     fields: tuple[Field, ...] = ()
+    # Whether it tells what has happened too, which a state alone does not say.
+    uses_events = False
 
     @abstractmethod
     def make_space(self) -> spaces.Space[Any]:
@@ -84,6 +87,16 @@ class Encoder(ABC):
     @abstractmethod
     def encode(self, game: Any, states: NDArray[np.uint8], seats: NDArray[np.int64]) -> NDArray[Any]:
         """One observation for each row of `states`. `game` is the `Game`, whose file is above this one."""
+
+    def encode_with_events(
+        self,
+        game: Any,
+        states: NDArray[np.uint8],
+        seats: NDArray[np.int64],
+        events: Sequence[Sequence[Event]],
+    ) -> NDArray[Any]:
+        """In place of `encode` for an encoder that `uses_events`. `events` are each row's recent ones."""
+        return self.encode(game, states, seats)
 
 
 class CompiledEncoder(Encoder):

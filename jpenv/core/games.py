@@ -131,6 +131,10 @@ class Game:
 
         return step_and_pay
 
+    def rules_text(self) -> str:
+        """The rules for these options and components, as Markdown, to read beside "text-v1"."""
+        return f"# {self.ruleset.title}\n\n{self.ruleset.rules_text()}"
+
     def action_name(self, action: int) -> str:
         """The name of an action, such as "end turn".
 

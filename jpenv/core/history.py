@@ -9,6 +9,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
+from .encoders import Encoder
 from .events import Event, Recorder, StepEvents, move_event
 from .states import States
 
@@ -46,6 +50,10 @@ class History(list[tuple[int, int]]):
         else:
             history.checkpoint = Checkpoint(states.tobytes(), len(history))
         return history
+
+    def note_last_move(self, note: str) -> None:
+        if note:
+            self.notes += ((len(self) - 1, note),)
 
     def known_to(self, game: Any, states: States, seat: int, resampled: States) -> History:
         """The history of a resample for `seat`, without notes and without what is hidden from the seat."""
@@ -98,3 +106,16 @@ class History(list[tuple[int, int]]):
         if recorder.states.tobytes() != state:
             return ()
         return tuple(steps[max(len(steps) - (len(self) - first), 0) :])
+
+
+def observations(
+    game: Any, encoder: Encoder, states: States, seats: NDArray[np.int64], moves: Sequence[Moves] | None
+) -> NDArray[Any]:
+    """Each row's observation, with its recent events if the encoder uses them and the moves are known."""
+    if not encoder.uses_events or not moves:
+        return encoder.encode(game, states, seats)
+    events = []
+    for given, state, seat in zip(moves, states, seats.tolist(), strict=True):
+        history = given if isinstance(given, History) else History.of(given, state)
+        events.append(history.recent_events(game, state, seat))
+    return encoder.encode_with_events(game, states, seats, events)

@@ -18,6 +18,7 @@ from ..isolation.guard import Guard
 from .agents import Agent, RandomAgent, build_agent, is_built_here, name_of
 from .forgiving import Forgiving
 from .games import Game
+from .notes import NotedAction
 from .views import View, Views
 
 Rows = NDArray[np.int64]
@@ -48,15 +49,17 @@ class Player:
         self.instances: dict[tuple[int, int], Any] = {}
         # Whether the agent runs only this library's code, which needs no watching.
         self.is_built_in = False
+        # The answers of the last `decide` that came with a note, by row.
+        self.noted: dict[int, NotedAction] = {}
         self._generators = OwnGenerators()
         self._errors: list[Exception] = []
         self.agent = self.build(partial(build_agent, source, game))
         self.is_built_in = getattr(self.agent, "is_built_in", False) is True and not self.guard.code
         self.stateless = bool(getattr(self.agent, "stateless", False))
-        self.uses_events = bool(getattr(self.agent, "uses_events", False))
-        self.uses_history = self.uses_events or bool(getattr(self.agent, "uses_history", True))
         self.observation = getattr(self.agent, "observation", "flat")
-        game.encoder(self.observation)
+        encoder = game.encoder(self.observation)
+        self.uses_events = encoder.uses_events or bool(getattr(self.agent, "uses_events", False))
+        self.uses_history = self.uses_events or bool(getattr(self.agent, "uses_history", True))
 
     @property
     def needs_beginning(self) -> bool:
@@ -72,8 +75,22 @@ class Player:
                     self._call(*place, agent.reset, view)
         self._count(0)
 
+    @property
+    def needs_ending(self) -> bool:
+        return hasattr(self.agent, "on_game_end")
+
+    def end(self, rows: Rows, views: Views, outcomes: NDArray[np.float64]) -> None:
+        """The games in `rows` are over, with this player in the views' seats."""
+        with self.watching():
+            for row, view, outcome in zip(rows.tolist(), views, outcomes, strict=True):
+                agent: Any = self.agent if self.stateless else self.instances[row, view.seat]
+                if agent is not _FAILED:
+                    self._call(row, view.seat, agent.on_game_end, view, outcome)
+        self._count(0)
+
     def decide(self, rows: Rows, views: Views) -> NDArray[np.int64]:
         """A legal action for each view."""
+        self.noted = {}
         actions = self._ask(rows, views)
         if self._forgiving is not None:
             self._count(len(rows))
@@ -190,6 +207,8 @@ class Player:
         except Exception as error:
             self._on_illegal(row, view.seat, error)
             return NO_ACTION
+        if isinstance(answer, NotedAction):
+            self.noted[row] = answer
         return action
 
     def _call(

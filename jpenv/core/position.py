@@ -21,7 +21,8 @@ from ..files.reading import read_mapping
 from ..files.schema import validate
 from ..files.writing import write_whole
 from .events import Event, StepEvents
-from .history import History
+from .history import History, observations
+from .notes import NotedAction
 from .saving import SavedPosition
 from .seeds import Stream, keys
 from .states import REVEALED, SEAT, STATUS, Move, States, as_moves, masks, redrawn
@@ -148,7 +149,10 @@ class Position:
             seat: Who observes; by default the mover.
             encoder: An encoder's name, an `Encoder` or a function of the view. By default it is the game's.
         """
-        return self.game.encoder(encoder).encode(self.game, self.states, self._seats(seat))[0]
+        with self._lock:
+            return observations(
+                self.game, self.game.encoder(encoder), self.states, self._seats(seat), [self.moves]
+            )[0]
 
     def state(self) -> NDArray[np.int8]:
         """The whole position, hidden parts included, for centralised critics."""
@@ -178,7 +182,7 @@ class Position:
         """Plays an action in place.
 
         Args:
-            action: The action's id or name.
+            action: The action's id or name. The note of a `NotedAction` is kept for a replay.
 
         Returns:
             Each seat's reward for this step, with shape (players,).
@@ -187,13 +191,15 @@ class Position:
             IllegalActionError: The action is not legal now. The position is unchanged.
         """
         game = self.game
-        action = game.check_action(action)
+        number = game.check_action(action)
         reward = np.empty(game.players)
         with self._lock:
             seat = self.seat
-            if game.step_one(game.ruleset.data, self.states, action, game.dense, reward) == ILLEGAL:
-                raise self.refusal(action)
-            self.moves.append((seat, action))
+            if game.step_one(game.ruleset.data, self.states, number, game.dense, reward) == ILLEGAL:
+                raise self.refusal(number)
+            self.moves.append((seat, number))
+            if isinstance(action, NotedAction):
+                self.moves.note_last_move(action.note)
         return reward
 
     def successors(

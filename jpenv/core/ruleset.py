@@ -112,6 +112,12 @@ class Ruleset(ABC):
     def describe(self, state: Record, seat: int) -> str:
         """The position as plain text without colour codes, as `seat` or `ALL_SEEING` knows it."""
 
+    def rules_text(self) -> str:
+        """The rules in words. The default can only list the kinds of move, so a game should override it."""
+        aim = "win or lose together" if self.cooperative else "play against each other"
+        moves = [f"* `{kind.pattern}`: {kind.meaning}" for kind in self.action_kinds if kind.names]
+        return "\n".join([f"{self.rules.players} seats {aim}. The moves are:", *moves])
+
     def tell(self, events: Sequence[Event]) -> list[str]:
         """What one step brought about, in sentences. The move itself is not among them."""
         return []

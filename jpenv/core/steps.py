@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from .history import History, observations
 from .position import Position
 from .states import States
 
@@ -23,7 +25,13 @@ class Final:
         indices: The slots of those games, in rising order.
     """
 
-    def __init__(self, game: Game, indices: NDArray[np.int64], states: States) -> None:
+    # A pickle of version 0.1.0 lacks it.
+    _moves: Sequence[History] | None = None
+
+    def __init__(
+        self, game: Game, indices: NDArray[np.int64], states: States, moves: Sequence[History] | None = None
+    ) -> None:
+        self._moves = moves
         self.game = game
         self.indices = indices
         self.states = states
@@ -52,17 +60,16 @@ class Final:
 
     def observe(self, seats: Any, encoder: EncoderChoice = None) -> NDArray[Any]:
         """The last observation of one seat, or of a seat for each ended game."""
-        return self.game.encoder(encoder).encode(
-            self.game, self.states, self.game.check_seats(seats, len(self))
-        )
+        viewers = self.game.check_seats(seats, len(self))
+        return observations(self.game, self.game.encoder(encoder), self.states, viewers, self._moves)
 
     def position(self, index: int) -> Position:
-        """The last position of an ended game.
+        """The last position of an ended game. It has a history only if the batch keeps them.
 
         Args:
             index: Its place among the ended games. Its slot is `indices[index]`.
         """
-        return Position(self.game, self.states[index][None].copy())
+        return Position(self.game, self.states[index][None].copy(), self._moves[index] if self._moves else ())
 
 
 @dataclass

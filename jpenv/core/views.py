@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ..compiled.header import Status
 from .events import Event
-from .history import History, Moves
+from .history import History, Moves, observations
 from .position import Position
 from .seeds import derived
 from .states import SEAT, STATUS, Move, States, as_moves, masks, redrawn, require_one_game
@@ -60,11 +60,12 @@ class Views(Sequence["View"]):
     ) -> Views:
         """Takes a snapshot of each state, with all that its seat cannot know drawn afresh.
 
-        A view cannot work out its events later, since that takes the true state. With `events` it gets them.
+        A view cannot work out its events later, since that takes the true state. It gets them with `events`,
+        or if its encoder uses them.
         """
         guessed = redrawn(game, states, seats, derived(seeds, 0))
         known: Sequence[Moves] | None = None
-        if moves is not None and events:
+        if moves is not None and (events or game.encoder(encoder).uses_events):
             known = [
                 history.known_to(game, states[row], seats.item(row), guessed[row])
                 if isinstance(history, History)
@@ -108,7 +109,7 @@ class Views(Sequence["View"]):
                 `observation`.
         """
         chosen = self.game.encoder(self._encoder if encoder is None else encoder)
-        return chosen.encode(self.game, self.states, self.seats)
+        return observations(self.game, chosen, self.states, self.seats, self._moves)
 
     @cached_property
     def action_mask(self) -> NDArray[np.int8]:
@@ -170,7 +171,10 @@ class View:
             encoder: An encoder's name, an `Encoder` or a function of the view. By default it is that of
                 `observation`.
         """
-        return self._guess.observe(self.seat, self._encoder if encoder is None else encoder)
+        chosen = self.game.encoder(self._encoder if encoder is None else encoder)
+        return observations(self.game, chosen, self._states, np.array([self.seat], np.int64), [self._moves])[
+            0
+        ]
 
     @cached_property
     def action_mask(self) -> NDArray[np.int8]:
@@ -191,7 +195,8 @@ class View:
     def recent_events(self) -> tuple[Event, ...]:
         """The events of the seat's last move and of all later ones, as the seat knows them.
 
-        In envs and tournaments they are the moves alone, unless the agent sets `uses_events = True`.
+        In envs and tournaments they are the moves alone, unless the agent sets `uses_events = True` or its
+        `observation` is "text-v1".
         """
         return History.of(self._moves, self._states).recent_events(self.game, self._states, self.seat)
 

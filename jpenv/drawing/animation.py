@@ -36,12 +36,14 @@ class Recording(Protocol):
 
     def positions(self) -> Iterator[Position]: ...
 
+    def noted_actions(self) -> list[int]: ...
+
 
 def _logs(replay: Recording, seat: int | None) -> Iterator[GameLog]:
     """At the start, and after each move."""
     log = GameLog(replay.start, seat, replay.names)
     yield log
-    for action in replay.actions:
+    for action in replay.noted_actions():
         log.play(action)
         yield log
 

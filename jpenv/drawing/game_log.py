@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from ..core.notes import NotedAction
 from ..core.position import Position
 from .artist import Artist, artist_of
 
@@ -35,7 +36,11 @@ class GameLog:
         if self.position.revealed:
             self._last_revealing = self.position.copy()
         self.artist = self._artist()
-        self.entries.append(Entry(before.seat, self.artist.last_move(), self.artist.events(before)))
+        told = self.artist.events(before)
+        # Another seat's note may tell what that seat holds.
+        if isinstance(action, NotedAction) and action.note and self.seat in (None, before.seat):
+            told = [*told, f"Note: {' '.join(action.note.split())}"]
+        self.entries.append(Entry(before.seat, self.artist.last_move(), told))
         return self.entries[-1]
 
     def _artist(self) -> Artist:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from ..compiled.header import ALL_SEEING, HEADER, RULES_HEADER
 from ..compiled.jit import Record
+from ..core.briefing import BriefingEncoder
 from ..core.encoders import CompiledEncoder, Encoder
 from ..core.ruleset import Ruleset
 from ..core.text import TextEncoder
@@ -73,7 +74,11 @@ class BasicRuleset(Ruleset):
 
     def encoders(self) -> dict[str, Callable[[], Encoder]]:
         """How to build each encoder, by its versioned name. Extend this to add one."""
-        return {"flat-v0": self.flat_encoder, "text-v0": lambda: TextEncoder(self)}
+        return {
+            "flat-v0": self.flat_encoder,
+            "text-v0": lambda: TextEncoder(self),
+            "text-v1": lambda: BriefingEncoder(self),
+        }
 
     def state_encoder(self) -> Encoder:
         """The encoder of `state()`, for centralised critics. By default it gives the state's bytes."""

@@ -11,10 +11,12 @@ from ..core.text import TextEncoder
 from .actions import action_kinds
 from .components import Components
 from .encoders.actions import actions_encoder
+from .encoders.briefing import PartsBriefing
 from .encoders.flat import flat_encoder, state_encoder
 from .encoders.planes import PlanesEncoder
 from .engine import ENGINE
 from .events import CAUSES, event_kinds, tell
+from .explaining import rules_text
 from .loading import import_state
 from .options import read_options
 from .registration import REGISTRATION
@@ -46,6 +48,7 @@ class PartsRuleset(Ruleset):
             "actions-v0": lambda: actions_encoder(self.rules),
             "planes-v0": lambda: PlanesEncoder(self.rules, self.components.outline),
             "text-v0": lambda: TextEncoder(self),
+            "text-v1": lambda: PartsBriefing(self),
         }
 
     def state_encoder(self) -> Encoder:
@@ -59,6 +62,9 @@ class PartsRuleset(Ruleset):
 
     def describe(self, state: Record, seat: int) -> str:
         return describe(self.components, self.rules, state, seat)
+
+    def rules_text(self) -> str:
+        return rules_text(self.components, self.rules)
 
     def tell(self, events: Sequence[Event]) -> list[str]:
         return list(tell(events))

@@ -19,9 +19,11 @@ from .actions import action_kinds
 from .checks import playable_components, shortcoming
 from .components import WorldComponents, seated
 from .encoders.actions import actions_encoder
+from .encoders.briefing import WorldBriefing
 from .encoders.flat import flat_encoder, state_encoder
 from .engine import ENGINE
 from .events import event_causes, event_kinds, tell
+from .explaining import rules_text
 from .loading import import_state
 from .options import RANDOM, WorldOptions
 from .registration import REGISTRATION
@@ -90,6 +92,7 @@ class WorldRuleset(Ruleset):
             "flat-v0": lambda: flat_encoder(self.rules),
             "actions-v0": lambda: actions_encoder(self.rules),
             "text-v0": lambda: TextEncoder(self),
+            "text-v1": lambda: WorldBriefing(self),
         }
 
     def state_encoder(self) -> Encoder:
@@ -103,6 +106,9 @@ class WorldRuleset(Ruleset):
 
     def describe(self, state: Record, seat: int) -> str:
         return describe(self.rules, self.names, state, seat)
+
+    def rules_text(self) -> str:
+        return rules_text(self.components, self.rules)
 
     def tell(self, events: Sequence[Event]) -> list[str]:
         return list(tell(self.components, events))

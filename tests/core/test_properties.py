@@ -59,8 +59,11 @@ def test_nothing_hidden_reaches_a_seat(name, options):
         for seat in {position.seat, int(rng.integers(game.players))}:
             twin = twin_of(position, seat, rng)
             different += twin.to_dict()["state"] != position.to_dict()["state"]
+            # The twin is a loaded position, which knows no past events. test_briefing.py covers those.
+            loaded = jpenv.Position.from_dict(position.to_dict())
             for encoder in game.ruleset.encoders():
-                assert np.array_equal(twin.observe(seat, encoder), position.observe(seat, encoder)), encoder
+                original = loaded if game.encoder(encoder).uses_events else position
+                assert np.array_equal(twin.observe(seat, encoder), original.observe(seat, encoder)), encoder
             assert np.array_equal(twin.action_mask(seat), position.action_mask(seat))
             assert twin.key(seat) == position.key(seat)
             assert twin.resample(seat, 5).to_dict() == position.resample(seat, 5).to_dict()

@@ -259,3 +259,13 @@ def test_its_events_are_its_moves_and_outcomes(game):
         reward = position.apply(rng.choice(position.legal_actions()))
     assert [each.kind for each in position.events] == ["move", "outcome", "outcome"]
     assert reward.tolist() == (2 * position.outcome()).tolist() != [0, 0]
+
+
+def test_a_language_model_can_play_it(game):
+    def complete(messages):
+        assert all(f"`{kind.pattern}`" in messages[0]["content"] for kind in game.ruleset.action_kinds)
+        return messages[1]["content"].partition("\n- ")[2].partition("\n")[0].upper()
+
+    agent = jpenv_agents.ChatAgent(game, complete)
+    result = jpenv_agents.evaluate(game, [agent, "random"], games=2)
+    assert not result.forfeits and agent.fallbacks == 0 < agent.calls

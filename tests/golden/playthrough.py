@@ -24,7 +24,8 @@ def write_out(name, seed, options, actions):
     """Stops at an illegal action, so that a change of rules still shows as a difference in the text."""
     game = jpenv.game(name, **options)
     position = game.start(seed=seed)
-    encoders = encoders_of(game)
+    # Later encoders have samples of their own, so that these files never need rewriting.
+    encoders = [name for name in encoders_of(game) if name.endswith("-v0")]
     lines = [
         f"game: {game.id}",
         f"seed: {seed}",

@@ -10,6 +10,11 @@ def encoders_of(game):
     return sorted(game.ruleset.encoders())
 
 
+def state_encoders_of(game):
+    """Those that read the state alone, and so give the same for a loaded position."""
+    return [name for name in encoders_of(game) if not game.encoder(name).uses_events]
+
+
 def as_bytes(value):
     """Of an array, or of a list or dict of them."""
     if isinstance(value, dict):

@@ -15,6 +15,8 @@ INTRODUCTIONS = {
     "planes-v0": "`flat` rearranged as rows, columns and channels: see [planes](integrations.md#planes).",
     "text-v0": "A string: the position as the seat knows it, then the legal moves: see "
     "[text](integrations.md#text).",
+    "text-v1": "A string: all that the seat knows, what happened since it last moved, and each legal "
+    "move with its price or odds: see [language models](language-models.md#what-the-model-reads).",
 }
 
 

@@ -37,6 +37,8 @@ class PlayedGame(NamedTuple):
     figures: dict[str, float]
     actions: NDArray[Any]
     fault: Fault | None
+    # What the agents said of their moves, each with the move's index.
+    move_notes: tuple[tuple[int, str], ...] = ()
 
 
 @dataclass
@@ -75,6 +77,8 @@ class Chunk:
     notes: list[str]
     # The agents' files, each with its hash or None, as `Dependencies` keeps them.
     files: tuple[tuple[str, str | None], ...] = ()
+    # A row, the index of a move in it, and the agent's note on that move.
+    move_notes: tuple[tuple[int, int, str], ...] = ()
 
     @classmethod
     def pack(cls, cell: int, part: ChunkPart) -> "Chunk":
@@ -93,6 +97,7 @@ class Chunk:
             effort=part.effort,
             notes=part.notes,
             files=tuple(part.files.items()),
+            move_notes=tuple((row, *note) for row, game in enumerate(games) for note in game.move_notes),
         )
 
     def __len__(self) -> int:
@@ -118,6 +123,7 @@ class Chunk:
             "effort": self.effort,
             "notes": self.notes,
             **({"files": dict(self.files)} if self.files else {}),
+            **({"move_notes": self.move_notes} if self.move_notes else {}),
             "lengths": self.lengths.tolist(),
             "actions": base64.b64encode(self.packed_actions).decode(),
         }
@@ -152,6 +158,7 @@ class Chunk:
                 effort=[_effort(each, len(plan.entrants)) for each in data["effort"]],
                 notes=[str(note) for note in data["notes"]],
                 files=tuple((path, each and each + "") for path, each in data.get("files", {}).items()),
+                move_notes=tuple(_move_note(each, lengths) for each in data.get("move_notes", ())),
             )
         except KeyError as fault:
             raise ValueError(f"{fault} is missing") from None
@@ -182,6 +189,11 @@ def _fault(data: Any, players: int) -> Fault:
     seat = _within(data["seat"], players)
     # Adding "" raises a TypeError for anything but a string.
     return Fault(seat, data["kind"] + "", data["cause"] + "", data["trace"] + "")
+
+
+def _move_note(data: Any, lengths: NDArray[np.int64]) -> tuple[int, int, str]:
+    row, index, note = data
+    return _within(row, len(lengths)), _within(index, lengths[row]), note + ""
 
 
 def _effort(data: Any, entrants: int) -> tuple[int, float, int, int]:

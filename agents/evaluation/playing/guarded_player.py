@@ -46,6 +46,7 @@ class GuardedPlayer(Player):
         self.seconds = 0.0
         self.decisions = 0
         self.choices = 0
+        self.fallbacks = 0
         self.faults: dict[int, Fault] = {}
         self.notes: set[str] = set()
         self.instances.clear()
@@ -57,6 +58,7 @@ class GuardedPlayer(Player):
         self._is_deciding = True
         actions = super().decide(rows, views)
         self._is_deciding = False
+        self.fallbacks += sum(action.fallback for action in self.noted.values())
         return actions
 
     @contextmanager

@@ -3,6 +3,7 @@
 import pickle
 import random
 import sys
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext
 from pathlib import Path
@@ -131,17 +132,19 @@ class MatchRunner:
             table.batch.deal(self._deals.deal_keys[deals])
             seating = np.searchsorted(entrants, cell.seating(job.numbers))
             table.seat(np.arange(len(deals)), seating, agent_keys)
-            steps, faults = _play_to_the_end(table, players, watchdog)
+            steps, faults, move_notes = _play_to_the_end(table, players, watchdog)
 
         part = ChunkPart()
         for row, number in enumerate(job.numbers.tolist()):
             actions = steps[:, row]
             position = table.batch.position(row)
-            part.games.append(_record(number, position, actions[actions != NO_ACTION], faults.get(row)))
+            played = _record(number, position, actions[actions != NO_ACTION], faults.get(row))
+            part.games.append(played._replace(move_notes=tuple(move_notes[row])))
         for player in players:
             part.effort.append((player.entrant, player.seconds, player.decisions, player.choices))
+            name = self.plan.entrants[player.entrant].name
+            part.notes += [f"{name}: it failed to choose a move, and played a fallback"] * player.fallbacks
             if not player.faults:
-                name = self.plan.entrants[player.entrant].name
                 part.notes += [f"{name}: {note}" for note in sorted(player.notes)]
         return part
 
@@ -180,10 +183,11 @@ class MatchRunner:
 
 def _play_to_the_end(
     table: Table, players: Sequence[GuardedPlayer], watchdog: Watchdog
-) -> tuple[NDArray[np.int64], dict[int, Fault]]:
-    """The actions, by step and row, and the faults by row."""
+) -> tuple[NDArray[np.int64], dict[int, Fault], dict[int, list[tuple[int, str]]]]:
+    """The actions, by step and row, and by row the faults and the notes on moves."""
     steps: list[NDArray[np.int64]] = []
     faults: dict[int, Fault] = {}
+    move_notes: dict[int, list[tuple[int, str]]] = defaultdict(list)
     while True:
         for player in players:
             for row in player.faults.keys() - faults.keys():
@@ -191,11 +195,13 @@ def _play_to_the_end(
                 table.seating[row] = OWNER
         movers = table.movers()
         if (movers == OWNER).all():
-            return np.array(steps, np.int64).reshape(-1, len(movers)), faults
+            return np.array(steps, np.int64).reshape(-1, len(movers)), faults, move_notes
         actions = table.ask(movers)
-        moved = actions != NO_ACTION
-        table.batch.advance(actions[moved], moved)
+        # Every game in play moves in every step.
+        for row, action in table.noted.items():
+            move_notes[row].append((len(steps), action.note))
         watchdog.log_actions(actions)
+        table.play(actions)
         steps.append(actions)
 
 

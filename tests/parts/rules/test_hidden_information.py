@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 import jpenv
-from tests.lockstep.outputs import as_bytes, encoders_of
+from tests.lockstep.outputs import as_bytes, state_encoders_of
 from tests.lockstep.parts.knowledge import Knowledge
 
 from .samples import TABLES, sampled_positions, state_of
@@ -32,7 +32,7 @@ def refusal(position, seat):
 def shown_to(position, seat):
     view = position.view(seat, seed=0)
     return {
-        **{encoder: as_bytes(view.observe(encoder)) for encoder in encoders_of(position.game)},
+        **{encoder: as_bytes(view.observe(encoder)) for encoder in state_encoders_of(position.game)},
         "mask": as_bytes(view.action_mask),
         "refusal": refusal(position, seat),
         "drawing": position.render(seat),

@@ -5,7 +5,7 @@ import random
 import pytest
 
 import jpenv
-from tests.lockstep.outputs import as_bytes, encoders_of
+from tests.lockstep.outputs import as_bytes, state_encoders_of
 from tests.lockstep.world.park import DECKS
 
 from .samples import TABLES, sampled_positions, state_of
@@ -30,7 +30,9 @@ def refusal(position):
 def shown_to(position, seat):
     view = position.view(seat, seed=0)
     return {
-        **{encoder: as_bytes(position.observe(seat, encoder)) for encoder in encoders_of(position.game)},
+        **{
+            encoder: as_bytes(position.observe(seat, encoder)) for encoder in state_encoders_of(position.game)
+        },
         "mask": as_bytes(view.action_mask),
         "history": view.history,
         "the view's generator": view.rng.random(),

@@ -1,0 +1,1 @@
+"""Playing through a language model."""

@@ -1,0 +1,214 @@
+"""The rules in words, for `game.rules_text()`. Every number comes from the options or the components."""
+
+from collections.abc import Iterator
+
+from ..compiled.jit import Record
+from ..compiled.sets import has
+from ..core.phrases import counted, with_headings
+from . import wording
+from .components import WorldComponents
+from .terms import (
+    ABILITIES,
+    BUILDING_DECK,
+    DEVELOPMENT_DECK,
+    DIE_FACES,
+    GROUPS,
+    LOCATIONS,
+    MAX_DICE,
+    MEDALS,
+    TIMER_ICONS,
+)
+
+
+def rules_text(components: WorldComponents, rules: Record) -> str:
+    sections = {
+        "Aim": _aim(rules),
+        "Tests": _tests(),
+        "A round": _round(rules),
+        "Dinosaurs": _dinosaurs(components, rules),
+        "Buildings and entertainment": _buildings(components, rules),
+        "Developments": _developments(components, rules),
+        "Danger": _danger(components, rules),
+        "What you know": _knowledge(),
+    }
+    return with_headings(sections)
+
+
+def dinosaur(components: WorldComponents, tile: int) -> str:
+    each = components.dinosaurs[tile]
+    return (
+        f"{each.name.value} ({each.group.value}, {each.medal.value}; dig {each.dig.value}, research "
+        f"{each.research.value}, defence {each.defence.value}, escape {each.escape.value})"
+    )
+
+
+def building_use(components: WorldComponents, rules: Record, card: int) -> str:
+    each = components.buildings[card]
+    once = ", one roll only" if has(rules.single_use, card) else ""
+    use = f"{wording.test(each.test.value)} for {each.entertainment.value} entertainment{once}"
+    return use + _condition(components, rules, BUILDING_DECK, card)
+
+
+def development_use(components: WorldComponents, rules: Record, card: int) -> str:
+    return wording.effects(components.developments[card]) + _condition(
+        components, rules, DEVELOPMENT_DECK, card
+    )
+
+
+def _condition(components: WorldComponents, rules: Record, deck: int, card: int) -> str:
+    condition = (components.buildings, components.developments)[deck][card].condition
+    if condition is None or not has(rules.conditional[deck], card):
+        return ""
+    return f", needs {wording.condition(condition.value, int(rules.players))}"
+
+
+def _aim(rules: Record) -> Iterator[str]:
+    wanted = ", ".join(
+        counted(number, group) for group, number in zip(GROUPS, rules.wanted, strict=True) if number
+    )
+    yield (
+        f"{rules.players} teammates, in seats 0 to {rules.players - 1}, run a dinosaur park, and win or lose "
+        f"together. The mission is to have at least {wanted} in the park, and entertainment at "
+        f"{rules.wanted_entertainment} or more. The team wins as soon as an action ends with the mission "
+        "met, no dinosaur escaped and no continuous danger card in play. It loses when danger reaches "
+        f"{rules.danger_limit}. Danger and entertainment both start at 1. After "
+        f"{counted(rules.max_rounds, 'round')} the game is cut off without a win."
+    )
+
+
+def _tests() -> Iterator[str]:
+    yield (
+        f"Each seat is an employee with 1 to {MAX_DICE} dice in each ability: {', '.join(ABILITIES)}. For a "
+        f"test such as finance 8+, you roll your finance dice of {DIE_FACES} sides, apply bonuses and "
+        "penalties, and pass with a total of 8 or more. The game rolls for you. A failed test ends your "
+        "action with nothing gained."
+    )
+
+
+def _round(rules: Record) -> Iterator[str]:
+    room = ", ".join(f"{rules.hexagons[space]} on the {name}" for space, name in enumerate(LOCATIONS))
+    yield "One seat holds the Hammond marker, at first seat 0. Clockwise means by rising seat number."
+    yield (
+        "1. Clockwise from the holder, each seat puts its marker on a space with `place on <space>`. The "
+        f"room for markers is {room}, and 1 on each enclosure, each building and the continuous danger card. "
+        "You may place where there is nothing to do yet, and count on a teammate who acts before you."
+    )
+    yield "2. The holder plays `keep hammond`, or `give hammond +<k>` to the seat k places clockwise."
+    yield "3. Clockwise from the new holder, each seat takes the one action of its space, or plays `pass`."
+    yield "4. The holder takes the timer's test, danger rises as described below, and the markers come back."
+
+
+def _dinosaurs(components: WorldComponents, rules: Record) -> Iterator[str]:
+    yield (
+        f"The dig site shows {rules.dig_site_tiles} dinosaurs, and is refilled at random from a bag. The "
+        f"laboratory has a bottom row and a top row, each with room for {rules.row_tiles}. Predators are "
+        "carnivores. A dinosaur reaches the park in three actions, each against one of its own values:"
+    )
+    yield (
+        "* On the dig site, `dig <dinosaur>` tests finance against its dig value, and moves it to the bottom "
+        "row."
+    )
+    yield (
+        "* On the laboratory, `research <dinosaur>` tests research, and moves it from the bottom row to the "
+        "top row."
+    )
+    pens = ", ".join(f"{each.name} {each.pens.value}" for each in components.board.enclosures)
+    yield (
+        "* On an empty enclosure, you name a dinosaur of the top row for every pen, each with `pen "
+        "<dinosaur>`. They must be all carnivores or all herbivores. One defence test, against their highest "
+        "defence value, moves them all into the park for good. So plan which enclosures the mission's "
+        f"dinosaurs will fill. The numbers of pens are: {pens}."
+    )
+    if rules.errata:
+        yield (
+            "Before you dig or research, `swap out <dinosaur>` names one in the row that you are filling. It "
+            "goes into the bag if the test is passed. With a full row, that is the only way."
+        )
+    else:
+        yield "Nothing can be moved into a full row."
+    yield "The dinosaurs, with group and medal, are:"
+    yield from (f"* {dinosaur(components, tile)}" for tile in range(rules.num_tiles))
+
+
+def _buildings(components: WorldComponents, rules: Record) -> Iterator[str]:
+    if rules.errata:
+        when_full = "With one too many, the builder gives up any of them with `discard <building>`."
+    else:
+        when_full = "While it is full, no building can be taken."
+    yield (
+        f"On main street, `shop` tests finance {rules.main_street_target}+. If you pass, `take building` or "
+        "`take development` turns up that deck's top card, and you roll the test to get it. A card that is "
+        "failed or discarded goes under its deck. The park has room for "
+        f"{counted(rules.building_spaces, 'building')}. {when_full}"
+    )
+    gates = ", ".join(
+        f"{space} needs {medal}" for medal, space in zip(MEDALS, rules.medal_space, strict=True)
+    )
+    yield (
+        "On a building, `use building` rolls its test to raise entertainment, which ends at "
+        f"{rules.entertainment_limit}. Entertainment stops just short of a medal's level until the park has "
+        f"{counted(rules.gate_tiles, 'dinosaur')} of that very medal: level {gates}. A card that needs "
+        "something can be got without it, but works only while it is true. Dinosaurs count for that if they "
+        "are in the park, even when escaped. The buildings are:"
+    )
+    for card, name in enumerate(components.names().buildings):
+        test = _test_to_get(rules, BUILDING_DECK, card)
+        yield f"* {name}: get with {test}; use with {building_use(components, rules, card)}"
+
+
+def _developments(components: WorldComponents, rules: Record) -> Iterator[str]:
+    yield (
+        f"A development helps only its holder. No test has more than {MAX_DICE} dice, and a reroll repeats a "
+        "failed test once. On the trade zone, `ask for <development>` asks a teammate for one, who answers "
+        "with `accept` or `refuse`."
+    )
+    if rules.errata:
+        yield (
+            "You may hold 1 development, and 1 more for each medal's level that entertainment stands at or "
+            "above. If a new one takes you over that limit, you give one up with `discard <development>`."
+        )
+    yield "The developments are:"
+    for card, name in enumerate(components.names().developments):
+        test = _test_to_get(rules, DEVELOPMENT_DECK, card)
+        yield f"* {name}: get with {test}; {development_use(components, rules, card)}"
+
+
+def _test_to_get(rules: Record, deck: int, card: int) -> str:
+    return f"{ABILITIES[rules.card_ability[deck, card]]} {rules.card_target[deck, card]}+"
+
+
+def _danger(components: WorldComponents, rules: Record) -> Iterator[str]:
+    abilities = ", ".join(ABILITIES[ability] for ability in rules.timer_ability[1:])
+    sixth = " Danger also rises by 1 in that round." if rules.harder_sixth_round else ""
+    yield (
+        f"The timer's test has the target {rules.timer_target}. In rounds 1 to {TIMER_ICONS - 1} its ability "
+        f"is {abilities}. Developments {'do not help' if rules.errata else 'help'} with it. If it is failed, "
+        f"danger rises by 1 and a danger card is played. Round {TIMER_ICONS} has the grey icon: a card is "
+        f"played with no test.{sixth} Then the cycle starts again. Danger never falls."
+    )
+    harder = " Danger also rises by 1 at the end of each later round that it lasts." * int(
+        rules.harder_continuous
+    )
+    yield (
+        "Most cards act once and go under the deck. A continuous card stays until a seat on the space "
+        "`danger card` passes its test with `neutralise`, and meanwhile other continuous cards are skipped. "
+        f"Its danger for each round starts in the next round.{harder} A marker on a closed space can only "
+        "pass. Forbidden buildings can be neither taken nor used. An emptied row goes into the bag."
+    )
+    yield (
+        "Only dinosaurs in the park can escape. From the next round on, each adds its escape value to danger "
+        "at the end of every round. On its enclosure, `recage` tests defence against the highest defence "
+        "value of those that escaped from there, and brings them all back. The danger cards are:"
+    )
+    for card in components.danger_cards:
+        lasting = (
+            f"; continuous, neutralise with {wording.test(card.neutralise.value)}" if card.neutralise else ""
+        )
+        yield f"* {card.name.value}: {wording.effects(card)}{lasting}"
+
+
+def _knowledge() -> Iterator[str]:
+    yield (
+        "All seats see the same, and cannot talk. Only future dice, draws from the bag and the order of the "
+        "cards that nobody has seen yet are hidden."
+    )
