@@ -17,6 +17,8 @@ GENERAL = {
     "mcts-v0": ".search.players:MCTS",
     "ppo-v0": ".learned.players:shipped_ppo",
     "expert-v0": ".search.players:Expert",
+    "net-v0": ".learned.players:shipped_net",
+    "master-v0": ".search.master:Master",
     "openspiel-ismcts-v0": ".outside.openspiel_ismcts:OpenSpielISMCTS",
 }
 

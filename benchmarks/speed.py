@@ -1,7 +1,7 @@
 """Measures jpenv and its peers in one run: medians of interleaved rounds of random legal play.
 
 Every step makes the `flat` observation and the mask. Batches time the step alone. The peers play other games
-of about the same size, so they are yardsticks, not like for like. Needs the `benchmark` extra.
+of about the same size, so they give a scale, not like for like. Needs the `benchmark` extra.
 """
 
 import argparse

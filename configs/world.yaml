@@ -17,3 +17,9 @@ epochs: 1
 learning_rate: 0.002
 gamma: 0.998
 gae_lambda: 0.93
+
+algorithms:
+  td:
+    # Random play wins no game, and so teaches nothing.
+    teacher: heuristic
+    teacher_share: 0.1

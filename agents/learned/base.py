@@ -28,6 +28,9 @@ class NetworkOutput(NamedTuple):
 class Network(ABC):
     """A policy and a value function with fixed weights."""
 
+    # Whether it is a `lookahead.ValueFunction`: its values are chances to win, and it acts on those.
+    plays_by_value = False
+
     @property
     @abstractmethod
     def places(self) -> int:
@@ -71,6 +74,13 @@ def sample_actions(probs: NDArray[np.float64], seeds: NDArray[np.int64]) -> NDAr
     uniform = (derived(seeds, 1) % 2**40) / 2**40
     cumulative = probs.cumsum(axis=1)
     return (cumulative > uniform[:, None] * cumulative[:, -1:]).argmax(axis=1)
+
+
+def win_shares(game: Game, outcomes: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Turns outcome rewards into each seat's share of the win, from 0 to 1."""
+    if game.cooperative:
+        return (outcomes > 0).astype(np.float64)
+    return (outcomes * (game.players - 1) + 1) / game.players
 
 
 def values_by_seat(game: Game, values: NDArray[np.float64], movers: NDArray[np.int64]) -> NDArray[np.float64]:

@@ -10,8 +10,9 @@ from jpenv.compiled.vectors import BLOCK
 from jpenv.errors import unknown
 from jpenv.files.schema import Schema, validate, whole_number
 
+from .layers import MAX_WIDTH
 from .scoring.architecture import Shape
-from .scoring.forward import MAX_COLUMNS, MAX_FLAT_COLUMNS, MAX_WIDTH
+from .scoring.forward import MAX_COLUMNS, MAX_FLAT_COLUMNS
 
 Width = Annotated[int, whole_number(BLOCK, MAX_WIDTH, step=BLOCK)]
 Weight = Annotated[float, Field(ge=0, le=100)]
@@ -60,6 +61,18 @@ class EncodedDescription(Description):
     # Versioned names, or "function" and the name of a user's own.
     encoders: Annotated[list[str], Field(min_length=1)]
     input_shapes: dict[str, tuple[int, ...]]
+    # Whether its values are logits of the chance to win, and it picks actions by their outcomes' values.
+    plays_by_value: bool = False
+
+
+class ValueDescription(EncodedDescription):
+    """The built-in value network."""
+
+    architecture: Literal["value"]
+    encoders: Annotated[list[str], Field(min_length=1, max_length=1)]
+    plays_by_value: Literal[True]
+    width: Width
+    places: Places
 
 
 class ModuleDescription(EncodedDescription):
@@ -90,6 +103,7 @@ class OnnxDescription(EncodedDescription):
 
 _ARCHITECTURES: dict[str, type[Description]] = {
     "scoring": ScoringDescription,
+    "value": ValueDescription,
     "module": ModuleDescription,
     "onnx": OnnxDescription,
 }

@@ -6,8 +6,10 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
+from scipy.special import expit
 
 from jpenv import Game, OptionError
+from jpenv.core.encoders import CompiledEncoder
 from jpenv.core.states import States, masks, movers
 
 from .base import NetworkOutput, masked_softmax
@@ -35,6 +37,11 @@ class NetworkInputs:
             for each in self.encoders
         ]
 
+    def reads_halfway_states(self, game: Game) -> bool:
+        """Whether every encoder is compiled, and can do without legal actions."""
+        encoders = [game.encoder(each) for each in self.encoders]
+        return all(isinstance(each, CompiledEncoder) and each.name != "actions-v0" for each in encoders)
+
     def shapes(self, game: Game) -> dict[str, tuple[int, ...]]:
         """Each input's shape for one position."""
         shapes = {}
@@ -51,9 +58,9 @@ class NetworkInputs:
                 shapes[key] = tuple(part.shape)
         return {**shapes, ACTION_MASK: (game.num_actions,)}
 
-    def encode(self, game: Game, states: States) -> Inputs:
-        """For the movers, in the encoders' own dtypes, which take less memory than float32."""
-        seats = movers(states)
+    def encode(self, game: Game, states: States, seats: NDArray[np.int64] | None = None) -> Inputs:
+        """For these seats or the movers, in the encoders' own dtypes, which take less memory than float32."""
+        seats = movers(states) if seats is None else seats
         inputs: Inputs = {}
         for name, choice in zip(self.names, self.encoders, strict=True):
             encoded = game.encoder(choice).encode(game, states, seats)
@@ -81,10 +88,21 @@ def checked_output(name: str, logits: NDArray[Any], values: NDArray[Any], inputs
         "values": not np.isfinite(values[playing]).all(),
     }
     for output in [output for output, faulty in faults.items() if faulty]:
-        if not all(np.isfinite(each).all() for each in inputs.values()):
-            raise OptionError(f"the encoder of {name} returned NaN or infinity; expected finite numbers")
-        raise OptionError(
-            f"{name} returned {output} with NaN or infinity in them; expected finite numbers. "
-            "If it gave those only after some training, lower learning_rate"
-        )
+        raise _not_finite(name, output, inputs)
     return NetworkOutput(masked_softmax(logits, mask), np.where(playing[:, None], values, 0).astype(float))
+
+
+def checked_chances(name: str, values: NDArray[Any], inputs: Inputs) -> NDArray[np.float64]:
+    """The chances to win that these logits stand for, with the same check."""
+    if not np.isfinite(values).all():
+        raise _not_finite(name, "values", inputs)
+    return expit(values.astype(float))
+
+
+def _not_finite(name: str, output: str, inputs: Inputs) -> OptionError:
+    if not all(np.isfinite(each).all() for each in inputs.values()):
+        return OptionError(f"the encoder of {name} returned NaN or infinity; expected finite numbers")
+    return OptionError(
+        f"{name} returned {output} with NaN or infinity in them; expected finite numbers. "
+        "If it gave those only after some training, lower learning_rate"
+    )

@@ -24,6 +24,8 @@ from .scoring.network import ScoringNetwork
 from .specification import ModuleSpec
 from .storage import METADATA_KEY
 from .torch_network import TorchNetwork, probe_states
+from .value.module import ValueModule
+from .value.network import ValueNetwork
 
 _CHECKED_POSITIONS = 24
 _TOLERANCE = 2e-3
@@ -40,6 +42,20 @@ class _NamedInputs(nn.Module):
 
     def forward(self, *tensors: Tensor) -> tuple[Tensor, Tensor]:
         return self.network.call(dict(zip(self.names, tensors, strict=True)))
+
+
+class _WithoutPolicy(nn.Module):
+    """Gives the value network the outputs of any other module."""
+
+    def __init__(self, network: ValueNetwork, game: Game) -> None:
+        super().__init__()
+        self.values = ValueModule(network)
+        self.observation = (network.encoder,)
+        self.num_actions = game.num_actions
+
+    def forward(self, observation: Tensor) -> tuple[Tensor, Tensor]:
+        values = self.values(observation)
+        return values.new_zeros(values.shape[0], self.num_actions), values
 
 
 def to_onnx(player: NetworkPlayer, game: Game, path: Path) -> bytes:
@@ -75,6 +91,8 @@ def to_onnx(player: NetworkPlayer, game: Game, path: Path) -> bytes:
 def _as_module(network: Network, game: Game) -> TorchNetwork:
     if isinstance(network, ScoringNetwork):
         return TorchNetwork(ScoringModule(network), ModuleSpec("scoring"), game)
+    if isinstance(network, ValueNetwork):
+        return TorchNetwork(_WithoutPolicy(network, game), ModuleSpec("value", plays_by_value=True), game)
     if not isinstance(network, TorchNetwork):
         raise OptionError("export: this agent is an ONNX file already")
     return network
@@ -89,6 +107,7 @@ def _describe(player: NetworkPlayer, network: TorchNetwork, game: Game) -> OnnxD
         **{**training, "architecture": "onnx"},
         encoders=network.inputs.labels(game),
         input_shapes=network.inputs.shapes(game),
+        plays_by_value=network.plays_by_value,
         places=player.network.places,
         held_to_options=player.held_to_options,
     )
@@ -121,9 +140,9 @@ def _check_outputs(exported: Network, original: Network, game: Game, name: str) 
     """On more positions than were traced, and on a single one, since tracing can fix a size or a branch."""
     states = probe_states(game, _CHECKED_POSITIONS)
     for chosen in (states, states[-1:]):
-        for found, expected in zip(
-            exported.predict(game, chosen), original.predict(game, chosen), strict=True
-        ):
+        pairs = list(zip(exported.predict(game, chosen), original.predict(game, chosen), strict=True))
+        # A policy that comes from values magnifies their rounding.
+        for found, expected in pairs[1:] if original.plays_by_value else pairs:
             if not np.allclose(found, expected, _TOLERANCE, _TOLERANCE):
                 raise OptionError(
                     f"as ONNX, {name} gives other outputs than in torch, so nothing was written. Its forward "

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from jpenv import FileError, Game, OptionError
 from jpenv.core.states import States
@@ -14,7 +15,8 @@ from jpenv.errors import needs_extra
 
 from .base import Network, NetworkOutput
 from .descriptions import OnnxDescription, read_description
-from .inputs import NetworkInputs, checked_output
+from .inputs import ACTION_MASK, Inputs, NetworkInputs, checked_chances, checked_output
+from .lookahead import predict_by_value
 from .restoring import check_inputs
 from .storage import METADATA_KEY
 
@@ -30,6 +32,7 @@ class OnnxNetwork(Network):
         self._observation = observation
         self._session = _session(path, model)
         self.description = _description(path, self._session)
+        self.plays_by_value = self.description.plays_by_value
         self.inputs = NetworkInputs(_encoders(path, self.description, observation))
 
     @classmethod
@@ -49,15 +52,25 @@ class OnnxNetwork(Network):
         check_inputs(self.path, self.description, self.inputs, game)
 
     def predict(self, game: Game, states: States, threads: int = 1) -> NetworkOutput:
+        if self.plays_by_value:
+            return predict_by_value(self, game, states)
         inputs = self.inputs.encode(game, states)
+        return checked_output(str(self.path), *self._outputs(inputs), inputs)
+
+    def win_chances(self, inputs: Inputs) -> NDArray[np.float64]:
+        """Its values, read as logits."""
+        return checked_chances(str(self.path), self._outputs(inputs)[1], inputs)
+
+    def _outputs(self, inputs: Inputs) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+        rows, num_actions = inputs[ACTION_MASK].shape
         try:
             feed = {slot.name: inputs[slot.name].astype(np.float32) for slot in self._session.get_inputs()}
             logits, values = self._session.run(OUTPUTS, feed)
         except Exception as fault:  # onnxruntime's errors have no base of their own.
             raise FileError(f"{self.path}: its graph does not run on these observations: {fault}") from None
-        if (logits.shape, values.shape) != ((len(states), game.num_actions), (len(states), self.places)):
+        if (logits.shape, values.shape) != ((rows, num_actions), (rows, self.places)):
             raise FileError(f"{self.path}: its outputs have the shapes {logits.shape} and {values.shape}")
-        return checked_output(str(self.path), logits, values, inputs)
+        return logits, values
 
     def __reduce__(self) -> tuple[Any, ...]:
         return OnnxNetwork, (self.path, self._model, self._observation)

@@ -84,6 +84,11 @@ def shipped_ppo(game: Game, sample: bool = False, strict: bool = True) -> Networ
     return shipped_player(game, "ppo-v0", sample, strict)
 
 
+def shipped_net(game: Game, sample: bool = False, strict: bool = True) -> NetworkPlayer:
+    """The player `net-v0`."""
+    return shipped_player(game, "net-v0", sample, strict)
+
+
 def onnx_player(
     game: Game,
     path: str | os.PathLike[str],

@@ -10,11 +10,18 @@ from jpenv import FileError, Game, OptionError
 from jpenv.errors import needs_extra
 
 from .base import TrainableNetwork, Weights
-from .descriptions import Description, EncodedDescription, ModuleDescription, ScoringDescription
+from .descriptions import (
+    Description,
+    EncodedDescription,
+    ModuleDescription,
+    ScoringDescription,
+    ValueDescription,
+)
 from .inputs import NetworkInputs
 from .scoring.network import ScoringNetwork
 from .specification import BUILT_IN_MODULES, ModuleSpec
 from .storage import checked_tensors
+from .value.network import ValueNetwork, count_inputs, tensor_shapes
 
 # Rounding differs between processors and versions of torch, by far less than this.
 _SIGNATURE_TOLERANCE = 2e-3
@@ -34,11 +41,13 @@ def restore_network(
     """The network that a file describes. With `strict`, a user's code must give the outputs that it did."""
     if isinstance(description, ModuleDescription):
         return _restore_module(path, description, tensors, game, code, strict)
-    if not isinstance(description, ScoringDescription):
+    if not isinstance(description, ScoringDescription | ValueDescription):
         raise FileError(f"{path}: a safetensors file cannot hold the architecture {description.architecture}")
     given = [name for name, value in code._asdict().items() if value is not None]
-    if (given and given != ["network"]) or code.network not in (None, "scoring"):
+    if (given and given != ["network"]) or code.network not in (None, description.architecture):
         raise OptionError(f"{path} holds the built-in network, so leave out {' and '.join(given)}")
+    if isinstance(description, ValueDescription):
+        return _restore_value_network(path, description, tensors, game)
     shape = description.shape
     if not shape.fits(game):
         raise OptionError(f"{path} cannot read the observations of {game}; train an agent for it")
@@ -60,6 +69,15 @@ def check_inputs(path: Path, description: EncodedDescription, inputs: NetworkInp
 
 def _inputs_text(labels: list[str], shapes: dict[str, tuple[int, ...]]) -> str:
     return f"{' and '.join(labels)} ({', '.join(f'{name} {shape}' for name, shape in shapes.items())})"
+
+
+def _restore_value_network(
+    path: Path, description: ValueDescription, tensors: Weights, game: Game
+) -> ValueNetwork:
+    (encoder,) = description.encoders
+    check_inputs(path, description, NetworkInputs([encoder]), game)
+    shapes = tensor_shapes(count_inputs(game, encoder), description.width, description.places)
+    return ValueNetwork(encoder, description.input_shapes, checked_tensors(path, tensors, shapes))
 
 
 def _restore_module(
@@ -110,6 +128,7 @@ def _module_spec(path: Path, description: ModuleDescription, code: UserCode) -> 
         description.module if code.network is None else code.network,
         kwargs,
         description.observation if code.observation is None else code.observation,
+        description.plays_by_value,
     )
 
 

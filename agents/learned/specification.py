@@ -25,6 +25,8 @@ class ModuleSpec:
     kwargs: dict[str, Any] = field(default_factory=dict)
     # For a module that does not name its own encoder.
     observation: Any = None
+    # Whether its values are logits of the chance to win, by which it picks its actions.
+    plays_by_value: bool = False
 
     @property
     def is_built_in(self) -> bool:

@@ -24,7 +24,8 @@ from jpenv.errors import needs_extra
 
 from .. import user_code
 from .base import NetworkOutput, TrainableNetwork, Weights
-from .inputs import ACTION_MASK, Inputs, NetworkInputs, checked_output
+from .inputs import ACTION_MASK, Inputs, NetworkInputs, checked_chances, checked_output
+from .lookahead import predict_by_value
 from .specification import BUILT_IN_MODULES, ModuleSpec, label_of, with_labels
 
 # Unlike most numbers of seats, so that a network that swaps its axes is caught.
@@ -56,6 +57,7 @@ class TorchNetwork(TrainableNetwork):
         self.module = module.eval()
         self.spec = spec
         self.game = game
+        self.plays_by_value = spec.plays_by_value
         self.name = type(module).__name__
         self.inputs = NetworkInputs(_encoders(module, spec))
         self.takes_mask = ACTION_MASK in inspect.signature(module.forward).parameters
@@ -89,16 +91,25 @@ class TorchNetwork(TrainableNetwork):
         return TorchNetwork(module, self.spec, self.game)
 
     def predict(self, game: Game, states: States, threads: int = 1) -> NetworkOutput:
+        if self.plays_by_value:
+            return predict_by_value(self, game, states)
         return self.run(self.inputs.encode(game, states))
+
+    def win_chances(self, inputs: Inputs) -> NDArray[np.float64]:
+        """Its values, read as logits."""
+        return checked_chances(self.name, self._outputs(inputs)[1], inputs)
 
     def run(self, inputs: Inputs) -> NetworkOutput:
         """The output for inputs that are encoded already."""
+        return checked_output(self.name, *self._outputs(inputs), inputs)
+
+    def _outputs(self, inputs: Inputs) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
         device = next(self.module.parameters(), torch.empty(0)).device
         with inference():
             logits, values = self.forward(
                 {name: torch.tensor(each, device=device) for name, each in inputs.items()}
             )
-        return checked_output(self.name, logits.float().cpu().numpy(), values.float().cpu().numpy(), inputs)
+        return logits.float().cpu().numpy(), values.float().cpu().numpy()
 
     def forward(self, inputs: dict[str, Tensor]) -> tuple[Tensor, Tensor]:
         """The module's own logits and values, once their shapes are checked."""
@@ -155,6 +166,7 @@ class TorchNetwork(TrainableNetwork):
             "code": self.spec.code,
             "encoders": self.inputs.labels(self.game),
             "input_shapes": self.inputs.shapes(self.game),
+            "plays_by_value": self.plays_by_value,
             "built_for": {key: value for key, value in self.game.options.items() if key != "components"},
             "signature": self.signature(),
         }

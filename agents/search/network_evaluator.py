@@ -9,9 +9,9 @@ from jpenv import Game
 from jpenv.compiled.engine import Engine
 from jpenv.compiled.jit import Array, Kernel
 from jpenv.compiled.primitives import record_at
-from jpenv.core.states import States, movers
+from jpenv.core.states import STATUS, States, movers
 
-from ..learned.base import Network, values_by_seat
+from ..learned.base import Network, values_by_seat, win_shares
 from .evaluators import Evaluation
 
 
@@ -19,6 +19,7 @@ class NetworkEvaluator:
     """A network's values are the return still to come. Leaves compare by that plus the return so far.
 
     `weights` are the multiples of the dense reward and of the outcome in the reward that it was trained on.
+    A network that plays by value gives chances to win instead.
     """
 
     def __init__(self, network: Network, weights: tuple[float, float]) -> None:
@@ -27,6 +28,11 @@ class NetworkEvaluator:
 
     def __call__(self, game: Game, states: States) -> Evaluation:
         probs, values = self.network.predict(game, states)
+        if self.network.plays_by_value:
+            values = values_by_seat(game, values, movers(states))
+            ended = states[:, STATUS] != 0
+            values[ended] = win_shares(game, game.results(states[ended])[1])
+            return probs, values
         return probs, self.return_so_far(game, states) + values_by_seat(game, values, movers(states))
 
     def return_so_far(self, game: Game, states: States) -> NDArray[np.float64]:

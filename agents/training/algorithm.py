@@ -56,6 +56,7 @@ class Algorithm(ABC):
         self.threads = threads_for(run.config)
         self.policy = policy_for(run.network, run.config, self.device, self.threads)
         self.module = self.policy.module
+        self.progress = run.progress
         self.optimizer = self.make_optimizer()
         self.begin_update()
 

@@ -17,7 +17,7 @@ from ..learned.base import Weights
 from ..learned.descriptions import Counter, Description, ScoringDescription, read_description
 from ..learned.restoring import UserCode, restore_network
 from ..learned.storage import AGENT_FILE, below, read_tensors, write_tensors
-from .config import TrainConfig, check_config
+from .config import COMPILED_NETWORKS, TrainConfig, check_config
 from .networks import check_network
 from .recipes import algorithm_type
 from .run import POOL_SIZE, CurvePoint, Run
@@ -105,7 +105,8 @@ def load_run(folder: str | os.PathLike[str], given: Mapping[str, Any] | None = N
         # The first release's recipes did not name their network.
         config = config.model_copy(update={"network": "scoring", "sees_flat": bool(config.sees_flat)})
     spec = config.module_spec()
-    code = UserCode() if config.network == "scoring" else UserCode(spec.source, spec.kwargs, spec.observation)
+    is_compiled = config.network in COMPILED_NETWORKS
+    code = UserCode() if is_compiled else UserCode(spec.source, spec.kwargs, spec.observation)
     game = config.games()[0]
     if isinstance(description, ScoringDescription) and not description.shape.fits(game):
         raise FileError(f"{path}: its network does not fit its recipe")

@@ -4,7 +4,7 @@ import math
 import os
 from collections.abc import Mapping
 from itertools import product
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, field_validator, model_validator
 
@@ -19,7 +19,8 @@ from .algorithms import BUILT_IN_ALGORITHMS
 
 # Earlier names of keys, which recipes and run folders may use for ever.
 ALIASES = {"yardsticks": "eval_opponents"}
-BUILT_IN_NETWORKS = ("scoring", *BUILT_IN_MODULES)
+COMPILED_NETWORKS = ("scoring", "value")
+BUILT_IN_NETWORKS = (*COMPILED_NETWORKS, *BUILT_IN_MODULES)
 _MOST_VARIANTS = 256
 
 
@@ -74,7 +75,7 @@ class TrainConfig(Schema):
         out: The run folder; by default the first free `runs/<game>-N`.
         device: Where torch learns. Games are always played on the CPU.
         threads: By default the cores that the process may use, up to four.
-        network: "scoring", "mlp", "file.py:Class", a torch module or its class.
+        network: "scoring", "value", "mlp", "file.py:Class", a torch module or its class.
         network_kwargs: Keyword arguments for the module's constructor.
         observation: The encoder, for a module that does not name its own.
         width: The width of a built-in network.
@@ -99,6 +100,9 @@ class TrainConfig(Schema):
         gamma: The discount for each of the learner's decisions.
         gae_lambda: The lambda of GAE.
     """
+
+    # Whether the algorithm trains chances to win, by which the network then picks its actions.
+    plays_by_value: ClassVar[bool] = False
 
     format: Literal[1] = 1
     game: str
@@ -156,6 +160,11 @@ class TrainConfig(Schema):
         high = next((each.le for each in field.metadata if hasattr(each, "le")), 2**63)
         return whole_number(low, high).func(value)  # type: ignore[call-arg]
 
+    @property
+    def yardsticks(self) -> tuple[Any, ...]:
+        """Another name for `eval_opponents`."""
+        return self.eval_opponents
+
     def games(self) -> list[Game]:
         """One game for each combination of the variants, with the dense reward."""
         options = {**self.options, "reward": ruleset_type(self.game).dense_reward}
@@ -170,13 +179,17 @@ class TrainConfig(Schema):
 
     def default_network(self) -> str:
         """The network of a recipe that names none."""
+        if self.plays_by_value:
+            return "value" if isinstance(self.observation, str | None) else "mlp"
         has_rows = "actions-v0" in self.games()[0].ruleset.encoders()
         return "scoring" if has_rows and self.observation is None else "mlp"
 
     def module_spec(self) -> ModuleSpec:
         """How to build the network, if it is a torch module."""
         width = {"width": self.width} if self.network == "mlp" and self.width else {}
-        return ModuleSpec(self.network, {**width, **self.network_kwargs}, self.observation)
+        return ModuleSpec(
+            self.network, {**width, **self.network_kwargs}, self.observation, self.plays_by_value
+        )
 
     def to_dict(self) -> dict[str, Any]:
         """JSON data, with a label in place of each class, function or live agent."""

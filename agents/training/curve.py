@@ -11,6 +11,7 @@ from jpenv.core.seating import Player, Table, name_of
 from jpenv.core.seeds import Stream, derived, keys
 from jpenv.files.writing import write_whole
 
+from ..learned.base import win_shares
 from ..learned.players import NetworkPlayer
 from .figures import CURVE_FILE, OWN_TEAM, draw_run
 from .run import CurvePoint, Run
@@ -42,9 +43,7 @@ def _win_rate(run: Run, game: Game, others: Any, games: int) -> float:
     table.batch.deal(deals)
     table.seat(rows, (np.arange(game.players) != seats[:, None]).astype(np.int64), derived(deals, 1))
     table.play_on(np.zeros((games, game.players)))
-    outcomes = table.batch.outcomes()[rows, seats]
-    wins = outcomes > 0 if game.cooperative else (outcomes * (game.players - 1) + 1) / game.players
-    return float(np.mean(wins))
+    return float(np.mean(win_shares(game, table.batch.outcomes()[rows, seats])))
 
 
 def save_curve(run: Run) -> None:

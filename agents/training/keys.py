@@ -57,6 +57,14 @@ class RecipeKeys(TypedDict, total=False):
     entropy_weight: float
     value_weight: float
 
+    # td
+    td_lambda: float
+    difference_weight: float
+    exploration: float
+    temperature: float
+    teacher_exploration: float
+    outcomes: int
+
     # sb3
     n_steps: int
     n_epochs: int

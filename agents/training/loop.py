@@ -8,10 +8,12 @@ import numpy as np
 import torch
 
 from jpenv import OptionError
+from jpenv.compiled.jit import compile_timer
 
 from ..learned.base import TrainableNetwork
 from ..learned.scoring.network import ScoringNetwork
 from ..learned.storage import LARGEST_WEIGHT
+from ..learned.value.network import ValueNetwork
 from ..signals import signals_held
 from .algorithm import Algorithm, threads_for
 from .checkpoints import CHECKPOINT_FILE, save_run
@@ -101,14 +103,15 @@ def _update(run: Run, algorithm: Algorithm, log: EventLog) -> None:
     steps_before = run.steps
     algorithm.begin_update()
     started = time.perf_counter()
-    figures = _checked_figures(algorithm, algorithm.update())
+    with compile_timer() as compiling:
+        figures = _checked_figures(algorithm, algorithm.update())
     if run.steps == steps_before and run.config.minutes is None:
         raise OptionError(
             f"{type(algorithm).__name__}.update made no decision, so a budget of steps would never run out; "
             "call self.collect() or self.count(decisions) in it"
         )
     run.network = _checked_network(run, algorithm.policy.snapshot())
-    seconds = time.perf_counter() - started
+    seconds = time.perf_counter() - started - sum(compiling)
     run.seconds += seconds
     run.updates += 1
 
@@ -135,7 +138,7 @@ def _checked_figures(algorithm: Algorithm, figures: Mapping[str, float] | None) 
 
 def _checked_network(run: Run, network: TrainableNetwork) -> TrainableNetwork:
     """A diverged network would replace the last save with one that cannot be loaded."""
-    is_compiled = isinstance(network, ScoringNetwork)
+    is_compiled = isinstance(network, ScoringNetwork | ValueNetwork)
     for name, values in network.weights.items():
         if np.isnan(values).any() or (is_compiled and (np.abs(values) > LARGEST_WEIGHT).any()):
             owner = getattr(network, "name", "the network")

@@ -12,23 +12,26 @@ from jpenv.errors import needs_extra, unknown
 from .. import user_code
 from ..learned.base import TrainableNetwork
 from ..learned.descriptions import ModuleDescription
+from ..learned.lookahead import value_columns
 from ..learned.scoring.architecture import ENCODER, Shape
 from ..learned.scoring.initialisation import new_network
 from ..learned.scoring.network import ScoringNetwork
 from ..learned.specification import label_of
 from ..learned.storage import agent_file, read_agent
+from ..learned.value.network import ValueNetwork
 from ..loading import load_network_player
 from ..specs import parse
 from .config import BUILT_IN_NETWORKS, TrainConfig
 
 _USUAL_WIDTH = 128
+_USUAL_VALUE_WIDTH = 256
 
 
 def first_network(config: TrainConfig) -> tuple[TrainConfig, TrainableNetwork]:
     """The recipe with its network's keys filled in, and that network."""
     earlier = None if config.start_from is None else _earlier_network(config)
     config = _filled_in(config, earlier)
-    network = earlier if isinstance(earlier, ScoringNetwork) else _new_network(config)
+    network = earlier if isinstance(earlier, ScoringNetwork | ValueNetwork) else _new_network(config)
     try:
         check_network(config, network)
         if earlier is not None and earlier is not network:
@@ -40,9 +43,17 @@ def first_network(config: TrainConfig) -> tuple[TrainConfig, TrainableNetwork]:
 
 def check_network(config: TrainConfig, network: TrainableNetwork) -> None:
     """Refuses a network that is not the one that the recipe describes. Compiled code trusts its sizes."""
-    if isinstance(network, ScoringNetwork) != (config.network == "scoring"):
+    compiled = {"scoring": ScoringNetwork, "value": ValueNetwork}
+    if any(isinstance(network, kind) != (config.network == name) for name, kind in compiled.items()):
         found = getattr(network, "name", "scoring")
         raise OptionError(f"its network is {found}, and the recipe's is {label_of(config.network)}")
+    if isinstance(network, ValueNetwork):
+        encoder = config.games()[0].encoder(config.observation).name
+        if (network.width, network.encoder) != (config.width, encoder) or network.places < _places(config):
+            raise OptionError(
+                f"it has width {network.width}, observation {network.encoder} and {network.places} values; "
+                "give the same, and no more players"
+            )
     if isinstance(network, ScoringNetwork):
         found, needed = network.shape, _scoring_shape(config)
         # A network for more players has values to spare.
@@ -62,11 +73,16 @@ def _filled_in(config: TrainConfig, earlier: Any) -> TrainConfig:
             "width": earlier.shape.width,
             "sees_flat": earlier.shape.flat_columns > 0,
         }
+    elif isinstance(earlier, ValueNetwork) and config.network in (None, "value"):
+        usual = {"network": "value", "width": earlier.width, "observation": earlier.encoder}
     elif hasattr(earlier, "spec") and config.network is None:
         usual = {"network": earlier.spec.source, "observation": earlier.spec.observation}
         usual["network_kwargs"] = earlier.spec.kwargs
     if (config.network or usual["network"]) == "scoring":
         usual = {"width": _USUAL_WIDTH, "sees_flat": False, **usual}
+    elif (config.network or usual["network"]) == "value":
+        has_features = "features-v0" in config.games()[0].ruleset.encoders()
+        usual = {"width": _USUAL_VALUE_WIDTH, "observation": "features" if has_features else "flat", **usual}
     left_open = {key: value for key, value in usual.items() if getattr(config, key) in (None, {})}
     config = config.model_copy(update=left_open)
     _check_keys(config)
@@ -77,9 +93,17 @@ def _check_keys(config: TrainConfig) -> None:
     name = config.network
     if isinstance(name, str) and ":" not in name and name not in BUILT_IN_NETWORKS:
         user_code.require_class(name, "network")
-        raise OptionError(unknown("network", name, ("scoring", "mlp")) + ", or 'file.py:Class'")
+        raise OptionError(unknown("network", name, ("scoring", "value", "mlp")) + ", or 'file.py:Class'")
     if name == "sb3" and config.default_network() != "sb3":
         raise OptionError("network: an SB3 policy learns only with the algorithm sb3")
+    if name == "value" and not config.plays_by_value:
+        raise OptionError("network: value has no policy of its own, and learns with the algorithm td")
+    if name == "scoring" and config.plays_by_value:
+        raise OptionError(
+            "network: scoring values only the mover's position; for td give value, mlp or your own"
+        )
+    if name == "value" and config.network_kwargs:
+        raise OptionError("network: value takes no network_kwargs; give width")
     if name == "scoring":
         if ENCODER not in config.games()[0].ruleset.encoders():
             raise OptionError(
@@ -89,21 +113,26 @@ def _check_keys(config: TrainConfig) -> None:
             raise OptionError(
                 "network: scoring takes no observation and no network_kwargs; give mlp or your own"
             )
-    elif config.sees_flat or (config.width and name != "mlp"):
+    elif config.sees_flat or (config.width and name not in ("value", "mlp")):
         key = "sees_flat" if config.sees_flat else "width"
         warnings.warn(f"{key} has no effect on the network {label_of(name)}", stacklevel=1)
 
 
+def _places(config: TrainConfig) -> int:
+    return max(map(value_columns, config.games()))
+
+
 def _scoring_shape(config: TrainConfig) -> Shape:
-    games = config.games()
-    places = 1 if games[0].cooperative else max(game.players for game in games)
-    return Shape.of(games[0], config.width or _USUAL_WIDTH, places, bool(config.sees_flat))
+    return Shape.of(config.games()[0], config.width or _USUAL_WIDTH, _places(config), bool(config.sees_flat))
 
 
 def _new_network(config: TrainConfig) -> TrainableNetwork:
     games = config.games()
     if config.network == "scoring":
         return new_network(games, _scoring_shape(config), config.seed)
+    if config.network == "value":
+        width = config.width or _USUAL_VALUE_WIDTH
+        return ValueNetwork.build(games[0], config.observation, width, _places(config), config.seed)
     with needs_extra("train", "training"):
         from ..learned.torch_network import TorchNetwork
 
@@ -118,7 +147,9 @@ def _earlier_network(config: TrainConfig) -> TrainableNetwork:
     if is_name(source):
         spec = parse(source)
         # Training on is what adapts a network to other components or options.
-        if spec.kind == "saved" or (spec.kind == "built-in" and spec.target.startswith(("ppo", "expert"))):
+        if spec.kind == "saved" or (
+            spec.kind == "built-in" and spec.target.startswith(("ppo", "expert", "net", "master"))
+        ):
             options["strict"] = False
         if spec.kind == "saved" and isinstance(read_agent(agent_file(spec.target))[1], ModuleDescription):
             code = {
@@ -137,8 +168,9 @@ def _earlier_network(config: TrainConfig) -> TrainableNetwork:
 
 
 def _with_weights_of(earlier: TrainableNetwork, new: TrainableNetwork) -> TrainableNetwork:
-    if isinstance(new, ScoringNetwork):
-        raise OptionError(f"its network is {getattr(earlier, 'name', '')}, and the recipe's is scoring")
+    if isinstance(new, ScoringNetwork | ValueNetwork):
+        found, needed = (getattr(each, "name", "scoring") for each in (earlier, new))
+        raise OptionError(f"its network is {found}, and the recipe's is {needed}")
     preprocesses = [getattr(getattr(each, "module", None), "preprocess", None) for each in (earlier, new)]
     if getattr(earlier, "name", "") == "SB3Policy" and preprocesses[0] and not preprocesses[1]:
         raise OptionError("it was trained under wrappers or env options that change its observations")

@@ -1,6 +1,5 @@
 """The network while it learns: how it acts, and how a loss sees its decisions. Importing this loads torch."""
 
-from abc import ABC, abstractmethod
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +17,8 @@ from ..learned.scoring.inference import infer
 from ..learned.scoring.module import ScoringModule
 from ..learned.scoring.network import ScoringNetwork
 from ..learned.torch_network import TorchNetwork, weights_of
+from ..learned.value.module import ValueModule
+from ..learned.value.network import ValueNetwork
 from .buffer import Decisions, Indices, Minibatch
 from .config import TrainConfig
 
@@ -35,8 +36,11 @@ class Evaluation(NamedTuple):
     values: Tensor
 
 
-class Policy(ABC):
-    """`module` holds the weights that the optimiser changes."""
+class Policy:
+    """`module` holds the weights that the optimiser changes.
+
+    A network has either a policy of its own, for `act` and `evaluate`, or `value_logits` to choose by.
+    """
 
     module: nn.Module
 
@@ -48,13 +52,17 @@ class Policy(ABC):
         self.network = self.network.with_weights(weights_of(self.module))
         return self.network
 
-    @abstractmethod
     def act(self, game: Game, states: States, seeds: NDArray[np.int64], given: Indices | None) -> Decisions:
         """Draws an action in each position, or takes the `given` ones."""
+        raise NotImplementedError
 
-    @abstractmethod
     def evaluate(self, batch: Minibatch) -> Evaluation:
         """The played actions' log-probabilities, the policy's entropy and the values."""
+        raise NotImplementedError
+
+    def value_logits(self, inputs: Inputs) -> Tensor:
+        """The logits of the chances to win, clockwise from the viewer, with gradients."""
+        raise NotImplementedError
 
 
 class ModulePolicy(Policy):
@@ -64,6 +72,7 @@ class ModulePolicy(Policy):
         super().__init__(network)
         self._live = network.with_weights(network.weights)
         self.module = self._live.module.to(device)
+        self._device = device
 
     def act(self, game: Game, states: States, seeds: NDArray[np.int64], given: Indices | None) -> Decisions:
         inputs = self._live.inputs.encode(game, states)
@@ -80,6 +89,23 @@ class ModulePolicy(Policy):
         entropy = -(log_probs.exp() * log_probs).sum(dim=1)
         played = log_probs.gather(1, batch.action[:, None])[:, 0]
         return Evaluation(played, entropy, values.float() * batch.seated)
+
+    def value_logits(self, inputs: Inputs) -> Tensor:
+        self.module.train()
+        tensors = {name: torch.as_tensor(each, device=self._device) for name, each in inputs.items()}
+        return self._live.forward(tensors)[1].float()
+
+
+class ValuePolicy(Policy):
+    """The built-in value network."""
+
+    def __init__(self, network: ValueNetwork, device: str) -> None:
+        super().__init__(network)
+        self.module = ValueModule(network).to(device)
+        self._device = device
+
+    def value_logits(self, inputs: Inputs) -> Tensor:
+        return self.module(torch.as_tensor(inputs["observation"], device=self._device))
 
 
 class ScoringPolicy(Policy):
@@ -117,6 +143,8 @@ def policy_for(network: TrainableNetwork, config: TrainConfig, device: str, thre
     """The policy that trains this network."""
     if isinstance(network, ScoringNetwork):
         return ScoringPolicy(network, device, config.sampled_actions, threads)
+    if isinstance(network, ValueNetwork):
+        return ValuePolicy(network, device)
     assert isinstance(network, TorchNetwork)
     if not any(parameter.requires_grad for parameter in network.module.parameters()):
         raise OptionError(f"network: {network.name} has no parameters to train")

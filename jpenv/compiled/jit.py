@@ -5,7 +5,8 @@ that it is given, and in `scratch` records.
 """
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -64,6 +65,14 @@ class Kernel:
             return numba.njit(**self._options)(function)
         protect_cache(dispatcher)
         return dispatcher
+
+
+@contextmanager
+def compile_timer() -> Iterator[list[float]]:
+    """Gives a list, whose sum is afterwards the seconds that went on compiling kernels."""
+    seconds: list[float] = []
+    with event.install_timer("numba:compile", seconds.append):
+        yield seconds
 
 
 class _CompileNotice(event.Listener):

@@ -159,7 +159,9 @@ def record_at(buffer: Array, row: int, dtype: np.dtype[Any]) -> Record:
 
 
 def _emit_scratch(call: Emitter, dtype: Any) -> Any:
-    storage = cgutils.alloca_once(call.builder, call.record_storage(0))
+    # Numba's `alloca_once` would store zeros byte by byte, which takes LLVM minutes for a large record.
+    with call.builder.goto_entry_block():
+        storage = call.builder.alloca(call.record_storage(0))
     storage.align = 8
     cgutils.memset(call.builder, storage, WORD(call.types[0].dtype.size), 0)
     return storage

@@ -91,6 +91,44 @@ def add_weighted(
             out[start : start + BLOCK] += np.float32(inputs[first + member]) * row
 
 
+def _emit_add_rows(
+    call: Emitter,
+    out: Any,
+    start: Any,
+    matrix: Any,
+    at: Any,
+    stride: Any,
+    rows: Any,
+    factors: Any,
+    size: Any,
+) -> None:
+    builder = call.builder
+    total = cgutils.alloca_once_value(builder, _load(call, 0, start))
+    with cgutils.for_range(builder, size) as loop:
+        place = builder.mul(loop.index, WORD(4))
+        row = builder.sext(builder.load(call.bytes_at(5, place, 4, _INDEX)), WORD)
+        factor = builder.insert_element(
+            _FLOATS(None), builder.load(call.bytes_at(6, place, 4, _FLOAT)), WORD(0)
+        )
+        block = _load(call, 2, builder.add(at, builder.mul(row, stride)))
+        term = builder.fmul(_lanes(call, factor, [0] * BLOCK), block)
+        builder.store(builder.fadd(builder.load(total), term), total)
+    builder.store(builder.load(total), _block(call, 0, start), align=4)
+
+
+@primitive(lambda out, start, matrix, at, stride, rows, factors, size: types.none, _emit_add_rows)
+def add_rows(
+    out: Array, start: int, matrix: Array, at: int, stride: int, rows: Array, factors: Array, size: int
+) -> None:
+    """Adds the blocks of a flattened matrix that start at `at + row * stride`, each times its factor.
+
+    It takes the first `size` of the int32 `rows` and of the float32 `factors`.
+    """
+    for index in range(size):
+        first = at + int(rows[index]) * stride
+        out[start : start + BLOCK] += factors[index] * matrix[first : first + BLOCK]
+
+
 def _emit_rectified_dot(call: Emitter, values: Any, start: Any, weights: Any, at: Any) -> Any:
     builder = call.builder
     block = _load(call, 0, start)

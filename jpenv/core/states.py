@@ -18,6 +18,7 @@ _FIELDS: Any = HEADER.fields
 SEAT = _FIELDS["seat"][1]
 STATUS = _FIELDS["status"][1]
 REVEALED = _FIELDS["revealed"][1]
+UNSETTLED = _FIELDS["unsettled"][1]
 
 
 class _RulesData(Protocol):

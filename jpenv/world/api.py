@@ -5,7 +5,7 @@ Players import nothing else of the game. Import these by name, so that a kernel'
 
 from .actions import action_of
 from .analysis.attempts import ATTEMPT, Job, attempt_chance, plan_attempt, suppose_success
-from .analysis.decks import YARDSTICK, building_yield, card_chance, helped_ability, next_card_danger
+from .analysis.decks import TYPICAL_TARGET, building_yield, card_chance, helped_ability, next_card_danger
 from .analysis.needs import easiest, needed_among, tiles_lacking
 from .analysis.order import timer_favourite
 from .engine import ENGINE
@@ -85,7 +85,7 @@ __all__ = [
     "RESEARCH",
     "STATE",
     "TRADE_ZONE",
-    "YARDSTICK",
+    "TYPICAL_TARGET",
     "Job",
     "Phase",
     "Verb",

@@ -20,6 +20,7 @@ from .checks import playable_components, shortcoming
 from .components import WorldComponents, seated
 from .encoders.actions import actions_encoder
 from .encoders.briefing import WorldBriefing
+from .encoders.features import FeaturesEncoder
 from .encoders.flat import flat_encoder, state_encoder
 from .engine import ENGINE
 from .events import event_causes, event_kinds, tell
@@ -91,6 +92,7 @@ class WorldRuleset(Ruleset):
         return {
             "flat-v0": lambda: flat_encoder(self.rules),
             "actions-v0": lambda: actions_encoder(self.rules),
+            "features-v0": lambda: FeaturesEncoder(self.rules),
             "text-v0": lambda: TextEncoder(self),
             "text-v1": lambda: WorldBriefing(self),
         }

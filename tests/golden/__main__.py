@@ -1,22 +1,28 @@
 """Rewrites the golden playthroughs: python -m tests.golden [game ...]
 
-A playthrough keeps its recorded moves while they still make a whole game, so that the diff stays small.
+A playthrough keeps its encoders, and its moves while they still make a whole game, so the diff stays small.
 """
 
 import sys
 from collections import Counter
 
+import jpenv
 from tests.lockstep.harness import GAMES, plan_of, play
+from tests.lockstep.outputs import encoders_of
 
-from .playthrough import path_of, recorded_actions, write_out
+from .playthrough import path_of, recorded_actions, recorded_encoders, write_out
 
 
 def rewrite(name, title, seed, table):
     path = path_of(name, title)
-    actions = recorded_actions(path.read_text(encoding="utf-8")) if path.exists() else []
-    text = write_out(name, seed, table.options, actions)
+    actions = []
+    encoders = encoders_of(jpenv.game(name))
+    if path.exists():
+        actions = recorded_actions(path.read_text(encoding="utf-8"))
+        encoders = recorded_encoders(path.read_text(encoding="utf-8"))
+    text = write_out(name, seed, table.options, actions, encoders)
     if "\nillegal: " in text or "\nstatus: playing" in text:
-        text = write_out(name, seed, table.options, play(name, seed, Counter(), table).played)
+        text = write_out(name, seed, table.options, play(name, seed, Counter(), table).played, encoders)
     path.write_text(text, encoding="utf-8")
     print(f"{path.name}: {len(recorded_actions(text))} moves")
 

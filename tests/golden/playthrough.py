@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 import jpenv
-from tests.lockstep.outputs import digest, encoders_of, viewer_after
+from tests.lockstep.outputs import digest, viewer_after
 
 FOLDER = Path(__file__).parent
 DRAW_EVERY = 50
@@ -20,12 +20,14 @@ def recorded_actions(text):
     return MOVE.findall(text)
 
 
-def write_out(name, seed, options, actions):
+def recorded_encoders(text):
+    return re.findall(r"^digests: mask \S+ (.+)", text, re.MULTILINE)[0].split()
+
+
+def write_out(name, seed, options, actions, encoders):
     """Stops at an illegal action, so that a change of rules still shows as a difference in the text."""
     game = jpenv.game(name, **options)
     position = game.start(seed=seed)
-    # Later encoders have samples of their own, so that these files never need rewriting.
-    encoders = [name for name in encoders_of(game) if name.endswith("-v0")]
     lines = [
         f"game: {game.id}",
         f"seed: {seed}",

@@ -13,6 +13,8 @@ INTRODUCTIONS = {
     "flat-v0": "All that the seat knows, as one vector. It is the default.",
     "actions-v0": "A row of features for each action id. The rows of actions that are not legal are zeros.",
     "planes-v0": "`flat` rearranged as rows, columns and channels: see [planes](integrations.md#planes).",
+    "features-v0": "The position as a value network wants it, alike for every seat: see "
+    "[features](integrations.md#features).",
     "text-v0": "A string: the position as the seat knows it, then the legal moves: see "
     "[text](integrations.md#text).",
     "text-v1": "A string: all that the seat knows, what happened since it last moved, and each legal "

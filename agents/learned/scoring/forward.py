@@ -6,11 +6,11 @@ from jpenv.compiled.header import next_legal
 from jpenv.compiled.jit import Array, Record, compiled, inlined
 from jpenv.compiled.primitives import record_type, scratch, where_between
 from jpenv.compiled.sets import first_n
-from jpenv.compiled.vectors import BLOCK, add_weighted, copy_floats, rectified_dot, where_positive
+from jpenv.compiled.vectors import BLOCK, add_weighted, copy_floats, rectified_dot
 
 from ..base import LOWEST_LOGIT
+from ..layers import MAX_WIDTH, dense_layer, output_unit
 
-MAX_WIDTH = 1024
 MAX_COLUMNS = 512
 MAX_FLAT_COLUMNS = 4096
 
@@ -49,8 +49,8 @@ def forward(
     for start in range(0, width, BLOCK):
         copy_floats(net.trunk_1, start, weights, at)
         at = _add_columns(net.trunk_1, start, weights, at + BLOCK, net.summary, 0, len(summary))
-    at = _layer(net.trunk_2, width, weights, at, net.trunk_1, width)
-    scorer_at = _layer(net.hint, BLOCK, weights, at, net.trunk_2, width)
+    at = dense_layer(net.trunk_2, width, weights, at, net.trunk_1, width)
+    scorer_at = dense_layer(net.hint, BLOCK, weights, at, net.trunk_2, width)
     for unit in range(BLOCK):
         net.hint[unit] += weights[scorer_at + unit]
     action = next_legal(state, -1)
@@ -58,16 +58,14 @@ def forward(
     while action >= 0:
         copy_floats(net.scorer_1, 0, net.hint, 0)
         at = _add_columns(net.scorer_1, 0, weights, scorer_at + BLOCK, rows, action * columns, action_columns)
-        at = _layer(net.scorer_2, BLOCK, weights, at, net.scorer_1, BLOCK)
+        at = dense_layer(net.scorer_2, BLOCK, weights, at, net.scorer_1, BLOCK)
         probs[action] = rectified_dot(net.scorer_2, 0, weights, at + 1)
         highest = max(highest, probs[action])
         action = next_legal(state, action)
     softmax(state, probs, highest)
     at += 1 + BLOCK
     for place in range(len(values)):
-        values[place] = weights[at]
-        for start in range(0, width, BLOCK):
-            values[place] += rectified_dot(net.trunk_2, start, weights, at + 1 + start)
+        values[place] = output_unit(weights, at, net.trunk_2, width)
         at += 1 + width
 
 
@@ -92,18 +90,6 @@ def _add_columns(out: Array, start: int, weights: Array, at: int, rows: Array, f
             out, start, weights, at, rows, first + done, wanted & ~where_between(rows, first + done, 0, 0)
         )
         at += BLOCK * BLOCK
-    return at
-
-
-@inlined
-def _layer(out: Array, outputs: int, weights: Array, at: int, units: Array, inputs: int) -> int:
-    """Skipping the units that are not positive is their ReLU."""
-    for start in range(0, outputs, BLOCK):
-        copy_floats(out, start, weights, at)
-        at += BLOCK
-        for first in range(0, inputs, BLOCK):
-            add_weighted(out, start, weights, at, units, first, where_positive(units, first))
-            at += BLOCK * BLOCK
     return at
 
 

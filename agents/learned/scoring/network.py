@@ -11,10 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jpenv import Game
-from jpenv.compiled.vectors import BLOCK
 from jpenv.core.states import States
 
 from ..base import NetworkOutput, TrainableNetwork, Weights
+from ..layers import aligned, pack_layer, pack_outputs
 from .architecture import ENCODER, INPUT_LAYERS, Shape
 from .inference import infer
 
@@ -52,18 +52,7 @@ class ScoringNetwork(TrainableNetwork):
             bias = self.weights[f"{name}.bias"]
             if name in INPUT_LAYERS:
                 weight = weight * self.weights["scale"][: weight.shape[1]]
-            if name in ("logit", "value"):
-                parts += [np.column_stack([bias, weight]).ravel()]
-                continue
-            padded = np.pad(weight, ((0, 0), (0, -weight.shape[1] % BLOCK)))
-            for first in range(0, len(bias), BLOCK):
-                parts += [bias[first : first + BLOCK], padded[first : first + BLOCK].T.ravel()]
+            parts.append(
+                pack_outputs(weight, bias) if name in ("logit", "value") else pack_layer(weight, bias)
+            )
         return aligned(np.concatenate(parts))
-
-
-def aligned(values: NDArray[np.float32]) -> NDArray[np.float32]:
-    """A copy that starts on a cache line. A load that straddles two takes twice as long."""
-    room = np.empty(len(values) + 16, np.float32)
-    start = -room.ctypes.data % 64 // 4
-    room[start : start + len(values)] = values
-    return room[start : start + len(values)]

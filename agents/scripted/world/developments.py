@@ -8,7 +8,7 @@ from jpenv.world.api import (
     FINANCE,
     NUM_ABILITIES,
     RESEARCH,
-    YARDSTICK,
+    TYPICAL_TARGET,
     card_chance,
     chance,
     chance_with,
@@ -34,7 +34,7 @@ def _count_tests(rules: Record, state: Record, survey: Record) -> None:
     for ability in range(NUM_ABILITIES):
         survey.tests[ability] = W.any_tests
         for seat in range(rules.players):
-            survey.skill[seat, ability] = chance(rules, state, seat, ability, YARDSTICK)
+            survey.skill[seat, ability] = chance(rules, state, seat, ability, TYPICAL_TARGET)
     survey.tests[FINANCE] += W.finance_tests * survey.to_dig
     survey.tests[RESEARCH] += unresearched
     survey.tests[DEFENCE] += W.defence_tests * unpenned + W.recage_tests
@@ -48,7 +48,7 @@ def _help_with_tests(
     rules: Record, state: Record, survey: Record, seat: int, card: int, ability: int
 ) -> float:
     helps = working_developments(state, seat)
-    other = chance_with(rules, state, seat, ability, YARDSTICK, helps ^ only(card))
+    other = chance_with(rules, state, seat, ability, TYPICAL_TARGET, helps ^ only(card))
     without = min(other, survey.skill[seat, ability])
     with_it = max(other, survey.skill[seat, ability])
     # The better a seat is at a test, the more often it is the one that takes it.

@@ -10,7 +10,7 @@ from jpenv.world.api import (
     NUM_DIETS,
     NUM_MEDALS,
     RESEARCH,
-    YARDSTICK,
+    TYPICAL_TARGET,
     chance,
     easiest,
     escape_toll,
@@ -36,7 +36,7 @@ def _expert(rules: Record, state: Record, ability: int) -> int:
     expert = 0
     best = 0.0
     for seat in range(rules.players):
-        skill = chance(rules, state, seat, ability, YARDSTICK)
+        skill = chance(rules, state, seat, ability, TYPICAL_TARGET)
         if skill > best:
             expert = seat
             best = skill

@@ -2,5 +2,6 @@
 
 BUILT_IN_ALGORITHMS = {
     "ppo": "jpenv_agents.training.algorithms.ppo:PPO",
+    "td": "jpenv_agents.training.algorithms.td:TD",
     "sb3": "jpenv_agents.training.algorithms.sb3:SB3",
 }

@@ -20,9 +20,9 @@ from ...learned.players import NetworkPlayer
 from ...learned.sb3_policy import policy_class, with_classes
 from ...learned.specification import ModuleSpec
 from ..algorithm import Algorithm
-from ..collector import deal_keys
 from ..config import TrainConfig
 from ..opponents import Opponents
+from ..seated_games import deal_keys
 
 Schedule = Callable[[float], float]
 _SCHEDULED = ("learning_rate", "clip_range", "clip_range_vf")
@@ -106,8 +106,6 @@ class SB3(Algorithm):
         """Builds the model, which has an optimiser of its own."""
         run = self.run
         config = self.config
-        # SB3 reads the schedules as it builds the model, before the first update.
-        self.progress = run.progress
         game = config.games()[0]
         self.latest = NetworkPlayer(game, run.network, sample=True)
         self.opponents = Opponents(run, game)
@@ -118,7 +116,7 @@ class SB3(Algorithm):
             config.envs,
             opponents=None if game.cooperative and not any(shares) else pool,
             observation=config.observation or "flat",
-            seed=deal_keys(run)[0],
+            seed=deal_keys(run, 1)[0],
             threads=self.threads,
         )
         self.env = _TrainingReward(env, config.dense_weight, config.outcome_weight)

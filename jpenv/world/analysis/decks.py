@@ -8,7 +8,7 @@ from ..rules.dice import chance, chance_with, working_developments
 from ..terms import DANGER_DECK, NUM_ABILITIES
 
 # The test on which abilities are compared: two dice pass it 42% of the time, and three 84%.
-YARDSTICK = 8
+TYPICAL_TARGET = 8
 
 
 @compiled
@@ -59,13 +59,13 @@ def helped_ability(rules: Record, card: int) -> int:
 
 @compiled
 def boost(rules: Record, state: Record, seat: int, card: int) -> float:
-    """What a working development adds to a seat's chance on the yardstick, whether or not it holds it."""
+    """What a working development adds to a seat's chance on a typical test, whether or not it holds it."""
     ability = helped_ability(rules, card)
     others = working_developments(state, seat) & ~only(card)
     if ability < 0:
         return 0.0
-    without = chance_with(rules, state, seat, ability, YARDSTICK, others)
-    return chance_with(rules, state, seat, ability, YARDSTICK, others | only(card)) - without
+    without = chance_with(rules, state, seat, ability, TYPICAL_TARGET, others)
+    return chance_with(rules, state, seat, ability, TYPICAL_TARGET, others | only(card)) - without
 
 
 @compiled
@@ -78,3 +78,15 @@ def next_card_danger(rules: Record, state: Record) -> float:
         total += rules.raised_danger[lowest(rest)]
         rest = without_lowest(rest)
     return total / max(count(cards), 1)
+
+
+@compiled
+def share_raising_by(rules: Record, state: Record, steps: int) -> float:
+    """The chance that the top danger card raises danger by at least so many steps."""
+    cards = possible_top_cards(state, DANGER_DECK)
+    rest = cards
+    found = 0
+    while rest:
+        found += 1 if rules.raised_danger[lowest(rest)] >= steps else 0
+        rest = without_lowest(rest)
+    return found / max(count(cards), 1)

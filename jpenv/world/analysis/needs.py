@@ -31,6 +31,17 @@ def tiles_lacking(rules: Record, tiles: int) -> int:
 
 
 @compiled
+def serving_tiles(rules: Record, tiles: int) -> int:
+    """The other tiles that have a group or a medal that these lack. It is cheaper than `needed_among`."""
+    serving = 0
+    for group in range(NUM_GROUPS):
+        serving |= rules.group_tiles[group] if missing_of_group(rules, tiles, group) else 0
+    for medal in range(NUM_MEDALS):
+        serving |= rules.medal_tiles[medal] if missing_of_medal(rules, tiles, medal) else 0
+    return serving & ~tiles
+
+
+@compiled
 def needed_among(rules: Record, tiles: int, candidates: int) -> int:
     """The candidates that would each leave `tiles` lacking one fewer."""
     lacking = tiles_lacking(rules, tiles)

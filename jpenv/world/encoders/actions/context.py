@@ -4,7 +4,7 @@ from ....compiled.jit import Record, compiled
 from ....compiled.primitives import wide
 from ....compiled.sets import count, first_n, has, lowest, without_lowest
 from ...analysis.attempts import Job, job_on
-from ...analysis.decks import YARDSTICK, building_yield, next_card_danger
+from ...analysis.decks import TYPICAL_TARGET, building_yield, next_card_danger
 from ...analysis.needs import needed_among, tiles_lacking
 from ...analysis.order import seats_before, timer_favourite
 from ...rules.buildings import buildings_forbidden, entertainment_cap
@@ -50,7 +50,7 @@ def _write_turn(rules: Record, state: Record, row: Record) -> None:
     row.options[2] = rules.harder_sixth_round
     row.rounds_left = rounded(float(rules.max_rounds - state.round_number))
     for ability in range(DEFENCE + 1):
-        row.skills[ability] = rounded(PERCENT * chance(rules, state, seat, ability, YARDSTICK))
+        row.skills[ability] = rounded(PERCENT * chance(rules, state, seat, ability, TYPICAL_TARGET))
 
 
 @compiled
