@@ -20,6 +20,6 @@ gae_lambda: 0.93
 
 algorithms:
   td:
-    # Random play wins no game, and so teaches nothing.
+    # Random play wins no game, and so teaches nothing. With too short a share, the values sink to 0.
     teacher: heuristic
-    teacher_share: 0.1
+    teacher_share: 0.4

@@ -17,13 +17,14 @@ SUBJECT_FOLDERS = {
     "drawing": {"__init__.py", "artist.py", "base.py"},
     "sets": {"standard.yaml"},
 }
+FEATURES = ("__init__", "codes", "danger", "markers", "park", "team", "tracks")
 ONLY_IN = {
     # The slab's geometry, the observation that lays it out as a grid, and the odds of its face-down tiles.
     "parts": {"outline.py", "encoders/planes.py", "reveals.py"},
     # What cards say, as a schema and in words, and the columns for cards and dinosaurs.
     "world": {"cards.py", "wording.py", "encoders/actions/card_facts.py", "encoders/actions/tile_facts.py"}
     # The inputs of the value network.
-    | {f"encoders/features/{name}.py" for name in "__init__ codes danger markers park team tracks".split()},
+    | {f"encoders/features/{name}.py" for name in FEATURES},
 }
 
 

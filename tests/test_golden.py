@@ -9,7 +9,7 @@ import pytest
 import jpenv
 from tests.golden.playthrough import path_of, recorded_actions, recorded_encoders, write_out
 from tests.lockstep.harness import GAMES, plan_of
-from tests.lockstep.outputs import encoders_of
+from tests.lockstep.outputs import state_encoders_of
 
 
 @pytest.mark.parametrize(
@@ -27,5 +27,5 @@ def test_the_recorded_moves_give_the_recorded_game(name, title):
 def test_each_encoder_is_pinned(name):
     recorded = [path_of(name, title).read_text(encoding="utf-8") for title in plan_of(name).GOLDEN]
     assert {each for text in recorded for each in recorded_encoders(text)} == set(
-        encoders_of(jpenv.game(name))
+        state_encoders_of(jpenv.game(name))
     )

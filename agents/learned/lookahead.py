@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import logit
 
-from jpenv import Game
+from jpenv import Game, Views
 from jpenv.compiled.chance import derive
 from jpenv.compiled.engine import NO_ACTION, Engine
 from jpenv.compiled.header import count_legal, next_legal
@@ -132,6 +132,12 @@ def log_odds(chances: Values) -> Values:
 def predict_by_value(network: ValueFunction, game: Game, states: States) -> NetworkOutput:
     """The policy and the values that one step of lookahead gives."""
     return policy_of(Lookahead(network, game).action_values(states))
+
+
+def by_seat(values: Values, views: Views) -> Values:
+    """Action values with a column for each seat number, and NaN for illegal actions."""
+    marked = np.where(values < 0, np.nan, rotated(values, -views.seats[:, None]))
+    return np.broadcast_to(marked, (*values.shape[:2], views.game.players)).copy()
 
 
 def policy_of(values: Values) -> NetworkOutput:

@@ -1,19 +1,21 @@
 """Plays by a network alone."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from jpenv import Game, OptionError, Views
+from jpenv import Game, OptionError, View, Views
 
 from ..batched import PredictingPlayer
 from ..prediction import Prediction
 from .base import Network, values_by_seat
 from .descriptions import Description
 from .fitting import check_game, flag
+from .lookahead import Lookahead, ValueFunction, by_seat
 from .onnx_network import OnnxNetwork
 from .restoring import UserCode, restore_network
 from .storage import agent_file, read_agent
@@ -53,6 +55,20 @@ class NetworkPlayer(PredictingPlayer):
     def evaluate(self, views: Views) -> Prediction:
         probs, values = self.network.predict(views.game, views.states)
         return Prediction(probs, values_by_seat(views.game, values, views.seats))
+
+    def action_values(self, views: Sequence[View]) -> NDArray[np.float64]:
+        """Each seat's chance to win after each action, with shape (n, num_actions, players).
+
+        An illegal action has NaN.
+
+        Args:
+            views: Views of seats that have a decision to make.
+        """
+        together = self.gather(views)
+        if not self.network.plays_by_value:
+            raise OptionError("only a network that was trained by td knows each action's chance to win")
+        lookahead = Lookahead(cast(ValueFunction, self.network), together.game)
+        return by_seat(lookahead.action_values(together.states), together)
 
 
 def saved_player(

@@ -1,19 +1,20 @@
 """`master`: a value network proposes a few actions, and rollouts decide among them by sequential halving."""
 
 import math
+from collections.abc import Sequence
 from typing import Annotated, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from jpenv import Game, OptionError, Views
+from jpenv import Game, OptionError, View, Views
 from jpenv.core.seeds import derived
 from jpenv.core.states import redrawn
 from jpenv.files.schema import Schema, validate, whole_number
 
 from ..batched import PredictingPlayer
 from ..learned.base import values_by_seat
-from ..learned.lookahead import Lookahead, ValueFunction, Values, log_odds, policy_of, rotated
+from ..learned.lookahead import Lookahead, ValueFunction, Values, by_seat, log_odds, policy_of, rotated
 from ..learned.players import NetworkPlayer, shipped_player
 from ..prediction import Prediction
 from .rollouts import rollout_corrections
@@ -77,6 +78,17 @@ class Master(PredictingPlayer):
         """The policy favours the actions with the best chances to win, and the values are the best one's."""
         policy, values = policy_of(self.search(views))
         return Prediction(policy, values_by_seat(views.game, values, views.seats))
+
+    def action_values(self, views: Sequence[View]) -> NDArray[np.float64]:
+        """Each seat's chance to win after each action, with shape (n, num_actions, players).
+
+        An illegal action has NaN.
+
+        Args:
+            views: Views of seats that have a decision to make.
+        """
+        together = self.gather(views)
+        return by_seat(self.search(together), together)
 
     def search(self, views: Views) -> Values:
         """Each action's chances to win, as `Lookahead.action_values` gives them, after the rollouts."""

@@ -8,6 +8,7 @@ from jpenv.core.memory import require_memory
 from ..learned.inputs import Inputs
 from ..learned.scoring.network import ScoringNetwork
 from ..learned.torch_network import TorchNetwork, probe_states
+from ..learned.value.network import ValueNetwork
 from .run import POOL_SIZE, Run
 
 # The buffer's own arrays and those of GAE, for each decision and for each of its values.
@@ -27,6 +28,9 @@ def check_memory(run: Run) -> None:
         # The last rollout is cut to the budget.
         decisions = min(decisions, config.steps or decisions)
     stored = inputs + _BYTES_PER_DECISION + _BYTES_PER_VALUE * run.network.places
+    if config.plays_by_value:
+        # One rollout is learned from while the next is played, which also keeps its states.
+        stored = 2 * stored + config.games()[0].engine.state_type.itemsize
     minibatch = min(config.batch_size, decisions)
     weights = sum(each.nbytes for each in run.network.weights.values())
     sizes = {
@@ -48,6 +52,8 @@ def _bytes_per_position(run: Run) -> tuple[float, float]:
         shape = network.shape
         rows = run.config.sampled_actions
         return shape.summary_columns + rows * (shape.action_columns + 4), 3 * 4 * rows * shape.width
+    if isinstance(network, ValueNetwork):
+        return len(network.weights["scale"]), 3 * 4 * network.width
     if not isinstance(network, TorchNetwork):
         return 0, 0
     states = probe_states(network.game)

@@ -8,7 +8,7 @@ from collections import Counter
 
 import jpenv
 from tests.lockstep.harness import GAMES, plan_of, play
-from tests.lockstep.outputs import encoders_of
+from tests.lockstep.outputs import state_encoders_of
 
 from .playthrough import path_of, recorded_actions, recorded_encoders, write_out
 
@@ -16,7 +16,7 @@ from .playthrough import path_of, recorded_actions, recorded_encoders, write_out
 def rewrite(name, title, seed, table):
     path = path_of(name, title)
     actions = []
-    encoders = encoders_of(jpenv.game(name))
+    encoders = state_encoders_of(jpenv.game(name))
     if path.exists():
         actions = recorded_actions(path.read_text(encoding="utf-8"))
         encoders = recorded_encoders(path.read_text(encoding="utf-8"))

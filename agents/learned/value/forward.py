@@ -23,6 +23,7 @@ GRID = 2.0**-18
 WORK = record_type(
     [
         ("hidden_1", "f4", MAX_WIDTH),
+        ("activations", "f4", MAX_WIDTH),
         ("hidden_2", "f4", BLOCK),
         ("changed", "i4", MAX_INPUTS),
         ("changes", "f4", MAX_INPUTS),
@@ -50,6 +51,19 @@ def list_changes(inputs: Array, work: Record) -> int:
     return size
 
 
+@inlined
+def _rounded_relu(value: np.float32) -> np.float32:
+    """A parabola from 0 to 1, and a straight line from there. Its zeros let the next layer skip units."""
+    clamped = min(max(value, np.float32(0)), np.float32(1))
+    return clamped * (value - np.float32(0.5) * clamped)
+
+
+@inlined
+def _squareplus(value: np.float32) -> np.float32:
+    """A smooth ReLU. With the plain one, most of the second layer's units die in a long run."""
+    return np.float32(0.5) * (value + np.sqrt(value * value + np.float32(1)))
+
+
 def _win_chances(weights: Array, width: int, inputs: Array, chances: Array) -> None:
     work = scratch(WORK)
     for start in range(0, width, BLOCK):
@@ -63,7 +77,11 @@ def _win_chances(weights: Array, width: int, inputs: Array, chances: Array) -> N
                 add_rows(
                     work.hidden_1, start, weights, width + start, width, work.changed, work.changes, size
                 )
-            dense_layer(work.hidden_2, BLOCK, weights, head, work.hidden_1, width)
+            for unit in range(width):
+                work.activations[unit] = _rounded_relu(work.hidden_1[unit])
+            dense_layer(work.hidden_2, BLOCK, weights, head, work.activations, width)
+            for unit in range(BLOCK):
+                work.hidden_2[unit] = _squareplus(work.hidden_2[unit])
         for place in range(chances.shape[1]):
             log_odds = output_unit(weights, outputs + place * (1 + BLOCK), work.hidden_2, BLOCK)
             chances[row, place] = 1.0 / (1.0 + math.exp(min(-log_odds, 700.0)))

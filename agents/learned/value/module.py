@@ -31,5 +31,8 @@ class ValueModule(nn.Module):
             product = sparse_product(inputs, self.scale, self.hidden_1["weight"])
         else:
             product = (inputs * self.scale) @ self.hidden_1["weight"]
-        hidden = (product + self.hidden_1["bias"]).relu_()
-        return self.value(self.hidden_2(hidden).relu_())
+        # The activations of `forward.py`. The Huber loss has the rounded ReLU's shape, and is quick.
+        first = (product + self.hidden_1["bias"]).relu_()
+        first = nn.functional.huber_loss(first, first.new_zeros(()).expand_as(first), reduction="none")
+        second = self.hidden_2(first)
+        return self.value(0.5 * (second + (second * second + 1).sqrt()))

@@ -37,7 +37,7 @@ class TDConfig(TrainConfig):
     plays_by_value = True
 
     td_lambda: Share = 0.9
-    difference_weight: float = Field(6.0, ge=0, le=1000)
+    difference_weight: float = Field(4.0, ge=0, le=1000)
     exploration: Share = 0.03
     temperature: float = Field(0.1, gt=0, le=1000)
     teacher_exploration: Share = 0.0

@@ -32,6 +32,7 @@ GOLDEN = {
         3,
         Table({"players": 3, "mission": "medium", "errata": False}, (MOSTLY_SKILLED,) * 3),
     ),
+    "hard-5-features": (5, Table({"players": 5, "mission": "hard"}, (MOSTLY_SKILLED,) * 5)),
     "hard-6-truncated": (
         4,
         Table(
