@@ -24,9 +24,11 @@ class BatchedPlayer(ABC):
         """The views' states are resampled, so nothing in them can be used to cheat."""
 
     def act(self, view: View) -> int:
+        """The action's id, for the view of a seat that has a decision to make."""
         return int(self.act_batch([view])[0])
 
     def act_batch(self, views: Sequence[View]) -> NDArray[np.int64]:
+        """An action for each of many views."""
         return self.decide(self.gather(views)) if len(views) else np.empty(0, np.int64)
 
     def gather(self, views: Sequence[View]) -> Views:

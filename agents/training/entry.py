@@ -65,7 +65,7 @@ def train(
         from .loop import fit
 
         try:
-            fit(run, algorithm, stack.enter_context(progress_display(progress)))
+            fit(run, algorithm, stack.enter_context(progress_display(run, progress)))
         except KeyboardInterrupt:
             tell(f"Stopped. To go on: {resume_hint(run.folder, run.config)}")
             raise
