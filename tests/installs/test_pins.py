@@ -29,6 +29,7 @@ def extras_for(platform, python):
 def test_the_pins_resolve(platform, python):
     command = [sys.executable, "-m", "uv", "pip", "compile", "pyproject.toml", "-c", "constraints.txt"]
     command += ["--python-platform", platform, "--python-version", python, "--only-binary", ":all:"]
+    command += ["--no-python-downloads"]
     command += [f"--extra={extra}" for extra in extras_for(platform, python)]
     environment = {**os.environ, "MACOSX_DEPLOYMENT_TARGET": "14.0"}
     run = partial(subprocess.run, cwd=ROOT, env=environment, capture_output=True, text=True)
