@@ -2,6 +2,7 @@
 
 from jpenv.moved import redirect as _redirect
 
+from .analysis.moves import GameAnalysis, analyse
 from .chat.agent import ChatAgent
 from .evaluation.evaluating import evaluate, evaluate_suite
 from .evaluation.results import Result
@@ -20,12 +21,14 @@ from .training.sweeps import sweep
 __all__ = [
     "Algorithm",
     "ChatAgent",
+    "GameAnalysis",
     "Minibatch",
     "Prediction",
     "Result",
     "RolloutBuffer",
     "Run",
     "TrainConfig",
+    "analyse",
     "evaluate",
     "evaluate_suite",
     "export",

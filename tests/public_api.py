@@ -13,6 +13,7 @@ import jpenv
 import jpenv.kit
 import jpenv.openspiel
 import jpenv_agents
+from jpenv_agents.analysis import records
 from jpenv_agents.catalogue import agent_ids
 from jpenv_agents.cli import make_app
 from jpenv_agents.evaluation.evaluating import Running
@@ -27,7 +28,7 @@ ADDED = TESTS / "public_api_added.txt"
 MODULES = (jpenv, jpenv_agents, jpenv.openspiel, jpenv.kit)
 # The classes that users build themselves, whose constructors are therefore public.
 CONSTRUCTED = ("Replay", "FunctionEncoder", "OpponentPool", "Forgiving", "NotedAction", "ChatAgent")
-RESULT_PARTS = list(filter(dataclasses.is_dataclass, vars(findings).values()))
+RESULT_PARTS = list(filter(dataclasses.is_dataclass, [*vars(findings).values(), *vars(records).values()]))
 MEMBERS = {
     "Game": "id name players num_actions cooperative reward options fingerprint action_name action_id "
     "encoder start rules_text",
@@ -52,7 +53,8 @@ MEMBERS = {
     "move_notes",
     "ChatAgent": "act act_batch messages decisions calls fallbacks",
     "Result": "agents comparisons matrix seats cells forfeits timing notes games complete versions records "
-    "replay to_dict save load",
+    "replay to_dict save load with_luck mean_losses save_dataset save_minari",
+    "GameAnalysis": "replay judge moves worst to_dict save",
     "Run": "folder steps seconds config curve updates games progress",
     "Prediction": "policy value",
     "Algorithm": "Config config module optimizer progress rng update make_optimizer collect evaluate "
@@ -86,6 +88,7 @@ def examples():
         "Picture": position.picture(),
         "Replay": jpenv.Replay.of(position),
         "Result": jpenv_agents.Result.load(RESULT),
+        "GameAnalysis": jpenv_agents.GameAnalysis(jpenv.Replay.of(position), "master", []),
         "Run": run,
         "ChatAgent": jpenv_agents.ChatAgent(game, str),
         "Prediction": jpenv_agents.Prediction(None, None),

@@ -20,7 +20,18 @@ from ..signals import signals_unwind
 from ..streams import flush_streams, is_stdout_closed, tell, tolerate_any_encoding
 from .game_options import Command, with_game_flags
 
-COMMANDS: tuple[str, ...] = ("train", "plot", "export", "evaluate", "exploit", "play", "replay", "check")
+COMMANDS: tuple[str, ...] = (
+    "train",
+    "plot",
+    "export",
+    "evaluate",
+    "exploit",
+    "analyse",
+    "dataset",
+    "play",
+    "replay",
+    "check",
+)
 _SECONDS_FOR_THREADS = 2
 
 

@@ -9,7 +9,7 @@ from jpenv import OptionError
 
 from ..checking.agent import check_agent
 from ..checking.installation import describe_installation
-from ..evaluation.reports.text import printable
+from ..text_tables import printable
 from .game_options import game_names, with_game_options
 
 

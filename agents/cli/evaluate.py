@@ -10,7 +10,7 @@ from jpenv import OptionError
 from jpenv.core.registry import GAMES
 from jpenv.files.schema import canonical
 
-from ..evaluation.evaluating import plan_games
+from ..evaluation.evaluating import plan_games, with_stopping
 from ..evaluation.planning.entrants import Roster
 from ..evaluation.planning.suites import built_in_suites, plan_suite
 from ..evaluation.results import Result
@@ -35,6 +35,7 @@ def command(
         typer.Argument(
             metavar="GAME AGENT...",
             help=f"{game_names()}, then agents: built-in names, run folders, file.py:Class or module:Class. "
+            "NAME=AGENT chooses the name in the report. "
             "An agent's file is code, and is not sandboxed. With --suite, only the agents.",
             show_default=False,
         ),
@@ -45,9 +46,21 @@ def command(
     quick: Annotated[bool, _flag("Play the suite's quick form.", "Games", "--quick")] = False,
     cross_play: Annotated[bool, _flag("Also mix the agents' teams.", "Games", "--cross-play")] = False,
     anchor: Annotated[str | None, _flag("The agent whose rating is 0.", "Games")] = None,
+    luck: Annotated[
+        str | None, _flag("Take the luck out by this value network, such as net.", "Games")
+    ] = None,
+    margin: Annotated[
+        float | None, _flag("Stop once intervals are this narrow: 0.01 is 1 point.", "Games")
+    ] = None,
+    until_separated: Annotated[
+        bool, _flag("Stop once the agents are told apart.", "Games", "--until-separated")
+    ] = False,
     json: JsonFile = None,
     csv: CsvFile = None,
     html: HtmlFile = None,
+    markdown: Annotated[Path | None, _flag("Write the tables as Markdown.", "Output")] = None,
+    latex: Annotated[Path | None, _flag("Write the tables as LaTeX.", "Output")] = None,
+    pdf: Annotated[Path | None, _flag("Write the plots as PDF.", "Output")] = None,
     load: Annotated[Path | None, _flag("Play nothing: report a saved result or journal.", "Output")] = None,
     workers: Workers = None,
     ray: Annotated[str | None, _flag("Play on this Ray cluster.", "Running", metavar="ADDRESS")] = None,
@@ -61,14 +74,17 @@ def command(
     from ..evaluation.reports.terminal import show
 
     names = names or []
-    outputs = Outputs(json=json, csv=csv, html=html)
+    outputs = Outputs(json=json, csv=csv, html=html, md=markdown, tex=latex, pdf=pdf)
     choices = {"games": games, "seed": seed, "cross_play": cross_play or None, "anchor": anchor, **options}
+    choices |= {"margin": margin, "until_separated": until_separated or None}
     running = {"workers": workers, "ray": ray, "send": send or (), "time_limit": time_limit, "resume": resume}
     if load is not None:
         _refuse("--load plays nothing", {**choices, "suite": suite, "quick": quick or None})
         if names:
             raise OptionError("--load plays nothing, so it takes no game and no agents")
         result = Result.load(load)
+        if luck is not None:
+            result = result.with_luck(luck)
         outputs.write(result)
         show(result)
         return
@@ -87,7 +103,8 @@ def command(
         chosen = jpenv.game(names[0], **options)
         games = 1000 if games is None else games
         plan, roster = plan_games(chosen, names[1:], games, seed or 0, cross_play, anchor)
-    outputs.produce(plan, roster, running, show)
+        plan = with_stopping(plan, margin, until_separated)
+    outputs.produce(plan, roster, running, show, luck)
 
 
 def _refuse(reason: str, flags: dict[str, Any]) -> None:

@@ -7,13 +7,16 @@ from pathlib import Path
 from typing import Any
 
 from jpenv import FileError, OptionError
+from jpenv.core.agents import name_of
+from jpenv.files.writing import holds_something
 
+from ..charts import new_figure
 from ..evaluation.evaluating import play_plan
 from ..evaluation.planning.entrants import Roster
 from ..evaluation.planning.plans import Plan
 from ..evaluation.playing.dependencies import Dependencies
 from ..evaluation.playing.storage import read_games, require_same
-from ..evaluation.results import Result, holds_something, installed_versions
+from ..evaluation.results import Result, installed_versions
 from ..signals import signals_held
 from ..streams import tell
 
@@ -24,28 +27,35 @@ class Outputs:
     def __init__(self, **paths: Path | None) -> None:
         self.paths = {form: path for form, path in paths.items() if path is not None}
         if len({os.path.realpath(path) for path in self.paths.values()}) < len(self.paths):
-            raise OptionError("--json, --csv and --html each need a file of their own")
+            raise OptionError("--json, --csv, --html and the other outputs each need a file of their own")
         for path in self.paths.values():
             folder = next(each for each in path.absolute().parents if each.exists())
             if path.is_dir():
                 raise FileError(f"{path} is a folder; give a file's name")
             if not _is_device(path) and not (folder.is_dir() and os.access(folder, os.W_OK)):
                 raise FileError(f"{path} cannot be written: {folder} is no folder that you may write in")
+        if "pdf" in self.paths:
+            new_figure(1, 1)  # It raises the error of a missing Matplotlib.
         files = [path for path in self.paths.values() if not _is_device(path)]
         self.journal = files[0].with_name(f"{files[0].name}.journal") if files else None
 
     def produce(
-        self, plan: Plan, roster: Roster, running: dict[str, Any], show: Callable[[Result], None]
+        self,
+        plan: Plan,
+        roster: Roster,
+        running: dict[str, Any],
+        show: Callable[[Result], None],
+        luck: str | None = None,
     ) -> Result:
         """Plays the games, writes the files and shows the result."""
         if running.get("resume") and self.journal is None:
             raise OptionError("--resume: give the same --json, --csv or --html as the first time")
-        result = self._finished(plan, roster, running)
+        result = self._finished(plan, roster, running, luck)
         if result is not None:
             self.paths = {form: path for form, path in self.paths.items() if not holds_something(path)}
         try:
             if result is None:
-                result = play_plan(plan, roster, {**running, "journal": self.journal, "progress": True})
+                result = play_plan(plan, roster, {**running, "journal": self.journal, "progress": True}, luck)
         except KeyboardInterrupt:
             if self.journal and self.journal.exists():
                 tell(f"Stopped. The finished games are in {self.journal}; --resume goes on.")
@@ -68,7 +78,9 @@ class Outputs:
                 tell(f"{path} existed already; the earlier file is now {kept}")
             result.save(path, form, overwrite=_is_device(path))
 
-    def _finished(self, plan: Plan, roster: Roster, running: dict[str, Any]) -> Result | None:
+    def _finished(
+        self, plan: Plan, roster: Roster, running: dict[str, Any], luck: str | None
+    ) -> Result | None:
         """Resuming an evaluation that did finish plays nothing again."""
         path = self.paths.get("json")
         if not (running.get("resume") and path and holds_something(path)):
@@ -76,7 +88,9 @@ class Outputs:
         if self.journal and self.journal.exists():
             return None
         stored = read_games(path)
-        plan = plan.model_copy(update={"time_limit": running.get("time_limit")})
+        plan = plan.model_copy(
+            update={"time_limit": running.get("time_limit"), "luck": luck and name_of(luck)}
+        )
         require_same(path, stored, plan, installed_versions())
         Dependencies(roster, True, running.get("ray") is not None).resume(path, stored.chunks)
         result = Result(*stored)

@@ -8,8 +8,8 @@ import typer
 
 from jpenv import FileError, OptionError, Replay
 
-from ..evaluation.reports.text import printable
 from ..evaluation.results import Result
+from ..text_tables import printable
 
 
 def command(
@@ -24,29 +24,34 @@ def command(
     force: Annotated[bool, typer.Option("--force", help="Replace the file that --out names.")] = False,
 ) -> None:
     """Print a recorded game move by move, or write it as a page with a slider or as a GIF."""
-    replay = _opened(file, game)
+    replay = open_replay(file, game)
     if out is None:
         _print(replay, seat, boards)
         return
-    if out.exists() and out.samefile(file):
-        raise FileError(f"{out} is the file that is being read; give --out another name")
-    if out.exists() and not force:
-        raise FileError(f"{out} exists; give another name, or --force to replace it")
+    require_free(out, file, force)
     replay.save(out, seat, scale)
     print(f"Wrote {out}.")
 
 
-def _opened(file: Path, game: int | None) -> Replay:
+def require_free(out: Path, read: Path, force: bool) -> None:
+    """Refuses to write over the file that is being read, or without `force` over any."""
+    if out.exists() and read.exists() and out.samefile(read):
+        raise FileError(f"{out} is the file that is being read; give the output another name")
+    if out.is_file() and not force:
+        raise FileError(f"{out} exists; give another name, or --force to replace it")
+
+
+def open_replay(file: Path, game: int | None) -> Replay:
     # A pipe can be read only once.
-    is_result = _is_result(file) if file.is_file() else game is not None
-    if is_result and game is None:
+    has_games = is_result(file) if file.is_file() else game is not None
+    if has_games and game is None:
         raise OptionError(f"{file} is a result with many games; choose one, as in --game 0")
-    if not is_result and game is not None:
+    if not has_games and game is not None:
         raise OptionError(f"{file} is no result, so it has no games to choose from; leave out --game")
     return Replay.load(file) if game is None else Result.load(file).replay(game)
 
 
-def _is_result(file: Path) -> bool:
+def is_result(file: Path) -> bool:
     """By its first keys, since a result may be far larger than any file that people write."""
     with file.open("rb") as opened:
         head = opened.read(4096).replace(b"\0", b"")

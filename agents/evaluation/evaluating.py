@@ -3,7 +3,7 @@
 import os
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from functools import partial
 from typing import Annotated, Any
 
@@ -17,21 +17,23 @@ from jpenv.core.memory import require_memory
 from jpenv.files.schema import Schema, validate, whole_number
 
 from ..signals import signals_held, signals_unwind
+from ..text_tables import printable
 from ..user_code.file_log import merged
 from ..workers.base import Worker
 from ..workers.bundles import Bundle, files_of, portable_name
 from ..workers.pools import checked_count, map_unordered, open_workers
 from .planning.entrants import Roster
-from .planning.plans import MOST_GAMES, Plan
+from .planning.plans import MOST_GAMES, Plan, Stopping
 from .planning.schedules import schedule
 from .planning.suites import plan_suite
 from .playing.chunks import Chunk
 from .playing.dependencies import Dependencies
+from .playing.luck_meter import LuckMeter
 from .playing.match_runner import Loaded, LoadJob, MatchRunner
 from .playing.recovery import load_agent, play_chunk
 from .playing.storage import Journal
-from .reports.text import printable
 from .results import Result, installed_versions
+from .statistics.stopping import Looks
 
 Paths = Sequence[str | os.PathLike[str]]
 # The least that a game's record and its share of the statistics take.
@@ -75,6 +77,9 @@ def evaluate(
     *,
     cross_play: bool = False,
     anchor: str | None = None,
+    luck: Any = None,
+    margin: float | None = None,
+    until_separated: bool = False,
     **running: Unpack[RunningOptions],
 ) -> Result:
     """Plays a match or a tournament, and returns win rates with 95% confidence intervals.
@@ -85,12 +90,19 @@ def evaluate(
     Args:
         game: A game's name, or a `jpenv.game(...)` with its options.
         agents: A list of whatever `load` takes: names, run folders, what `train` returns, classes,
-            functions of the view or live agents. A mapping gives them the names to report.
-        games: The number of games for each line-up, rounded up to whole rotations of the seats.
+            functions of the view or live agents. A mapping gives them the names to report. Several seeds of
+            one method enter as one agent: give a list of them, their sweep's folder, or a path with a `*`.
+        games: The number of games for each line-up, rounded up to whole rotations of the seats. With
+            `margin` or `until_separated`, it is the most that are played.
         seed: Chooses the deals and the agents' random numbers.
         cross_play: In a cooperative game, also seat each agent among copies of each other one.
         anchor: The name of the agent whose Elo rating is 0. By default that is "heuristic", else
             "greedy", else "random", else the last agent.
+        luck: A value function by which to take the luck out of the results, which then have an `adjusted`
+            form: "net", a trained agent, or a function from `Views` to each seat's chance to win.
+        margin: Stop once every agent's interval reaches no further than this to each side, such as 0.01.
+        until_separated: Stop once every two agents are told apart. With a `margin`, a pair is also settled
+            when the interval of its difference is that narrow.
         **running: How the games are run. None of these changes a result, except through time-outs.
 
     Keyword Args:
@@ -109,13 +121,18 @@ def evaluate(
         The statistics, and every game that was played.
     """
     plan, roster = plan_games(game, agents, games, seed, cross_play, anchor)
-    result = play_plan(plan, roster, running)
+    result = play_plan(with_stopping(plan, margin, until_separated), roster, running, luck)
     _warn_of_forfeits(result)
     return result
 
 
 def evaluate_suite(
-    suite: str | os.PathLike[str], agents: Any, quick: bool = False, **running: Unpack[RunningOptions]
+    suite: str | os.PathLike[str],
+    agents: Any,
+    quick: bool = False,
+    *,
+    luck: Any = None,
+    **running: Unpack[RunningOptions],
 ) -> Result:
     """Scores agents on a benchmark suite, which fixes the deals, the options and the other players.
 
@@ -123,6 +140,7 @@ def evaluate_suite(
         suite: A built-in suite's name, such as "parts-ladder-v0", or the path of a suite's YAML file.
         agents: One agent, or a list or mapping as for `evaluate`. Each plays the whole suite.
         quick: Play the suite's quick form, which by default is the first tenth of each cell.
+        luck: A value function by which to take the luck out of the results, as for `evaluate`.
         **running: `workers`, `ray`, `send`, `time_limit`, `journal`, `resume` and `progress`, as for
             `evaluate`.
 
@@ -131,7 +149,7 @@ def evaluate_suite(
     """
     roster = Roster(agents)
     plan = plan_suite(suite, roster, quick)
-    result = play_plan(plan, roster, running)
+    result = play_plan(plan, roster, running, luck)
     _warn_of_forfeits(result)
     return result
 
@@ -149,12 +167,22 @@ def plan_games(
     return plan, roster
 
 
-def play_plan(plan: Plan, roster: Roster, options: Mapping[str, Any]) -> Result:
+def with_stopping(plan: Plan, margin: float | None, until_separated: bool) -> Plan:
+    """The plan as it is, unless it is to stop early."""
+    given = {"margin": margin, "until_separated": until_separated, "most_games": plan.cells[0].games}
+    stopping = validate(Stopping, given, "evaluate", OptionError)
+    if stopping.until_separated and len(plan.tested) < 2:
+        raise OptionError("until_separated: give at least two agents to tell apart")
+    return plan.with_stopping(stopping) if stopping.margin or stopping.until_separated else plan
+
+
+def play_plan(plan: Plan, roster: Roster, options: Mapping[str, Any], luck: Any = None) -> Result:
     """Plays the games of a plan that its journal does not hold yet. `options` are `RunningOptions`."""
     running = validate(Running, options, "evaluate", OptionError)
     if running.resume and running.journal is None:
         raise OptionError("resume: give the journal to go on from")
-    plan = plan.model_copy(update={"time_limit": running.time_limit})
+    meter = None if luck is None else LuckMeter(plan, luck)
+    plan = plan.model_copy(update={"time_limit": running.time_limit, "luck": meter and meter.name})
     versions = installed_versions()
     size = plan.games * _BYTES_PER_GAME
     require_memory(size, f"games: {plan.games:,} in all", "play fewer, or split them among several seeds")
@@ -180,8 +208,10 @@ def play_plan(plan: Plan, roster: Roster, options: Mapping[str, Any]) -> Result:
             stack.callback(journal.close)
         chunks = list(journal.chunks) if journal else []
         dependencies.resume(running.journal, chunks)
+        looks = Looks(plan)
+        final = looks.final(chunks)
         done = {(chunk.cell, chunk.first) for chunk in chunks}
-        remaining = [start for start in plan.chunks() if start not in done]
+        remaining = [start for start in plan.chunks() if start not in done and not final]
 
         make_bundle = partial(_bundle, roster, running.send)
         pool = open_workers(runner, worker_count, max(len(remaining), 1), running.ray, make_bundle)
@@ -192,8 +222,10 @@ def play_plan(plan: Plan, roster: Roster, options: Mapping[str, Any]) -> Result:
         if journal:
             journal.begin(plan)
 
-        played = map_unordered(workers, partial(play_chunk, runner), remaining)
+        played = stack.enter_context(closing(map_unordered(workers, partial(play_chunk, runner), remaining)))
         finished: Iterator[Chunk] = map(dependencies.checked, played)
+        if meter:
+            finished = map(meter.measured, finished)
         if running.progress:
             from .reports.terminal import with_progress
 
@@ -204,6 +236,10 @@ def play_plan(plan: Plan, roster: Roster, options: Mapping[str, Any]) -> Result:
                 with signals_held():
                     journal.add(chunk)
             chunks.append(chunk)
+            if final := looks.final(chunks):
+                break
+    if final:
+        return Result(plan.cut_to(final.deals), final.chunks, versions)
     return Result(plan, chunks, versions)
 
 
@@ -227,16 +263,18 @@ def _load_all(runner: MatchRunner, workers: Sequence[Worker]) -> dict[LoadJob, L
     def load(worker: Worker, job: LoadJob) -> tuple[LoadJob, Loaded]:
         return job, load_agent(runner, worker, job)
 
-    jobs = sorted({LoadJob(entrant, cell.setting) for cell in runner.plan.cells for entrant in cell.seats})
+    plan = runner.plan
+    jobs = sorted(
+        {LoadJob(entrant, cell.setting) for cell in plan.cells for entrant in plan.players_of(cell)}
+    )
     return dict(map_unordered(workers, load, jobs))
 
 
 def _with_training_opponents(plan: Plan, loaded: Mapping[LoadJob, Loaded]) -> Plan:
     entrants = []
     for index, entrant in enumerate(plan.entrants):
-        names = [
-            name for job in sorted(loaded) if job.entrant == index for name in loaded[job].trained_against
-        ]
+        jobs = [job for job in sorted(loaded) if job.entrant in plan.seeds_of(index)]
+        names = [name for job in jobs for name in loaded[job].trained_against]
         distinct = tuple(dict.fromkeys(names))
         entrants.append(entrant.model_copy(update={"trained_against": distinct}))
     return plan.model_copy(update={"entrants": tuple(entrants)})

@@ -4,28 +4,44 @@ import dataclasses
 import json
 import os
 import platform
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from importlib import metadata
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 
 import jpenv
-from jpenv import FileError, OptionError, Replay
+from jpenv import OptionError, Replay
 from jpenv.core.notes import with_notes
-from jpenv.files.writing import write_whole
+from jpenv.files.schema import Schema, validate, whole_number
+from jpenv.files.writing import require_vacant_file, write_whole
 
-from .planning.plans import Deals
+from ..analysis.judges import Judge
+from ..analysis.mean_losses import mean_losses
+from ..analysis.moves import analysed
+from ..analysis.records import MeanLoss
+from ..text_tables import printable
+from .datasets.minari_dataset import write_minari
+from .datasets.npz import write_npz
+from .datasets.trajectories import games_of
+from .planning.plans import MOST_GAMES, Deals
+from .playing.luck_meter import LuckMeter
 from .playing.storage import FORMAT, read_games
-from .reports import csv_report, html_report
-from .reports.text import printable
+from .reports import csv_report, html_report, markup, pdf_report
 from .statistics.analysis import Analysis
 from .statistics.findings import GameRecord
 
 _FINDINGS = ("agents", "comparisons", "matrix", "seats", "cells", "forfeits", "timing", "notes")
-FORMS = ("json", "csv", "html")
+FORMS = ("json", "csv", "html", "md", "tex", "pdf")
+# These are left out of the JSON, so a result that does not use them is stored as it always was.
+_UNUSED = (("adjusted", None), ("seeds", 1))
+ANALYSED_GAMES = 100
+
+
+class _Games(Schema):
+    games: Annotated[int, whole_number(1, MOST_GAMES)]
 
 
 class Result(Analysis):
@@ -80,10 +96,79 @@ class Result(Analysis):
         gaps = "" if self.complete else ", of which not all have been played"
         raise OptionError(f"game: there is no game {number}; valid: 0 to {self.plan.games - 1}{gaps}")
 
+    def with_luck(self, luck: Any = "net") -> "Result":
+        """Measures the luck in these games, for which no agent has to play again.
+
+        Args:
+            luck: The value function, as for `evaluate`.
+
+        Returns:
+            A new result, whose rates and comparisons have an `adjusted` form.
+        """
+        meter = LuckMeter(self.plan, luck)
+        plan = self.plan.model_copy(update={"luck": meter.name})
+        return Result(plan, list(map(meter.measured, self._chunks)), self.versions)
+
+    def mean_losses(
+        self, judge: Any = "master", games: int = ANALYSED_GAMES, seed: int = 0
+    ) -> list[MeanLoss]:
+        """Finds how much of the chance to win each agent gives away, by kind of action.
+
+        Args:
+            judge: The player that judges the moves, as for `analyse`.
+            games: How many games of each line-up to analyse, from its first on.
+            seed: Decides the judge's samples.
+
+        Returns:
+            For each agent its total, and then an entry for each kind of action, the costliest first.
+        """
+        games = validate(_Games, {"games": games}, "mean_losses", OptionError).games
+        judges = [Judge(judge, setting.build()) for setting in self.plan.settings]
+        chunks = [chunk for chunk in self._chunks if chunk.first < games]
+        records = (record for chunk in chunks for record in self._records(chunk)[: games - chunk.first])
+        return mean_losses(
+            analysed(self._replay_of(record), judges[self.plan.cells[record.cell].setting], seed)
+            for record in records
+        )
+
+    def save_dataset(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        observation: Any = None,
+        reward: str | None = None,
+        overwrite: bool = False,
+    ) -> None:
+        """Writes every decision of these games as NumPy arrays, for offline or imitation learning.
+
+        Args:
+            path: The `.npz` file to write.
+            observation: The encoder. By default it is that of the evaluation's game.
+            reward: The reward. By default it is that of the evaluation's game.
+            overwrite: Replace a file that exists already. Without it, such a file is an error.
+        """
+        if Path(path).suffix.lower() != ".npz":
+            raise OptionError(f"{path}: a dataset is saved as .npz")
+        require_vacant_file(path, overwrite)
+        write_npz(self, games_of(self, observation, reward), path)
+
+    def save_minari(
+        self, dataset_id: str, agent: str | None = None, *, observation: Any = None, reward: str | None = None
+    ) -> None:
+        """Writes one agent's episodes as a Minari dataset, in Minari's own folder.
+
+        Args:
+            dataset_id: The id for `minari.load_dataset`, such as "jpenv/heuristic-v0".
+            agent: The name of the agent whose episodes they are. By default it is the first.
+            observation: The encoder. By default it is that of the evaluation's game.
+            reward: The reward. By default it is that of the evaluation's game.
+        """
+        write_minari(self, games_of(self, observation, reward), dataset_id, agent)
+
     def to_dict(self) -> dict[str, Any]:
         """Returns what the JSON file holds, as plain data, except for the games themselves."""
         findings = {name: getattr(self, name) for name in _FINDINGS}
-        plain_findings = json.loads(json.dumps(findings, default=dataclasses.asdict))
+        plain_findings = json.loads(json.dumps(findings, default=_as_dict))
         return {
             "format": FORMAT,
             "title": self.plan.title,
@@ -99,17 +184,24 @@ class Result(Analysis):
 
         Args:
             path: The file to write.
-            form: "json" for everything, which `load` reads back; "csv" for a row for each game; or "html"
-                for a report with plots. By default it is the form that `path` ends in.
+            form: "json" for everything, which `load` reads back; "csv" for a row for each game; "html" for a
+                report with plots; "md" or "tex" for its tables; or "pdf" for its plots. By default it is the
+                form that `path` ends in.
             overwrite: Replace a file that exists already. Without it, such a file is an error.
         """
         if form is None:
             form = Path(path).suffix.lower().lstrip(".")
         if form not in FORMS:
-            raise OptionError(f"{path}: a result is saved as .json, .csv or .html")
-        if holds_something(path) and not overwrite:
-            raise FileError(f"{path} exists already; choose another name, or pass overwrite=True")
-        writers = {"json": Result._json_lines, "csv": csv_report.lines, "html": html_report.parts}
+            raise OptionError(f"{path}: a result is saved as .json, .csv, .html, .md, .tex or .pdf")
+        require_vacant_file(path, overwrite)
+        writers: dict[str, Callable[[Result], bytes | Iterator[str]]] = {
+            "json": Result._json_lines,
+            "csv": csv_report.lines,
+            "html": html_report.parts,
+            "md": markup.markdown,
+            "tex": markup.latex,
+            "pdf": pdf_report.content,
+        }
         write_whole(path, writers[form](self))
 
     def __str__(self) -> str:
@@ -146,10 +238,11 @@ class Result(Analysis):
         yield "\n ]\n}\n"
 
 
+def _as_dict(finding: Any) -> dict[str, Any]:
+    fields = {field.name: getattr(finding, field.name) for field in dataclasses.fields(finding)}
+    return {name: value for name, value in fields.items() if (name, value) not in _UNUSED}
+
+
 def installed_versions() -> dict[str, str]:
     packages = {name: metadata.version(name) for name in ("numpy", "numba")}
     return {"jpenv": jpenv.__version__, "python": platform.python_version(), **packages}
-
-
-def holds_something(path: str | os.PathLike[str]) -> bool:
-    return os.path.isfile(path) and os.path.getsize(path) > 0

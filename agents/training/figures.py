@@ -1,14 +1,12 @@
 """Draws learning curves, with Matplotlib."""
 
-import io
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from jpenv.errors import needs_extra
-
+from ..charts import file_content, literal, new_figure
 from .run import CurvePoint
 
 CURVE_FILE = "curve.json"
@@ -22,19 +20,19 @@ Curve = Sequence[CurvePoint]
 
 def draw_run(game: str, curve: Curve) -> bytes:
     """One run's win rate against each opponent, as a PNG."""
-    figure = _figure(6.4, 3.6)
+    figure = new_figure(6.4, 4)
     axes = figure.subplots()
     for opponent in curve[-1].win_rates:
         axes.plot(*_series(curve, opponent, "minutes"), "o-", label=_company(opponent))
     _label_axes(axes, "minutes", f"{game}, {curve[-1].games} games a point")
     if axes.lines:
-        axes.legend(loc="lower right")
-    return _saved(figure, "png")
+        figure.legend(loc="outside lower center", ncols=2, frameon=False)
+    return file_content(figure, "png")
 
 
 def draw_groups(groups: Mapping[str, Sequence[Curve]], opponents: Sequence[str], x: str, form: str) -> bytes:
     """A panel for each opponent, with each group's mean and a band from its lowest run to its highest."""
-    figure = _figure(max(6.4, 4.8 * len(opponents)), 3.8 + 0.25 * len(groups))
+    figure = new_figure(max(6.4, 4.8 * len(opponents)), 3.8 + 0.25 * len(groups))
     legend = {}
     for axes, opponent in zip(figure.subplots(1, len(opponents), squeeze=False)[0], opponents, strict=True):
         for number, (label, curves) in enumerate(groups.items()):
@@ -49,10 +47,10 @@ def draw_groups(groups: Mapping[str, Sequence[Curve]], opponents: Sequence[str],
                     grid, rates.min(axis=0), rates.max(axis=0), color=style["color"], alpha=0.2, lw=0
                 )
             seeds = f" (mean and range of {len(runs)} seeds)" if len(runs) > 1 else ""
-            legend[_literal(label) + seeds] = line
+            legend[literal(label) + seeds] = line
         _label_axes(axes, x, _company(opponent).replace("with", "With", 1).replace("as a", "As a", 1))
     figure.legend(list(legend.values()), list(legend), loc="outside lower center", frameon=False)
-    return _saved(figure, form)
+    return file_content(figure, form)
 
 
 def on_one_grid(runs: Sequence[tuple[NDArray[Any], NDArray[Any]]]) -> tuple[NDArray[Any], NDArray[Any]]:
@@ -69,18 +67,7 @@ def _series(curve: Curve, opponent: str, x: str) -> tuple[NDArray[Any], NDArray[
 
 
 def _company(opponent: str) -> str:
-    return opponent if opponent == OWN_TEAM else f"with {_literal(opponent)} in the other seats"
-
-
-def _literal(text: str) -> str:
-    """Matplotlib would read what is between two dollar signs as mathematics."""
-    return text.replace("$", r"\$")
-
-
-def _figure(width: float, height: float) -> Any:
-    with needs_extra("train", "plotting"):
-        from matplotlib.figure import Figure
-    return Figure(figsize=(width, height), dpi=120, layout="constrained")
+    return opponent if opponent == OWN_TEAM else f"with {literal(opponent)} in the other seats"
 
 
 def _label_axes(axes: Any, x: str, title: str) -> None:
@@ -90,9 +77,3 @@ def _label_axes(axes: Any, x: str, title: str) -> None:
     axes.grid(alpha=0.3)
     if x == "steps":
         axes.xaxis.set_major_formatter(EngFormatter(sep=""))
-
-
-def _saved(figure: Any, form: str) -> bytes:
-    content = io.BytesIO()
-    figure.savefig(content, format=form)
-    return content.getvalue()

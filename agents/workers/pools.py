@@ -2,7 +2,7 @@
 
 import queue
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from typing import Annotated, Any, TypeVar
@@ -77,7 +77,7 @@ def open_workers(
 
 def map_unordered(
     workers: Sequence[Worker], task: Callable[[Worker, Job], Answer], jobs: Sequence[Job]
-) -> Iterator[Answer]:
+) -> Generator[Answer, None, None]:
     """Runs `task` for each job, with a free worker. Answers come as they are ready."""
     if isinstance(workers[0], InlineWorker):
         yield from (task(workers[0], job) for job in jobs)

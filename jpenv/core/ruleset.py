@@ -56,6 +56,10 @@ class Ruleset(ABC):
     engine: ClassVar[Engine]
     # The options that this version of the game gained after its release, with their defaults.
     added_options: ClassVar[Mapping[str, Any]] = {}
+    # Luck is measured against the odds of what no seat knows. Either all seats know the same, or the compiled
+    # `resample_unseen(rules, state)` draws that afresh. With neither, only the dice and the deal count.
+    seats_know_the_same: ClassVar[bool] = False
+    resample_unseen: ClassVar[Callable[[Record, Record], None] | None] = None
 
     # The options as plain JSON data, defaults included. They must give the same game on any machine.
     # An added option is left out at its default, which keeps older fingerprints and files as they were.
@@ -77,6 +81,11 @@ class Ruleset(ABC):
         """`options`, with the added options that are at their defaults too."""
         defaults = {name: value for name, value in self.added_options.items() if name not in self.options}
         return {**self.options, **defaults}
+
+    @property
+    def heading(self) -> str:
+        """The game with its chief options, for the top of a report."""
+        return f"{self.title}, {self.rules.players} players"
 
     @cached_property
     def action_names(self) -> tuple[str, ...]:

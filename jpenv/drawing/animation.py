@@ -48,8 +48,11 @@ def _logs(replay: Recording, seat: int | None) -> Iterator[GameLog]:
         yield log
 
 
-def page(replay: Recording, seat: int | None = None) -> str:
-    """Frames are mostly alike, so each SVG element is stored once, and a frame as runs of their numbers."""
+def page(replay: Recording, seat: int | None = None, panel: str = "") -> str:
+    """Frames are mostly alike, so each SVG element is stored once, and a frame as runs of their numbers.
+
+    `panel` is HTML to go below the controls. Its script can call `show(move)`, and listen for "move".
+    """
     numbers: dict[str, int] = {}
     frames = []
     for log in _logs(replay, seat):
@@ -66,7 +69,7 @@ def page(replay: Recording, seat: int | None = None) -> str:
     data = json.dumps({"elements": list(numbers), "frames": frames}, separators=(",", ":"))
     template = Template(Path(__file__).with_name("replay.html").read_text(encoding="utf-8"))
     return template.substitute(
-        title=escape(replay.start.game.ruleset.title), data=data.replace("<", "\\u003c")
+        title=escape(replay.start.game.ruleset.title), data=data.replace("<", "\\u003c"), panel=panel
     )
 
 

@@ -3,9 +3,12 @@
 import os
 import secrets
 import sys
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
+
+from ..errors import FileError
 
 
 def write_whole(path: str | os.PathLike[str], content: bytes | str | Iterable[str]) -> None:
@@ -16,12 +19,19 @@ def write_whole(path: str | os.PathLike[str], content: bytes | str | Iterable[st
         with open(path, "wb") as file:
             file.writelines(data)
         return
+    with replacing(path) as file:
+        file.writelines(data)
+
+
+@contextmanager
+def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
+    """Gives a new file, which takes the path's place once it has been written without an error."""
     target = Path(os.path.realpath(path))
     target.parent.mkdir(parents=True, exist_ok=True)
     partial = target.with_name(f".{secrets.token_hex(6)}.partial")
     try:
         with partial.open("wb") as file:
-            file.writelines(data)
+            yield file
             file.flush()
             os.fsync(file.fileno())
         partial.replace(target)
@@ -30,6 +40,15 @@ def write_whole(path: str | os.PathLike[str], content: bytes | str | Iterable[st
     finally:
         with suppress(OSError):
             partial.unlink()
+
+
+def holds_something(path: str | os.PathLike[str]) -> bool:
+    return os.path.isfile(path) and os.path.getsize(path) > 0
+
+
+def require_vacant_file(path: str | os.PathLike[str], overwrite: bool) -> None:
+    if holds_something(path) and not overwrite:
+        raise FileError(f"{path} exists already; choose another name, or pass overwrite=True")
 
 
 def leftovers(folder: Path) -> list[Path]:

@@ -3,7 +3,7 @@
 from ..compiled.chance import below, shuffle
 from ..compiled.jit import Record, compiled, inlined
 from ..compiled.primitives import clear, record_type, scratch, wide
-from ..compiled.sets import count, first_n, lowest, without_lowest
+from ..compiled.sets import count, first_n, lowest, nth, without_lowest
 from .knowledge import hidden_in_hand, hidden_tiles, tiles_showing, unseen_copies
 from .rules.hands import is_part, missing_parts
 from .rules.set_up import draw_cards
@@ -29,6 +29,19 @@ def resample(rules: Record, state: Record, viewer: int) -> None:
     draw = scratch(DRAW)
     collect_hidden(rules, state, viewer, draw)
     deal_hidden(rules, state, viewer, draw, hidden_tiles(state, viewer))
+
+
+@compiled
+def resample_unseen(rules: Record, state: Record) -> None:
+    """Shuffles only the tiles that no seat has seen."""
+    tiles = state.face_down & state.slab
+    for seat in range(rules.players):
+        tiles &= hidden_tiles(state, seat)
+    while tiles != 0:
+        tile = lowest(tiles)
+        other = nth(tiles, below(state, count(tiles)))
+        state.piece[tile], state.piece[other] = state.piece[other], state.piece[tile]
+        tiles = without_lowest(tiles)
 
 
 @inlined

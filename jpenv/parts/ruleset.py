@@ -20,6 +20,7 @@ from .explaining import rules_text
 from .loading import import_state
 from .options import read_options
 from .registration import REGISTRATION
+from .resampling import resample_unseen
 from .rules_record import rules_data
 from .saving import export_state
 from .text import describe
@@ -31,6 +32,7 @@ class PartsRuleset(Ruleset):
     dense_reward = "score"
     engine = ENGINE
     event_causes = CAUSES
+    resample_unseen = resample_unseen
     added_options: ClassVar[Mapping[str, Any]] = {"wilds": "parts"}
     components: Components
 

@@ -41,6 +41,7 @@ class WorldRuleset(Ruleset):
     cooperative = True
     dense_reward = "progress"
     engine = ENGINE
+    seats_know_the_same = True
 
     components: WorldComponents
 
@@ -61,6 +62,10 @@ class WorldRuleset(Ruleset):
             "employees": self._hire(chosen.employees),
             "components": source,
         }
+
+    @property
+    def heading(self) -> str:
+        return f"{super().heading}, {self.options['mission']} mission"
 
     def _hire(self, employees: Any) -> Any:
         """Writes the line-up into the rules. Returns the option as plain data."""

@@ -1,14 +1,18 @@
 """The agents of an evaluation: their names, and what a worker builds them from."""
 
+import glob
 import hashlib
 import os
+import re
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from jpenv import Encoder, OptionError
 from jpenv.core.agents import is_name
 from jpenv.core.seating import name_of
 
+from ...learned.storage import AGENT_FILE
 from ...specs import Spec, parse
 from ...workers.bundles import files_by_option, own_files
 from .plans import Entrant
@@ -30,18 +34,22 @@ class Roster:
         if isinstance(agents, Mapping):
             named = [(str(name), source) for name, source in agents.items()]
         elif isinstance(agents, Sequence) and not isinstance(agents, str):
-            named = [(name_of(source), source) for source in agents]
+            named = list(map(_named, agents))
         else:
-            named = [(name_of(agents), agents)]
+            named = [_named(agents)]
         if not named:
             raise OptionError("agents: give at least one")
-        for name, source in named:
-            self._add(name, source, tested=True)
+        methods = [(name, _seeds(name, source)) for name, source in named]
+        for name, seeds in methods:
+            self._add(name, seeds[0], tested=True)
+        for index, (_, seeds) in enumerate(methods):
+            for number, source in enumerate(seeds[1:], 1):
+                self._add(f"{self.entrants[index].name} [{number}]", source, tested=False, seed_of=index)
 
     def add_suite_player(self, source: str) -> int:
         """Returns the index of an opponent or partner that a suite brings along. Each is added once."""
         for index, entrant in enumerate(self.entrants):
-            if not entrant.tested and self.sources[index] == source:
+            if not entrant.tested and entrant.seed_of is None and self.sources[index] == source:
                 return index
         self._add(source, source, tested=False)
         return len(self.entrants) - 1
@@ -52,17 +60,14 @@ class Roster:
         all_named = all(isinstance(source, str) for source in self.sources)
         return all_named and any(parse(source).runs_user_code for source in self.sources)
 
-    def _add(self, name: str, source: Any, tested: bool) -> None:
-        name = self._unique(name)
-        if is_name(source):
-            recorded = _recorded_name(source)
-            entrant = Entrant(name=name, source=recorded, files=_digest(recorded), tested=tested)
-            # A Run that was trained with a user's module holds that code, and its folder does not.
-            source = source if getattr(source, "user_code", None) else recorded
-        else:
-            entrant = Entrant(name=name, source=None, tested=tested)
-        self.entrants.append(entrant)
-        self.sources.append(source)
+    def _add(self, name: str, source: Any, tested: bool, seed_of: int | None = None) -> None:
+        recorded = _recorded_name(source) if is_name(source) else None
+        files = None if recorded is None else _digest(recorded)
+        self.entrants.append(
+            Entrant(name=self._unique(name), source=recorded, files=files, tested=tested, seed_of=seed_of)
+        )
+        # A Run that was trained with a user's module holds that code, and its folder does not.
+        self.sources.append(source if recorded is None or getattr(source, "user_code", None) else recorded)
 
     def _unique(self, name: str) -> str:
         taken = {entrant.name for entrant in self.entrants}
@@ -77,6 +82,38 @@ class Roster:
 def is_built_in(source: Any) -> bool:
     """Whether the agent runs only this package's code, which needs no time limit and no rebuilding."""
     return isinstance(source, str) and not parse(source).runs_user_code
+
+
+def _named(source: Any) -> tuple[str, Any]:
+    """An agent's name in the report, which may be given as in "mine=runs/a", and its source."""
+    if isinstance(source, list | tuple):
+        return f"{name_of(source[0])} and {len(source) - 1} more" if source else "[]", source
+    labelled = re.fullmatch(r"([^=?/\\:]+)=([^?/\\:]*)(.*)", source) if isinstance(source, str) else None
+    # A file or folder may be called like that too, as a sweep's are.
+    if labelled and not os.path.exists(f"{labelled[1]}={labelled[2]}"):
+        return labelled[1].strip(), labelled[2] + labelled[3]
+    return name_of(source), source
+
+
+def _seeds(name: str, source: Any) -> list[Any]:
+    """The agents behind an entrant: a list's, those that a * matches, a sweep's seeds, or just the one."""
+    if isinstance(source, list | tuple):
+        if not source:
+            raise OptionError(f"agents: the list of seeds for {name} is empty")
+        return list(source)
+    if not is_name(source) or hasattr(source, "user_code"):
+        return [source]
+    text = os.path.expanduser(os.fspath(source).strip())
+    path, mark, options = (text, "", "") if os.path.exists(text) else text.partition("?")
+    if "*" in path and not os.path.exists(path):
+        found = glob.glob("*".join(map(glob.escape, path.split("*"))))
+        if not found:
+            raise OptionError(f"{path}: no run folder or file matches that")
+    elif os.path.isdir(path) and parse(source).kind == "saved" and not Path(path, AGENT_FILE).exists():
+        found = glob.glob(os.path.join(glob.escape(path), "seed-*", ""))
+    else:
+        found = []
+    return [os.path.normpath(each) + mark + options for each in sorted(found)] or [source]
 
 
 def _recorded_name(source: str | os.PathLike[str]) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from itertools import permutations
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,15 +25,36 @@ Kind = Literal["match", "tournament", "teams", "cross-play", "suite"]
 # Each chunk is one batch: large enough for neural agents, small enough for workers to share a short match.
 _LEAST_CHUNK = 16
 _LARGEST_CHUNK = 256
-_USUAL_CHOICES = (("reward", "outcome"), ("observation", "flat-v0"))
+# An evaluation can stop early only between chunks.
+_CHUNK_WHEN_STOPPING = 32
 
 
 def round_up(number: int, step: int) -> int:
     return -(-number // step) * step
 
 
-class Entrant(Schema):
+class _Stored(Schema):
+    """Its `later_fields` came after the first release. They are stored only if they are not the default."""
+
+    later_fields: ClassVar[tuple[str, ...]]
+
+    @classmethod
+    def _later_defaults(cls) -> dict[str, Any]:
+        return {name: cls.model_fields[name].default for name in cls.later_fields}
+
+    @model_serializer(mode="wrap")
+    def _without_defaults(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        defaults = self._later_defaults()
+        return {key: each for key, each in dump(self).items() if key not in defaults or each != defaults[key]}
+
+    def __setstate__(self, state: dict[Any, Any]) -> None:
+        super().__setstate__({**state, "__dict__": {**self._later_defaults(), **state["__dict__"]}})
+
+
+class Entrant(_Stored):
     """What a result records of an agent that takes part."""
+
+    later_fields = ("seed_of",)
 
     name: str
     # What `load` takes, with a built-in's version spelled out. None for a live object.
@@ -43,10 +64,14 @@ class Entrant(Schema):
     # False for the players that a suite brings along.
     tested: bool = True
     trained_against: tuple[str, ...] = ()
+    # For a further seed of a method: the tested entrant whose deals it shares.
+    seed_of: Index | None = None
 
 
-class Setting(Schema):
+class Setting(_Stored):
     """A game with its options."""
+
+    later_fields = ("reward", "observation")
 
     game: str
     options: dict[str, Any]
@@ -54,7 +79,7 @@ class Setting(Schema):
     components: str
     components_hash: str
     fingerprint: str
-    # What `view.game` gives. They are stored only if they differ from these.
+    # What `view.game` gives.
     reward: str = "outcome"
     observation: str = "flat-v0"
 
@@ -72,19 +97,11 @@ class Setting(Schema):
             observation=encoder if encoder in game.ruleset.encoders() else "flat-v0",
         )
 
-    @model_serializer(mode="wrap")
-    def _without_defaults(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
-        return {key: each for key, each in dump(self).items() if (key, each) not in _USUAL_CHOICES}
-
-    def __setstate__(self, state: dict[Any, Any]) -> None:
-        # A pickle of version 0.1.0 lacks the choices.
-        super().__setstate__({**state, "__dict__": {**dict(_USUAL_CHOICES), **state["__dict__"]}})
-
     @property
     def choices(self) -> dict[str, str]:
         """The reward and the observation, where they are not the usual ones."""
-        both = (("reward", self.reward), ("observation", self.observation))
-        return dict(each for each in both if each not in _USUAL_CHOICES)
+        usual = self._later_defaults()
+        return {name: getattr(self, name) for name in usual if getattr(self, name) != usual[name]}
 
     @cached_property
     def brief_options(self) -> dict[str, Any]:
@@ -162,8 +179,23 @@ class Cell(Schema):
         return np.take_along_axis(orders[order_of_game], places, axis=1)
 
 
-class Plan(Schema):
+def seed_on_deal(deals: NDArray[np.int64], seeds: int) -> NDArray[np.int64]:
+    """Which of a method's seeds plays each deal. The order shifts, or it could keep step with the seats."""
+    return (deals + deals // seeds) % seeds
+
+
+class Stopping(Schema):
+    """When to stop before `most_games` of each line-up. `evaluate` explains the rule."""
+
+    margin: Annotated[float, Field(gt=0, le=0.5)] | None = None
+    until_separated: bool = False
+    most_games: Count
+
+
+class Plan(_Stored):
     """Every game of a match, a tournament or a suite. Cells refer to entrants and settings by index."""
+
+    later_fields = ("stopping", "luck")
 
     kind: Kind
     title: str
@@ -176,6 +208,9 @@ class Plan(Schema):
     entrants: Annotated[tuple[Entrant, ...], Field(min_length=1)]
     settings: tuple[Setting, ...]
     cells: Annotated[tuple[Cell, ...], Field(min_length=1)]
+    stopping: Stopping | None = None
+    # The name of the value function that luck is measured by.
+    luck: str | None = None
 
     @model_validator(mode="after")
     def _check_references(self) -> "Plan":
@@ -191,6 +226,8 @@ class Plan(Schema):
         tested_come_first = tested == list(range(len(tested)))
         if not (tested_come_first and self.anchor in tested and seated.issuperset(tested)):
             raise ValueError("the tested entrants must come first, include the anchor, and each have a seat")
+        if any(each.seed_of not in (None, *tested) for each in self.entrants):
+            raise ValueError("a seed belongs to an entrant that is not tested")
         table_sizes = {len(cell.seats) for cell in self.cells}
         if self.kind != "suite" and (seated != set(tested) or len(table_sizes) > 1):
             raise ValueError("only a suite has untested entrants, or tables of several sizes")
@@ -207,6 +244,34 @@ class Plan(Schema):
     @property
     def tested(self) -> list[int]:
         return [index for index, entrant in enumerate(self.entrants) if entrant.tested]
+
+    def seeds_of(self, entrant: int) -> list[int]:
+        """The entrants that share this one's deals, with itself first."""
+        return [entrant, *(index for index, each in enumerate(self.entrants) if each.seed_of == entrant)]
+
+    def players_of(self, cell: Cell) -> list[int]:
+        """The entrants that play in a cell, further seeds included, in rising order."""
+        return sorted({seed for entrant in cell.seats for seed in self.seeds_of(entrant)})
+
+    def seating(self, cell: Cell, numbers: NDArray[np.int64]) -> NDArray[np.int64]:
+        """`cell.seating`, with the seed whose deal it is in each method's place."""
+        seating = cell.seating(numbers)
+        for entrant in set(cell.seats):
+            seeds = np.array(self.seeds_of(entrant))
+            on_deal = seeds[seed_on_deal(cell.deal_of(numbers), len(seeds))]
+            seating = np.where(seating == entrant, on_deal[:, None], seating)
+        return seating
+
+    def with_stopping(self, stopping: Stopping) -> "Plan":
+        """Its chunks are small, and hold whole rotations of the seats."""
+        chunk = round_up(_CHUNK_WHEN_STOPPING, len(self.cells[0].seats))
+        cells = tuple(cell.model_copy(update={"chunk": chunk}) for cell in self.cells)
+        return self.model_copy(update={"cells": cells, "stopping": stopping})
+
+    def cut_to(self, deals: int) -> "Plan":
+        """The plan of an evaluation that stopped after so many deals."""
+        cells = tuple(cell.model_copy(update={"deals": min(deals, cell.deals)}) for cell in self.cells)
+        return self.model_copy(update={"cells": cells})
 
     def chunks(self) -> Iterator[tuple[int, int]]:
         """Each chunk's cell and first game. Cells advance together, so a short run still compares them."""

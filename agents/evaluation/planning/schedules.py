@@ -16,15 +16,16 @@ def schedule(
     game: Game, entrants: Sequence[Entrant], games: int, seed: int, cross_play: bool, anchor: str | None
 ) -> Plan:
     find_line_ups = _cooperative_line_ups if game.cooperative else _competitive_line_ups
-    kind, line_ups = find_line_ups(game, len(entrants), cross_play)
+    tested = [each for each in entrants if each.tested]
+    kind, line_ups = find_line_ups(game, len(tested), cross_play)
     if kind != "teams":
         # In cross-play, teams of one agent thus play as many deals as mixed teams do.
         games = round_up(games, game.players)
     return Plan(
         kind=kind,
-        title=f"{game.ruleset.title}, {game.players} players",
+        title=game.ruleset.heading,
         seed=seed,
-        anchor=_anchor(entrants, anchor),
+        anchor=_anchor(tested, anchor),
         entrants=tuple(entrants),
         settings=(Setting.of(game),),
         cells=tuple(Cell.of(seats, games, rotate=not game.cooperative) for seats in line_ups),

@@ -55,7 +55,7 @@ def plan_suite(source: str | os.PathLike[str], roster: Roster, quick: bool) -> P
         suite = validate(Suite, data, path, FileError)
     if sum(entry.games for entry in suite.cells) > MOST_GAMES:
         raise FileError(f"{path}: cells: give at most {MOST_GAMES:,} games in all")
-    tested = range(len(roster.entrants))
+    tested = [index for index, entrant in enumerate(roster.entrants) if entrant.tested]
     first_deal = 0
     settings: list[Setting] = []
     cells = []

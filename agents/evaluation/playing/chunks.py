@@ -79,6 +79,8 @@ class Chunk:
     files: tuple[tuple[str, str | None], ...] = ()
     # A row, the index of a move in it, and the agent's note on that move.
     move_notes: tuple[tuple[int, int, str], ...] = ()
+    # Like `wins`, if luck was measured.
+    luck: NDArray[np.float64] | None = None
 
     @classmethod
     def pack(cls, cell: int, part: ChunkPart) -> "Chunk":
@@ -124,6 +126,7 @@ class Chunk:
             "notes": self.notes,
             **({"files": dict(self.files)} if self.files else {}),
             **({"move_notes": self.move_notes} if self.move_notes else {}),
+            **({} if self.luck is None else {"luck": self.luck.tolist()}),
             "lengths": self.lengths.tolist(),
             "actions": base64.b64encode(self.packed_actions).decode(),
         }
@@ -159,6 +162,7 @@ class Chunk:
                 notes=[str(note) for note in data["notes"]],
                 files=tuple((path, each and each + "") for path, each in data.get("files", {}).items()),
                 move_notes=tuple(_move_note(each, lengths) for each in data.get("move_notes", ())),
+                luck=None if plan.luck is None else _array(data["luck"], count, players),
             )
         except KeyError as fault:
             raise ValueError(f"{fault} is missing") from None

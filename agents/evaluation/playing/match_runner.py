@@ -103,6 +103,10 @@ class MatchRunner:
         for guard in self._guards:
             guard.close()
 
+    def entrants_of(self, job: PlayJob) -> list[int]:
+        """Those that have a seat in the job's games, in rising order."""
+        return np.unique(self.plan.seating(self.plan.cells[job.cell], job.numbers)).tolist()
+
     def _load(self, watchdog: Watchdog, job: LoadJob) -> Loaded:
         with _global_generators_seeded(0):
             player = self._player(watchdog, job.entrant, job.setting)
@@ -122,7 +126,7 @@ class MatchRunner:
 
     def _play(self, watchdog: Watchdog, job: PlayJob) -> ChunkPart:
         cell = self.plan.cells[job.cell]
-        entrants = sorted(set(cell.seats))
+        entrants = self.entrants_of(job)
         deals = cell.deal_of(job.numbers)
         agent_keys = derived(self._deals.agent_keys[deals], job.numbers % cell.rotations)
         all_built_in = all(self.is_built_in[entrant] for entrant in entrants)
@@ -130,7 +134,7 @@ class MatchRunner:
             players = [self._player(watchdog, entrant, cell.setting) for entrant in entrants]
             table = Table(self._game(cell.setting), len(deals), players)
             table.batch.deal(self._deals.deal_keys[deals])
-            seating = np.searchsorted(entrants, cell.seating(job.numbers))
+            seating = np.searchsorted(entrants, self.plan.seating(cell, job.numbers))
             table.seat(np.arange(len(deals)), seating, agent_keys)
             steps, faults, move_notes = _play_to_the_end(table, players, watchdog)
 

@@ -10,7 +10,7 @@ from jpenv.compiled.engine import NO_ACTION
 
 from ...workers.base import Worker, WorkerFailure, WorkerLostError
 from ...workers.watchdog import UNKNOWN
-from ..planning.plans import Cell
+from ..planning.plans import Plan
 from .chunks import Chunk, ChunkPart, Fault, FaultKind
 from .match_runner import Loaded, LoadJob, MatchRunner, PlayJob
 
@@ -51,7 +51,7 @@ def _play_games(runner: MatchRunner, worker: Worker, job: PlayJob) -> ChunkPart:
         name = runner.plan.entrants[failure.agent].name
         part.notes.append(f"{name}: a batch was split and played again: {failure}")
     else:
-        row, seat = _row_and_seat(runner.plan.cells[job.cell], job, failure)
+        row, seat = _row_and_seat(runner.plan, job, failure)
         actions = failure.actions.reshape(-1, len(remaining))[:, row]
         actions = actions[actions != NO_ACTION]
         kind: FaultKind = "crash" if failure.timeout is None else "time-out"
@@ -64,11 +64,12 @@ def _play_games(runner: MatchRunner, worker: Worker, job: PlayJob) -> ChunkPart:
     return part
 
 
-def _row_and_seat(cell: Cell, job: PlayJob, failure: WorkerFailure) -> tuple[int, int]:
+def _row_and_seat(plan: Plan, job: PlayJob, failure: WorkerFailure) -> tuple[int, int]:
     """The game and the seat that are to blame."""
+    cell = plan.cells[job.cell]
     if failure.slot == UNKNOWN:
         # The agent failed while it was being built, or in a thread of its own. The batch has one game.
-        seating = cell.seating(job.numbers)[0].tolist()
+        seating = plan.seating(cell, job.numbers)[0].tolist()
         return 0, seating.index(failure.agent)
     return divmod(failure.slot, len(cell.seats))
 
@@ -91,9 +92,7 @@ def _call_with_retries(runner: MatchRunner, worker: Worker, job: PlayJob | LoadJ
         is_repeated = point in failure_points
         if _may_be_anothers_thread(failure):
             is_innocent = failure.agent == UNKNOWN or runner.is_built_in[failure.agent]
-            starter_plays = (
-                isinstance(job, PlayJob) and failure.thread_starter in runner.plan.cells[job.cell].seats
-            )
+            starter_plays = isinstance(job, PlayJob) and failure.thread_starter in runner.entrants_of(job)
             if starter_plays and (is_innocent or last_attempt):
                 return replace(failure, agent=failure.thread_starter, slot=UNKNOWN), []
             worth_retrying = not is_repeated and not last_attempt

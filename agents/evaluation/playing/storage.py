@@ -73,12 +73,15 @@ def require_same(path: object, stored: StoredGames, plan: Plan, versions: dict[s
     digests_before = [each.files for each in stored.plan.entrants]
     digests_now = [each.files for each in plan.entrants]
     all_built_in = all(is_built_in(each.source) for each in plan.entrants)
+    cells_now = plan.cut_to(stored.plan.cells[0].deals).cells if plan.stopping else plan.cells
     changes = {
         "the agents": agents_before != agents_now,
         "an agent's files": digests_before != digests_now,
         "the game or its options": _games_of(stored.plan, all_built_in) != _games_of(plan, all_built_in),
         "the seed": stored.plan.seed != plan.seed,
-        "the number of games or the line-ups": stored.plan.cells != plan.cells,
+        "the number of games or the line-ups": stored.plan.cells != cells_now,
+        "the rule for stopping": stored.plan.stopping != plan.stopping,
+        "the value function for luck": stored.plan.luck != plan.luck,
         "the time limit": stored.plan.time_limit != plan.time_limit,
         "the version of jpenv": stored.versions.get("jpenv") != versions["jpenv"],
     }

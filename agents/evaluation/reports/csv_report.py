@@ -6,10 +6,10 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
+from ...text_tables import printable
 from ..planning.plans import Deals
 from ..playing.storage import FORMAT
 from ..statistics.analysis import Analysis
-from .text import printable
 
 _GAME = ("number", "cell", "deal", "ending", "forfeit_seat", "forfeit_cause")
 _ORIGIN = ("format", "versions", "game", "options", "components_hash", "seed", "deal_key", "actions")
@@ -20,7 +20,8 @@ def lines(result: Analysis) -> Iterator[str]:
     deals = Deals(result.plan)
     seats = max(len(cell.seats) for cell in plan.cells)
     figures = next((list(record.figures) for record in result.records()), [])
-    by_seat = [f"{name}_{seat}" for name in ("agent", "win", "score") for seat in range(seats)]
+    per_seat = ["agent", "win", "score"] + ["luck"] * (plan.luck is not None)
+    by_seat = [f"{name}_{seat}" for name in per_seat for seat in range(seats)]
     yield _line([*_GAME, *by_seat, *(name.replace(" ", "_") for name in figures), *_ORIGIN])
     versions = " ".join(f"{name}={version}" for name, version in result.versions.items())
     origins = [
@@ -30,8 +31,8 @@ def lines(result: Analysis) -> Iterator[str]:
     for record in result.records():
         empty_seats = [None] * (seats - len(record.agents))
         row = [getattr(record, name) for name in _GAME]
-        for values in (record.agents, record.wins, record.scores):
-            row += [*values, *empty_seats]
+        for values in (record.agents, record.wins, record.scores, record.luck):
+            row += [] if values is None else [*values, *empty_seats]
         row += [record.figures[name] for name in figures]
         row += origins[plan.cells[record.cell].setting]
         # In hexadecimal, because a spreadsheet would round a 64-bit number.

@@ -5,10 +5,10 @@ import json
 from collections.abc import Iterator
 from importlib import resources
 
+from ...text_tables import printable
 from ..statistics.analysis import Analysis
 from .plots import interval_plot
 from .sections import Section, headline, sections
-from .text import printable
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 _METHOD = (

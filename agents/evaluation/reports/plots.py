@@ -3,8 +3,8 @@
 import math
 from html import escape
 
+from ...text_tables import printable
 from .sections import Plot
-from .text import printable
 
 _WIDTH = 760
 _ROW = 26

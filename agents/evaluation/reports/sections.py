@@ -1,11 +1,13 @@
 """The tables of a report, which the terminal and the HTML page both show."""
 
+import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ..statistics.analysis import Analysis
-from ..statistics.findings import CellResult, Rate, Standing
+from ..statistics.findings import CellResult, Comparison, Rate, Standing
+from ..statistics.stopping import is_settled
 from .text import duration, percent, span
 
 
@@ -46,6 +48,23 @@ def headline(result: Analysis) -> str:
     return f"{result.plan.title}: {games}, seed {result.plan.seed}"
 
 
+def provenance(result: Analysis) -> str:
+    """The game, the options that all its settings share, and the versions."""
+    settings = [each.brief_options for each in result.plan.settings]
+    common = {
+        name: value
+        for name, value in settings[0].items()
+        if all(each.get(name) == value for each in settings)
+    }
+    options = " ".join(
+        f"{name}={value if isinstance(value, str) else json.dumps(value)}" for name, value in common.items()
+    )
+    hashes = ", ".join(dict.fromkeys(each.components_hash for each in result.plan.settings))
+    game = result.plan.settings[0].game
+    version = result.versions.get("jpenv")
+    return f"{game} {options}\njpenv {version}, components hash {hashes}"
+
+
 def sections(result: Analysis) -> list[Section]:
     makers = (_standings, _cells, _ratings, _matrix, _comparisons, _seats, _figures, _timing, _faults)
     return [section for make in makers for section in make(result) if section.rows]
@@ -60,36 +79,67 @@ def _standings(result: Analysis) -> Iterator[Section]:
         "Games": [f"{each.games:,}" for each in agents],
         "Score" if suite else "Win rate": [percent(each.win_rate) for each in agents],
         "95% interval": [span(each.interval) for each in agents],
+        **_adjusted_columns(agents),
     }
+    if any(each.seeds > 1 for each in agents):
+        columns["Seeds"] = [str(each.seeds) for each in agents]
     if not suite and not shares <= {None, 0.5}:
         columns["Fair share"] = [percent(each.fair_share) for each in agents]
     if result.plan.kind == "cross-play":
-        columns["With others"] = [_rate(each.with_others) for each in agents]
+        columns["With every partner"] = [_rate(each.with_others) for each in agents]
     if any(each.truncated for each in agents):
         columns["Truncated"] = [f"{each.truncated:,}" for each in agents]
     if any(each.forfeits for each in agents):
         columns["Forfeits"] = [f"{each.forfeits:,}" for each in agents]
     notes = ["The score is the mean win rate over the suite's cells."] if suite else []
+    notes += _notes_on_method(result)
     for each in result.plan.entrants:
         if each.tested and each.trained_against:
             notes.append(f"{each.name} trained against: {', '.join(each.trained_against)}.")
     common_fair_share = None if suite or len(shares) > 1 else agents[0].fair_share
     plot = Plot([_point(each.name, each) for each in agents], reference=common_fair_share)
-    rows = [list(row) for row in zip(*columns.values(), strict=True)]
-    yield Section("Scores" if suite else "Win rates", list(columns), rows, "\n".join(notes), plot)
+    yield Section("Scores" if suite else "Win rates", list(columns), _rows(columns), "\n".join(notes), plot)
+
+
+def _adjusted_columns(rates: Sequence[Standing | CellResult]) -> dict[str, list[str]]:
+    adjusted = [each.adjusted for each in rates if each.adjusted]
+    if not adjusted:
+        return {}
+    return {
+        "Without luck": [percent(each.win_rate) for each in adjusted],
+        "Its interval": [span(each.interval) for each in adjusted],
+    }
+
+
+def _rows(columns: dict[str, list[str]]) -> list[list[str]]:
+    return [list(row) for row in zip(*columns.values(), strict=True)]
+
+
+def _notes_on_method(result: Analysis) -> Iterator[str]:
+    plan = result.plan
+    if plan.luck is not None:
+        yield f"Luck is measured by {plan.luck}. Any plots show the rates without it."
+    if plan.stopping is not None and result.complete:
+        settled = is_settled(result, plan.stopping)
+        outcome = "when the answer was known" if settled else "at the cap, BEFORE the answer was known"
+        yield f"Play stopped {outcome}. The intervals allow for repeated looks, and so are wider."
+    if any(each.seeds > 1 for each in result.agents):
+        yield "The intervals are over seeds and deals."
 
 
 def _cells(result: Analysis) -> Iterator[Section]:
     if result.plan.kind == "suite":
         for agent in result.agents:
             cells = [cell for cell in result.cells if cell.agents[0] == agent.name]
-            rows = [
-                [each.label, f"{each.games:,}", percent(each.win_rate), span(each.interval)] for each in cells
-            ]
+            columns = {
+                "Cell": [each.label for each in cells],
+                "Games": [f"{each.games:,}" for each in cells],
+                "Win rate": [percent(each.win_rate) for each in cells],
+                "95% interval": [span(each.interval) for each in cells],
+                **_adjusted_columns(cells),
+            }
             plot = Plot([_point(each.label, each) for each in cells])
-            yield Section(
-                f"Cells of {agent.name}", ["Cell", "Games", "Win rate", "95% interval"], rows, plot=plot
-            )
+            yield Section(f"Cells of {agent.name}", list(columns), _rows(columns), plot=plot)
 
 
 def _ratings(result: Analysis) -> Iterator[Section]:
@@ -113,20 +163,32 @@ def _ratings(result: Analysis) -> Iterator[Section]:
 def _matrix(result: Analysis) -> Iterator[Section]:
     if result.plan.kind not in ("tournament", "cross-play"):
         return
-    names = [each.name for each in result.agents]
-    rows = [
-        [name, *(_rate(each, "\n") for each in row)] for name, row in zip(names, result.matrix, strict=True)
-    ]
     title = "Head to head"
     note = "The row agent's win rate, from one seat, at tables with the column agent."
     if result.plan.cooperative:
         title = "Cross-play"
         note = "The team's win rate with the row agent in one seat, the column's in the rest."
-    shading = [[None if each is None else each.win_rate for each in row] for row in result.matrix]
-    yield Section(title, ["", *names], rows, note, shading=shading)
+    names = [each.name for each in result.agents]
+    yield _matrix_section(title, names, result.matrix, note)
+    if result.plan.luck is not None:
+        adjusted = [[each and each.adjusted for each in row] for row in result.matrix]
+        yield _matrix_section(f"{title}, without luck", names, adjusted, "")
+
+
+def _matrix_section(title: str, names: list[str], matrix: list[list[Rate | None]], note: str) -> Section:
+    rows = [[name, *(_rate(each, "\n") for each in row)] for name, row in zip(names, matrix, strict=True)]
+    shading = [[None if each is None else each.win_rate for each in row] for row in matrix]
+    return Section(title, ["", *names], rows, note, shading=shading)
 
 
 def _comparisons(result: Analysis) -> Iterator[Section]:
+    note = f"In points of win rate{'' if result.plan.cooperative else ' per seat'}, on the same deals."
+    yield _comparison_section("Deal by deal", result.comparisons, note)
+    adjusted = [each.adjusted for each in result.comparisons if each.adjusted]
+    yield _comparison_section("Deal by deal, without luck", adjusted, "")
+
+
+def _comparison_section(title: str, comparisons: Sequence[Comparison], note: str) -> Section:
     rows = [
         [
             f"{each.first} - {each.second}",
@@ -134,11 +196,10 @@ def _comparisons(result: Analysis) -> Iterator[Section]:
             " to ".join(f"{100 * end:+.1f}" for end in each.interval),
             "cannot be told apart" if each.better is None else f"{each.better} is better",
         ]
-        for each in result.comparisons
+        for each in comparisons
     ]
-    note = f"In points of win rate{'' if result.plan.cooperative else ' per seat'}, on the same deals."
-    yield Section(
-        "Deal by deal", ["Agents", "Difference", "95% interval", "Verdict"], rows, note, text_columns=(0, 3)
+    return Section(
+        title, ["Agents", "Difference", "95% interval", "Verdict"], rows, note, text_columns=(0, 3)
     )
 
 
@@ -202,7 +263,8 @@ def _faults(result: Analysis) -> Iterator[Section]:
 
 
 def _point(label: str, rate: Rate | Standing | CellResult) -> Point:
-    return Point(label, rate.win_rate, *rate.interval)
+    shown = rate.adjusted or rate
+    return Point(label, shown.win_rate, *shown.interval)
 
 
 def _rate(rate: Rate | None, gap: str = " ") -> str:

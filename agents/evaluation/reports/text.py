@@ -3,11 +3,6 @@
 from ..statistics.confidence_intervals import Interval
 
 
-def printable(text: str) -> str:
-    """Control characters would steer a terminal, and lone surrogates cannot be written at all."""
-    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
-
-
 def percent(share: float | None) -> str:
     if share is None:
         return "-"

@@ -11,10 +11,20 @@ import numpy as np
 
 from ..planning.plans import Plan
 from ..playing.chunks import Chunk
-from .confidence_intervals import mean_with_interval
 from .elo_ratings import elo_ratings
 from .findings import CellResult, Comparison, Forfeits, GameRecord, Rate, Standing, Timing
-from .win_rates import CellGames, Floats, seat_win_rate, shared_deals, win_rate, win_share_by_deal
+from .win_rates import (
+    CellGames,
+    Floats,
+    Strata,
+    Stratum,
+    estimate,
+    seat_win_rate,
+    shared_deals,
+    win_rate,
+    win_share_by_deal,
+    without_luck,
+)
 
 
 class Analysis:
@@ -49,13 +59,18 @@ class Analysis:
         return [self._standing(entrant) for entrant in self.plan.tested]
 
     @cached_property
+    def win_rates(self) -> list[Rate]:
+        """Just the win rates of `agents`, which are quicker to find."""
+        return [win_rate(self._strata(entrant), entrant) for entrant in self.plan.tested]
+
+    @cached_property
     def cells(self) -> list[CellResult]:
         """The win rate of each line-up's first agent. In a suite, each agent has an entry for each cell."""
         results = []
         for played in self._cell_games:
             names = [self._names[entrant] for entrant in played.cell.seats]
             rate = win_rate([[played]], played.cell.seats[0])
-            results.append(CellResult(played.cell.label, names, rate.games, rate.win_rate, rate.interval))
+            results.append(CellResult(played.cell.label, names, **vars(rate)))
         return results
 
     @cached_property
@@ -103,7 +118,10 @@ class Analysis:
             for entrant, *effort in chunk.effort:
                 totals[entrant] += effort
         timings = []
-        for name, (seconds, decisions, choices) in zip(self._names, totals.tolist(), strict=True):
+        for entrant, name in enumerate(self._names):
+            if self.plan.entrants[entrant].seed_of is not None:
+                continue
+            seconds, decisions, choices = totals[self.plan.seeds_of(entrant)].sum(axis=0).tolist()
             per_decision = _ratio(seconds, decisions)
             per_choice = _ratio(seconds, choices)
             timings.append(Timing(name, seconds, int(decisions), int(choices), per_decision, per_choice))
@@ -138,6 +156,7 @@ class Analysis:
                     forfeit_cause=f"{fault.kind}: {fault.cause}" if fault else None,
                     figures={name: float(values[row]) for name, values in chunk.figures.items()},
                     actions=actions.tolist(),
+                    luck=None if chunk.luck is None else chunk.luck[row].tolist(),
                 )
             )
         return records
@@ -171,12 +190,12 @@ class Analysis:
     def _standing(self, entrant: int) -> Standing:
         own = self._own_cells(entrant)
         name = self._names[entrant]
-        rate = win_rate(self._strata(entrant), entrant)
+        rate = self.win_rates[entrant]
         seat_shares = [played.seats_of(entrant) / len(played.cell.seats) for played in own]
         scores = [played.scores[(played.seating == entrant) & played.played_out[:, None]] for played in own]
         played_out = [played.played_out for played in own]
         lost = [played.played_out & (played.won(entrant) == 0) for played in own]
-        in_one_seat = [played for played in self._cell_games if played.seats_of(entrant) == 1]
+        with_partners = [*own, *(played for played in self._cell_games if played.seats_of(entrant) == 1)]
         rating, rating_interval = self._rating(entrant)
         return Standing(
             name=name,
@@ -191,9 +210,11 @@ class Analysis:
             figures=self._mean_figures(own, played_out),
             figures_when_lost=self._mean_figures(own, lost),
             by_seat=[seat_win_rate(own, seat, entrant) for seat in self._rated_seats],
-            with_others=win_rate([in_one_seat], entrant) if self.plan.kind == "cross-play" else None,
+            with_others=win_rate([with_partners], entrant) if self.plan.kind == "cross-play" else None,
             rating=rating,
             rating_interval=rating_interval,
+            adjusted=rate.adjusted,
+            seeds=len(self.plan.seeds_of(entrant)),
         )
 
     def _mean_figures(self, cells: Sequence[CellGames], masks: Sequence[Any]) -> dict[str, float]:
@@ -226,23 +247,28 @@ class Analysis:
         return elo_ratings(np.stack(wins, axis=1), seats, self.plan.anchor)
 
     def _paired_comparison(self, first: int, second: int) -> Comparison:
-        differences = list(self._paired_differences(first, second))
-        deals = sum(map(len, differences))
-        difference, (low, high) = mean_with_interval(differences, low=-1)
+        both = (self._strata(first), self._strata(second))
+        raw = self._compared(first, second, *both)
+        if self.plan.luck is None:
+            return raw
+        return replace(raw, adjusted=self._compared(first, second, *map(without_luck, both)))
+
+    def _compared(self, first: int, second: int, first_strata: Strata, second_strata: Strata) -> Comparison:
+        differences = []
+        for first_cells, second_cells in zip(first_strata, second_strata, strict=True):
+            cells = [*first_cells, *second_cells]
+            deals = shared_deals(cells)
+            first_shares = win_share_by_deal(first_cells, first, deals, per_seat=True)
+            second_shares = win_share_by_deal(second_cells, second, deals, per_seat=True)
+            differences.append(Stratum(cells, deals, first_shares - second_shares))
+        difference, (low, high) = estimate(differences, low=-1)
         better = None
         if low > 0:
             better = self._names[first]
         elif high < 0:
             better = self._names[second]
-        return Comparison(self._names[first], self._names[second], deals, difference, (low, high), better)
-
-    def _paired_differences(self, first: int, second: int) -> Iterator[Floats]:
-        """For each stratum: the difference of the two win rates on each deal."""
-        for first_cells, second_cells in zip(self._strata(first), self._strata(second), strict=True):
-            deals = shared_deals([*first_cells, *second_cells])
-            first_shares = win_share_by_deal(first_cells, first, deals, per_seat=True)
-            second_shares = win_share_by_deal(second_cells, second, deals, per_seat=True)
-            yield first_shares - second_shares
+        compared = sum(len(each.deals) for each in differences)
+        return Comparison(self._names[first], self._names[second], compared, difference, (low, high), better)
 
     def _head_to_head(self, row: int, column: int) -> Rate | None:
         if row == column:

@@ -13,11 +13,13 @@ class Rate:
         games: The number of games behind it.
         win_rate: The share of those games won, from 0 to 1. It is None until a game has been played.
         interval: The low and high end of its 95% confidence interval.
+        adjusted: The same rate with the luck taken out. It is None unless `luck` was given.
     """
 
     games: int
     win_rate: float | None
     interval: Interval
+    adjusted: "Rate | None" = None
 
 
 @dataclass(frozen=True)
@@ -38,11 +40,14 @@ class Standing:
         figures: The means of `Position.summary()` at the end of its games without a forfeit.
         figures_when_lost: The same means, over only the games that it lost.
         by_seat: Its win rate from each seat. It is empty unless the agents play against each other.
-        with_others: In cross-play, the win rate of teams in which it has one seat. Otherwise None.
+        with_others: In cross-play, its win rate from one seat among each of the agents in turn, its own
+            kind included, so that all agents have the same partners. Otherwise None.
         rating: Its Elo rating by the Bradley-Terry model, with the anchor at 0. It is None unless the agents
             play against each other.
         rating_interval: The rating's 95% bootstrap interval, or None without a rating. An end is None if
             the games set no bound on that side.
+        adjusted: Its win rate with the luck taken out. It is None unless `luck` was given.
+        seeds: How many seeds of one method share its games. Its intervals are over those too.
     """
 
     name: str
@@ -60,6 +65,8 @@ class Standing:
     with_others: Rate | None
     rating: float | None
     rating_interval: tuple[float | None, float | None] | None
+    adjusted: Rate | None = None
+    seeds: int = 1
 
 
 @dataclass(frozen=True)
@@ -72,6 +79,7 @@ class CellResult:
         games: The number of games played.
         win_rate: The win rate of the first of `agents`. It is None until a game has been played.
         interval: The low and high end of its 95% confidence interval.
+        adjusted: The same rate with the luck taken out. It is None unless `luck` was given.
     """
 
     label: str
@@ -79,6 +87,7 @@ class CellResult:
     games: int
     win_rate: float | None
     interval: Interval
+    adjusted: Rate | None = None
 
 
 @dataclass(frozen=True)
@@ -93,6 +102,7 @@ class Comparison:
             it compares their teams' win rates. It is None until both have finished a deal.
         interval: The low and high end of the difference's 95% confidence interval.
         better: The name of the better agent, or None if the interval includes 0.
+        adjusted: The same comparison with the luck taken out. It is None unless `luck` was given.
     """
 
     first: str
@@ -101,6 +111,7 @@ class Comparison:
     difference: float | None
     interval: Interval
     better: str | None
+    adjusted: "Comparison | None" = None
 
 
 @dataclass(frozen=True)
@@ -161,6 +172,7 @@ class GameRecord:
         forfeit_cause: The kind and the cause of the forfeit, or None.
         figures: `Position.summary()` at the end.
         actions: The ids of the actions played, in order.
+        luck: How much chance added to each seat's chance to win. It is None unless `luck` was given.
     """
 
     number: int
@@ -174,3 +186,4 @@ class GameRecord:
     forfeit_cause: str | None
     figures: dict[str, float]
     actions: list[int]
+    luck: list[float] | None = None

@@ -1,0 +1,50 @@
+"""The player whose estimates say how good each move was."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from jpenv import Game, OptionError, Views
+from jpenv.core.agents import name_of
+from jpenv.core.seeds import derived
+from jpenv.core.states import States, movers
+
+from ..learned.lookahead import Values
+from ..learned.players import NetworkPlayer
+from ..loading import load
+from ..search.master import Master
+from .values import WinChances
+
+_POSITIONS_AT_ONCE = 256
+
+
+class Judge:
+    """It sees of a position only what the mover knew.
+
+    Args:
+        source: Whatever `load` takes that knows each action's chance to win.
+        game: The game.
+    """
+
+    def __init__(self, source: Any, game: Game) -> None:
+        self.game = game
+        self.name = name_of(source)
+        self._player = load(source, game)
+        network_player = getattr(self._player, "network_player", self._player)
+        if not (isinstance(self._player, Master | NetworkPlayer) and network_player.network.plays_by_value):
+            raise OptionError(
+                f"judge: {self.name} does not know each action's chance to win; give master, net, or an "
+                "agent that was trained with --algorithm td"
+            )
+        self.values = WinChances(network_player, game)
+
+    def action_values(self, states: States, key: int) -> Values:
+        """Shape (n, num_actions, players): each seat's chance to win after an action, or NaN if illegal."""
+        seeds: NDArray[np.int64] = derived(np.full(len(states), key), np.arange(len(states)))
+        found = np.empty((len(states), self.game.num_actions, self.game.players))
+        for start in range(0, len(states), _POSITIONS_AT_ONCE):
+            rows = slice(start, start + _POSITIONS_AT_ONCE)
+            views = Views.of(self.game, states[rows], movers(states[rows]), seeds[rows])
+            found[rows] = self._player.action_values(views)
+        return found

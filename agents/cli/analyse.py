@@ -1,0 +1,58 @@
+"""`jpenv analyse`."""
+
+import dataclasses
+import json as json_module
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from jpenv import OptionError
+from jpenv.files.writing import write_whole
+
+from ..analysis import mean_losses
+from ..analysis.moves import FORMAT, analyse
+from ..evaluation.results import ANALYSED_GAMES, Result
+from ..streams import tell
+from .replay import is_result, open_replay, require_free
+
+
+def command(
+    file: Annotated[Path, Argument(help="A replay, or a result of jpenv evaluate.", show_default=False)],
+    game: Annotated[int | None, Option(help="Which game of a result; by default, mean losses.")] = None,
+    games: Annotated[
+        int | None, Option(help=f"For mean losses: games of each line-up; {ANALYSED_GAMES} by default.")
+    ] = None,
+    judge: Annotated[str, Option(help="The player that judges the moves; net is faster.")] = "master",
+    seed: Annotated[int, Option(help="Decides the judge's samples.")] = 0,
+    json: Annotated[Path | None, Option(help="Write the figures.")] = None,
+    html: Annotated[Path | None, Option(help="Write the replay's page, with the worst moves marked.")] = None,
+    force: Annotated[bool, Option("--force", help="Replace the files that --json and --html name.")] = False,
+) -> None:
+    """Find each move's loss against the best move, each roll's luck, and the chance to win over time."""
+    if json is not None and html is not None and json.resolve() == html.resolve():
+        raise OptionError("--json and --html each need a file of their own")
+    for out in filter(None, (json, html)):
+        require_free(out, file, force)
+    if game is None and file.is_file() and is_result(file):
+        if html is not None:
+            raise OptionError("--html is the page of one game; choose one, as in --game 0")
+        _analyse_result(Result.load(file), ANALYSED_GAMES if games is None else games, judge, seed, json)
+        return
+    if games is not None:
+        raise OptionError("--games is for a whole result; leave it out")
+    analysis = analyse(open_replay(file, game), judge, seed)
+    if json is not None:
+        write_whole(json, analysis.as_json())
+    if html is not None:
+        write_whole(html, analysis.as_page())
+    print(analysis)
+
+
+def _analyse_result(result: Result, games: int, judge: str, seed: int, json: Path | None) -> None:
+    tell(f"Analysing up to {games:,} games of each line-up.")
+    losses = result.mean_losses(judge, games, seed)
+    if json is not None:
+        data = {"format": FORMAT, "judge": judge, "mean_losses": list(map(dataclasses.asdict, losses))}
+        write_whole(json, json_module.dumps(data, indent=1) + "\n")
+    print(mean_losses.report(losses, judge))

@@ -1,0 +1,90 @@
+"""One agent's games as a Minari dataset, with the episodes that `jpenv.gym_env` would have given it."""
+
+import shutil
+import warnings
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+import jpenv
+from jpenv import FileError, Game, OptionError
+from jpenv.errors import needs_extra, unknown
+
+from ..planning.entrants import is_built_in
+from ..planning.plans import Plan
+from ..statistics.analysis import Analysis
+from .trajectories import Trajectory, trajectories
+
+_EPISODES_AT_ONCE = 32
+
+
+def write_minari(result: Analysis, games: list[Game], dataset_id: str, agent: str | None) -> None:
+    with needs_extra("minari", "a Minari dataset"):
+        import minari
+        from minari.data_collector import EpisodeBuffer
+        from minari.dataset.minari_dataset import parse_dataset_id
+        from minari.storage import get_dataset_path
+    plan = result.plan
+    names = [plan.entrants[index].name for index in plan.tested]
+    name = names[0] if agent is None else agent
+    if name not in names:
+        raise OptionError(f"agent: {unknown('agent', name, names)}")
+    if len(games) > 1:
+        raise OptionError("a Minari dataset is of one env, and this result has several; write it as .npz")
+    try:
+        parse_dataset_id(dataset_id)
+    except (ValueError, TypeError):
+        raise OptionError(f"{dataset_id!r} is no Minari id; give one such as 'jpenv/mine-v0'") from None
+    folder = get_dataset_path(dataset_id)
+    if folder.exists():
+        raise FileError(f"{folder} exists already; choose another id, or delete that dataset")
+
+    episodes = (
+        EpisodeBuffer(**each) for game in trajectories(result, games) for each in _episodes(game, name)
+    )
+    env = jpenv.gym_env(games[0], opponents=_opponents(plan, names.index(name)))
+    description = f"{plan.title}. The moves of {name}, in games of {', '.join(names)}."
+    try:
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", ".*is set to None")  # Such as the author's address.
+            dataset = minari.create_dataset_from_buffers(
+                dataset_id, [], env, algorithm_name=name, description=description, jpeg_encoding=False
+            )
+        while some := list(islice(episodes, _EPISODES_AT_ONCE)):
+            dataset.update_dataset_from_buffer(some)
+    except BaseException:
+        # Half a dataset would pass for a whole one.
+        shutil.rmtree(folder, ignore_errors=True)
+        raise
+
+
+def _opponents(plan: Plan, entrant: int) -> Any:
+    """Those that the env can name."""
+    others = {other for cell in plan.cells if entrant in cell.seats for other in cell.seats} - {entrant}
+    sources = [plan.entrants[other].source for other in sorted(others)]
+    return jpenv.OpponentPool(sources) if sources and all(map(is_built_in, sources)) else None
+
+
+def _episodes(trajectory: Trajectory, name: str) -> Iterator[dict[str, Any]]:
+    """One for each of the agent's seats, or just one if it played a whole team."""
+    own_seats = [seat for seat, each in enumerate(trajectory.record.agents) if each == name]
+    is_whole_team = trajectory.game.cooperative and len(own_seats) == trajectory.game.players
+    for seats in [own_seats] if is_whole_team else [[seat] for seat in own_seats]:
+        steps = np.flatnonzero(np.isin(trajectory.seats, seats))
+        if not len(steps):
+            continue
+        viewers = trajectory.seats[[*steps, steps[-1]]]
+        observations, masks = trajectory.seen(np.append(steps, len(trajectory.rewards)), viewers)
+        is_last = steps == steps[-1]
+        # A step of the env lasts until the agent's next decision, and the first also has what came before.
+        rewards = np.add.reduceat(trajectory.rewards[:, seats[0]], [0, *steps[1:]])
+        yield {
+            "observations": observations,
+            "actions": np.array(trajectory.record.actions)[steps],
+            "rewards": rewards,
+            "terminations": is_last & trajectory.terminated,
+            "truncations": is_last & (not trajectory.terminated),
+            "infos": {"action_mask": masks, "seat": viewers},
+        }
