@@ -16,6 +16,10 @@ class CompiledPlayer(BatchedPlayer):
         super().__init__(game)
         self.choose = choose
 
+    def chooser_for(self, game: Game) -> Chooser | None:
+        """What an env of this game may run in place of `decide`."""
+        return self.choose if type(self) is CompiledPlayer and game == self.game else None
+
     def decide(self, views: Views) -> NDArray[np.int64]:
         actions = np.empty(len(views), np.int64)
         self.game.engine.choose_many(self.choose).run(views.game.ruleset.data, views.states, actions)

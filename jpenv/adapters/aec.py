@@ -1,6 +1,7 @@
 """The PettingZoo AEC env. It does its own checks, because PettingZoo's wrappers cost more than its step."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,8 +12,8 @@ from typing_extensions import Unpack
 
 from ..compiled.common import draw_actions
 from ..compiled.engine import ILLEGAL
-from ..compiled.header import Status
-from ..core.encoders import CompiledEncoder
+from ..compiled.header import MAX_ACTIONS, Status
+from ..core.direct_calls import direct
 from ..core.games import Game, make_game
 from ..core.notes import NotedAction
 from ..core.options import GameOptions
@@ -20,12 +21,11 @@ from ..core.position import Position
 from ..core.seeds import Stream, derived, keys
 from ..errors import IllegalActionError, OptionError, unknown
 from ..files.schema import index_of
-from .common import action_number, render_metadata, start_position
-from .observations import ObservationFormat, holds
+from .common import PLAIN_INTEGERS, action_number, render_metadata, start_position
+from .observations import ObservationFormat, Observer, holds, single_observer
 from .rendering import check_render_mode, close_window, render
 
 _ON_ILLEGAL = ("raise", "random")
-_PLAIN_INTEGERS = (int, np.int64)
 
 
 def check_on_illegal(on_illegal: str) -> str:
@@ -75,22 +75,24 @@ class Env(AECEnv):
         self._replaced: set[str] = set()
         # The infos that were asked for since the last step. Most loops read only the mover's.
         self._infos: dict[str, dict[str, Any]] = {}
-        self._bind_kernels()
+        self._read_game()
 
     def _observation_space(self) -> spaces.Space[Any]:
         return ObservationFormat(self.game, mask_in_observation=True).space()
 
-    def _bind_kernels(self) -> None:
+    def _read_game(self) -> None:
         game = self.game
-        encoder = self.game.encoder()
         self._data = game.ruleset.data
-        self._step = game.step_one
         self._pays_each_step = game.reward != "outcome"
-        self._shape: tuple[int, ...] = ()
-        self._observe = None
-        if isinstance(encoder, CompiledEncoder):
-            self._shape = encoder.shape
-            self._observe = game.engine.observe_one(encoder.write).run
+        self._dense = game.dense
+
+    @cached_property
+    def _step(self) -> Callable[..., int]:
+        return direct(self.game.step_one, self._data, self.game.new_states(1), 0, self._dense, self._reward)
+
+    @cached_property
+    def _observe(self) -> Observer | None:
+        return single_observer(self.game)
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
         """By default a Dict space with the keys "observation" and "action_mask".
@@ -147,13 +149,14 @@ class Env(AECEnv):
             return
         agent = self.agent_selection
         position = self.position
-        dense = self.game.dense
-        is_plain = type(action) in _PLAIN_INTEGERS and 0 <= action < 2**31
-        number = int(action) if is_plain else action_number(self.game, action)
-        following = self._step(self._data, position.states, number, dense, self._reward)
+        number = int(action) if type(action) in PLAIN_INTEGERS else -1
+        is_plain = 0 <= number < MAX_ACTIONS
+        if not is_plain:
+            number = action_number(self.game, action)
+        following = self._step(self._data, position.states, number, self._dense, self._reward)
         if following == ILLEGAL:
             number = self._replacement(action)
-            following = self._step(self._data, position.states, number, dense, self._reward)
+            following = self._step(self._data, position.states, number, self._dense, self._reward)
             self._replaced.add(agent)
         elif self._replaced:
             self._replaced.discard(agent)
@@ -211,16 +214,26 @@ class Env(AECEnv):
         Args:
             agent: An agent's name, such as "player_0".
         """
-        if agent not in self._seats:
+        seat = self._seats.get(agent)
+        if seat is None:
             raise OptionError(unknown("agent", agent, self.possible_agents))
-        seat = self._seats[agent]
         position = self.position
-        if self._observe is None:
+        observe = self._observe
+        if observe is None:
             return {"observation": position.observe(seat), "action_mask": position.action_mask(seat)}
-        observation = np.empty(self._shape, np.int8)
-        mask = np.empty(self.game.num_actions, np.int8)
-        self._observe(self._data, position.states, seat, observation, mask)
-        return {"observation": observation, "action_mask": mask}
+        return observe(position.states, seat)
+
+    def observe_all(self) -> tuple[dict[str, Any], dict[str, dict[str, Any]]]:
+        """The observations and the infos, by agent."""
+        observations = {}
+        infos = {}
+        for agent in self.possible_agents:
+            seen = observations[agent] = self.observe(agent)
+            infos[agent] = self._info(agent, self._mask_in(seen))
+        return observations, infos
+
+    def _mask_in(self, observation: Any) -> NDArray[np.int8] | None:
+        return observation["action_mask"]
 
     def last(self, observe: bool = True) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         """The selected agent's observation, reward since its last move, termination, truncation and info.
@@ -230,17 +243,22 @@ class Env(AECEnv):
         """
         agent = self.agent_selection
         seen = self.observe(agent) if observe else None
-        info = self._info(agent, seen["action_mask"] if seen else None)
+        if seen and not self._infos and self.on_illegal == "raise":
+            # The usual case of `_info`, without the call.
+            info = self._infos[agent] = {"action_mask": seen["action_mask"].copy()}
+        else:
+            info = self._info(agent, seen["action_mask"] if seen else None)
         return seen, self._cumulative_rewards[agent], self.terminations[agent], self.truncations[agent], info
 
     def _info(self, agent: str, mask: NDArray[np.int8] | None) -> dict[str, Any]:
-        if agent not in self._infos:
+        info = self._infos.get(agent)
+        if info is None:
             mask = self.position.action_mask(self._seats[agent]) if mask is None else mask.copy()
-            self._infos[agent] = {"action_mask": mask}
+            info = self._infos[agent] = {"action_mask": mask}
             # Only where it can be true: TorchRL fails on an info that has anything beside the mask.
             if self.on_illegal == "random":
-                self._infos[agent]["illegal_action"] = agent in self._replaced
-        return self._infos[agent]
+                info["illegal_action"] = agent in self._replaced
+        return info
 
     @property
     def infos(self) -> dict[str, dict[str, Any]]:
@@ -259,7 +277,8 @@ class Env(AECEnv):
         Args:
             max_iter: The most steps to yield.
         """
-        for _ in range(max_iter):
+        # A longer range would count in Python's slow, unlimited integers.
+        for _ in range(min(max_iter, 2**62)):
             agent = self.agent_selection
             if not self.agents:
                 return
@@ -286,7 +305,7 @@ class Env(AECEnv):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__dict__.update(state)
-        self._bind_kernels()
+        self._read_game()
 
 
 class FormattedEnv(Env):
@@ -305,6 +324,9 @@ class FormattedEnv(Env):
     def observe(self, agent: str) -> Any:
         seen = super().observe(agent)
         return self._form.apply(seen["observation"], seen["action_mask"])
+
+    def _mask_in(self, observation: Any) -> NDArray[np.int8] | None:
+        return observation["action_mask"] if self._form.mask_in_observation else None
 
     def last(self, observe: bool = True) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         seen = self.observe(self.agent_selection) if observe else None

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
 from gymnasium import spaces
 from gymnasium.vector.utils import concatenate, create_empty_array
 from numpy.typing import NDArray
@@ -11,6 +12,9 @@ from ..core.games import Game
 from ..core.position import Position
 from ..errors import IllegalActionError, OptionError
 from .rendering import RENDER_FPS, RENDER_MODES
+
+# The types of action that need no more than a check of their range.
+PLAIN_INTEGERS = (int, np.int64)
 
 
 def render_metadata() -> dict[str, Any]:

@@ -13,7 +13,7 @@ from ..core.games import Game, make_game
 from ..core.notes import NotedAction
 from ..core.options import GameOptions
 from ..core.position import Position
-from .common import action_number, render_metadata, start_position
+from .common import PLAIN_INTEGERS, action_number, render_metadata, start_position
 from .observations import ObservationFormat
 from .rendering import close_window, render
 from .shared_text import with_shared_text
@@ -70,7 +70,10 @@ class GymEnv(SoloEnv, gymnasium.Env[Any, Any]):
         self._check_wrappers()
         self._games.reset(seed, start=start_position(self.game, options))
         super().reset(seed=None if seed is None else int(seed))
-        return self._shown()
+        if self.render_mode == "human":
+            self.render()
+        observation, _, _, info = self._games.shown_single()
+        return observation, info
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         """Plays the learner's action, and then the other seats' moves up to the learner's next decision.
@@ -81,20 +84,25 @@ class GymEnv(SoloEnv, gymnasium.Env[Any, Any]):
         Returns:
             The observation, the reward over all those moves, terminated, truncated and the info.
         """
+        number = int(action) if type(action) in PLAIN_INTEGERS else action_number(self.game, action)
+        reward = None
+        if 0 <= number < self.game.num_actions and not isinstance(action, NotedAction):
+            reward = self._games.step_single(number)
+        if reward is None:
+            reward = self._step_with_checks(action)
+        if self.render_mode == "human":
+            self.render()
+        observation, terminated, truncated, info = self._games.shown_single()
+        return observation, reward, terminated, truncated, info
+
+    def _step_with_checks(self, action: Any) -> float:
         games = self._games
         number = action_number(self.game, action)
         mask = self.action_masks()
         if (number < 0 or not mask[number]) and (games.batch.options.on_illegal == "raise" or not mask.any()):
             raise self.position.refusal(self.game.check_action(action))
         note = action.note if isinstance(action, NotedAction) and number >= 0 and mask[number] else ""
-        reward = games.step([number], note=note).item()
-        observation, info = self._shown()
-        return observation, reward, games.terminated.item(), games.truncated.item(), info
-
-    def _shown(self) -> tuple[Any, dict[str, Any]]:
-        if self.render_mode == "human":
-            self.render()
-        return self._games.observations_by_slot()[0], self._games.infos_by_slot()[0]
+        return games.step([number], note=note).item()
 
     def action_masks(self) -> NDArray[np.int8]:
         """The int8 mask of the learner's legal actions."""

@@ -2,15 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
 from gymnasium import spaces
 from numpy.typing import DTypeLike, NDArray
 
+from ..core.direct_calls import direct
+from ..core.encoders import CompiledEncoder
 from ..core.games import Game
+from ..core.states import States
 from ..errors import OptionError
+
+# From a game's state and a seat to its "observation" and its "action_mask".
+Observer = Callable[[States, int], dict[str, NDArray[np.int8]]]
 
 
 class ObservationFormat:
@@ -89,6 +95,28 @@ class ObservationFormat:
                     f"dtype: {self.dtype} cannot hold the observation {name}, which has {box.dtype} values "
                     f"from {box.low.min()} to {box.high.max()}; give 'float32' or 'float64'"
                 )
+
+
+def single_observer(game: Game) -> Observer | None:
+    """Observes a single game by one compiled call. None if the game's encoder is written in Python."""
+    encoder = game.encoder()
+    if not isinstance(encoder, CompiledEncoder):
+        return None
+    data = game.ruleset.data
+    shape = encoder.shape
+    num_actions = game.num_actions
+    int8 = np.dtype(np.int8)
+    empty = np.empty
+    examples = data, game.new_states(1), 0, empty(shape, int8), empty(num_actions, int8)
+    write = direct(game.engine.observe_one(encoder.write).run, *examples)
+
+    def observe(states: States, seat: int) -> dict[str, NDArray[np.int8]]:
+        observation = empty(shape, int8)
+        mask = empty(num_actions, int8)
+        write(data, states, seat, observation, mask)
+        return {"observation": observation, "action_mask": mask}
+
+    return observe
 
 
 def boxes_in(space: spaces.Space[Any]) -> Iterator[spaces.Box]:

@@ -17,6 +17,8 @@ from .aec import Env, check_on_illegal, env
 from .rendering import check_render_mode
 
 ByAgent = dict[str, Any]
+# A dict is recognised in a fraction of the time that a Mapping is.
+_MAPPINGS = (dict, Mapping)
 
 
 class ParallelEnv(BaseParallelEnv):
@@ -90,7 +92,7 @@ class ParallelEnv(BaseParallelEnv):
         """
         self._turns.reset(seed, options)
         self.agents = list(self.possible_agents)
-        return self._observations(), self._turns.infos
+        return self._turns.observe_all()
 
     def step(self, actions: Mapping[str, Any]) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent, ByAgent]:
         """Plays the mover's action.
@@ -104,21 +106,18 @@ class ParallelEnv(BaseParallelEnv):
         if not self.agents:
             raise RuntimeError("no game is in play; call reset() first")
         turns = self._turns
-        mover = self._turns.agent_selection
-        if not isinstance(actions, Mapping) or mover not in actions:
+        mover = turns.agent_selection
+        if not isinstance(actions, _MAPPINGS) or mover not in actions:
             raise IllegalActionError(f"{mover} decides now; give {{{mover!r}: action}}, not {actions!r}")
         turns.step(actions[mover])
-        if turns.position.done:
+        if turns.terminations[mover] or turns.truncations[mover]:
             self.agents = []
-        infos = turns.infos
-        # The AEC env keeps an agent's flag until its next move. Here every step has infos of its own.
-        for agent, info in infos.items():
-            if agent != mover and info.get("illegal_action"):
-                info["illegal_action"] = False
-        return self._observations(), turns.rewards, dict(turns.terminations), dict(turns.truncations), infos
-
-    def _observations(self) -> ByAgent:
-        return {agent: self._turns.observe(agent) for agent in self.possible_agents}
+        observations, infos = turns.observe_all()
+        if turns.on_illegal == "random":
+            # The AEC env keeps an agent's flag until its next move. Here every step has infos of its own.
+            for agent, info in infos.items():
+                info["illegal_action"] &= agent == mover
+        return observations, turns.rewards, turns.terminations.copy(), turns.truncations.copy(), infos
 
     def action_masks(self) -> NDArray[np.int8]:
         """The int8 mask of the mover's legal actions."""

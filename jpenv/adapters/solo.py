@@ -1,26 +1,31 @@
 """Games as one learner sees them, with agents in the other seats. The Gymnasium and SB3 envs rest on it."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ..compiled.engine import NO_ACTION
 from ..compiled.header import Status
 from ..core.batches import BatchOptions, batch_from
+from ..core.compiled_seats import CompiledSeats
 from ..core.games import Game
 from ..core.locking import Locked, locked
 from ..core.position import Position
 from ..core.seating import OWNER, Player, Rows, Table
 from ..core.seeds import Seeds, Stream, derived, slot_keys
-from ..core.states import STATUS
+from ..core.states import SEAT, STATUS
 from ..errors import OptionError
 from ..files.schema import validate
 from .common import batched
 from .lineups import Lineup
-from .observations import ObservationFormat
+from .observations import ObservationFormat, Observer, single_observer
 
 _MOST_REDEALS = 1000
+# Reading a member of an enum takes as long as a call.
+_PLAYING = int(Status.PLAYING)
 
 
 class SoloGames(Locked):
@@ -117,14 +122,21 @@ class SoloGames(Locked):
             raise RuntimeError(
                 "an error cut the last step or reset short, before the learner's turn; call reset()"
             )
-        step = self.batch.advance(actions, rows)
-        self._owed += step.reward
-        if note:
-            self.batch.note_last_move(0, note)
-        self.replaced = self.batch.replaced.copy()
-        self._is_cut_short = True
-        self.table.end(step.final.indices)
-        self._play_on()
+        if self._compiled_seats and not note:
+            checked = self.batch.check_actions(actions, rows)
+            self.replaced = self.batch.replaced.copy()
+            self._is_cut_short = True
+            self._compiled_seats.play(checked, self._owed)
+            self._follow_movers()
+        else:
+            step = self.batch.advance(actions, rows)
+            self._owed += step.reward
+            if note:
+                self.batch.note_last_move(0, note)
+            self.replaced = self.batch.replaced.copy()
+            self._is_cut_short = True
+            self.table.end(step.final.indices)
+            self._play_on()
         self._is_cut_short = False
         stepped = self.batch.check_rows(rows)
         rewards = np.zeros(self.num_envs)
@@ -133,6 +145,47 @@ class SoloGames(Locked):
         if self.max_episode_steps:
             self._steps[stepped] += 1
         return rewards
+
+    def step_single(self, action: int) -> float | None:
+        """A quicker `step` for one slot and an action's id. None means that it did nothing: call `step`."""
+        with self._lock:
+            if not self._seeded or self._is_cut_short or self._compiled_seats is None:
+                return None
+            self._is_cut_short = True
+            was_legal = self._compiled_seats.play_single(action, self._owed)
+            self._is_cut_short = False
+            if not was_legal:
+                return None
+            if self._has_all_seats.item():
+                self.seats[0] = self.batch.states.item(SEAT)
+            self.replaced[0] = False
+            reward = self._owed.item(self.seats.item())
+            self._owed.fill(0)
+            if self.max_episode_steps:
+                self._steps[0] += 1
+            return reward
+
+    def shown_single(self) -> tuple[Any, bool, bool, dict[str, Any]]:
+        """For one slot: the observation, terminated, truncated and the info."""
+        states = self.batch.states
+        with self._lock:
+            observe = self._observer
+            if observe is None:
+                ends = self.terminated.item(), self.truncated.item()
+                return self.observations_by_slot()[0], *ends, self.infos_by_slot()[0]
+            seat = self.seats.item()
+            observation, mask = observe(states, seat).values()
+            if self.form.converts or self.form.mask_in_observation:
+                observation = self.form.apply(observation, mask.copy())
+            if states.item(STATUS) == _PLAYING:
+                outcome = 0.0
+                terminated = False
+                truncated = self.max_episode_steps is not None and self.truncated.item()
+            else:
+                outcome = self.batch.outcomes().item(seat)
+                terminated = self.terminated.item()
+                truncated = self.truncated.item()
+            return observation, terminated, truncated, _info(mask, seat, self.replaced.item(), outcome)
 
     def close(self) -> None:
         for player in self.table.players:
@@ -177,18 +230,8 @@ class SoloGames(Locked):
         infos = self.infos()
         if rows is not None:
             infos = {key: values[rows] for key, values in infos.items()}
-        masks = infos.pop("action_mask")
-        columns = [values.tolist() for values in infos.values()]
-        return [
-            {
-                "action_mask": mask,
-                "seat": seat,
-                "illegal_action": illegal,
-                "outcome": outcome,
-                "is_success": won,
-            }
-            for mask, seat, illegal, outcome, won in zip(masks, *columns, strict=True)
-        ]
+        columns = [infos[key].tolist() for key in ("seat", "illegal_action", "outcome")]
+        return list(map(_info, infos["action_mask"], *columns))
 
     @property
     def terminated(self) -> NDArray[np.bool_]:
@@ -204,6 +247,10 @@ class SoloGames(Locked):
     def done(self) -> NDArray[np.bool_]:
         return self.terminated | self.truncated if self.max_episode_steps else self.batch.done
 
+    def __getstate__(self) -> dict[str, Any]:
+        state = super().__getstate__()
+        return {name: state[name] for name in state if name not in ("_compiled_seats", "_observer")}
+
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__(state)
         if "lineups" not in state:  # A pickle of version 0.1.0.
@@ -213,6 +260,14 @@ class SoloGames(Locked):
             sources = [player.source for player in players]
             opponents = sources if len(sources) > 1 else next(iter(sources), None)
             self._start_with(Lineup(self.game, opponents, state["seat"], players))
+
+    @cached_property
+    def _compiled_seats(self) -> CompiledSeats | None:
+        return CompiledSeats.of(self.table)
+
+    @cached_property
+    def _observer(self) -> Observer | None:
+        return single_observer(self.game)
 
     def _observe(self, rows: NDArray[np.bool_] | None) -> NDArray[Any]:
         if not self.table.players:
@@ -245,6 +300,7 @@ class SoloGames(Locked):
                 players.append(table.players[index])
             table.seating[seating == index] = players.index(table.players[index])
         table.players = players
+        vars(self).pop("_compiled_seats", None)
         if any(player.uses_history for player in players):
             self._set_batch_options(history=True)
 
@@ -273,12 +329,25 @@ class SoloGames(Locked):
         self._play_on()
 
     def _play_on(self) -> None:
-        if not self.table.players:
-            self.seats = self.batch.seat
-            return
-        self.table.play_on(self._owed)
+        if self.table.players and self._compiled_seats:
+            self._compiled_seats.play(NO_ACTION, self._owed)
+        elif self.table.players:
+            self.table.play_on(self._owed)
+        self._follow_movers()
+
+    def _follow_movers(self) -> None:
         if self.game.cooperative:
             np.copyto(self.seats, self.batch.seat, where=self._has_all_seats)
+
+
+def _info(mask: NDArray[np.int8], seat: int, replaced: bool, outcome: float) -> dict[str, Any]:
+    return {
+        "action_mask": mask,
+        "seat": seat,
+        "illegal_action": replaced,
+        "outcome": outcome,
+        "is_success": outcome > 0,
+    }
 
 
 def _check_limit(steps: Any) -> int | None:

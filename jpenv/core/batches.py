@@ -27,7 +27,7 @@ from .options import GameOptions
 from .position import Position
 from .rewards import EventReward
 from .seeds import Seeds, Stream, derived, keys, slot_keys
-from .states import STATUS, States, masks, movers, redrawn, require_one_game
+from .states import EVERY_ROW, STATUS, States, masks, movers, redrawn, require_one_game
 from .steps import Final, Step
 from .successors import DEFAULT_MAX_OUTCOMES, DEFAULT_SAMPLES, outcomes_of
 from .threads import run_rows
@@ -140,7 +140,7 @@ class Batch(Locked):
         Returns:
             A `Step` for all slots, with the rewards and the next decisions.
         """
-        return self._play(self._checked(actions, rows))
+        return self._play(self.check_actions(actions, rows))
 
     @locked
     def advance(self, actions: ArrayLike, rows: ArrayLike | None = None) -> Step:
@@ -150,7 +150,7 @@ class Batch(Locked):
             actions: An action id for each row. A game that is over takes -1.
             rows: Slot numbers, or a flag for each slot. By default all slots.
         """
-        return self._play(self._checked(actions, rows), observe=False)
+        return self._play(self.check_actions(actions, rows), observe=False)
 
     @locked
     def random_actions(self) -> NDArray[np.int64]:
@@ -347,7 +347,7 @@ class Batch(Locked):
             raise OptionError("rows: give at least one row")
         states = self.states[chosen]
         checked = _as_actions(actions, len(chosen))
-        illegal = first_illegal.run(states, checked, _EVERY_ROW, 0)
+        illegal = first_illegal.run(states, checked, EVERY_ROW, 0)
         if illegal >= 0:
             raise self._refusal(int(chosen[illegal]), int(checked[illegal]))
         seeds = slot_keys(seed, Stream.RESAMPLING, self.num_envs)[chosen]
@@ -369,6 +369,16 @@ class Batch(Locked):
         """Keeps a player's note for a replay, if the batch keeps histories."""
         if self._moves:
             self._moves[row].note_last_move(note)
+
+    @property
+    def histories(self) -> list[History] | None:
+        """Each slot's moves, in place, if the batch keeps them."""
+        return self._moves
+
+    @property
+    def useful_threads(self) -> int:
+        """As many of the batch's `threads` as its games keep busy."""
+        return max(1, min(self.options.threads, self.num_envs // _MIN_ROWS_PER_THREAD))
 
     def __len__(self) -> int:
         return self.num_envs
@@ -431,13 +441,13 @@ class Batch(Locked):
         draw_actions.run(self.states[rows], seeds, actions)
         return actions
 
-    def _checked(self, actions: ArrayLike, rows: ArrayLike | None) -> NDArray[np.int64]:
+    def check_actions(self, actions: ArrayLike, rows: ArrayLike | None) -> NDArray[np.int64]:
         """An action for every slot, all legal or NO_ACTION."""
         self._require_dealt()
         chosen = None if rows is None else self.check_rows(rows)
         given = _as_actions(actions, self.num_envs if chosen is None else len(chosen))
         checked = given
-        due = _EVERY_ROW
+        due = EVERY_ROW
         if chosen is not None:
             checked = np.full(self.num_envs, NO_ACTION, np.int64)
             due = np.zeros(self.num_envs, np.bool_)
@@ -482,7 +492,7 @@ class Batch(Locked):
             game.engine.step_many(fused.write if fused else write_nothing).run,
             (*inputs, game.dense, options.autoreset, *outputs),
             self.num_envs,
-            max(1, min(options.threads, self.num_envs // _MIN_ROWS_PER_THREAD)),
+            self.useful_threads,
         )
         observation, mask, reward, terminated, truncated, seat = outputs
         if paid is not None:
@@ -599,10 +609,6 @@ def _as_actions(actions: ArrayLike, expected: int) -> NDArray[np.int64]:
     if given.dtype == np.uint64:  # Its largest value would turn into NO_ACTION.
         given = np.minimum(given, np.uint64(2**62))
     return given.astype(np.int64)
-
-
-# For `first_illegal`: no row may skip its action.
-_EVERY_ROW = np.zeros(0, np.bool_)
 
 
 def batch(

@@ -1,6 +1,8 @@
 """What a step did, as data. The rules emit numbers, and this gives them names."""
 
 from collections.abc import Sequence
+from operator import itemgetter
+from threading import local
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,6 +12,12 @@ from ..compiled.events import CURRENT_CAUSE, NEW_CAUSE, NO_SEAT, Recording
 from ..compiled.header import ALL_SEEING, Status
 from ..compiled.sets import members_of
 from .states import SEAT, STATUS, States
+
+# A step's log. Each entry has a kind, a seat, a subject, an amount, a cause, and whether it is secret.
+Entries = list[list[int]]
+_is_secret = itemgetter(-1)
+_PLAYING = int(Status.PLAYING)
+_of_thread = local()
 
 
 class Event(NamedTuple):
@@ -65,6 +73,25 @@ class StepEvents(NamedTuple):
         return tuple(whole if whole.seat == viewer else public for whole, public in pairs)
 
 
+class LoggedStep:
+    """A step without secrets, as the rules logged it. Naming its events takes longer than playing it."""
+
+    __slots__ = ("_log", "_named")
+
+    def __init__(self, game: Any, mover: int, action: int, entries: Entries) -> None:
+        self._log = game, mover, action, entries
+        self._named: StepEvents | None = None
+
+    def named(self) -> StepEvents:
+        if self._named is None:
+            self._named = _step_events(*self._log, [])
+        return self._named
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # The log's numbers are no part of any format.
+        return StepEvents, tuple(self.named())
+
+
 def move_event(game: Any, seat: int, action: int) -> Event:
     return Event(MOVE.name, seat, game.ruleset.action_names[action], 1, "move")
 
@@ -81,6 +108,16 @@ class Recorder:
             self.states = self._recording.states
         else:
             self.states = np.frombuffer(state, np.uint8)[None].copy()
+        self._bytes = self.states[0].data
+
+    @classmethod
+    def reused(cls, game: Any, state: bytes) -> "Recorder":
+        """This thread's last recorder, set to `state`. Building one takes longer than recording a step."""
+        recorder: Recorder | None = getattr(_of_thread, "recorder", None)
+        if recorder is None or recorder._game is not game:
+            recorder = _of_thread.recorder = cls(game, state)
+        recorder._bytes[:] = state
+        return recorder
 
     def skip(self, action: int) -> bool:
         """Plays an action without its events. Returns whether it was legal."""
@@ -90,8 +127,14 @@ class Recorder:
 
     def play(self, action: int) -> StepEvents | None:
         """None if the action is not legal."""
-        mover = self.states.item(SEAT)
-        entries: list[list[int]] | None
+        step = self.log(action)
+        return step.named() if isinstance(step, LoggedStep) else step
+
+    def log(self, action: int) -> StepEvents | LoggedStep | None:
+        """Like `play`, but a step that hides nothing and does not end the game is named later, if at all."""
+        states = self.states
+        mover = states.item(SEAT)
+        entries: Entries | None
         if self._recording is None:
             entries = [] if self.skip(action) else None
         else:
@@ -99,42 +142,9 @@ class Recorder:
             entries = None if logged is None else logged.tolist()
         if entries is None:
             return None
-        emitted, secrets = self._named(entries)
-        whole = (move_event(self._game, mover, action), *emitted, *self._outcomes())
-        if not secrets:
-            return StepEvents(whole, whole)
-        public = tuple(event._replace(subject=None) if event in secrets else event for event in whole)
-        return StepEvents(whole, public)
-
-    def _named(self, entries: list[list[int]]) -> tuple[list[Event], list[Event]]:
-        """The events, and those of them whose subject is secret."""
-        ruleset = self._game.ruleset
-        events: list[Event] = []
-        secrets = []
-        # Where each counted event stands, by all but its amount.
-        places: dict[tuple[Any, ...], int] = {}
-        current_cause = 0
-        for number, seat, subject, amount, cause, secret in entries:
-            if number == NEW_CAUSE:
-                current_cause = cause
-                continue
-            kind = ruleset.event_kinds[number]
-            if kind.counts and amount == 0:
-                continue
-            why = ruleset.event_causes[current_cause if cause == CURRENT_CAUSE else cause]
-            for each in members_of(subject) if kind.takes_set else (subject,):
-                name = kind.subjects[each] if kind.subjects else None
-                event = Event(kind.name, None if seat == NO_SEAT else seat, name, amount, why)
-                place = len(events)
-                if secret:
-                    secrets.append(event)
-                elif kind.counts:
-                    place = places.setdefault((number, seat, name, why), place)
-                if place == len(events):
-                    events.append(event)
-                else:
-                    events[place] = event._replace(amount=events[place].amount + amount)
-        return events, secrets
+        if states.item(STATUS) == _PLAYING and not any(map(_is_secret, entries)):
+            return LoggedStep(self._game, mover, action, entries)
+        return _step_events(self._game, mover, action, entries, self._outcomes())
 
     def _outcomes(self) -> list[Event]:
         status = self.states.item(STATUS)
@@ -143,3 +153,42 @@ class Recorder:
         outcomes = self._game.results(self.states)[1][0].tolist()
         cause = Status(status).name.lower()
         return [Event(OUTCOME.name, seat, None, outcome, cause) for seat, outcome in enumerate(outcomes)]
+
+
+def _step_events(game: Any, mover: int, action: int, entries: Entries, outcomes: list[Event]) -> StepEvents:
+    emitted, secrets = _named(game.ruleset, entries)
+    whole = (move_event(game, mover, action), *emitted, *outcomes)
+    if not secrets:
+        return StepEvents(whole, whole)
+    public = tuple(event._replace(subject=None) if event in secrets else event for event in whole)
+    return StepEvents(whole, public)
+
+
+def _named(ruleset: Any, entries: Entries) -> tuple[list[Event], list[Event]]:
+    """The events, and those of them whose subject is secret."""
+    events: list[Event] = []
+    secrets = []
+    # Where each counted event stands, by all but its amount.
+    places: dict[tuple[Any, ...], int] = {}
+    current_cause = 0
+    for number, seat, subject, amount, cause, secret in entries:
+        if number == NEW_CAUSE:
+            current_cause = cause
+            continue
+        kind = ruleset.event_kinds[number]
+        if kind.counts and amount == 0:
+            continue
+        why = ruleset.event_causes[current_cause if cause == CURRENT_CAUSE else cause]
+        for each in members_of(subject) if kind.takes_set else (subject,):
+            name = kind.subjects[each] if kind.subjects else None
+            event = Event(kind.name, None if seat == NO_SEAT else seat, name, amount, why)
+            place = len(events)
+            if secret:
+                secrets.append(event)
+            elif kind.counts:
+                place = places.setdefault((number, seat, name, why), place)
+            if place == len(events):
+                events.append(event)
+            else:
+                events[place] = event._replace(amount=events[place].amount + amount)
+    return events, secrets

@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 import operator
 import os
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping
 from functools import cached_property, lru_cache
 from typing import Any, Literal, overload
 
@@ -21,16 +21,17 @@ from ..files.components import digest
 from ..files.schema import canonical, index_of
 from .encoders import Encoder
 from .function_encoders import BareFunctionEncoder, ViewFunction, space_of
-from .history import Moves
+from .history import History
 from .options import GameOptions, PartsOptions, SharedOptions, WorldOptions
 from .position import Position
 from .registration import Registration
 from .registry import build_ruleset, registration, versioned
 from .rewards import EventReward, RewardFunction
 from .ruleset import Ruleset
-from .seeds import Stream, keys
+from .seeds import Stream, derived_key, keys
+from .states import States, single_redrawer
 from .transfer import PackedGame, pack, unpack
-from .views import Views
+from .views import View
 
 EncoderChoice = str | Encoder | ViewFunction | None
 
@@ -131,6 +132,11 @@ class Game:
 
         return step_and_pay
 
+    @cached_property
+    def redrawn_single(self) -> Callable[[States, int, int], States]:
+        """From a state, a seat and a seed to a copy, with all that the seat cannot know drawn afresh."""
+        return single_redrawer(self)
+
     def rules_text(self) -> str:
         """The rules for these options and components, as Markdown, to read beside "text-v1"."""
         return f"# {self.ruleset.title}\n\n{self.ruleset.rules_text()}"
@@ -222,18 +228,15 @@ class Game:
         """Each row's observation with nothing hidden."""
         return self.state_encoder().encode(self, states, np.full(len(states), ALL_SEEING, np.int64))
 
-    def views_of(
-        self,
-        states: NDArray[np.uint8],
-        seats: NDArray[np.int64],
-        seeds: NDArray[np.int64],
-        moves: Sequence[Moves],
-    ) -> Views:
-        """Each row's view for its seat. A position asks here, since views.py is above it."""
-        return Views.of(self, states, seats, seeds, moves, events=True)
+    def view_of(self, states: NDArray[np.uint8], seat: int, seed: int, history: History) -> View:
+        """The view that `Views.of` gives with events, for one state. views.py is above a position."""
+        guessed = self.redrawn_single(states, seat, derived_key.run(seed, 0))
+        return View(self, guessed, seat, seed, history.known_to(self, states, seat, guessed), None)
 
     def check_seat(self, seat: Any) -> int:
         """The seat as an int, if this game has it."""
+        if type(seat) is int and 0 <= seat < self.players:
+            return seat
         if isinstance(seat, bool) or not isinstance(seat, int | np.integer) or not 0 <= seat < self.players:
             raise OptionError(
                 f"seat: {seat!r} is not valid; give a whole number from 0 to {self.players - 1}"

@@ -7,16 +7,18 @@ asked for events.
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .encoders import Encoder
-from .events import Event, Recorder, StepEvents, move_event
+from .events import Event, LoggedStep, Recorder, StepEvents, move_event
 from .states import States
 
 Moves = Sequence[tuple[int, int]]
+Steps = tuple[StepEvents | LoggedStep, ...]
 
 # Recent events reach no further back, even for a seat that hardly ever moves.
 _MOST_RECENT_MOVES = 200
@@ -27,7 +29,11 @@ class Checkpoint(NamedTuple):
 
     state: bytes
     moves: int
-    steps: tuple[StepEvents, ...] = ()
+    steps: Steps = ()
+
+
+# From a tuple of its fields, in half the time.
+_checkpoint = partial(tuple.__new__, Checkpoint)
 
 
 class History(list[tuple[int, int]]):
@@ -58,12 +64,10 @@ class History(list[tuple[int, int]]):
     def known_to(self, game: Any, states: States, seat: int, resampled: States) -> History:
         """The history of a resample for `seat`, without notes and without what is hidden from the seat."""
         steps = self._steps(game, states)
-        known = tuple(
-            step if step.whole is step.public else StepEvents(step.known_to(seat), step.public)
-            for step in steps
-        )
+        if StepEvents in map(type, steps):
+            steps = tuple([_known_to(step, seat) for step in steps])
         history = History(self)
-        history.checkpoint = Checkpoint(resampled.tobytes(), len(self), known)
+        history.checkpoint = _checkpoint((resampled.tobytes(), len(self), steps))
         return history
 
     def last_step(self, game: Any, states: States) -> StepEvents:
@@ -78,34 +82,53 @@ class History(list[tuple[int, int]]):
         oldest = max(len(self) - _MOST_RECENT_MOVES, 0)
         return next((index for index in range(len(self) - 1, oldest, -1) if self[index][0] == seat), oldest)
 
+    def _first_recent_move(self, players: int) -> int:
+        """The earliest of all seats' last moves."""
+        oldest = max(len(self) - _MOST_RECENT_MOVES, 0)
+        seats = set()
+        for index in range(len(self) - 1, oldest, -1):
+            seats.add(self[index][0])
+            if len(seats) == players:
+                return index
+        return oldest
+
     def _since(self, game: Any, states: States, first: int) -> list[StepEvents]:
         """A step that cannot be played again, such as one before a position was saved, is its move alone."""
         steps = self._steps(game, states)
         first_known = len(self) - len(steps)
         bare = [(move_event(game, *move),) for move in self[first:first_known]]
-        return [*(StepEvents(move, move) for move in bare), *steps[max(first - first_known, 0) :]]
+        known = steps[max(first - first_known, 0) :]
+        named = [step.named() if isinstance(step, LoggedStep) else step for step in known]
+        return [*(StepEvents(move, move) for move in bare), *named]
 
-    def _steps(self, game: Any, states: States) -> tuple[StepEvents, ...]:
+    def _steps(self, game: Any, states: States) -> Steps:
         state = states.tobytes()
-        if self.checkpoint.moves != len(self) or self.checkpoint.state != state:
-            self.checkpoint = Checkpoint(state, len(self), self._played_again(game, state))
-        return self.checkpoint.steps
+        kept_state, kept_moves, steps = self.checkpoint
+        if kept_moves != len(self) or kept_state != state:
+            steps = self._played_again(game, state)
+            self.checkpoint = _checkpoint((state, len(self), steps))
+        return steps
 
-    def _played_again(self, game: Any, state: bytes) -> tuple[StepEvents, ...]:
+    def _played_again(self, game: Any, state: bytes) -> Steps:
         """The recent steps, or none if the moves do not lead to `state` because that was edited."""
-        first = min(map(self._last_move_of, range(game.players)))
-        checkpoint = self.checkpoint
-        recorder = Recorder(game, checkpoint.state)
-        steps = list(checkpoint.steps)
-        for index in range(checkpoint.moves, len(self)):
+        first = self._first_recent_move(game.players)
+        kept_state, kept_moves, steps = self.checkpoint
+        recorder = Recorder.reused(game, kept_state)
+        for index in range(kept_moves, len(self)):
             action = self[index][1]
             if index < first:
                 recorder.skip(action)
-            elif step := recorder.play(action):
-                steps.append(step)
+            elif step := recorder.log(action):
+                steps += (step,)
         if recorder.states.tobytes() != state:
             return ()
-        return tuple(steps[max(len(steps) - (len(self) - first), 0) :])
+        return steps[first - len(self) :] if first < len(self) else ()
+
+
+def _known_to(step: StepEvents | LoggedStep, seat: int) -> StepEvents | LoggedStep:
+    if isinstance(step, LoggedStep) or step.whole is step.public:
+        return step
+    return StepEvents(step.known_to(seat), step.public)
 
 
 def observations(

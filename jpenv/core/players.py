@@ -19,6 +19,7 @@ from .agents import Agent, RandomAgent, build_agent, is_built_here, name_of
 from .forgiving import Forgiving
 from .games import Game
 from .notes import NotedAction
+from .states import EVERY_ROW
 from .views import View, Views
 
 Rows = NDArray[np.int64]
@@ -27,8 +28,6 @@ Rows = NDArray[np.int64]
 SEVERAL = -1
 # In place of the answer of a call that failed.
 _FAILED = object()
-# For `first_illegal`: no row may skip its action.
-_EVERY_ROW = np.zeros(0, np.bool_)
 
 
 class Player:
@@ -60,6 +59,10 @@ class Player:
         encoder = game.encoder(self.observation)
         self.uses_events = encoder.uses_events or bool(getattr(self.agent, "uses_events", False))
         self.uses_history = self.uses_events or bool(getattr(self.agent, "uses_history", True))
+
+    @property
+    def is_forgiving(self) -> bool:
+        return self._forgiving is not None
 
     @property
     def needs_beginning(self) -> bool:
@@ -167,7 +170,7 @@ class Player:
                 answers = self._ask_each(rows, views)
         if _are_whole_numbers(answers):
             actions = np.array(answers, np.int64)
-            if first_illegal.run(views.states, actions, _EVERY_ROW, 0) < 0:
+            if first_illegal.run(views.states, actions, EVERY_ROW, 0) < 0:
                 return actions
         checked = map(self._checked, rows.tolist(), views, answers)
         return np.array(list(checked), np.int64)

@@ -24,7 +24,7 @@ from .events import Event, StepEvents
 from .history import History, observations
 from .notes import NotedAction
 from .saving import SavedPosition
-from .seeds import Stream, keys
+from .seeds import Stream, first_key, keys
 from .states import REVEALED, SEAT, STATUS, Move, States, as_moves, masks, redrawn
 from .successors import DEFAULT_MAX_OUTCOMES, DEFAULT_SAMPLES, outcomes_of
 
@@ -35,6 +35,10 @@ if TYPE_CHECKING:
 
 # The key and the episode of a deal, from which a replay starts. Views and resamples have none.
 Origin = tuple[int, int]
+
+# Reading a member of an enum takes as long as a call.
+_AGENTS = Stream.AGENTS
+_RESAMPLING = Stream.RESAMPLING
 
 
 class Position:
@@ -259,11 +263,13 @@ class Position:
             seat: The seat whose knowledge is kept.
             seed: It decides the hidden parts and all later chance. None draws one from the system.
         """
-        seats = self._seats(seat)
+        game = self.game
+        seat = self._seat(seat)
+        key = first_key(seed, _RESAMPLING)
         with self._lock:
-            states = redrawn(self.game, self.states, seats, keys(seed, Stream.RESAMPLING))
-            moves = self.moves.known_to(self.game, self.states, seats.item(), states)
-        return Position(self.game, states, moves)
+            states = game.redrawn_single(self.states, seat, key)
+            moves = self.moves.known_to(game, self.states, seat, states)
+        return _adopting(game, states, moves)
 
     def key(self, seat: int | None = None) -> bytes:
         """A key of a seat's information set: equal for positions of one game that it cannot tell apart.
@@ -297,9 +303,9 @@ class Position:
             seat: Whose view; by default the mover's.
             seed: It seeds the view's `rng`. None draws one from the system.
         """
-        seeds = keys(seed, Stream.AGENTS)
+        key = first_key(seed, _AGENTS)
         with self._lock:
-            return self.game.views_of(self.states, self._seats(seat), seeds, [self.moves])[0]
+            return self.game.view_of(self.states, self._seat(seat), key, self.moves)
 
     def to_dict(self) -> dict[str, Any]:
         """Readable JSON data, from which `from_dict` continues identically."""
@@ -369,8 +375,11 @@ class Position:
         except PositionError as fault:
             raise PositionError(f"{path}: {fault}") from None
 
+    def _seat(self, seat: int | None) -> int:
+        return self.states.item(SEAT) if seat is None else self.game.check_seat(seat)
+
     def _seats(self, seat: int | None) -> NDArray[np.int64]:
-        return np.array([self.seat if seat is None else self.game.check_seat(seat)], np.int64)
+        return np.array([self._seat(seat)], np.int64)
 
     def __copy__(self) -> Position:
         return self.copy()
@@ -389,6 +398,17 @@ class Position:
 
     def __repr__(self) -> str:
         return f"<Position of {self.game.id}: {'over' if self.done else f'seat {self.seat} decides'}>"
+
+
+def _adopting(game: Game, states: States, history: History) -> Position:
+    """A position with this very history, where the constructor would copy it."""
+    position = Position.__new__(Position)
+    position.game = game
+    position.origin = None
+    position.states = states
+    position.moves = history
+    position._lock = RLock()
+    return position
 
 
 def _checked_moves(game: Game, history: list[tuple[int, str]]) -> list[tuple[int, int]]:

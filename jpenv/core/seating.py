@@ -96,6 +96,10 @@ class Table:
                 return
             rewards += self.play(self.ask(movers)).reward
 
+    def in_place(self) -> tuple[NDArray[np.int64], ...]:
+        """For a kernel that plays as `play_on` does: the seating, the keys, and the counts of decisions."""
+        return self.seating, self._keys, self._decisions
+
     def _places(self, player: int, rows: Rows) -> Iterator[tuple[int, Rows]]:
         """Each seat that a player has in some of these games, with those games."""
         for seat in range(self.game.players):

@@ -1,13 +1,17 @@
 """From a user's seed to the keys that deals, seating and agents draw on. No global state is touched."""
 
+import os
 from collections.abc import Sequence
 from enum import IntEnum
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ..compiled.chance import derive
 from ..compiled.common import derive_seeds
+from ..compiled.jit import Kernel
 from ..errors import OptionError
+from .seed_hash import first_word
 
 Seeds = int | Sequence[int | None] | NDArray[np.integer] | None
 
@@ -22,6 +26,10 @@ class Stream(IntEnum):
     LEARNING_CURVES = 6
 
 
+_NEGATIVE_STREAM = Stream.EVALUATION_DEALS
+_PLAIN_SEEDS = (int, np.int64)
+
+
 def keys(seed: int | None, stream: Stream, count: int = 1) -> NDArray[np.int64]:
     """`count` independent keys; a longer run starts with the same ones. `None` draws from the system.
 
@@ -31,7 +39,16 @@ def keys(seed: int | None, stream: Stream, count: int = 1) -> NDArray[np.int64]:
         raise OptionError(f"seed: {seed!r} is not valid; give a whole number from 0 up, or None")
     words = np.random.SeedSequence(seed, spawn_key=(int(stream),)).generate_state(count, np.uint64)
     positive = (words >> np.uint64(1)).astype(np.int64)
-    return ~positive if stream == Stream.EVALUATION_DEALS else positive
+    return ~positive if stream == _NEGATIVE_STREAM else positive
+
+
+def first_key(seed: int | None, stream: Stream) -> int:
+    """The first of `keys`, in a small part of its time."""
+    if seed is None:
+        seed = int.from_bytes(os.urandom(8), "little") >> 1
+    if type(seed) not in _PLAIN_SEEDS or not 0 <= seed < 2**63 or stream is _NEGATIVE_STREAM:
+        return keys(seed, stream).item()
+    return first_word.run(int(seed), int(stream))
 
 
 def slot_keys(seed: Seeds, stream: Stream, slots: int) -> NDArray[np.int64]:
@@ -43,6 +60,12 @@ def slot_keys(seed: Seeds, stream: Stream, slots: int) -> NDArray[np.int64]:
             f"seed: got {len(seed)} seeds for {slots} games; give one seed, or one for each game"
         )
     return np.concatenate([keys(each, stream) for each in seed])
+
+
+@Kernel
+def derived_key(parent: int, number: int) -> int:
+    """`derived` for one key."""
+    return derive(parent, number)
 
 
 def derived(parents: NDArray[np.int64], numbers: ArrayLike) -> NDArray[np.int64]:

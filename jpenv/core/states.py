@@ -1,6 +1,6 @@
 """Operations on rows of states, shared by positions, views and batches."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -10,6 +10,7 @@ from ..compiled.common import write_masks
 from ..compiled.engine import Engine
 from ..compiled.header import HEADER
 from ..errors import OptionError
+from .direct_calls import direct
 
 States = NDArray[np.uint8]
 
@@ -20,6 +21,9 @@ STATUS = _FIELDS["status"][1]
 REVEALED = _FIELDS["revealed"][1]
 UNSETTLED = _FIELDS["unsettled"][1]
 
+# For `first_illegal`: no row may skip its action.
+EVERY_ROW = np.zeros(0, np.bool_)
+
 
 class _RulesData(Protocol):
     data: NDArray[np.uint8]
@@ -29,10 +33,13 @@ class CompiledGame(Protocol):
     """As much of a `Game` as it takes to run a kernel."""
 
     engine: Engine
+    players: int
     num_actions: int
 
     @property
     def ruleset(self) -> _RulesData: ...
+
+    def new_states(self, count: int) -> States: ...
 
 
 class Move(NamedTuple):
@@ -67,6 +74,23 @@ def masks(game: CompiledGame, states: States, seats: NDArray[np.int64]) -> NDArr
     found = np.empty((len(states), game.num_actions), np.int8)
     write_masks.run(states, seats, found)
     return found
+
+
+def single_redrawer(game: CompiledGame) -> Callable[[States, int, int], States]:
+    """`redrawn` for one state, one seat and one seed."""
+    data = game.ruleset.data
+    int64 = np.dtype(np.int64)
+    seats = [np.array([seat], int64) for seat in range(game.players)]
+    redraw = direct(game.engine.redraw.run, data, game.new_states(1), seats[0], seats[0])
+
+    def redrawn_single(states: States, seat: int, seed: int) -> States:
+        copy = states.copy()
+        seeds = np.empty(1, int64)
+        seeds[0] = seed
+        redraw(data, copy, seats[seat], seeds)
+        return copy
+
+    return redrawn_single
 
 
 def redrawn(game: CompiledGame, states: States, seats: NDArray[np.int64], seeds: NDArray[np.int64]) -> States:
