@@ -19,6 +19,7 @@ from .algorithm import Algorithm, threads_for
 from .checkpoints import CHECKPOINT_FILE, save_run
 from .curve import measure, save_curve
 from .events import EventLog
+from .neighbours import sharing_cores
 from .optimisers import optimiser_state, restore_optimiser
 from .recipes import algorithm_type
 from .run import POOL_SIZE, Run
@@ -35,7 +36,7 @@ def torch_settings(run: Run) -> Iterator[None]:
     torch.set_num_threads(threads_for(run.config))
     seed = np.random.SeedSequence([run.config.seed, run.updates]).generate_state(1).item()
     try:
-        with torch.random.fork_rng(devices=[]):
+        with sharing_cores(threads_for(run.config)), torch.random.fork_rng(devices=[]):
             torch.default_generator.manual_seed(seed)
             yield
     finally:

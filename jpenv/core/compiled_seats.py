@@ -6,6 +6,7 @@ The moves are those that `Table.play_on` would make, but no views are built and 
 from __future__ import annotations
 
 from functools import cache
+from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -45,8 +46,7 @@ class CompiledSeats:
         self._guess_seeds = np.empty(rows, np.int64)
         self._log = np.empty((rows, _LOG_SIZE if table.batch.options.history else 0), np.int64)
         self._logged = np.empty(rows, np.int64)
-        # The moves by their numbers in the log.
-        self._moves = [(seat, action) for seat in range(game.players) for action in range(game.num_actions)]
+        self._moves = _all_moves(game.players, game.num_actions)
         self._arguments = (
             game.ruleset.data,
             table.batch.states,
@@ -134,6 +134,12 @@ class CompiledSeats:
                     return False
                 self._actions[rows] = chosen
         return True
+
+
+@cache
+def _all_moves(players: int, num_actions: int) -> tuple[tuple[int, int], ...]:
+    """The moves by their numbers in the log."""
+    return tuple(product(range(players), range(num_actions)))
 
 
 @cache

@@ -13,6 +13,9 @@ from ..compiled.jit import Array, Kernel
 # In turns of an empty loop: about a third of a millisecond, and the time for another thread to drop the GIL.
 _PATIENCE = 1_000_000
 _COURTESY = 15_000
+# In calls without spinning.
+_SHORTEST_PAUSE = 2
+_LONGEST_PAUSE = 512
 
 
 def _emit_add(call: Emitter, counters: Any, index: Any, amount: Any) -> Any:
@@ -56,7 +59,32 @@ def finish_and_linger(counters: Array, posted: int) -> None:
 
 
 @Kernel
-def await_workers(counters: Array) -> None:
-    for _ in range(_PATIENCE):
+def await_workers(counters: Array) -> bool:
+    """Returns whether they finished before its patience did."""
+    for _ in range(_PATIENCE):  # noqa: SIM110 (Numba cannot compile a generator here)
         if _read(counters, FINISHED) >= _read(counters, POSTED):
-            break
+            return True
+    return False
+
+
+class Backoff:
+    """Says when not to spin. On a busy machine a spinning thread keeps out the one that it waits for.
+
+    Each wait in vain doubles the number of calls that then go without spinning. Other waits shrink it.
+    """
+
+    def __init__(self) -> None:
+        self._pause = _SHORTEST_PAUSE
+        self._calls_left = 0
+
+    def allows_spinning(self) -> bool:
+        """Ask once for each call."""
+        self._calls_left -= 1
+        return self._calls_left < 0
+
+    def record(self, finished_in_time: bool) -> None:
+        if finished_in_time:
+            self._pause = max(self._pause * 7 // 8, _SHORTEST_PAUSE)
+        else:
+            self._calls_left = self._pause
+            self._pause = min(2 * self._pause, _LONGEST_PAUSE)

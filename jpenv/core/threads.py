@@ -12,7 +12,7 @@ import numba
 import numpy as np
 
 from .cgroups import cpu_quotas
-from .spinning import FINISHED, POSTED, await_workers, finish_and_linger
+from .spinning import FINISHED, POSTED, Backoff, await_workers, finish_and_linger
 
 _Job = tuple[Callable[..., None], tuple[Any, ...], "SimpleQueue[BaseException | None]"]
 
@@ -27,6 +27,9 @@ class _Pool:
         self.counters = np.zeros(FINISHED + 1, np.int64)
         # Spinning would only hold up a thread that has no core, or that needs the GIL to work.
         self.spinners = 0 if numba.config.DISABLE_JIT else usable_cores() - 1
+        self.backoff = Backoff()
+        # Whether workers stay awake after their present jobs.
+        self.lingers = True
 
     def grow_to(self, workers: int) -> None:
         if self.workers == 0 and self.spinners:
@@ -56,7 +59,8 @@ def _work(pool: _Pool) -> None:
     while True:
         _run_job(*pool.jobs.get())
         if pool.spins:
-            finish_and_linger.run(pool.counters, pool.counters.item(POSTED) if pool.jobs.empty() else -1)
+            lingers = pool.lingers and pool.jobs.empty()
+            finish_and_linger.run(pool.counters, pool.counters.item(POSTED) if lingers else -1)
 
 
 def _run_job(kernel: Callable[..., None], arguments: tuple[Any, ...], done: SimpleQueue[Any]) -> None:
@@ -82,13 +86,14 @@ def run_rows(kernel: Callable[..., None], arguments: tuple[Any, ...], rows: int,
         kernel(*arguments, 0, rows)
         return
     _pool.grow_to(threads - 1)
+    spins = _pool.lingers = _pool.spins and _pool.backoff.allows_spinning()
     done: SimpleQueue[BaseException | None] = SimpleQueue()
     for part in range(1, threads):
         _pool.jobs.put((kernel, (*arguments, rows * part // threads, rows * (part + 1) // threads), done))
     _pool.counters[POSTED] += threads - 1
     _run_job(kernel, (*arguments, 0, rows // threads), done)
-    if _pool.spins:
-        await_workers.run(_pool.counters)
+    if spins:
+        _pool.backoff.record(await_workers.run(_pool.counters))
     for fault in [done.get() for _ in range(threads)]:
         if fault is not None:
             raise fault
