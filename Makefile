@@ -38,7 +38,7 @@ test-all: test test-browser test-ray test-examples test-oldest test-installs
 
 benchmark: $(VENV_TRAIN)
 	$(INSTALL) benchmark
-	$(PYTHON) benchmarks/speed.py
+	$(PYTHON) -m benchmarks.speed $(ARGS)
 
 $(VENV_TRAIN): pyproject.toml constraints.txt
 	$(INSTALL) train
