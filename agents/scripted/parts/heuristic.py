@@ -9,6 +9,7 @@ from jpenv.parts.api import (
     BONE_PILE,
     OUTLOOK,
     WORTH,
+    Phase,
     aid_gain,
     appraise,
     completion_gain,
@@ -53,7 +54,8 @@ def choose(rules: Record, state: Record) -> int:
     worth = scratch(WORTH)
     outlook = scratch(OUTLOOK)
     appraise(rules, state, wide(state.seat), worth)
-    survey(rules, state, worth, outlook)
+    if state.phase != Phase.PICK:
+        survey(rules, state, worth, outlook)
     best_merit = 2 * _NEVER
     action = best
     while action >= 0:

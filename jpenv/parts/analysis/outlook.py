@@ -1,19 +1,21 @@
 """What the cuts through each gap hold for the active player, and for the next one."""
 
+from ...compiled.header import next_legal
 from ...compiled.jit import Array, Record, compiled, inlined
-from ...compiled.primitives import record_type, scratch, wide
+from ...compiled.primitives import record_type, scratch, where_between, wide
 from ...compiled.sets import count, has, lowest, without_lowest
-from ..rules.splits import count_claims, next_seat
+from ..rules.splits import next_seat
 from ..terms import (
     GAP_SLOTS,
+    MAX_SEATS,
     ROCK_FREE_BY_PURCHASE,
     SHARPENED_BY_PURCHASE,
     SHARPENED_EACH_TURN,
     TILE_SLOTS,
     Phase,
 )
-from .cuts import CUTS, find_cuts
-from .shares import CLAIMS, foresee_share
+from .cuts import CUTS, MOST_CUTS, cut_cost, find_cuts
+from .shares import CHISELS, claim, claim_of, claim_order, claims_on, foresee_share, map_chisels
 
 # What a sharp chisel is taken to be worth when cuts are compared.
 CHISEL_POINTS = 0.4
@@ -59,92 +61,109 @@ OUTLOOK = record_type(
         ("tile_rate", "f8", TILE_SLOTS),
     ]
 )
+_RATES = record_type([("by_cut", "f8", MOST_CUTS)])
+# The cut being weighed.
+_CUT = record_type(
+    [
+        ("half", "i8"),
+        ("claims", "i8"),
+        # For the active player, as things are and after buying rock-free chisels; and for the next player.
+        ("cost", "i8"),
+        ("cost_ignoring", "i8"),
+        ("next_cost", "i8"),
+        # The last share that was foreseen, for the active player. Most cuts go the same way for any splitter.
+        ("order", "i8"),
+        ("gain", "f8"),
+    ]
+)
 
 
 @compiled
 def survey(rules: Record, state: Record, worth: Record, outlook: Record) -> None:
-    """Fills a zeroed OUTLOOK record."""
+    """Fills a zeroed OUTLOOK record, but by gap and by tile only for the kinds of action that are legal."""
     moving = wide(state.phase == Phase.LIFT or state.phase == Phase.PLACE)
     taking_back = wide(state.pending) if state.phase == Phase.TAKE_BACK else 0
     outlook.budget = wide(state.sharp[state.active]) + moving + taking_back
     outlook.next_budget = wide(state.sharp[next_seat(rules, state.active)]) + SHARPENED_EACH_TURN
     if state.slab == 0 or state.phase == Phase.CHOOSE_HALF:
         return
+    may_crack = 0 <= next_legal(state, -1) < rules.take_back
+    may_take_back = state.phase == Phase.TAKE_BACK or state.phase == Phase.LIFT
+    may_choose_tile = 0 <= next_legal(state, rules.buy_tile - 1) < rules.pick
+    rock_free = wide(state.ignore_rocks) + wide(state.phase == Phase.PLACE)
     cuts = scratch(CUTS)
+    rates = scratch(_RATES).by_cut
+    chisels = scratch(CHISELS)
     find_cuts(rules, state, cuts)
-    for cut in range(cuts.found):
-        gaps = cuts.gaps[cut, : cuts.length[cut]]
-        claims = scratch(CLAIMS).chisels
-        count_claims(rules, state, cuts.half[cut], claims)
-        rate = _weigh_for_active(rules, state, worth, cuts.half[cut], gaps, claims, outlook)
-        _weigh_for_next(rules, state, worth, cuts.half[cut], gaps, claims, outlook)
-        _note_rate(rules, state, cuts.half[cut], rate, outlook)
-    for gap in range(rules.gaps):
-        a = cuts.distance[cuts.node[rules.gap_corners[gap, 0]]]
-        b = cuts.distance[cuts.node[rules.gap_corners[gap, 1]]]
-        outlook.nearer_edge[gap] = min(a, b, 99)
-        outlook.farther_edge[gap] = min(max(a, b), 99)
-
-
-@compiled
-def _cost(state: Record, gaps: Array, rock_free: int) -> int:
-    """With the rock-free chisels put where they save most."""
-    rocky = doubly_rocky = 0
-    for gap in gaps:
-        rocky += wide(state.rocks[gap] > 0)
-        doubly_rocky += wide(state.rocks[gap] > 1)
-    return len(gaps) + max(rocky - rock_free, 0) + max(doubly_rocky - rock_free, 0)
+    map_chisels(rules, state, chisels)
+    for index in range(cuts.found):
+        gaps = cuts.gaps[index, : cuts.length[index]]
+        cut = scratch(_CUT)
+        cut.half = cuts.half[index]
+        cut.claims = claims_on(rules, chisels, cut.half)
+        cut.cost = cut_cost(cuts, index, rock_free)
+        cut.cost_ignoring = cut_cost(cuts, index, rock_free + ROCK_FREE_BY_PURCHASE)
+        cut.next_cost = cut_cost(cuts, index, 0)
+        rates[index] = _weigh_for_active(rules, state, worth, cut, gaps, may_crack, outlook)
+        _weigh_for_next(rules, state, worth, cut, gaps, may_crack, outlook)
+    if may_choose_tile:
+        _rate_tiles(cuts, rates, outlook)
+    if may_take_back:
+        _rate_chisels(rules, state, cuts, rates, outlook)
+    if may_crack or may_take_back:
+        _measure_to_edge(rules, cuts, outlook)
 
 
 @inlined
 def _weigh_for_active(
-    rules: Record, state: Record, worth: Record, half: int, gaps: Array, claims: Array, outlook: Record
+    rules: Record, state: Record, worth: Record, cut: Record, gaps: Array, by_gap: bool, outlook: Record
 ) -> float:
+    """Returns the cut's gain for each chisel."""
     seat = wide(state.active)
     following = next_seat(rules, state.active)
-    own = claims[seat]
-    next_had = claims[following]
-    others = 0
-    for other in range(rules.players):
-        others = max(others, claims[other] if other != seat else 0)
-    rock_free = wide(state.ignore_rocks) + wide(state.phase == Phase.PLACE)
-    cost = _cost(state, gaps, rock_free)
-    cost_ignoring = _cost(state, gaps, rock_free + ROCK_FREE_BY_PURCHASE)
+    cost = cut.cost
+    cost_ignoring = cut.cost_ignoring
     by_sharpening = cost <= outlook.budget + SHARPENED_BY_PURCHASE
     by_ignoring = cost_ignoring <= outlook.budget
-    claims[seat] += len(gaps)
-    if not (by_sharpening or by_ignoring):
-        claims[following] = max(next_had, 1)  # There is time for them to join in.
-    gain, own_tiles, other_tiles = foresee_share(rules, worth, half, claims, seat, seat)
-    claims[seat] = own
-    claims[following] = next_had
+    by_purchase = by_sharpening | by_ignoring
+    # If the cut has to wait, there is time for the next player to join in.
+    joins_in = wide(claim_of(cut.claims, following) == 0) & wide(not by_purchase)
+    claims = cut.claims + claim(seat, len(gaps)) + claim(following, joins_in)
+    cut.order = claim_order(rules, claims, seat, cut.half)
+    gain, own_tiles, other_tiles = foresee_share(rules, worth, cut.half, cut.order, seat)
+    cut.gain = gain
+    net = gain - CHISEL_POINTS * cost
+    net_ignoring = gain - CHISEL_POINTS * cost_ignoring
+    rate = gain / (cost + 1)
+    affordable = cost <= outlook.budget
+    # Products stand in for branches here, since those would be mispredicted.
+    outlook.best = max(outlook.best, net * affordable)
+    outlook.best_sharpened = max(outlook.best_sharpened, net * by_sharpening)
+    outlook.best_ignoring_rocks = max(outlook.best_ignoring_rocks, net_ignoring * by_ignoring)
+    outlook.best_plan_rate = max(outlook.best_plan_rate, rate * (not affordable))
+    if not by_gap:
+        return rate
     if len(gaps) == 1:
-        outlook.split_size[gaps[0]] = count(half)
+        outlook.split_size[gaps[0]] = count(cut.half)
         outlook.split_gain[gaps[0]] = gain
         outlook.split_own[gaps[0]] = own_tiles
         outlook.split_others[gaps[0]] = other_tiles
-    net = gain - CHISEL_POINTS * cost
-    rate = gain / (cost + 1)
-    if by_sharpening:
-        outlook.best_sharpened = max(outlook.best_sharpened, net)
-    if by_ignoring:
-        outlook.best_ignoring_rocks = max(outlook.best_ignoring_rocks, gain - CHISEL_POINTS * cost_ignoring)
-    if cost <= outlook.budget:
-        outlook.best = max(outlook.best, net)
+    if affordable:
         for gap in gaps:
             if outlook.cut_cost[gap] == 0 or net > net_gain(outlook, gap):
                 outlook.cut_gain[gap] = gain
                 outlook.cut_cost[gap] = cost
         return rate
-    outlook.best_plan_rate = max(outlook.best_plan_rate, rate)
+    others = 0
+    for other in range(MAX_SEATS):
+        others = max(others, claim_of(cut.claims, other) * wide(other != seat))
     for gap in gaps:
-        if by_sharpening or by_ignoring:
-            outlook.bought_gain[gap] = max(outlook.bought_gain[gap], gain)
+        outlook.bought_gain[gap] = max(outlook.bought_gain[gap], gain * by_purchase)
         if rate > outlook.plan_rate[gap]:
             outlook.plan_rate[gap] = rate
             outlook.plan_cost[gap] = cost
-            outlook.plan_size[gap] = count(half)
-            outlook.plan_own[gap] = own
+            outlook.plan_size[gap] = count(cut.half)
+            outlook.plan_own[gap] = claim_of(cut.claims, seat)
             outlook.plan_others[gap] = others
     return rate
 
@@ -156,41 +175,69 @@ def net_gain(outlook: Record, gap: int) -> float:
 
 @inlined
 def _weigh_for_next(
-    rules: Record, state: Record, worth: Record, half: int, gaps: Array, claims: Array, outlook: Record
+    rules: Record, state: Record, worth: Record, cut: Record, gaps: Array, by_gap: bool, outlook: Record
 ) -> None:
     seat = wide(state.active)
     following = next_seat(rules, state.active)
-    cost = _cost(state, gaps, 0)
+    cost = cut.next_cost
     near = outlook.next_budget
     far = near + SHARPENED_BY_PURCHASE
-    contested = claims[following] > 0 and count(half) > 1
-    if not contested and cost - 1 > far:
+    contested = (claim_of(cut.claims, following) > 0) & (count(cut.half) > 1)
+    matters_by_gap = by_gap & (len(gaps) > 1) & (contested | (cost - 1 <= far))
+    if not (matters_by_gap | (cost <= far)):
         return
-    claims[following] += len(gaps)
-    standing = -foresee_share(rules, worth, half, claims, following, seat)[0]
+    claims = cut.claims + claim(following, len(gaps))
+    standing = _loss(rules, worth, cut, claims, seat)
     outlook.standing_threat = max(outlook.standing_threat, standing * (cost <= near))
     outlook.standing_far_threat = max(outlook.standing_far_threat, standing * (cost <= far))
-    if len(gaps) == 1:
+    if not matters_by_gap:
         return
-    claims[following] -= 1
-    claims[seat] += 1
-    threat = -foresee_share(rules, worth, half, claims, following, seat)[0]
+    threat = _loss(rules, worth, cut, claims - claim(following, 1) + claim(seat, 1), seat)
+    foothold = (standing - threat) / cost * contested
     for gap in gaps:
         left = cost - wide(state.crack_cost[gap])
         outlook.threat[gap] = max(outlook.threat[gap], threat * (left <= near))
         outlook.far_threat[gap] = max(outlook.far_threat[gap], threat * (left <= far))
-        if contested:
-            outlook.foothold[gap] = max(outlook.foothold[gap], (standing - threat) / cost)
+        outlook.foothold[gap] = max(outlook.foothold[gap], foothold)
 
 
 @inlined
-def _note_rate(rules: Record, state: Record, half: int, rate: float, outlook: Record) -> None:
-    tiles = half
-    while tiles != 0:
-        outlook.tile_rate[lowest(tiles)] = max(outlook.tile_rate[lowest(tiles)], rate)
-        tiles = without_lowest(tiles)
-    if state.phase == Phase.TAKE_BACK or state.phase == Phase.LIFT:
-        for gap in range(rules.gaps):
-            across = has(half, rules.gap_tiles[gap, 0]) != has(half, rules.gap_tiles[gap, 1])
-            if across and state.chisel[gap] == state.active:
-                outlook.duty[gap] = max(outlook.duty[gap], rate)
+def _loss(rules: Record, worth: Record, cut: Record, claims: int, seat: int) -> float:
+    """What the seat loses if the next player finishes the cut with these claims."""
+    order = claim_order(rules, claims, next_seat(rules, seat), cut.half)
+    if order != cut.order:
+        cut.order = order
+        cut.gain = foresee_share(rules, worth, cut.half, order, seat)[0]
+    return -cut.gain
+
+
+@inlined
+def _rate_tiles(cuts: Record, rates: Array, outlook: Record) -> None:
+    for index in range(cuts.found):
+        tiles = wide(cuts.half[index])
+        while tiles != 0:
+            outlook.tile_rate[lowest(tiles)] = max(outlook.tile_rate[lowest(tiles)], rates[index])
+            tiles = without_lowest(tiles)
+
+
+@inlined
+def _rate_chisels(rules: Record, state: Record, cuts: Record, rates: Array, outlook: Record) -> None:
+    for first in range(0, rules.gaps, 64):
+        own = where_between(state.chisel, first, state.active, state.active)
+        while own != 0:
+            gap = first + lowest(own)
+            a, b = rules.gap_tiles[gap, 0], rules.gap_tiles[gap, 1]
+            duty = 0.0
+            for index in range(cuts.found):
+                duty = max(duty, rates[index] * (has(cuts.half[index], a) != has(cuts.half[index], b)))
+            outlook.duty[gap] = duty
+            own = without_lowest(own)
+
+
+@inlined
+def _measure_to_edge(rules: Record, cuts: Record, outlook: Record) -> None:
+    for gap in range(rules.gaps):
+        a = wide(cuts.distance[cuts.node[rules.gap_corners[gap, 0]]])
+        b = wide(cuts.distance[cuts.node[rules.gap_corners[gap, 1]]])
+        outlook.nearer_edge[gap] = min(min(a, b), 99)
+        outlook.farther_edge[gap] = min(max(a, b), 99)

@@ -3,9 +3,8 @@
 from ...compiled.jit import Record, compiled, inlined
 from ...compiled.primitives import scratch, wide
 from ..rules.hands import is_part, missing_parts
-from ..rules.splits import count_claims
 from ..terms import BONE_PILE, PLANT, Effect
-from .shares import CLAIMS, foresee_share
+from .shares import CHISELS, claim_order, claims_on, foresee_share, map_chisels
 from .worth import skeleton_bonus
 
 
@@ -48,10 +47,11 @@ def completion_gain(rules: Record, state: Record, worth: Record, kind: int) -> f
 @compiled
 def half_gain(rules: Record, state: Record, worth: Record, action: int) -> float:
     half = state.first_half if action == rules.award_first_half else state.slab & ~state.first_half
-    claims = scratch(CLAIMS).chisels
     seat = wide(state.seat)
-    count_claims(rules, state, half, claims)
-    return foresee_share(rules, worth, half, claims, seat, seat)[0]
+    chisels = scratch(CHISELS)
+    map_chisels(rules, state, chisels)
+    order = claim_order(rules, claims_on(rules, chisels, half), seat, half)
+    return foresee_share(rules, worth, half, order, seat)[0]
 
 
 @inlined

@@ -2,7 +2,7 @@
 
 from ...compiled.jit import Array, Record, compiled, inlined
 from ...compiled.primitives import record_type, scratch, wide
-from ...compiled.sets import count, has, lowest, without_lowest
+from ...compiled.sets import count, first_n, has, lowest, without_lowest
 from ..knowledge import hidden_tiles, known_in_hand, tiles_showing, unseen_copies, unseen_in_hand
 from ..rules.scoring import plant_bonus
 from ..terms import BONE_PILE, FIRST_PART, MAX_KINDS, MAX_PIECES, MAX_SEATS, PLANT, TILE_SLOTS
@@ -32,6 +32,19 @@ WORTH = record_type(
         ("denial", "f8", (MAX_SEATS, MAX_PIECES)),  # Of another player's getting one.
         ("stake", "f8", (MAX_SEATS, MAX_PIECES)),  # `gain`, and the others' mean `denial`.
         ("tile_stake", "f8", (MAX_SEATS, TILE_SLOTS)),  # An unknown tile has the mean of the unseen pieces.
+        # The slab's tiles by falling stake, the lower tile first among equals; and each one's place there.
+        ("by_rank", "u1", (MAX_SEATS, TILE_SLOTS)),
+        ("rank", "u1", (MAX_SEATS, TILE_SLOTS)),
+    ]
+)
+# Tiles that look alike to the viewer, and for one seat, the tiles with a higher and an equal stake.
+_LOOKS = record_type(
+    [
+        ("tiles", "i8", MAX_PIECES + 1),
+        ("stake", "f8", MAX_PIECES + 1),
+        ("higher", "i8", MAX_PIECES + 1),
+        ("equal", "i8", MAX_PIECES + 1),
+        ("look_of", "u1", MAX_PIECES + 1),  # By piece; the last is for the hidden tiles.
     ]
 )
 _KINDS = record_type([("plain", "f8", MAX_KINDS), ("boost", "f8", MAX_KINDS)])
@@ -49,6 +62,7 @@ def appraise(rules: Record, state: Record, viewer: int, worth: Record) -> None:
         _appraise_plants(rules, worth, seat)
         worth.prospects[seat] += _UNSEEN_PREMIUM * worth.time * unseen_in_hand(rules, state, viewer, seat)
     _add_stakes(rules, state, viewer, worth)
+    _rank_tiles(rules, state, hidden_tiles(state, viewer), worth)
 
 
 @inlined
@@ -170,7 +184,39 @@ def _add_stakes(rules: Record, state: Record, viewer: int, worth: Record) -> Non
         mean = total / max(unseen, 1)
         while tiles != 0:
             tile = lowest(tiles)
-            worth.tile_stake[seat, tile] = mean if has(hidden, tile) else worth.stake[seat, state.piece[tile]]
+            stake = worth.stake[seat, state.piece[tile]]
+            worth.tile_stake[seat, tile] = mean if has(hidden, tile) else stake
+            tiles = without_lowest(tiles)
+
+
+@compiled
+def _rank_tiles(rules: Record, state: Record, hidden: int, worth: Record) -> None:
+    looks = scratch(_LOOKS)
+    size = 0
+    for piece in range(rules.pieces + 1):
+        tiles = tiles_showing(state, piece) & ~hidden if piece < rules.pieces else hidden
+        looks.tiles[size] = tiles
+        looks.look_of[piece] = size
+        size += wide(tiles != 0)
+    for seat in range(rules.players):
+        for look in range(size):
+            looks.stake[look] = worth.tile_stake[seat, lowest(looks.tiles[look])]
+        for look in range(size):
+            higher = 0
+            equal = 0
+            for other in range(size):
+                higher |= looks.tiles[other] & -wide(looks.stake[other] > looks.stake[look])
+                equal |= looks.tiles[other] & -wide(looks.stake[other] == looks.stake[look])
+            looks.higher[look] = higher
+            looks.equal[look] = equal
+        tiles = wide(state.slab)
+        while tiles != 0:
+            tile = lowest(tiles)
+            piece = wide(state.piece[tile])
+            look = wide(looks.look_of[rules.pieces if has(hidden, tile) else piece])
+            rank = count(looks.higher[look] | looks.equal[look] & first_n(tile))
+            worth.rank[seat, tile] = rank
+            worth.by_rank[seat, rank] = tile
             tiles = without_lowest(tiles)
 
 

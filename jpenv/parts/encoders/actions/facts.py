@@ -1,15 +1,15 @@
 """The columns that describe one action."""
 
 from ....compiled.jit import Record, compiled, inlined
-from ....compiled.primitives import record_type, wide
-from ....compiled.sets import count, has
+from ....compiled.primitives import WORD_BITS, record_type, where_between, wide
+from ....compiled.sets import count, has, lowest, without_lowest
 from ...analysis.outlook import net_gain
 from ...analysis.trades import aid_gain, completion_gain, half_gain, is_aid, sale_gain, score_change
 from ...analysis.worth import leader_stake
 from ...knowledge import hidden_tiles
 from ...rules.chisels import price_of_crack
 from ...rules.trade import price_of_purchase
-from ...terms import BONE_PILE, FIRST_PART, NOBODY, PLANT, TILE_SLOTS
+from ...terms import BONE_PILE, FIRST_PART, MAX_SEATS, PLANT, TILE_SLOTS
 from .columns import as_count, as_points, as_rate
 
 NEAR = record_type([("own", "i8", TILE_SLOTS), ("others", "i8", TILE_SLOTS)])
@@ -17,11 +17,14 @@ NEAR = record_type([("own", "i8", TILE_SLOTS), ("others", "i8", TILE_SLOTS)])
 
 @inlined
 def count_chisels_near(rules: Record, state: Record, near: Record) -> None:
-    for gap in range(rules.gaps):
-        if state.chisel[gap] != NOBODY:
+    for first in range(0, rules.gaps, WORD_BITS):
+        gaps = where_between(state.chisel, first, 0, MAX_SEATS)
+        while gaps != 0:
+            gap = first + lowest(gaps)
             for end in range(2):
                 near.own[rules.gap_tiles[gap, end]] += state.chisel[gap] == state.seat
                 near.others[rules.gap_tiles[gap, end]] += state.chisel[gap] != state.seat
+            gaps = without_lowest(gaps)
 
 
 @inlined
