@@ -61,6 +61,9 @@ RULES = record_type(
         # The points where gaps meet, and the two at the ends of each gap. A whole edge of the slab is one.
         ("corners", "i8"),
         ("gap_corners", "i8", (GAP_SLOTS, 2)),
+        # The slab on a grid: each tile's row and column, and which way each gap lies from its lower tile.
+        ("tile_cells", "u1", (MAX_TILES, 2)),
+        ("gap_direction", "u1", GAP_SLOTS),
     ]
 )
 

@@ -11,7 +11,7 @@ from ..compiled.sets import set_of
 from ..core.ruleset import ActionKind
 from .components import Components
 from .options import Options
-from .outline import CENTRE, Outline
+from .outline import CENTRE, DIRECTIONS, Outline
 from .records import ACTION_STARTS, RULES
 from .terms import FIRST_PART, Effect
 
@@ -70,6 +70,8 @@ def _outline_tables(outline: Outline) -> dict[str, Any]:
     between = np.zeros((len(outline.cells),) * 2, np.uint8)
     for gap, (a, b) in enumerate(outline.gaps):
         between[a, b] = between[b, a] = gap
+    cells = np.array(outline.cells)
+    steps = [tuple(cells[b] - cells[a]) for a, b in outline.gaps]
     return {
         "tiles": len(outline.cells),
         "gaps": len(outline.gaps),
@@ -79,4 +81,6 @@ def _outline_tables(outline: Outline) -> dict[str, Any]:
         "gap_between": between,
         "corners": np.max(outline.gap_corners) + 1,
         "gap_corners": outline.gap_corners,
+        "tile_cells": (cells - cells.min(axis=0))[:, ::-1],
+        "gap_direction": [DIRECTIONS.index(step) for step in steps],
     }

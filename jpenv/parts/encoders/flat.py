@@ -14,6 +14,7 @@ from ..terms import MAX_CRACK_COST, MAX_PURCHASES, PLANT, ROCK_FREE_BY_PURCHASE,
 
 INT8_MAX = 127
 PHASES = len(Phase)
+_SEAT_FIELDS = 9
 
 
 def flat_encoder(rules: Record) -> CompiledEncoder:
@@ -166,12 +167,13 @@ def write_table(rules: Record, state: Record, viewer: int, out: Array, at: int) 
 
 @inlined
 def _write_seats(rules: Record, state: Record, viewer: int, out: Array, start: int) -> int:
-    """The fields from `seat_present` to `cards_held`, a seat at a time."""
+    """The fields from `seat_present` to `cards_held`, a seat at a time. An empty seat's are zeros."""
     step = rules.seats
-    for place in range(step):
+    put_set(out, start, 0, _SEAT_FIELDS * step)
+    for place in range(rules.players):
         seat = seat_from(rules, viewer, place)
         values = (
-            wide(place < rules.players),
+            wide(1),
             wide(seat == state.active),
             wide(seat == state.seat and state.status == Status.PLAYING),
             wide(state.sharp[seat]),
@@ -181,9 +183,9 @@ def _write_seats(rules: Record, state: Record, viewer: int, out: Array, start: i
             wide(min(score(rules, state, seat), INT8_MAX)),
             count(state.items[seat]),
         )
-        for field in range(len(values)):
+        for field in range(_SEAT_FIELDS):
             out[start + field * step + place] = values[field]
-    return start + len(values) * step
+    return start + _SEAT_FIELDS * step
 
 
 @inlined
@@ -198,7 +200,7 @@ def _write_hands(rules: Record, state: Record, viewer: int, out: Array, unseen_h
         seat = seat_from(rules, viewer, place)
         total = 0
         put_values(out, at, state.loose[seat], rules.pieces)
-        if hides_tiles(rules, state, viewer, seat):
+        if place < rules.players and hides_tiles(rules, state, viewer, seat):
             for piece in range(rules.pieces):
                 copies = hidden_in_hand(rules, state, viewer, seat, piece)
                 out[at + piece] -= copies

@@ -1,42 +1,88 @@
-"""The slab as a grid, for convolutions. It rearranges `flat`, so it knows exactly what that knows."""
+"""The slab as a grid, for convolutions. It holds exactly what `flat` does."""
 
-from __future__ import annotations
-
-import math
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
-from gymnasium import spaces
 from numpy.typing import NDArray
 
-from ...compiled.jit import Record
-from ...core.encoders import Encoder, Field, box_of
-from ..outline import DIRECTIONS, Outline
-from .flat import flat_encoder, slab_fields, table_fields
-
-if TYPE_CHECKING:
-    from ...core.games import Game
+from ...compiled.jit import Array, Record, compiled, inlined
+from ...compiled.primitives import clear, copy_values, wide
+from ...compiled.sets import has, lowest, without_lowest
+from ...core.encoders import CompiledEncoder, Field
+from ..knowledge import hidden_tiles
+from ..outline import Outline
+from ..terms import NOBODY
+from .flat import seat_from, slab_fields, table_fields, write_table
 
 # A gap is kept in the cell of its lower-numbered tile, from where it lies east, south-east or south-west.
-_ONWARD = DIRECTIONS[:3]
+_WAYS = 3
 _CELL = Field("cell", (1,), 0, 1, "The slab had a tile here at the start.")
+# The first channels: `cell`, then those of `slab_fields`.
+_PRESENT, _FACE_DOWN, _FIRST_HALF, _PIECES = range(1, 5)
 
 
-class PlanesEncoder(Encoder):
+@compiled
+def write_planes(rules: Record, state: Record, viewer: int, out: Array) -> None:
+    first_gap_channel = _PIECES + rules.pieces + rules.seats
+    first = out[0, 0]
+    clear(first)
+    write_table(rules, state, viewer, first, first_gap_channel + _WAYS * (2 + rules.seats))
+    for row in range(out.shape[0]):
+        for column in range(wide(row == 0), out.shape[1]):
+            copy_values(out[row, column], 0, first)
+    _write_tiles(rules, state, viewer, out)
+    _write_gaps(rules, state, viewer, out, first_gap_channel)
+
+
+@inlined
+def _cell_of(rules: Record, tile: int) -> tuple[int, int]:
+    return wide(rules.tile_cells[tile, 0]), wide(rules.tile_cells[tile, 1])
+
+
+@inlined
+def _write_tiles(rules: Record, state: Record, viewer: int, out: Array) -> None:
+    seen = state.slab & ~hidden_tiles(state, viewer)
+    for tile in range(rules.tiles):
+        cell = out[_cell_of(rules, tile)]
+        cell[0] = 1
+        cell[_PRESENT] = has(state.slab, tile)
+        cell[_FACE_DOWN] = has(state.face_down, tile)
+        cell[_FIRST_HALF] = has(state.first_half, tile)
+        cell[_PIECES + wide(state.piece[tile])] = has(seen, tile)
+    for place in range(rules.seats):
+        peeked = wide(state.peeked[seat_from(rules, viewer, place)])
+        while peeked != 0:
+            out[_cell_of(rules, lowest(peeked))][_PIECES + rules.pieces + place] = 1
+            peeked = without_lowest(peeked)
+
+
+@inlined
+def _write_gaps(rules: Record, state: Record, viewer: int, out: Array, first_channel: int) -> None:
+    own = max(viewer, 0)
+    for gap in range(rules.gaps):
+        cell = out[_cell_of(rules, rules.gap_tiles[gap, 0])]
+        at = first_channel + wide(rules.gap_direction[gap])
+        cell[at] = state.crack_cost[gap]
+        cell[at + _WAYS] = state.rocks[gap]
+        # Without a chisel, this writes a zero to the viewer's channel.
+        owner = own if state.chisel[gap] == NOBODY else wide(state.chisel[gap])
+        place = owner - own + rules.players * wide(owner < own)
+        cell[at + _WAYS * (2 + place)] = state.chisel[gap] != NOBODY
+
+
+class PlanesEncoder(CompiledEncoder):
     """Shape (rows, columns, channels), in axial coordinates: a 3x3 kernel covers a tile's six neighbours."""
 
+    # A pickle of version 0.1.0 lacks these.
     name = "planes-v0"
+    write = staticmethod(write_planes)
 
     def __init__(self, rules: Record, outline: Outline) -> None:
-        self._flat = flat_encoder(rules)
-        cells = np.array(outline.cells)[:, ::-1]
         # For graph networks. By tile: its row and column.
-        self.tile_cells = cells - cells.min(axis=0)
+        self.tile_cells = rules.tile_cells[: rules.tiles].astype(np.int64)
         # By gap: its two tiles; and the row, column and direction under which the grid keeps it.
         self.gap_tiles = np.array(outline.gaps)
-        steps = cells[self.gap_tiles[:, 1], ::-1] - cells[self.gap_tiles[:, 0], ::-1]
-        directions = [_ONWARD.index(tuple(step)) for step in steps.tolist()]
+        directions = rules.gap_direction[: rules.gaps]
         self.gap_cells = np.column_stack([self.tile_cells[self.gap_tiles[:, 0]], directions])
         # Which tiles share a gap, and which gaps meet at a corner.
         self.tile_adjacency, self.gap_adjacency = _adjacency(outline)
@@ -49,43 +95,17 @@ class PlanesEncoder(Encoder):
         ):
             table.flags.writeable = False
 
-        self._grid = tuple((self.tile_cells.max(axis=0) + 1).tolist())
-        self._outline = np.zeros(self._grid, np.int8)
-        self._outline[tuple(self.tile_cells.T)] = 1
-        on_slab, sources = zip(*map(self._laid_out, slab_fields(rules)), strict=True)
         context = [replace(field, context=True) for field in table_fields(rules)]
-        self.fields = (_CELL, *on_slab, *context)
-        self.shape = (*self._grid, sum(math.prod(field.shape) for field in self.fields))
-        self._sources = np.concatenate(sources, axis=-1)
-        self._context = slice(self._flat.slices[context[0].name].start, None)
+        fields = (_CELL, *map(_in_a_cell, slab_fields(rules)), *context)
+        grid = tuple((self.tile_cells.max(axis=0) + 1).tolist())
+        super().__init__(self.name, write_planes, fields, leading=grid)
 
-    def _laid_out(self, field: Field) -> tuple[Field, NDArray[np.int64]]:
-        """The field as a cell has it, and for each cell where in `flat` its values are, or -1 for none."""
-        run = self._flat.slices[field.name]
-        places = np.arange(run.start, run.stop).reshape(-1, field.shape[-1]).T
-        if field.name.startswith("gap_"):
-            sources = np.full((*self._grid, places.shape[1], len(_ONWARD)), -1)
-            rows, columns, directions = self.gap_cells.T
-            sources[rows, columns, :, directions] = places
-            meaning = f"{field.meaning} The last axis is east, south-east, south-west."
-            in_cell = replace(field, shape=(*field.shape[:-1], len(_ONWARD)), meaning=meaning)
-        else:
-            sources = np.full((*self._grid, places.shape[1]), -1)
-            sources[tuple(self.tile_cells.T)] = places
-            in_cell = replace(field, shape=field.shape[:-1] or (1,))
-        return in_cell, sources.reshape(*self._grid, -1)
 
-    def make_space(self) -> spaces.Box:
-        return box_of(self.fields, self.shape)
-
-    def encode(self, game: Game, states: NDArray[np.uint8], seats: NDArray[np.int64]) -> NDArray[np.int8]:
-        flat = self._flat.encode(game, states, seats)
-        planes = np.empty((len(flat), *self.shape), np.int8)
-        context_start = 1 + self._sources.shape[-1]
-        planes[..., 0] = self._outline
-        planes[..., 1:context_start] = flat.take(self._sources, axis=1) * (self._sources >= 0)
-        planes[..., context_start:] = flat[:, None, None, self._context]
-        return planes
+def _in_a_cell(field: Field) -> Field:
+    if field.name.startswith("gap_"):
+        meaning = f"{field.meaning} The last axis is east, south-east, south-west."
+        return replace(field, shape=(*field.shape[:-1], _WAYS), meaning=meaning)
+    return replace(field, shape=field.shape[:-1] or (1,))
 
 
 def _adjacency(outline: Outline) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
