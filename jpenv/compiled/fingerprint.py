@@ -24,10 +24,19 @@ def fingerprint(function: Callable[..., Any]) -> str:
     return digest.hexdigest()[:16]
 
 
+def functions_called_by(function: Callable[..., Any]) -> set[FunctionType]:
+    """Directly or not. The function itself is among them."""
+    seen: set[Any] = set()
+    for _ in _facts(function, seen):
+        pass
+    return seen
+
+
 @cache
 def _primitives() -> bytes:
     """This folder's sources: they emit machine code that no walk over names would find."""
-    return b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+    sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+    return hashlib.sha256(sources).digest()
 
 
 def _facts(value: Any, seen: set[Any]) -> Iterator[str]:
@@ -51,8 +60,16 @@ def _facts(value: Any, seen: set[Any]) -> Iterator[str]:
         yield repr(dict(value.__members__))
     elif isinstance(value, np.ndarray):
         yield f"{value.dtype}{value.shape}{value.tobytes().hex()}"
-    elif value is None or isinstance(value, int | float | complex | str | bytes | np.dtype | np.generic):
+    elif isinstance(value, np.dtype):
+        yield _dtype_text(value.type.__name__, value.isalignedstruct, value)
+    elif value is None or isinstance(value, int | float | complex | str | bytes | np.generic):
         yield repr(value)
+
+
+@cache
+def _dtype_text(scalar: str, aligned: bool, dtype: np.dtype[Any]) -> str:
+    """A record's takes long to write. The first two arguments tell apart dtypes that compare as equal."""
+    return repr(dtype)
 
 
 def _function_facts(function: FunctionType, seen: set[Any]) -> Iterator[str]:

@@ -6,8 +6,8 @@ They save time, or look after the cache, so a Numba without them gives the same 
 import hashlib
 import inspect
 import pickle
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache, partial
 from typing import Any
 
@@ -17,7 +17,7 @@ import numpy as np
 from numba.extending import register_jitable
 
 try:
-    from . import linking
+    from . import callees, linking
 except Exception:  # Whatever changed in Numba, plain compiling does not need this module.
     _CAN_LINK = False
 else:
@@ -48,16 +48,16 @@ def callee_options(inline: bool) -> dict[str, Any]:
 
 def _callee_compiler(*arguments: Any, **keywords: Any) -> Any:
     # Chosen this late so that a run which finds its kernels in the cache does not pay for the trial.
-    compiler = linking.LinkOnlyCompiler if link_only_works() else linking.Compiler
+    compiler = callees.KeepingCompiler if link_only_works() else linking.Compiler
     return compiler(*arguments, **keywords)
 
 
 @cache
 def link_only_works() -> bool:
-    """Tries `linking.py` on a kernel that is known to be right, so a game's own errors are never hidden."""
+    """Tries the shortcuts on a kernel that is known to be right, so a game's own errors are never hidden."""
     if not _CAN_LINK:
         return False
-    link_only = partial(register_jitable, pipeline_class=linking.LinkOnlyCompiler, **OPTIONS)
+    link_only = partial(register_jitable, pipeline_class=callees.TrialCompiler, **OPTIONS)
 
     @link_only(**_known(forceinline=True))
     def first(values: Any) -> int:
@@ -76,11 +76,26 @@ def link_only_works() -> bool:
         return False
 
 
+@contextmanager
+def quick_type_names() -> Iterator[None]:
+    """Numba spells out every record's fields at each call that it lowers, for a log that is switched off."""
+    record: Any = numba.types.Record
+    spell_out = record.__repr__
+    record.__repr__ = cache(spell_out)
+    try:
+        yield
+    finally:
+        record.__repr__ = spell_out
+
+
 def protect_cache(dispatcher: Any) -> None:
-    """Lets a kernel run although its cache is damaged, or cannot be written."""
+    """Lets a kernel run although its cache is damaged or cannot be written, and spares it needless misses."""
     cache = getattr(dispatcher, "_cache", None)
     if save := getattr(cache, "save_overload", None):
         dispatcher._cache.save_overload = partial(_ignoring_disk_errors, save)
+    if hasattr(cache, "_index_key"):
+        # Numba's key holds a pickle of the closure, which varies by process. The fingerprint covers it.
+        dispatcher._cache._index_key = lambda signature, codegen: (signature, codegen.magic_tuple())
     files = getattr(cache, "_cache_file", None)
     if all(hasattr(files, method) for method in ("load", "save", "flush")):
         dispatcher._cache._cache_file = _CheckedFiles(files)

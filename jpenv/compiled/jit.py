@@ -4,7 +4,6 @@ Compiled code allocates nothing, so it runs without reference counting: it works
 that it is given, and in `scratch` records.
 """
 
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -15,15 +14,14 @@ from numba.core import event
 from numba.extending import register_jitable
 
 from .fingerprint import fingerprint
-from .internals import OPTIONS, callee_options, link_only_works, protect_cache
+from .internals import OPTIONS, callee_options, protect_cache
+from .notices import KERNEL_PREFIX, CompileListener
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # A record with named fields, or an array. Their fields are beyond a type checker.
 Record = Any
 Array = Any
-
-_KERNEL_PREFIX = "jpenv_kernel_"
 
 
 def compiled(function: Function) -> Function:
@@ -58,7 +56,7 @@ class Kernel:
     def run(self) -> Callable[..., Any]:
         function = self._function
         # Numba names cache files after the function, so this name is the cache key.
-        function.__qualname__ = f"{_KERNEL_PREFIX}{function.__name__}_{fingerprint(function)}"
+        function.__qualname__ = f"{KERNEL_PREFIX}{function.__name__}_{fingerprint(function)}"
         try:
             dispatcher = numba.njit(cache=True, **self._options)(function)
         except RuntimeError:  # Nowhere to write a cache.
@@ -75,22 +73,4 @@ def compile_timer() -> Iterator[list[float]]:
         yield seconds
 
 
-class _CompileNotice(event.Listener):
-    """Explains the wait, once. A kernel that loads from the cache raises no event."""
-
-    shown = False
-
-    def on_start(self, started: Any) -> None:
-        if self.shown or not started.data["dispatcher"].py_func.__qualname__.startswith(_KERNEL_PREFIX):
-            return
-        self.shown = True
-        notice = "jpenv: compiling the engine; later runs load it from a cache."
-        if not link_only_works():
-            notice += f" With Numba {numba.__version__} this takes longer than usual."
-        print(notice, file=sys.stderr, flush=True)
-
-    def on_end(self, ended: Any) -> None:
-        pass
-
-
-event.register("numba:compile", _CompileNotice())
+event.register("numba:compile", CompileListener())

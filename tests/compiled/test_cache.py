@@ -2,6 +2,8 @@
 
 import json
 
+import jpenv
+from jpenv.compiled.notices import describe
 from tests.compiled.programs import run
 
 CALLEES = """
@@ -122,3 +124,47 @@ def test_a_damaged_file_is_compiled_again_and_replaced(tmp_path):
         assert file.read_bytes() != whole
     assert json.loads(run(tmp_path, ADDERS).stdout) == [[7654322, False]] * 7
     assert json.loads(run(tmp_path, ADDERS).stdout) == [[7654322, True]] * 7
+
+
+SHARED_CALLEE = """
+import json
+from numba.core import event
+from jpenv.compiled.jit import Kernel, compiled, inlined
+
+@inlined
+def larger(value):
+    return max(value, 7654321)
+
+@compiled
+def shared(value):
+    return larger(value), value / 2
+
+def NAME(value):
+    return shared(value)
+
+with event.install_recorder("numba:run_pass") as passes:
+    result = Kernel(NAME).run(3)
+lowered = {each.data["qualname"] for _, each in passes.buffer if "native_lowering" in each.data["name"]}
+print(json.dumps([result, sorted(lowered & {"larger", "shared"})]))
+"""
+
+
+def test_a_new_kernel_reuses_the_callees_of_another_process_unless_they_are_damaged(tmp_path):
+    def lowered_for(kernel):
+        result, lowered = json.loads(run(tmp_path, SHARED_CALLEE.replace("NAME", kernel)).stdout)
+        assert result == [7654321, 1.5]
+        return lowered
+
+    assert lowered_for("first") == ["larger", "shared"]
+    assert lowered_for("second") == []
+    for file in tmp_path.rglob("*.bitcode"):
+        content = file.read_bytes()
+        file.write_bytes(content[:-40] + bytes([content[-40] ^ 1]) + content[-39:])
+    assert lowered_for("third") == ["larger", "shared"]
+    assert lowered_for("fourth") == []
+
+
+def test_a_pause_says_what_it_is_for():
+    game = jpenv.game("parts")
+    kernel = game.engine.step_many(game.encoder("actions").write).run
+    assert describe(kernel.py_func) == "step many (actions encoder, parts rules)"

@@ -20,7 +20,7 @@ print(seeds.__file__, flush=True)
 sys.stdin.read()
 print(seeds.derived(numpy.arange(3), 1).tolist())
 """
-NOTICE = "compiling the engine"
+NOTICE = "jpenv: compiling"
 
 
 def notices_of(count, folder, **environment):
