@@ -31,7 +31,9 @@ COMMANDS: tuple[str, ...] = (
     "play",
     "replay",
     "check",
+    "compile",
 )
+_NEED_NO_ARGUMENTS = ("check", "compile")
 _SECONDS_FOR_THREADS = 2
 
 
@@ -42,7 +44,9 @@ def make_app() -> typer.Typer:
     )
     for name in COMMANDS:
         command = import_module(f".{name}", __name__).command
-        app.command(name, no_args_is_help=name != "check")(_with_true_causes(with_game_flags(command)))
+        app.command(name, no_args_is_help=name not in _NEED_NO_ARGUMENTS)(
+            _with_true_causes(with_game_flags(command))
+        )
     return app
 
 

@@ -110,6 +110,9 @@ class CompiledEncoder(Encoder):
         leading: The sizes of the axes before the last.
     """
 
+    # For a row for each action: like `write`, but it sets only the legal rows, for a seat that is deciding.
+    write_legal: Writer | None = None
+
     def __init__(
         self, name: str, write: Writer, fields: Sequence[Field], leading: tuple[int, ...] = ()
     ) -> None:
