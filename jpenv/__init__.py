@@ -16,6 +16,7 @@ from .core.function_encoders import FunctionEncoder
 from .core.games import Game, game
 from .core.notes import NotedAction
 from .core.options import GameOptions, PartsOptions, WorldOptions
+from .core.packed import PackedActions
 from .core.position import Position, Successors
 from .core.registry import for_every_game as _for_every_game
 from .core.registry import register
@@ -59,6 +60,7 @@ __all__ = [
     "NotedAction",
     "OpponentPool",
     "OptionError",
+    "PackedActions",
     "PartsOptions",
     "Position",
     "PositionError",

@@ -42,12 +42,13 @@ MEMBERS = {
     "Event": "kind seat subject amount cause",
     "Forgiving": "decisions failures",
     "Batch": "game num_envs seat done reset step advance current random_actions action_mask observe state "
-    "scores outcomes position gather resample assign views successors",
+    "scores outcomes position gather resample assign views successors packed_actions",
     "Step": "observation action_mask seat reward terminated truncated final",
     "Final": "indices outcomes scores observations position",
     "View": "game seat observation observe action_mask legal_actions history rng resample render picture "
     "recent_events",
-    "Views": "observation action_mask seats observe",
+    "Views": "observation action_mask seats observe packed_actions",
+    "PackedActions": "rows ids offsets parents",
     "Picture": "svg array save",
     "Replay": "game names note actions start end positions of from_deal to_dict from_dict save load "
     "move_notes",
@@ -81,6 +82,7 @@ def examples():
         "Event": jpenv.Event("move", 0, "end turn", 1, "move"),
         "Forgiving": jpenv.Forgiving("random"),
         "Batch": batch,
+        "PackedActions": jpenv.PackedActions(*[None] * 4),
         "Step": step,
         "Final": step.final,
         "View": position.view(),

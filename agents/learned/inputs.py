@@ -1,6 +1,7 @@
 """The arrays that a torch module or an ONNX file reads, and the checks on what it returns."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -8,8 +9,9 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 from scipy.special import expit
 
-from jpenv import Game, OptionError
+from jpenv import Game, OptionError, PackedActions
 from jpenv.core.encoders import CompiledEncoder
+from jpenv.core.packed import has_action_rows, pack_actions
 from jpenv.core.states import States, masks, movers
 
 from .base import NetworkOutput, masked_softmax
@@ -23,10 +25,16 @@ class NetworkInputs:
 
     One encoder gives `observation`, and several give `observation_0` and so on. An encoder that returns a
     dict gives an array for each key, such as `observation.board`.
+
+    If `packed`, an encoder with a row for each action gives an array of objects, in which each position has
+    the rows of its legal actions. So every input can still be indexed by position.
     """
 
-    def __init__(self, encoders: Sequence[Any]) -> None:
+    packed = False
+
+    def __init__(self, encoders: Sequence[Any], packed: bool = False) -> None:
         self.encoders = tuple(encoders)
+        self.packed = packed
         several = len(self.encoders) > 1
         self.names = [f"observation_{index}" if several else "observation" for index in range(len(encoders))]
 
@@ -36,6 +44,11 @@ class NetworkInputs:
             game.encoder(each).name if isinstance(each, str) else f"function {game.encoder(each).name}"
             for each in self.encoders
         ]
+
+    def packed_names(self, game: Game) -> list[str]:
+        """The inputs that are packed."""
+        named = zip(self.names, self.encoders, strict=True)
+        return [name for name, each in named if self.packed and has_action_rows(game, game.encoder(each))]
 
     def reads_halfway_states(self, game: Game) -> bool:
         """Whether every encoder is compiled, and can do without legal actions."""
@@ -62,7 +75,11 @@ class NetworkInputs:
         """For these seats or the movers, in the encoders' own dtypes, which take less memory than float32."""
         seats = movers(states) if seats is None else seats
         inputs: Inputs = {}
+        packed = self.packed_names(game)
         for name, choice in zip(self.names, self.encoders, strict=True):
+            if name in packed:
+                inputs[name] = _by_position(pack_actions(game, game.encoder(choice), states, seats))
+                continue
             encoded = game.encoder(choice).encode(game, states, seats)
             if encoded.dtype == object:
                 inputs |= {f"{name}.{key}": np.stack([row[key] for row in encoded]) for key in encoded[0]}
@@ -73,6 +90,16 @@ class NetworkInputs:
     def arguments(self, inputs: dict[str, Any]) -> list[Any]:
         """The positional arguments of a module's `forward`: an array or a dict of them for each encoder."""
         return [inputs[name] if name in inputs else _below(f"{name}.", inputs) for name in self.names]
+
+
+def joined(values: NDArray[Any]) -> NDArray[Any]:
+    """An input as one array of numbers. The rows of a packed one follow one another."""
+    return np.concatenate(values.tolist()) if values.dtype == object else values
+
+
+def _by_position(packed: PackedActions) -> NDArray[Any]:
+    bounds = packed.offsets.tolist()
+    return np.fromiter((packed.rows[start:stop] for start, stop in pairwise(bounds)), object, len(bounds) - 1)
 
 
 def _below(prefix: str, inputs: dict[str, Any]) -> dict[str, Any]:
@@ -100,7 +127,7 @@ def checked_chances(name: str, values: NDArray[Any], inputs: Inputs) -> NDArray[
 
 
 def _not_finite(name: str, output: str, inputs: Inputs) -> OptionError:
-    if not all(np.isfinite(each).all() for each in inputs.values()):
+    if not all(np.isfinite(joined(each)).all() for each in inputs.values()):
         return OptionError(f"the encoder of {name} returned NaN or infinity; expected finite numbers")
     return OptionError(
         f"{name} returned {output} with NaN or infinity in them; expected finite numbers. "

@@ -16,7 +16,7 @@ from jpenv import Game, OptionError
 
 from .base import Network
 from .descriptions import Description, OnnxDescription
-from .inputs import ACTION_MASK
+from .inputs import ACTION_MASK, NetworkInputs
 from .onnx_network import OUTPUTS, OnnxNetwork
 from .players import NetworkPlayer
 from .scoring.module import ScoringModule
@@ -61,8 +61,8 @@ class _WithoutPolicy(nn.Module):
 def to_onnx(player: NetworkPlayer, game: Game, path: Path) -> bytes:
     """The model, once onnxruntime has given the same outputs as the network. `path` is for errors."""
     network = _as_module(player.network, game)
-    inputs = network.inputs.encode(game, probe_states(game))
-    names = [name for name in inputs if name != ACTION_MASK or network.takes_mask]
+    inputs = NetworkInputs(network.inputs.encoders).encode(game, probe_states(game))
+    names = [name for name in inputs if name != ACTION_MASK or network.takes_mask or network.inputs.packed]
     examples = tuple(torch.tensor(inputs[name], dtype=torch.float32) for name in names)
     try:
         with _quietly():

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 
 import jpenv
-from jpenv import Game, InputError, OptionError
+from jpenv import Game, InputError, OptionError, PackedActions
 from jpenv.core.agents import construct
 from jpenv.core.states import States
 from jpenv.core.threads import usable_cores
@@ -24,7 +24,7 @@ from jpenv.errors import needs_extra
 
 from .. import user_code
 from .base import NetworkOutput, TrainableNetwork, Weights
-from .inputs import ACTION_MASK, Inputs, NetworkInputs, checked_chances, checked_output
+from .inputs import ACTION_MASK, Inputs, NetworkInputs, checked_chances, checked_output, joined
 from .lookahead import predict_by_value
 from .specification import BUILT_IN_MODULES, ModuleSpec, label_of, with_labels
 
@@ -59,7 +59,13 @@ class TorchNetwork(TrainableNetwork):
         self.game = game
         self.plays_by_value = spec.plays_by_value
         self.name = type(module).__name__
-        self.inputs = NetworkInputs(_encoders(module, spec))
+        self.inputs = NetworkInputs(_encoders(module, spec), getattr(module, "packed_actions", False) is True)
+        self._packed = self.inputs.packed_names(game)
+        if self.inputs.packed and not self._packed:
+            raise OptionError(
+                f"{self.name} sets packed_actions, but reads {' and '.join(self.inputs.labels(game))}; "
+                'give it observation = "actions"'
+            )
         self.takes_mask = ACTION_MASK in inspect.signature(module.forward).parameters
 
     @classmethod
@@ -107,7 +113,7 @@ class TorchNetwork(TrainableNetwork):
         device = next(self.module.parameters(), torch.empty(0)).device
         with inference():
             logits, values = self.forward(
-                {name: torch.tensor(each, device=device) for name, each in inputs.items()}
+                {name: torch.tensor(joined(each), device=device) for name, each in inputs.items()}
             )
         return logits.float().cpu().numpy(), values.float().cpu().numpy()
 
@@ -116,20 +122,36 @@ class TorchNetwork(TrainableNetwork):
         rows, num_actions = inputs[ACTION_MASK].shape
         output = self.call(inputs)
         expected = ((rows, num_actions), (rows, self.places))
-        is_pair = isinstance(output, tuple | list) and len(output) == 2
-        if is_pair and all(map(_is_float_tensor, output)) and (output[0].shape, output[1].shape) == expected:
+        if _is_pair_of(output, expected):
             return output[0], output[1]
-        raise OptionError(
-            f"{self.name}.forward returned {_summary(output)} for {rows} observations; expected float "
-            f"tensors (logits, values) of shapes {expected[0]} and {expected[1]}, which is "
-            "(n, game.num_actions) and (n, game.players)"
-        )
+        raise self._refusal(output, rows, expected, "(n, game.num_actions)")
 
     def call(self, inputs: dict[str, Tensor]) -> Any:
-        """Whatever the module returns."""
-        arguments = self.inputs.arguments({name: each.float() for name, each in inputs.items()})
-        keywords = {ACTION_MASK: inputs[ACTION_MASK] != 0} if self.takes_mask else {}
-        return self.module(*arguments, **keywords)
+        """Whatever the module returns, but with the logits of packed rows at their actions' ids."""
+        legal = inputs[ACTION_MASK] != 0 if self.takes_mask or self._packed else None
+        keywords = {ACTION_MASK: legal} if self.takes_mask else {}
+        given: dict[str, Any] = {name: each.float() for name, each in inputs.items() if name != ACTION_MASK}
+        if legal is None or not self._packed:
+            return self.module(*self.inputs.arguments(given), **keywords)
+        parents, ids = legal.nonzero(as_tuple=True)
+        offsets = nn.functional.pad(legal.sum(dim=1).cumsum(dim=0), (1, 0))
+        for name in self._packed:
+            # An ONNX file gets the whole observation.
+            rows = given[name][parents, ids] if given[name].ndim == 3 else given[name]
+            given[name] = PackedActions(rows, ids, offsets, parents)
+        output = self.module(*self.inputs.arguments(given), **keywords)
+        expected = ((ids.shape[0],), (legal.shape[0], self.places))
+        if not torch.compiler.is_compiling() and not _is_pair_of(output, expected):
+            raise self._refusal(output, len(legal), expected, "(the number of rows,)")
+        logits, values = output
+        return logits.new_zeros(legal.shape).index_put((parents, ids), logits), values
+
+    def _refusal(self, output: Any, rows: int, expected: Any, logits_shape: str) -> OptionError:
+        return OptionError(
+            f"{self.name}.forward returned {_summary(output)} for {rows} observations; expected float "
+            f"tensors (logits, values) of shapes {expected[0]} and {expected[1]}, which is "
+            f"{logits_shape} and (n, game.players)"
+        )
 
     def probe(self) -> NetworkOutput:
         """The output for a few fixed positions. Any fault of the module becomes an error that names it."""
@@ -239,6 +261,11 @@ def _takes_only_a_view(function: Any) -> bool:
 
 def _as_tuple(choice: Any) -> tuple[Any, ...]:
     return tuple(choice) if isinstance(choice, list | tuple) else (choice,)
+
+
+def _is_pair_of(output: Any, shapes: tuple[tuple[int, ...], tuple[int, ...]]) -> bool:
+    is_pair = isinstance(output, tuple | list) and len(output) == 2
+    return is_pair and all(map(_is_float_tensor, output)) and (output[0].shape, output[1].shape) == shapes
 
 
 def _is_float_tensor(value: Any) -> bool:

@@ -69,7 +69,9 @@ class Algorithm(ABC):
         import torch
 
         parameters = self.module.parameters()
-        return torch.optim.Adam(parameters, self.config.learning_rate, (0.9, 0.99), eps=1e-6, foreach=True)
+        fused = self.policy.can_fuse_adam
+        rate = self.config.learning_rate
+        return torch.optim.Adam(parameters, rate, (0.9, 0.99), eps=1e-6, foreach=not fused, fused=fused)
 
     def collect(self, decisions: int | None = None) -> RolloutBuffer:
         """Plays the present policy, by self-play and against the pool, and counts its decisions.

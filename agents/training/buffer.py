@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..learned.inputs import Inputs
+from ..learned.inputs import Inputs, joined
 
 if TYPE_CHECKING:
     from torch import Tensor
@@ -151,7 +151,9 @@ class RolloutBuffer:
             for chosen in np.array_split(order, max(round(len(order) / batch_size), 1)):
                 rows = usable[chosen]
                 yield Minibatch(
-                    inputs={name: tensor(each.take(rows, axis=0)) for name, each in self.inputs.items()},
+                    inputs={
+                        name: tensor(joined(each.take(rows, axis=0))) for name, each in self.inputs.items()
+                    },
                     action=tensor(self.actions[rows]),
                     log_prob=tensor(self.log_probs[rows]),
                     advantage=tensor(advantages[chosen].astype(np.float32)),

@@ -5,7 +5,7 @@ from torch import Tensor
 
 from jpenv.core.memory import require_memory
 
-from ..learned.inputs import Inputs
+from ..learned.inputs import Inputs, joined
 from ..learned.scoring.network import ScoringNetwork
 from ..learned.torch_network import TorchNetwork, probe_states
 from ..learned.value.network import ValueNetwork
@@ -60,7 +60,9 @@ def _bytes_per_position(run: Run) -> tuple[float, float]:
     inputs = network.inputs.encode(network.game, states)
     # The difference leaves out the weights.
     growth = _saved_bytes(network, inputs) - _saved_bytes(network, {key: inputs[key][:2] for key in inputs})
-    return sum(each.nbytes for each in inputs.values()) / len(states), max(growth, 0) / (len(states) - 2)
+    return sum(joined(each).nbytes for each in inputs.values()) / len(states), max(growth, 0) / (
+        len(states) - 2
+    )
 
 
 def _saved_bytes(network: TorchNetwork, inputs: Inputs) -> int:
@@ -73,5 +75,5 @@ def _saved_bytes(network: TorchNetwork, inputs: Inputs) -> int:
         return tensor
 
     with torch.random.fork_rng(devices=[]), torch.autograd.graph.saved_tensors_hooks(note, lambda each: each):
-        network.call({name: torch.tensor(each) for name, each in inputs.items()})
+        network.call({name: torch.tensor(joined(each)) for name, each in inputs.items()})
     return sum(saved.values())

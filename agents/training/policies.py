@@ -12,7 +12,7 @@ from jpenv.compiled.engine import NO_ACTION
 from jpenv.core.states import States
 
 from ..learned.base import TrainableNetwork, sample_actions
-from ..learned.inputs import ACTION_MASK, Inputs
+from ..learned.inputs import ACTION_MASK, Inputs, joined
 from ..learned.scoring.inference import infer
 from ..learned.scoring.module import ScoringModule
 from ..learned.scoring.network import ScoringNetwork
@@ -43,6 +43,8 @@ class Policy:
     """
 
     module: nn.Module
+    # Whether Adam may take its step in one pass, which not every device and kind of tensor allows.
+    can_fuse_adam = False
 
     def __init__(self, network: TrainableNetwork) -> None:
         self.network = network
@@ -92,7 +94,7 @@ class ModulePolicy(Policy):
 
     def value_logits(self, inputs: Inputs) -> Tensor:
         self.module.train()
-        tensors = {name: torch.as_tensor(each, device=self._device) for name, each in inputs.items()}
+        tensors = {name: torch.as_tensor(joined(each), device=self._device) for name, each in inputs.items()}
         return self._live.forward(tensors)[1].float()
 
 
@@ -117,6 +119,7 @@ class ScoringPolicy(Policy):
     def __init__(self, network: ScoringNetwork, device: str, sampled_actions: int, threads: int) -> None:
         super().__init__(network)
         self.module = ScoringModule(network).to(device)
+        self.can_fuse_adam = device == "cpu" and torch.__version__ >= "2.4"
         self._sampled_actions = sampled_actions
         self._threads = threads
 

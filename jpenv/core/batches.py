@@ -24,6 +24,7 @@ from .history import History, Moves, observations
 from .locking import Locked, locked
 from .memory import require_memory
 from .options import GameOptions
+from .packed import PackedActions, pack_actions
 from .position import Position
 from .rewards import EventReward
 from .seeds import Seeds, Stream, derived, keys, slot_keys
@@ -183,6 +184,17 @@ class Batch(Locked):
         if chosen.uses_events and self._moves:
             moves = [self._moves[row] for row in self.check_rows(rows, distinct=False)]
         return observations(self.game, chosen, states, viewers, moves)
+
+    @locked
+    def packed_actions(self, seats: Any = None, rows: Any = None) -> PackedActions:
+        """The `actions` observations with only their legal rows, which is quicker and far smaller.
+
+        Args:
+            seats: One seat for all rows, or one for each. By default each game's mover.
+            rows: Slot numbers, or a flag for each slot. By default all slots.
+        """
+        states, viewers = self._viewers(seats, rows)
+        return pack_actions(self.game, self.game.encoder("actions"), states, viewers, self.options.threads)
 
     @locked
     def action_mask(self, seats: Any = None, rows: Any = None) -> NDArray[np.int8]:

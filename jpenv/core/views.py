@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from ..compiled.header import Status
 from .events import Event
 from .history import History, Moves, observations
+from .packed import PackedActions, pack_actions
 from .position import Position
 from .seeds import derived
 from .states import SEAT, STATUS, Move, States, as_moves, masks, redrawn, require_one_game
@@ -110,6 +111,10 @@ class Views(Sequence["View"]):
         """
         chosen = self.game.encoder(self._encoder if encoder is None else encoder)
         return observations(self.game, chosen, self.states, self.seats, self._moves)
+
+    def packed_actions(self) -> PackedActions:
+        """The `actions` observations with only their legal rows, which is quicker and far smaller."""
+        return pack_actions(self.game, self.game.encoder("actions"), self.states, self.seats)
 
     @cached_property
     def action_mask(self) -> NDArray[np.int8]:

@@ -38,7 +38,7 @@ def forward(
 ) -> None:
     """`rows` is the flattened `actions` observation, with 64 spare bytes. `probs` must start as zeros.
 
-    It fills the start of `summary`; any flat observation must be in the rest.
+    It reads only the legal rows. It fills the start of `summary`; any flat observation must be in the rest.
     """
     action_columns, columns, width = sizes
     net = scratch(_ACTIVATIONS)

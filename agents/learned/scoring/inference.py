@@ -59,7 +59,7 @@ def infer(
     )
     found.drawn[:, :1] = np.reshape(played, (-1, 1))
     write_flat = writer(game, FLAT) if shape.flat_columns else write_nothing
-    kernel = _infer_many(game.engine, writer(game, ENCODER), write_flat).run
+    kernel = _infer_many(game.engine, _legal_writer(game), write_flat).run
     inputs = (
         game.ruleset.data,
         states,
@@ -78,6 +78,12 @@ def infer(
 
 def writer(game: Game, encoder: str) -> Writer:
     return cast(CompiledEncoder, game.encoder(encoder)).write
+
+
+def _legal_writer(game: Game) -> Writer:
+    """The network reads only the rows of legal actions, so the others need no zeros."""
+    encoder = cast(CompiledEncoder, game.encoder(ENCODER))
+    return encoder.write_legal or encoder.write
 
 
 @cache

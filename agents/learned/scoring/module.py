@@ -39,8 +39,9 @@ class ScoringModule(nn.Module):
         return logits, self._layer("value", trunk)
 
     def _layer(self, name: str, inputs: Tensor) -> Tensor:
-        weight: Tensor = self.get_parameter(f"{name}.weight")
+        layer = getattr(self, name)
+        weight: Tensor = layer.weight
         if name in INPUT_LAYERS:
             # The weights are far fewer than the inputs, so it scales those.
             weight = weight * self.scale[: weight.shape[1]]
-        return linear(inputs.float(), weight, self.get_parameter(f"{name}.bias"))
+        return linear(inputs.float(), weight, layer.bias)

@@ -5,7 +5,7 @@ from ...compiled.primitives import record_type, wide
 from ...compiled.sets import count
 from ..rules.buildings import entertainment_cap, step_for
 from ..rules.danger import timer_chance
-from ..rules.markers import clockwise, seats_after
+from ..rules.markers import clockwise
 from ..terms import CARNIVORE, FIRST_ENCLOSURE, HERBIVORE
 from .attempts import Job, job_on
 
@@ -81,9 +81,3 @@ def follow_flow(rules: Record, state: Record, first: int, seats: int, flow: Reco
         elif job == Job.ENTERTAIN:
             flow.headroom -= step_for(rules, state, seat, space - rules.first_building_space)
     return busy
-
-
-@compiled
-def seats_before(rules: Record, state: Record, seat: int) -> int:
-    """How many seats act before `seat` if the timer's favourite gets the Hammond marker."""
-    return seats_after(rules, timer_favourite(rules, state), seat)

@@ -14,8 +14,12 @@ from .facts import NEAR, count_chisels_near, describe_gap, describe_other, descr
 @compiled
 def write_actions(rules: Record, state: Record, viewer: int, out: Array) -> None:
     clear(out)
-    if viewer != state.seat or state.status != Status.PLAYING:
-        return
+    if viewer == state.seat and state.status == Status.PLAYING:
+        _write_legal(rules, state, viewer, out)
+
+
+@compiled
+def _write_legal(rules: Record, state: Record, viewer: int, out: Array) -> None:
     worth = scratch(WORTH)
     outlook = scratch(OUTLOOK)
     near = scratch(NEAR)
@@ -41,4 +45,6 @@ def write_actions(rules: Record, state: Record, viewer: int, out: Array) -> None
 
 
 def actions_encoder(rules: Record) -> CompiledEncoder:
-    return CompiledEncoder("actions-v0", write_actions, FIELDS, leading=(int(rules.num_actions),))
+    encoder = CompiledEncoder("actions-v0", write_actions, FIELDS, leading=(int(rules.num_actions),))
+    encoder.write_legal = _write_legal
+    return encoder

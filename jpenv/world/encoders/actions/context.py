@@ -6,10 +6,9 @@ from ....compiled.sets import count, first_n, has, lowest, without_lowest
 from ...analysis.attempts import Job, job_on
 from ...analysis.decks import TYPICAL_TARGET, building_yield, next_card_danger
 from ...analysis.needs import needed_among, tiles_lacking
-from ...analysis.order import seats_before, timer_favourite
 from ...rules.buildings import buildings_forbidden, entertainment_cap
 from ...rules.conditions import held_developments, met_with
-from ...rules.danger import card_toll, escape_toll, is_closed, timer_chance, timer_icon
+from ...rules.danger import escape_toll, is_closed, timer_chance, timer_icon
 from ...rules.developments import development_limit
 from ...rules.dice import chance
 from ...rules.enclosures import loose_tiles
@@ -39,8 +38,6 @@ def _write_turn(rules: Record, state: Record, row: Record) -> None:
     if state.phase != Phase.HAMMOND:
         current = seat if state.actor == NOBODY else state.actor
         row.seats_to_come = rules.players - 1 - seats_after(rules, state.hammond, current)
-    if state.phase == Phase.PLACE:
-        row.seats_before = seats_before(rules, state, seat)
     for each in range(rules.players):
         job = job_on(rules, state, wide(state.marker[each]))
         if job != Job.NOTHING:
@@ -54,10 +51,10 @@ def _write_turn(rules: Record, state: Record, row: Record) -> None:
 
 
 @compiled
-def _write_danger(rules: Record, state: Record, row: Record) -> None:
+def _write_danger(rules: Record, state: Record, basis: Record, row: Record) -> None:
     row.danger_left = rules.danger_limit - state.danger
-    row.toll = rounded(float(escape_toll(rules, state.escaped) + card_toll(rules, state)))
-    row.timer_chance = rounded(PERCENT * timer_chance(rules, state, timer_favourite(rules, state)))
+    row.toll = rounded(float(escape_toll(rules, state.escaped) + basis.card_toll))
+    row.timer_chance = rounded(PERCENT * timer_chance(rules, state, basis.favourite))
     row.rounds_to_grey = (TIMER_ICONS - timer_icon(state)) % TIMER_ICONS
     row.card_danger = rounded(TENTHS * next_card_danger(rules, state))
     for enclosure in range(rules.num_enclosures):
@@ -108,8 +105,9 @@ def _write_cards(rules: Record, state: Record, row: Record) -> None:
 
 
 @compiled
-def write_context(rules: Record, state: Record, row: Record) -> None:
+def write_context(rules: Record, state: Record, basis: Record, row: Record) -> None:
+    row.seats_before = basis.seats_before
     _write_turn(rules, state, row)
-    _write_danger(rules, state, row)
+    _write_danger(rules, state, basis, row)
     _write_tiles(rules, state, row)
     _write_cards(rules, state, row)

@@ -1,17 +1,45 @@
 """The columns that describe one action."""
 
 from ....compiled.jit import Record, compiled
-from ....compiled.primitives import copy_record, scratch, wide
+from ....compiled.primitives import copy_record, record_type, scratch, wide
 from ...analysis.attempts import ATTEMPT, Job, attempt_chance, job_on, plan_attempt, suppose_success
-from ...analysis.order import FLOW, follow_flow, room_on, seats_before, stock_on, timer_favourite
+from ...analysis.order import FLOW, follow_flow, room_on, stock_on, timer_favourite
 from ...records import STATE
 from ...rules.danger import card_toll, escape_toll
+from ...rules.markers import seats_after
 from ...rules.mission import missing_entertainment
 from ...rules.scoring import potential
 from ...terms import NOWHERE, Phase
 from .card_facts import write_card_facts
 from .columns import PERCENT, PROGRESS_SCALE, rounded
 from .tile_facts import write_tile_facts
+
+# What all the actions of a position share.
+BASIS = record_type(
+    [
+        ("potential", "f8"),
+        ("card_toll", "i8"),
+        ("favourite", "i8"),  # For the timer test.
+        # While markers are placed: the seats that would act before the mover, and what they would leave.
+        ("seats_before", "i8"),
+        ("flow", FLOW),
+        ("markers_on", "i8", len(Job)),
+    ]
+)
+
+
+@compiled
+def find_basis(rules: Record, state: Record, basis: Record) -> None:
+    """Fills a zeroed BASIS record."""
+    basis.potential = potential(rules, state, 0)
+    basis.card_toll = card_toll(rules, state)
+    basis.favourite = timer_favourite(rules, state)
+    if state.phase == Phase.PLACE:
+        basis.seats_before = seats_after(rules, basis.favourite, wide(state.seat))
+        follow_flow(rules, state, basis.favourite, basis.seats_before, basis.flow)
+        for seat in range(rules.players):
+            if state.marker[seat] != NOWHERE:
+                basis.markers_on[job_on(rules, state, wide(state.marker[seat]))] += 1
 
 
 @compiled
@@ -29,32 +57,26 @@ def _write_rivals(rules: Record, state: Record, attempt: Record, chance: float, 
 
 
 @compiled
-def _write_order(rules: Record, state: Record, attempt: Record, row: Record) -> None:
-    flow = scratch(FLOW)
+def _write_order(rules: Record, state: Record, basis: Record, attempt: Record, row: Record) -> None:
     if state.phase == Phase.HAMMOND:
-        row.idle_seats = rules.players - follow_flow(rules, state, attempt.seat, rules.players, flow)
+        row.idle_seats = rules.players - follow_flow(rules, state, attempt.seat, rules.players, scratch(FLOW))
     elif state.phase == Phase.PLACE:
-        follow_flow(
-            rules, state, timer_favourite(rules, state), seats_before(rules, state, attempt.seat), flow
-        )
-        row.stock = stock_on(rules, state, flow, attempt.space)
-        row.room = max(room_on(rules, state, flow, attempt.space), 0)
-        for seat in range(rules.players):
-            space = wide(state.marker[seat])
-            row.colleagues += space != NOWHERE and job_on(rules, state, space) == attempt.job
+        row.stock = stock_on(rules, state, basis.flow, attempt.space)
+        row.room = max(room_on(rules, state, basis.flow, attempt.space), 0)
+        row.colleagues = basis.markers_on[attempt.job]
 
 
 @compiled
-def write_facts(rules: Record, state: Record, action: int, row: Record) -> None:
+def write_facts(rules: Record, state: Record, basis: Record, action: int, row: Record) -> None:
     attempt = scratch(ATTEMPT)
     after = scratch(STATE)
     plan_attempt(rules, state, action, attempt)
     copy_record(after, state)
     suppose_success(rules, after, attempt)
     chance = attempt_chance(rules, state, attempt, attempt.seat)
-    progress = PROGRESS_SCALE * (potential(rules, after, 0) - potential(rules, state, 0))
+    progress = PROGRESS_SCALE * (potential(rules, after, 0) - basis.potential)
     toll_stopped = escape_toll(rules, state.escaped & ~after.escaped)
-    toll_stopped += card_toll(rules, state) - card_toll(rules, after)
+    toll_stopped += basis.card_toll - card_toll(rules, after)
 
     row.job[attempt.job] = 1
     row.swaps = attempt.dropped != 0
@@ -67,7 +89,7 @@ def write_facts(rules: Record, state: Record, action: int, row: Record) -> None:
     if attempt.target:
         row.dice = rules.dice[state.employee[attempt.seat], attempt.ability]
     _write_rivals(rules, state, attempt, chance, row)
-    _write_order(rules, state, attempt, row)
+    _write_order(rules, state, basis, attempt, row)
     if attempt.tiles and attempt.job != Job.RECAGE:
         write_tile_facts(rules, state, after, attempt, row)
     else:

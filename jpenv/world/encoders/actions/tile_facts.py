@@ -25,7 +25,6 @@ def _most_pens(rules: Record, state: Record, tiles: int) -> int:
 
 @compiled
 def _write_mission(rules: Record, state: Record, before: int, after: int, row: Record) -> None:
-    row.needed = tiles_lacking(rules, before) - tiles_lacking(rules, after)
     row.groups = missing_tiles(rules, before) - missing_tiles(rules, after)
     row.medals = missing_medals(rules, before) - missing_medals(rules, after)
     for medal in range(NUM_MEDALS):
@@ -47,8 +46,13 @@ def write_tile_facts(rules: Record, state: Record, after: Record, attempt: Recor
     tiles = attempt.tiles
     beyond = tiles_beyond(after, job)
     tile = lowest(tiles)
-    _write_mission(rules, state, tiles_beyond(state, job), beyond, row)
-    row.unneeded = count(tiles) - tiles_lacking(rules, beyond & ~tiles) + tiles_lacking(rules, beyond)
+    before = tiles_beyond(state, job)
+    _write_mission(rules, state, before, beyond, row)
+    lacking = tiles_lacking(rules, beyond)
+    lacking_before = tiles_lacking(rules, before)
+    lacking_without = lacking_before if beyond & ~tiles == before else tiles_lacking(rules, beyond & ~tiles)
+    row.needed = lacking_before - lacking
+    row.unneeded = count(tiles) - lacking_without + lacking
     row.escape = escape_toll(rules, tiles)
 
     diet = CARNIVORE if tiles & rules.diet_tiles[CARNIVORE] else HERBIVORE
