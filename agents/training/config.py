@@ -212,8 +212,7 @@ class TrainConfig(Schema):
             raise OptionError("give minutes or steps")
         if self.self_play < 1 and not self.opponents:
             raise OptionError("self_play is below 1, so opponents must name at least one agent")
-        if (self.teacher is None) != (self.teacher_share == 0):
-            raise OptionError("teacher and a teacher_share above 0 go together")
+        self.check_teacher()
         if self.rollout is not None and self.rollout < 4 * self.envs:
             raise OptionError(f"rollout: give at least 4 times envs, which is {4 * self.envs}")
         for key in ("observation", "reward"):
@@ -225,6 +224,11 @@ class TrainConfig(Schema):
         if math.prod(map(len, self.variants.values())) > _MOST_VARIANTS:
             raise OptionError(f"variants: give at most {_MOST_VARIANTS} combinations")
         self.games()
+
+    def check_teacher(self) -> None:
+        """Refuses a teacher that would never be asked, and a share without a teacher."""
+        if (self.teacher is None) != (self.teacher_share == 0):
+            raise OptionError("teacher and a teacher_share above 0 go together")
 
 
 def check_config(config: TrainConfig, origin: object) -> None:

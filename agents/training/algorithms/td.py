@@ -54,9 +54,10 @@ class TDConfig(TrainConfig):
     outcome_weight: Literal[1] = 1
     gamma: Literal[1] = 1
 
-    def check(self) -> None:
-        super().check()
-        if self.teacher_exploration and self.teacher is None:
+    def check_teacher(self) -> None:
+        if not self.teacher_exploration:
+            super().check_teacher()
+        elif self.teacher is None:
             raise OptionError("teacher_exploration needs a teacher; give one, or set it to 0")
 
 
