@@ -5,7 +5,7 @@ The network plays every seat on evaluation deals, in each combination of the opt
 
 from itertools import product
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 import typer
@@ -16,7 +16,7 @@ import jpenv_agents
 from jpenv_agents.charts import file_content, new_figure
 
 BINS = 10
-VARIANTS = {
+VARIANTS: dict[str, list[dict[str, Any]]] = {
     "world": [
         {"players": players, "mission": mission}
         for players, mission in product(range(2, 7), ("easy", "medium", "hard"))
@@ -48,7 +48,7 @@ def main(
     out: Path = Path("calibration.png"),
 ) -> None:
     """Prints the table and draws the plot. The 95% intervals count each game as one observation."""
-    variants = [jpenv.game(name, **options) for options in VARIANTS[name]]  # type: ignore[arg-type]
+    variants = [jpenv.game(name, **options) for options in VARIANTS[name]]
     by_game = np.concatenate([tallies(game, agent, games, seed) for seed, game in enumerate(variants)])
     decisions, values, wins = by_game.sum(axis=0).T
     rated = values / decisions

@@ -127,7 +127,7 @@ class Result(Analysis):
         chunks = [chunk for chunk in self._chunks if chunk.first < games]
         records = (record for chunk in chunks for record in self._records(chunk)[: games - chunk.first])
         return mean_losses(
-            analysed(self._replay_of(record), judges[self.plan.cells[record.cell].setting], seed)
+            analysed(self._replay_of(record, []), judges[self.plan.cells[record.cell].setting], seed)
             for record in records
         )
 
