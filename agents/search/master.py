@@ -1,6 +1,9 @@
-"""`master`: a value network proposes a few actions, and rollouts decide among them by sequential halving."""
+"""`master`: a value network proposes a few actions, and rollouts of its own play decide among them.
 
-import math
+Each candidate first gets rollouts to the end of the round, which are cheap. The finalists then get fewer and
+longer ones, which show what an action does for the rounds after.
+"""
+
 from collections.abc import Sequence
 from typing import Annotated, cast
 
@@ -24,9 +27,16 @@ Flags = NDArray[np.bool_]
 
 # The outcomes that a position's actions share: at the root, where nearly all are listed, and in a rollout.
 _ROOT_OUTCOMES = 256
-_ROLLOUT_OUTCOMES = 12
+_ROLLOUT_OUTCOMES = 20
 # An action whose log-odds of winning trail the best by more than this is not worth a rollout.
-_MARGIN = 0.3
+_MARGIN = 0.2
+# Nor is any action once the game is this near to being won or lost.
+_DECIDED = 0.005
+_FINALISTS = 4
+# One in so many rollouts is a long one.
+_LONG_SHARE = 4
+# A long rollout's noise, as a share of the variance of what it measures. Few are thus trusted only in part.
+_NOISE = 0.7
 # Rollouts run this many at a time, which bounds their memory.
 _ROLLOUTS_AT_ONCE = 512
 _SLIGHT = 1e-12
@@ -46,8 +56,8 @@ class Master(PredictingPlayer):
     Args:
         game: The game to play.
         simulations: The budget for a choice, in rollouts. Each is a small tree over the dice.
-        candidates: How many actions get rollouts. By default it grows with the budget.
-        rounds: How many rounds a rollout lasts, with the one under way. By default it grows with the budget.
+        candidates: The most actions that get rollouts.
+        rounds: How many rounds a long rollout lasts, with the one under way.
         network: A player that was trained by `td`, whose network takes the shipped one's place.
         strict: Whether to refuse a network that was trained with other components or options.
     """
@@ -55,14 +65,15 @@ class Master(PredictingPlayer):
     def __init__(
         self,
         game: Game,
-        simulations: int = 24,
-        candidates: int | None = None,
-        rounds: int | None = None,
+        simulations: int = 16,
+        candidates: int = 6,
+        rounds: int = 2,
         network: NetworkPlayer | None = None,
         strict: bool = True,
     ) -> None:
         super().__init__(game)
-        self.settings = _settings(simulations, candidates, rounds)
+        given = {"simulations": simulations, "candidates": candidates, "rounds": rounds}
+        self.settings = validate(Settings, given, "master-v0", OptionError)
         self.network_player = network or shipped_player(game, "net-v0", strict=strict, shown_as="master-v0")
         self.trained_against = self.network_player.trained_against
         if not self.network_player.network.plays_by_value:
@@ -95,75 +106,66 @@ class Master(PredictingPlayer):
         network = cast(ValueFunction, self.network_player.network)
         values = Lookahead(network, views.game, _ROOT_OUTCOMES).action_values(views.states)
         lookahead = Lookahead(network, views.game, _ROLLOUT_OUTCOMES)
-        alive = _best(values[:, :, 0], _contenders(values[:, :, 0]), self.settings.candidates)
-        totals = np.zeros_like(values)
-        counts = np.zeros(alive.shape, np.int64)
-        estimates = values
-        survivors = self.settings.candidates
-        phases = math.ceil(math.log2(survivors))
-        done = 0
-        for _ in range(phases):
-            rows, actions = np.nonzero(alive & (alive.sum(axis=1, keepdims=True) > 1))
-            each = max(self.settings.simulations // (phases * survivors), 1)
-            totals[rows, actions] += self._roll_out(lookahead, views, rows, actions, range(done, done + each))
-            counts[rows, actions] += each
-            done += each
-            estimates = values + totals / np.maximum(counts, 1)[:, :, None]
-            survivors = math.ceil(survivors / 2)
-            alive = _best(estimates[:, :, 0], alive, survivors)
-        return _led_by(alive.argmax(axis=1), values, estimates, counts > 0)
+        settings = self.settings
+        long_rollouts = settings.simulations // _LONG_SHARE
+        if long_rollouts < 2 or settings.rounds == 1:
+            long_rollouts = 0
+        short_rollouts = settings.simulations - long_rollouts
 
-    def _roll_out(
-        self, lookahead: Lookahead, views: Views, rows: Indices, actions: Indices, numbers: range
-    ) -> Values:
-        """Each action's total correction, from its mover's seat on. A rollout's number decides its luck."""
-        totals = np.zeros((len(rows), lookahead.columns))
-        for start in range(0, len(rows) * len(numbers), _ROLLOUTS_AT_ONCE):
-            rollouts = np.arange(start, min(start + _ROLLOUTS_AT_ONCE, len(rows) * len(numbers)))
-            pairs, offsets = np.divmod(rollouts, len(numbers))
-            seats = views.seats[rows[pairs]]
-            seeds = derived(views.seeds[rows[pairs]], numbers.start + offsets)
-            roots = redrawn(views.game, views.states[rows[pairs]], seats, seeds)
-            corrections = rollout_corrections(lookahead, roots, actions[pairs], self.settings.rounds)
-            np.add.at(totals, pairs, rotated(corrections, seats))
-        return totals
+        most = min(settings.candidates, short_rollouts)
+        leaders = _leaders(values[:, :, 0], values[:, :, 0] >= 0, most)
+        numbers = range(short_rollouts // most)
+        estimates = values + _corrections(lookahead, views, leaders, numbers, rounds=1)[:, :, 0]
+
+        if long_rollouts:
+            most = min(_FINALISTS, long_rollouts)
+            leaders = _leaders(estimates[:, :, 0], leaders, most)
+            numbers = range(numbers.stop, numbers.stop + long_rollouts // most)
+            later = _corrections(lookahead, views, leaders, numbers, settings.rounds)[:, :, 1:].sum(axis=2)
+            estimates += later * len(numbers) / (len(numbers) + _NOISE)
+
+        chosen = np.where(leaders, estimates[:, :, 0], -np.inf).argmax(axis=1)
+        return np.where(values < 0, values, _led_by(chosen, estimates))
 
 
-def _contenders(values: Values) -> Flags:
-    """The actions near the best. Of several with the very same value, the first stands for all."""
-    order = np.argsort(-values, axis=1, kind="stable")
-    ranked = np.take_along_axis(values, order, axis=1)
-    is_near = (ranked >= 0) & (log_odds(ranked) >= log_odds(ranked[:, :1]) - _MARGIN)
-    is_near[:, 1:] &= ranked[:, 1:] != ranked[:, :-1]
-    contenders = np.empty_like(is_near)
-    np.put_along_axis(contenders, order, is_near, axis=1)
-    return contenders
-
-
-def _best(values: Values, allowed: Flags, most: int) -> Flags:
-    """In each row, up to so many of the allowed actions."""
+def _leaders(values: Values, allowed: Flags, most: int) -> Flags:
+    """Up to so many allowed actions near the best. Of several with the very same value, the first counts."""
     order = np.argsort(np.where(allowed, -values, np.inf), axis=1, kind="stable")
-    return allowed & (order.argsort(axis=1) < most)
+    ranked = np.take_along_axis(values, order, axis=1)
+    best = ranked[:, :1]
+    is_near = np.take_along_axis(allowed, order, axis=1) & (log_odds(ranked) >= log_odds(best) - _MARGIN)
+    is_near[:, 1:] &= (ranked[:, 1:] != ranked[:, :-1]) & (np.minimum(best, 1 - best) > _DECIDED)
+    leaders = np.empty_like(is_near)
+    np.put_along_axis(leaders, order, is_near & (is_near.cumsum(axis=1) <= most), axis=1)
+    return leaders
 
 
-def _led_by(chosen: Indices, values: Values, estimates: Values, searched: Flags) -> Values:
-    """Values for all legal actions, on the scale of the searched ones, and with none above the chosen one."""
+def _corrections(lookahead: Lookahead, views: Views, leaders: Flags, numbers: range, rounds: int) -> Values:
+    """Shape (n, num_actions, rounds, columns): each leader's mean correction, from its mover's seat on.
+
+    The other actions get the leaders' mean, which keeps all on one scale. A lone leader needs no rollouts. A
+    rollout's number decides its luck, which is the same for every action.
+    """
+    contested = leaders & (leaders.sum(axis=1, keepdims=True) > 1)
+    rows, actions = np.nonzero(contested)
+    means = np.zeros((*leaders.shape, rounds, lookahead.columns))
+    total = len(rows) * len(numbers)
+    for start in range(0, total, _ROLLOUTS_AT_ONCE):
+        pairs, offsets = np.divmod(np.arange(start, min(start + _ROLLOUTS_AT_ONCE, total)), len(numbers))
+        seats = views.seats[rows[pairs]]
+        seeds = derived(views.seeds[rows[pairs]], numbers.start + offsets)
+        roots = redrawn(views.game, views.states[rows[pairs]], seats, seeds)
+        found = rollout_corrections(lookahead, roots, actions[pairs], rounds)
+        np.add.at(means, (rows[pairs], actions[pairs]), rotated(found, seats[:, None]) / len(numbers))
+    usual = means.sum(axis=1, keepdims=True) / np.maximum(contested.sum(axis=1), 1).reshape(-1, 1, 1, 1)
+    return np.where(contested[:, :, None, None], means, usual)
+
+
+def _led_by(chosen: Indices, estimates: Values) -> Values:
+    """Chances from 0 to 1, with none of the mover's as high as the chosen action's."""
     rows = np.arange(len(chosen))
-    shift = (estimates - values).sum(axis=1) / np.maximum(searched.sum(axis=1), 1)[:, None]
-    final = np.where(searched[:, :, None], estimates, values + shift[:, None]).clip(0, 1)
+    final = estimates.clip(0, 1)
     best = final[rows, chosen, 0].clip(2 * _SLIGHT, 1 - _SLIGHT)
     final[:, :, 0] = np.minimum(final[:, :, 0], best[:, None] - _SLIGHT)
     final[rows, chosen, 0] = best
-    return np.where(values < 0, values, final)
-
-
-def _settings(simulations: int, candidates: int | None, rounds: int | None) -> Settings:
-    given = {"simulations": simulations, "candidates": candidates, "rounds": rounds}
-    checked = validate(
-        Settings,
-        {key: 1 if value is None else value for key, value in given.items()},
-        "master-v0",
-        OptionError,
-    )
-    usual = {"candidates": 4, "rounds": 1}
-    return checked.model_copy(update={key: value for key, value in usual.items() if given[key] is None})
+    return final

@@ -27,7 +27,7 @@ _STEPS_PER_PLAYER = 4
 
 
 def rollout_corrections(lookahead: Lookahead, states: States, actions: Indices, rounds: int) -> Values:
-    """By seat, how much more each action turns out to be worth than the network says.
+    """How much more each action turns out to be worth than the network says, by round and by seat.
 
     Each row's rollout is a tree, which divides its paths between the two sides of a chance event while it has
     any to spare. Rows with the same generator meet like luck.
@@ -38,7 +38,7 @@ def rollout_corrections(lookahead: Lookahead, states: States, actions: Indices, 
         actions: Its first action.
         rounds: A path ends after so many halfway states. Jurassic World has one before each timer.
     """
-    corrections = np.zeros((len(states), lookahead.columns))
+    corrections = np.zeros((len(states), rounds, lookahead.columns))
     origins = np.arange(len(states))
     weights = np.ones(len(states))
     rounds_left = np.full(len(states), rounds)
@@ -59,7 +59,7 @@ def rollout_corrections(lookahead: Lookahead, states: States, actions: Indices, 
         action_values = lookahead.action_values(states)
         actions = action_values[:, :, 0].argmax(axis=1)
         expected = rotated(action_values[np.arange(len(states)), actions], -movers(states))
-        np.add.at(corrections, origins, weights[:, None] * (expected - seen))
+        np.add.at(corrections, (origins, rounds - rounds_left), weights[:, None] * (expected - seen))
     return corrections
 
 
