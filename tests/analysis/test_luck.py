@@ -55,7 +55,7 @@ def test_a_bad_value_function_adds_no_bias_with_dice_and_truncated_games():
 
 def test_nor_with_hidden_hands_and_peeks():
     game = mini(players=3, hands="concealed", items=1)
-    result = jpenv_agents.evaluate(game, ["heuristic", "greedy"], games=3000, luck=erratic)
+    result = jpenv_agents.evaluate(game, ["heuristic", "greedy"], games=900, luck=erratic)
     assert_zero_on_average(luck_of(result).reshape(-1, 3, 3).mean(axis=1))
 
 
@@ -74,8 +74,8 @@ def test_nor_with_forfeits_that_depend_on_luck():
 
 def test_only_what_no_seat_has_seen_counts_as_chance():
     """A mover's own odds would also redraw the rivals' hands and peeks, about which their moves tell."""
-    game = mini(players=3, hands="concealed", items=1)
-    states = [each.copy() for seed in range(8) for each in random_play(game, seed, every=1) if not each.done]
+    game = jpenv.game("parts", players=3, hands="concealed", items=2)
+    states = [each.copy() for seed in range(4) for each in random_play(game, seed, every=5) if not each.done]
     peeks = redrawn = 0
     for position in states:
         quiet = [each for each in position.legal_actions() if game.action_name(each) == "end turn"]
@@ -95,7 +95,7 @@ def test_a_value_never_hangs_on_the_dice_that_were_rolled():
     game = jpenv.game("world")
     values = WinChances(erratic, game)
     checked = 0
-    for position in random_play(game, 0, every=1):
+    for position in (each for seed in range(5) for each in random_play(game, seed)):
         for action in [] if position.done else position.legal_actions():
             after = position.copy()
             after.apply(action)

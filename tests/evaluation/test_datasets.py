@@ -36,7 +36,7 @@ def test_npz_has_each_decision_as_its_mover_saw_it(tmp_path):
         assert data["agent_names"][rows["agent"]].tolist() == [record.agents[each.seat] for each in positions]
         start = np.array(positions[0].scores())
         gain = np.array(record.scores) - start
-        assert rows["reward"].sum(axis=0) == pytest.approx(gain - gain.mean(), abs=1e-4)
+        assert rows["reward"].sum(axis=0) == pytest.approx(gain - gain[::-1], abs=1e-4)
         flag = "terminated" if record.ending == "finished" else "truncated"
         assert rows[flag][-1] and rows["terminated"].sum() + rows["truncated"].sum() == 1
         endings.add(record.ending)
