@@ -18,7 +18,7 @@ def gives_up(view):
 
 @pytest.mark.filterwarnings("ignore:.*forfeited")
 def test_npz_has_each_decision_as_its_mover_saw_it(tmp_path):
-    game = mini(hands="concealed", max_turns=6)
+    game = mini(hands="concealed", max_turns=10)
     result = jpenv_agents.evaluate(game, ["greedy", "heuristic", gives_up], games=36)
     result.save_dataset(tmp_path / "data.npz", observation="planes", reward="score")
     with np.load(tmp_path / "data.npz") as file:
