@@ -41,7 +41,15 @@ class _SeatedAgent:
         decision = len(position.moves) * position.game.players + self.seat
         seeds = derived(np.array([key]), decision)
         seats = np.array([self.seat], np.int64)
-        return Views.of(position.game, position.states, seats, seeds, [position.moves], self._encoder)[0]
+        return Views.of(
+            position.game,
+            position.states,
+            seats,
+            seeds,
+            [position.moves],
+            self._encoder,
+            self._player.uses_events,
+        )[0]
 
 
 class PlaySession:

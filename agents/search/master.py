@@ -65,7 +65,7 @@ class Master(PredictingPlayer):
     def __init__(
         self,
         game: Game,
-        simulations: int = 16,
+        simulations: int = 8,
         candidates: int = 6,
         rounds: int = 2,
         network: NetworkPlayer | None = None,

@@ -21,7 +21,7 @@ from ..files.components import digest
 from ..files.schema import canonical, index_of
 from .encoders import Encoder
 from .function_encoders import BareFunctionEncoder, ViewFunction, space_of
-from .history import History
+from .history import BareMoves, History
 from .options import GameOptions, PartsOptions, SharedOptions, WorldOptions
 from .position import Position
 from .registration import Registration
@@ -228,10 +228,14 @@ class Game:
         """Each row's observation with nothing hidden."""
         return self.state_encoder().encode(self, states, np.full(len(states), ALL_SEEING, np.int64))
 
-    def view_of(self, states: NDArray[np.uint8], seat: int, seed: int, history: History) -> View:
-        """The view that `Views.of` gives with events, for one state. views.py is above a position."""
+    def view_of(
+        self, states: NDArray[np.uint8], seat: int, seed: int, history: History, events: bool
+    ) -> View:
+        """The view that `Views.of` gives, for one state. views.py is above a position."""
         guessed = self.redrawn_single(states, seat, derived_key.run(seed, 0))
-        return View(self, guessed, seat, seed, history.known_to(self, states, seat, guessed), None)
+        if events or self._observation.uses_events:
+            return View(self, guessed, seat, seed, history.known_to(self, states, seat, guessed), None)
+        return View(self, guessed, seat, seed, BareMoves(history), None)
 
     def check_seat(self, seat: Any) -> int:
         """The seat as an int, if this game has it."""

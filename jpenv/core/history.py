@@ -6,6 +6,7 @@ asked for events.
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any, NamedTuple
@@ -22,6 +23,10 @@ Steps = tuple[StepEvents | LoggedStep, ...]
 
 # Recent events reach no further back, even for a seat that hardly ever moves.
 _MOST_RECENT_MOVES = 200
+_LEFT_OUT = (
+    "the recent events are the moves alone, since this view or resample was made without events; pass "
+    "events=True to what made it, or give the agent uses_events = True"
+)
 
 
 class Checkpoint(NamedTuple):
@@ -36,6 +41,10 @@ class Checkpoint(NamedTuple):
 _checkpoint = partial(tuple.__new__, Checkpoint)
 
 
+class BareMoves(tuple[tuple[int, int], ...]):
+    """The moves of a view that was made without their events."""
+
+
 class History(list[tuple[int, int]]):
     """Pairs of a seat and an action. Its checkpoint holds hidden things, so agents get `known_to` alone.
 
@@ -45,6 +54,8 @@ class History(list[tuple[int, int]]):
     checkpoint: Checkpoint
     # What players said of their moves, each with the move's index.
     notes: tuple[tuple[int, str], ...] = ()
+    # Whether the events of its first moves were left out to save time.
+    is_bare = False
 
     @classmethod
     def of(cls, moves: Iterable[tuple[int, int]], states: States) -> History:
@@ -53,7 +64,9 @@ class History(list[tuple[int, int]]):
         if isinstance(moves, History):
             history.checkpoint = moves.checkpoint
             history.notes = moves.notes
+            history.is_bare = moves.is_bare
         else:
+            history.is_bare = isinstance(moves, BareMoves)
             history.checkpoint = Checkpoint(states.tobytes(), len(history))
         return history
 
@@ -68,6 +81,14 @@ class History(list[tuple[int, int]]):
             steps = tuple([_known_to(step, seat) for step in steps])
         history = History(self)
         history.checkpoint = _checkpoint((resampled.tobytes(), len(self), steps))
+        history.is_bare = self.is_bare
+        return history
+
+    def bare(self, resampled: States) -> History:
+        """Like `known_to`, but without the events so far."""
+        history = History(self)
+        history.checkpoint = _checkpoint((resampled.tobytes(), len(self), ()))
+        history.is_bare = True
         return history
 
     def last_step(self, game: Any, states: States) -> StepEvents:
@@ -75,7 +96,10 @@ class History(list[tuple[int, int]]):
 
     def recent_events(self, game: Any, states: States, seat: int) -> tuple[Event, ...]:
         """What the seat knows of its last move and all later ones, or of all if it has not moved yet."""
-        steps = self._since(game, states, self._last_move_of(seat))
+        first = self._last_move_of(seat)
+        if self.is_bare and first < len(self) - len(self._steps(game, states)):
+            warnings.warn(_LEFT_OUT, stacklevel=4)
+        steps = self._since(game, states, first)
         return tuple(event for step in steps for event in step.known_to(seat))
 
     def _last_move_of(self, seat: int) -> int:

@@ -256,19 +256,23 @@ class Position:
         with self._lock:
             return Position(self.game, self.states.copy(), self.moves, self.origin)
 
-    def resample(self, seat: int, seed: int | None = None) -> Position:
+    def resample(self, seat: int, seed: int | None = None, *, events: bool = False) -> Position:
         """A copy with all that a seat cannot know drawn afresh: a determinization, for fair search.
 
         Args:
             seat: The seat whose knowledge is kept.
             seed: It decides the hidden parts and all later chance. None draws one from the system.
+            events: Whether the copy keeps what the seat knows of the recent events, as for `view`.
         """
         game = self.game
         seat = self._seat(seat)
         key = first_key(seed, _RESAMPLING)
         with self._lock:
             states = game.redrawn_single(self.states, seat, key)
-            moves = self.moves.known_to(game, self.states, seat, states)
+            if events or game.encoder().uses_events:
+                moves = self.moves.known_to(game, self.states, seat, states)
+            else:
+                moves = self.moves.bare(states)
         return _adopting(game, states, moves)
 
     def key(self, seat: int | None = None) -> bytes:
@@ -296,16 +300,18 @@ class Position:
         states &= self.game.engine.position_mask
         return hashlib.blake2b(seats.tobytes() + states.tobytes(), digest_size=16).digest()
 
-    def view(self, seat: int | None = None, seed: int | None = None) -> View:
+    def view(self, seat: int | None = None, seed: int | None = None, *, events: bool = False) -> View:
         """What an agent gets: a snapshot with nothing in it that is hidden from its seat.
 
         Args:
             seat: Whose view; by default the mover's.
             seed: It seeds the view's `rng`. None draws one from the system.
+            events: Whether to work out the view's `recent_events`, which takes longer than all the rest. It
+                is always done if the game's `observation` is "text-v1".
         """
         key = first_key(seed, _AGENTS)
         with self._lock:
-            return self.game.view_of(self.states, self._seat(seat), key, self.moves)
+            return self.game.view_of(self.states, self._seat(seat), key, self.moves, events)
 
     def to_dict(self) -> dict[str, Any]:
         """Readable JSON data, from which `from_dict` continues identically."""

@@ -11,8 +11,12 @@ from numpy.typing import NDArray
 
 from ..compiled.header import Status
 from .events import Event
+<<<<<<< HEAD
 from .history import History, Moves, observations
 from .packed import PackedActions, pack_actions
+=======
+from .history import BareMoves, History, Moves, observations
+>>>>>>> 81e103c (Work out a view's events only when asked)
 from .position import Position
 from .seeds import derived
 from .states import SEAT, STATUS, Move, States, as_moves, masks, redrawn, require_one_game
@@ -74,7 +78,7 @@ class Views(Sequence["View"]):
                 for row, history in enumerate(moves)
             ]
         elif moves is not None:
-            known = list(map(tuple, moves))
+            known = list(map(BareMoves, moves))
         return cls(game, guessed, seats, seeds, known, encoder)
 
     @classmethod
@@ -200,8 +204,8 @@ class View:
     def recent_events(self) -> tuple[Event, ...]:
         """The events of the seat's last move and of all later ones, as the seat knows them.
 
-        In envs and tournaments they are the moves alone, unless the agent sets `uses_events = True` or its
-        `observation` is "text-v1".
+        They are the moves alone, with a warning, unless the view was made with `events=True`, or for an agent
+        that sets `uses_events = True` or whose `observation` is "text-v1".
         """
         return History.of(self._moves, self._states).recent_events(self.game, self._states, self.seat)
 
@@ -217,7 +221,8 @@ class View:
             seed: It decides the hidden parts and all later chance. By default it is drawn from `rng`.
         """
         guess = Position(self.game, self._states, self._moves)
-        return guess.resample(self.seat, int(self.rng.integers(2**63)) if seed is None else seed)
+        seed = int(self.rng.integers(2**63)) if seed is None else seed
+        return guess.resample(self.seat, seed, events=not guess.moves.is_bare)
 
     def render(self) -> str:
         """What the seat knows, as text for a terminal."""

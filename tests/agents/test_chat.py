@@ -140,7 +140,7 @@ def test_a_forced_move_costs_no_call():
     choices = 0
     while not position.done:
         choices += len(position.legal_actions()) > 1
-        position.apply(agent.act(position.view()))
+        position.apply(agent.act(position.view(events=True)))
     assert agent.calls == agent.decisions == choices < len(position.history)
     assert agent.fallbacks == 0
 

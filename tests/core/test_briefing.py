@@ -45,8 +45,8 @@ def test_it_lists_the_legal_moves_and_shows_nothing_hidden(name, options):
             assert set(text) <= space.character_set and "None" not in text and "np." not in text
             legal = position.action_mask(seat).nonzero()[0]
             assert list(listed_moves(text)) == list(map(game.action_name, legal))
-            assert position.resample(seat, 3).observe(seat, "text-v1") == text
-            assert position.view(seat).observe("text-v1") == text
+            assert position.resample(seat, 3, events=True).observe(seat, "text-v1") == text
+            assert position.view(seat, events=True).observe("text-v1") == text
 
 
 @pytest.mark.parametrize("hands", ["open", "concealed"])

@@ -85,7 +85,7 @@ def test_every_kind_and_cause_occurs_and_can_be_told(name):
     for seed in range(300):
         position = game.start(seed)
         while not position.done and missing:
-            view = position.view(seed=seed + len(position.moves))
+            view = position.view(seed=seed + len(position.moves), events=True)
             position.apply(
                 agent.act(view) if view.rng.random() < 0.8 else view.rng.choice(view.legal_actions)
             )
@@ -158,11 +158,15 @@ def test_only_the_buyer_learns_a_face_down_part(hands):
     assert position.events_for(0)[-1] == Event("dig out", 0, "Triceratops 1", 1, "move")
     assert position.events[-1] == Event("dig out", 0, None, 1, "move")
     assert position.events_for(1) == position.events
-    for seen in (position.view(1), position.resample(1), position.view(1).resample()):
+    for seen in (
+        position.view(1, events=True),
+        position.resample(1, events=True),
+        position.view(1, events=True).resample(),
+    ):
         assert b"Triceratops 1" not in pickle.dumps(getattr(seen, "_moves", None) or seen.moves)
         assert position.states.tobytes() not in pickle.dumps(seen)
-    assert position.resample(0).events_for(0) == position.events_for(0)
-    assert position.resample(0).events_for(1) == position.events
+    assert position.resample(0, events=True).events_for(0) == position.events_for(0)
+    assert position.resample(0, events=True).events_for(1) == position.events
 
 
 @pytest.mark.parametrize(
@@ -173,8 +177,8 @@ def test_steps_that_a_seat_cannot_tell_apart_have_the_same_events(name, options)
     differing = 0
     for position in (each for seed in range(4) for each in random_play(game, seed)):
         seat = (position.seat + 1) % game.players
-        twin = position.resample(seat, len(position.moves))
-        assert twin.view(seat).recent_events == position.view(seat).recent_events
+        twin = position.resample(seat, len(position.moves), events=True)
+        assert twin.view(seat, events=True).recent_events == position.view(seat, events=True).recent_events
         shared = set(twin.legal_actions()) & set(position.legal_actions())
         # With concealed hands, a seat sees a split and then forgets it, so that step is no secret.
         for action in [each for each in shared if not game.action_name(each).startswith(("crack", "award"))][
@@ -240,6 +244,7 @@ def test_a_loaded_position_knows_its_last_move_and_all_later_events():
     assert "turn" in seen
 
 
+@pytest.mark.filterwarnings("ignore:.*made without events")
 def test_an_agent_that_asks_for_events_gets_them():
     kinds = {True: set(), False: set()}
 
@@ -333,3 +338,14 @@ def test_a_faulty_reward_function_leaves_the_game_as_it_was(reward, error):
 def test_a_function_with_other_parameters_is_refused():
     with pytest.raises(jpenv.OptionError, match=r"must take \(events, seat\) or \(events\)"):
         jpenv.game("parts", reward=lambda a, b, c: 0)
+
+
+def test_reading_events_that_were_left_out_warns():
+    position = jpenv.game("parts").start(0)
+    batch = jpenv.batch_from([position], history=True)
+    assert position.view().recent_events == ()
+    batch.step(position.legal_actions()[:1])
+    position.apply(position.legal_actions()[0])
+    for view in (position.view(), position.resample(0).view(events=True), batch.views()[0]):
+        with pytest.warns(UserWarning, match="made without events"):
+            assert [event.kind for event in view.recent_events] == ["move"]

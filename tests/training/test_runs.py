@@ -151,5 +151,6 @@ def test_flags_replace_a_recipes_budget_and_variants(tmp_path):
 
 def test_every_built_in_recipe_is_valid():
     assert {name: read_config(name, {}).game.removesuffix("-v0") for name in built_in_recipes()} == {
-        name: name.partition("-")[0] for name in ("parts", "world", "parts-ppo-v0", "world-ppo-v0")
+        name: name.partition("-")[0] for name in built_in_recipes()
     }
+    assert {"parts", "world", "parts-ppo-v0", "world-ppo-v0", "world-net-v0"} <= set(built_in_recipes())
