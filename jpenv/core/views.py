@@ -11,12 +11,8 @@ from numpy.typing import NDArray
 
 from ..compiled.header import Status
 from .events import Event
-<<<<<<< HEAD
-from .history import History, Moves, observations
-from .packed import PackedActions, pack_actions
-=======
 from .history import BareMoves, History, Moves, observations
->>>>>>> 81e103c (Work out a view's events only when asked)
+from .packed import PackedActions, pack_actions
 from .position import Position
 from .seeds import derived
 from .states import SEAT, STATUS, Move, States, as_moves, masks, redrawn, require_one_game
