@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing
 from itertools import product
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any, Literal
 
 from typing_extensions import Unpack
@@ -163,7 +163,12 @@ def _in_a_file_name(value: Any) -> str:
 def _identity(recipe: TrainConfig | Mapping[str, Any], *ignored: str) -> dict[str, Any]:
     """What must stay the same for a run to go on."""
     stored = recipe.to_dict() if isinstance(recipe, TrainConfig) else recipe
-    return {key: value for key, value in stored.items() if key not in (*MAY_CHANGE, "out", *ignored)}
+    kept = {key: value for key, value in stored.items() if key not in (*MAY_CHANGE, "out", *ignored)}
+    for key in ("algorithm", "network", "observation"):
+        # The same file has another path once the project has moved, or from another folder.
+        if isinstance(kept.get(key), str):
+            kept[key] = PureWindowsPath(kept[key]).name
+    return kept
 
 
 def _read_plan(out: Path) -> dict[str, _PlannedRun]:

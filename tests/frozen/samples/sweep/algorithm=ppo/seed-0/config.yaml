@@ -1,0 +1,41 @@
+format: 1
+game: parts-v0
+options:
+  max_turns: 150
+  components: mini
+variants: {}
+algorithm: ppo
+minutes: null
+steps: 600
+seed: 0
+out: sweep/algorithm=ppo/seed-0
+device: cpu
+threads: 1
+network: tiny_network.py:Tiny
+network_kwargs: {}
+observation: null
+width: null
+sees_flat: null
+sampled_actions: 6
+start_from: null
+opponents:
+- greedy
+self_play: 0.9
+past_versions: 0.15
+teacher: null
+teacher_share: 0.0
+eval_opponents: []
+eval_games: 120
+eval_points: 8
+dense_weight: 0.1
+outcome_weight: 0.3
+envs: 16
+rollout: 512
+batch_size: 256
+epochs: 1
+learning_rate: 0.002
+gamma: 1.0
+gae_lambda: 0.85
+clip_range: 0.2
+entropy_weight: 0.02
+value_weight: 1.0

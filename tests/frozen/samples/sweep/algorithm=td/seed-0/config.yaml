@@ -1,0 +1,44 @@
+format: 1
+game: parts-v0
+options:
+  max_turns: 150
+  components: mini
+variants: {}
+algorithm: td
+minutes: null
+steps: 600
+seed: 0
+out: sweep/algorithm=td/seed-0
+device: cpu
+threads: 1
+network: tiny_network.py:Tiny
+network_kwargs: {}
+observation: null
+width: null
+sees_flat: null
+sampled_actions: 6
+start_from: null
+opponents:
+- greedy
+self_play: 1.0
+past_versions: 0.0
+teacher: null
+teacher_share: 0.0
+eval_opponents: []
+eval_games: 120
+eval_points: 8
+dense_weight: 0
+outcome_weight: 1
+envs: 16
+rollout: 512
+batch_size: 2048
+epochs: 1
+learning_rate: 0.0015
+gamma: 1
+gae_lambda: 0.85
+td_lambda: 0.9
+difference_weight: 4.0
+exploration: 0.03
+temperature: 0.1
+teacher_exploration: 0.0
+outcomes: 32

@@ -1,0 +1,59 @@
+"""Samples of a sweep of a user's network, its export, and that agent's games. Never write them again."""
+
+import shutil
+
+import numpy as np
+import pytest
+
+import jpenv
+import jpenv_agents
+from jpenv_agents.learned.storage import read_tensors
+from jpenv_agents.training.checkpoints import load_run
+
+from .formats import SAMPLES, content_of
+
+GAME = jpenv.game("parts", components="mini")
+NETWORK = f"{SAMPLES}/tiny_network.py:Tiny"
+RUNS = ["algorithm=td/seed-0", "algorithm=ppo/seed-0"]
+RESULT = SAMPLES / "adjusted-result.json"
+
+
+@pytest.mark.parametrize("agent", ["agent.onnx", f"sweep/{RUNS[0]}?network={NETWORK}"])
+def test_an_export_and_its_run_play_the_same_games(agent):
+    agents = {"exported": f"{SAMPLES}/{agent}", "random": "random"}
+    played = jpenv_agents.evaluate(GAME, agents, games=2, seed=1)
+    saved = jpenv_agents.Result.load(RESULT)
+    assert [game.actions for game in played.records()] == [game.actions for game in saved.records()]
+
+
+def test_a_result_keeps_its_luck():
+    result = jpenv_agents.Result.load(RESULT)
+    assert next(iter(result.records())).luck == [-0.049164, 0.009441]
+    written = content_of(RESULT)["agents"][0]["adjusted"]["win_rate"]
+    assert result.agents[0].adjusted.win_rate == pytest.approx(written) != result.agents[0].win_rate
+
+
+def test_a_sweep_finishes_the_run_that_it_lacks(tmp_path):
+    sweep = shutil.copytree(SAMPLES / "sweep", tmp_path / "moved")
+    shutil.rmtree(sweep / RUNS[1])
+    folders = jpenv_agents.sweep(resume=sweep, network=NETWORK, progress=False)
+    assert folders == [sweep / name for name in RUNS]
+    assert (folders[1] / "agent.safetensors").exists()
+
+
+@pytest.mark.parametrize("name", RUNS)
+def test_a_run_of_a_users_network_resumes(tmp_path, name):
+    folder = shutil.copytree(SAMPLES / "sweep" / name, tmp_path / "moved")
+    before, _ = read_tensors(folder / "checkpoint.safetensors")
+    updates = load_run(folder, {"network": NETWORK}).updates
+    resumed = jpenv_agents.train(resume=folder, network=NETWORK, steps=3000, progress=False)
+    after, _ = read_tensors(folder / "checkpoint.safetensors")
+    assert resumed.updates > updates and before.keys() <= after.keys()
+    assert 0 < np.abs(after["network.hidden.weight"] - before["network.hidden.weight"]).max() < 0.1
+
+
+def test_a_dataset_is_written_with_the_same_arrays(tmp_path):
+    jpenv_agents.Result.load(RESULT).save_dataset(tmp_path / "again.npz")
+    with np.load(SAMPLES / "dataset.npz") as sample, np.load(tmp_path / "again.npz") as again:
+        for name in set(sample) - {"metadata"}:
+            np.testing.assert_array_equal(again[name], sample[name], strict=True)
