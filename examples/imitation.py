@@ -1,11 +1,11 @@
 """Clones a player from a dataset of its games: behaviour cloning on the `actions` observation."""
 
-import argparse
 import tempfile
 from pathlib import Path
 
 import numpy as np
 import torch
+import typer
 from torch import nn
 
 import jpenv
@@ -47,22 +47,18 @@ def clone(path: Path, updates: int) -> Clone:
     return network
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=200)
-    parser.add_argument("--updates", type=int, default=1000)
-    options = parser.parse_args()
+def main(games: int = 200, updates: int = 1000) -> None:
     torch.manual_seed(0)
     game = jpenv.game("parts", players=2)
 
-    taught = jpenv_agents.evaluate(game, ["heuristic", "heuristic"], games=options.games, seed=1)
+    taught = jpenv_agents.evaluate(game, ["heuristic", "heuristic"], games=games, seed=1)
     with tempfile.TemporaryDirectory() as folder:
         taught.save_dataset(Path(folder, "heuristic.npz"), observation="actions")
-        network = clone(Path(folder, "heuristic.npz"), options.updates)
+        network = clone(Path(folder, "heuristic.npz"), updates)
 
     # Another seed gives deals that are not in the dataset.
-    print(jpenv_agents.evaluate(game, {"clone": network, "greedy": "greedy"}, games=options.games, seed=2))
+    print(jpenv_agents.evaluate(game, {"clone": network, "greedy": "greedy"}, games=games, seed=2))
 
 
 if __name__ == "__main__":
-    main()
+    typer.run(main)

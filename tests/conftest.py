@@ -34,3 +34,14 @@ def pytest_collection_modifyitems(items):
             if name in item.nodeid:
                 item.add_marker(pytest.mark.xdist_group(name))
                 break
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """Some tests use names that are not UTF-8. In a failure's report, one would crash xdist's whole run."""
+    report = yield
+    if report.failed:
+        text = report.longreprtext
+        if (escaped := text.encode(errors="backslashreplace").decode()) != text:
+            report.longrepr = escaped
+    return report

@@ -150,7 +150,7 @@ WRONG_FILES = {
     "c.safetensors": (lambda path: save_file({"a": torch.ones(1).bfloat16()}, path), "not written by jpenv"),
     "d.safetensors": (lambda path: shutil.copy(SAMPLES / "run/checkpoint.safetensors", path), "a checkpoint"),
     "run.zip": (lambda path: shutil.make_archive("run", "zip", SAMPLES / "run"), "unpack it first"),
-    "sweep": (lambda path: shutil.copytree(SAMPLES / "run", path / "seed-0"), "such as sweep/seed-0"),
+    "sweep": (lambda path: shutil.copytree(SAMPLES / "sweep", path), "such as sweep/algorithm="),
     "a.yaml": (lambda path: path.write_text("game: parts"), "a text file"),
     "a.ipynb": (lambda path: path.write_text("{}"), "a notebook"),
     "link": (lambda path: path.symlink_to("gone"), "a link to gone"),

@@ -32,8 +32,8 @@ def test_the_compiled_network_is_the_torch_one_in_any_order(game_and_network):
     inputs = network.inputs.encode(game, some_views(game, 40).states)["observation"]
     chances = network.win_chances({"observation": inputs})
     in_torch = ValueModule(network)(torch.tensor(inputs).float()).sigmoid().detach().numpy()
-    assert chances.std(axis=0).min() > 0.005
-    assert chances == pytest.approx(in_torch, abs=1e-3)
+    assert (chances.std(axis=0) > 0.01 * chances.mean(axis=0)).all()
+    assert chances == pytest.approx(in_torch, rel=2e-3)
     assert np.array_equal(network.win_chances({"observation": inputs[::-1].copy()})[::-1], chances)
 
 

@@ -28,7 +28,7 @@ def test_a_positions_view_and_resample_are_those_of_a_batch(name):
     position = jpenv.game(name).start(0)
     for seed in range(40):
         batch = jpenv.batch_from([position], history=True)
-        view = position.view(seed=seed)
+        view = position.view(seed=seed, events=True)
         general = batch.views(seed=seed, events=True)[0]
         assert np.array_equal(view._states, general._states)
         assert view.rng.random() == general.rng.random()

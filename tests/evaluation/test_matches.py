@@ -93,7 +93,8 @@ def test_cross_play_seats_each_agent_among_each_other_one():
     assert Counter(each.agents.index("random") for each in guests) == {0: 20, 1: 20, 2: 20}
     assert result.matrix[1][0].win_rate == pytest.approx(np.mean([each.wins[0] for each in guests]))
     assert result.matrix[0][0].win_rate == result.agents[0].win_rate > result.matrix[0][1].win_rate
-    assert result.agents[0].with_others == result.matrix[0][1]
+    for agent, row in zip(result.agents, result.matrix, strict=True):
+        assert agent.with_others.win_rate == pytest.approx(np.mean([rate.win_rate for rate in row]))
     pairs = evaluate(jpenv.game("world", players=2), ["greedy", "random"], games=4, cross_play=True)
     assert pairs.games == 12 and pairs.matrix[0][1] == pairs.matrix[1][0]
 

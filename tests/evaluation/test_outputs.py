@@ -83,7 +83,7 @@ def test_saving_overwrites_nothing_unasked(result, tmp_path):
     assert (tmp_path / "a.csv").read_text() == "mine"
     result.save(tmp_path / "a.csv", overwrite=True)
     assert (tmp_path / "a.csv").read_text().startswith("number,")
-    with pytest.raises(OptionError, match=".json, .csv or .html"):
+    with pytest.raises(OptionError, match=".json, .csv, .html, .md, .tex or .pdf"):
         result.save(tmp_path / "a.xlsx")
 
 

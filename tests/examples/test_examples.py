@@ -8,7 +8,7 @@ import pytest
 
 import jpenv
 import jpenv_agents
-from examples import maskable_ppo, own_agent, sb3_self_play, self_play_ppo, tree_search
+from examples import imitation, maskable_ppo, own_agent, sb3_self_play, self_play_ppo, tree_search
 
 from .reports import EXAMPLES, lowest_win_rate
 
@@ -32,6 +32,11 @@ def test_sb3_self_play_trains_a_convolution_saves_and_plays(tmp_path, capsys):
 
 def test_self_play_ppo_learns_to_beat_random(capsys):
     self_play_ppo.main(updates=12, games=80)
+    assert lowest_win_rate(capsys.readouterr().out) > 0.5
+
+
+def test_a_clone_of_the_heuristic_beats_greedy(capsys):
+    imitation.main(games=40, updates=300)
     assert lowest_win_rate(capsys.readouterr().out) > 0.5
 
 

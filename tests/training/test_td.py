@@ -60,8 +60,8 @@ def test_each_rival_gets_its_own_result_also_when_an_opponent_moves_last(tmp_pat
 
 
 def test_it_learns_to_beat_random_among_rivals(tmp_path):
-    run = train(tmp_path, algorithm="td", steps=30_000, envs=32, rollout=1024, batch_size=256, width=64)
-    result = jpenv_agents.evaluate(mini(), [run, "random"], games=100)
+    run = train(tmp_path, algorithm="td", steps=50_000, envs=32, rollout=1024, batch_size=256, width=64)
+    result = jpenv_agents.evaluate(mini(), [run, "random"], games=600)
     assert result.agents[0].interval[0] > 0.7
 
 

@@ -81,7 +81,7 @@ def test_more_plants_than_the_box_holds_are_observed_and_drawn():
     assert "plant x10" in end.render(0)
     assert "any piece" in end.render(0) and "any piece" in end.picture().svg()
     artist = end.game.ruleset.artist()(end, 0)
-    assert artist.events(before) == ["Seat 0 adds 1 bone pile to its plants."]
+    assert artist.events(before) == ["Seat 0 uses 1 bone pile as plant."]
 
 
 def test_the_successors_of_the_last_step_count_a_concealed_bone_pile_as_a_plant():
