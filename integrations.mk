@@ -24,8 +24,9 @@ OLDEST_PYTHON ?= $(firstword \
 	$(wildcard $(shell pyenv root 2>/dev/null)/versions/3.10.*/bin/python) \
 	$(PYTHON))
 VENV_OLDEST = .venv-oldest/installed
+NEEDS_TORCH = tests/adapters/test_sb3.py tests/core/test_accidents.py
 CORE_TESTS = tests/core tests/test_golden.py tests/test_replays.py tests/adapters \
-	--ignore tests/adapters/test_sb3.py tests/evaluation/test_outputs.py tests/evaluation/test_statistics.py
+	tests/evaluation/test_outputs.py tests/evaluation/test_statistics.py $(addprefix --ignore ,$(NEEDS_TORCH))
 
 $(VENV_OLDEST): requirements/oldest.txt pyproject.toml | $(VENV)
 	$(OLDEST_PYTHON) -m venv --clear --without-pip .venv-oldest
