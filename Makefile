@@ -6,6 +6,8 @@ PYTHON = .venv/bin/python
 INSTALL = $(SYSTEM_PYTHON) tools/install.py $(if $(TORCH_BUILD),--torch $(TORCH_BUILD))
 VENV_TRAIN = .venv/installed-train
 VENV = .venv/installed-test
+DENO = DENO_NO_UPDATE_CHECK=1 .venv/bin/deno
+SCRIPTS = agents/play/page/*.js
 DEMO := runs/demo-$(shell date +%Y%m%d-%H%M%S)
 
 .PHONY: demo test lint test-ray test-all benchmark
@@ -28,6 +30,8 @@ lint: $(VENV)
 	$(PYTHON) -m ruff check .
 	$(PYTHON) -m ruff format --check .
 	$(PYTHON) tools/lint.py
+	$(DENO) lint --quiet $(SCRIPTS)
+	$(DENO) fmt --quiet --check --line-width 120 $(SCRIPTS)
 
 include integrations.mk browser.mk
 

@@ -14,7 +14,7 @@ GAMES = ("parts", "world")
 SUBJECT_FOLDERS = {
     "rules": {"__init__.py", "legal.py", "scoring.py", "set_up.py", "turns.py"},
     "analysis": {"__init__.py"},
-    "drawing": {"__init__.py", "artist.py", "base.py"},
+    "drawing": {"__init__.py", "artist.py", "base.py", "guide.py"},
     "sets": {"standard.yaml"},
 }
 FEATURES = ("__init__", "codes", "danger", "markers", "park", "team", "tracks")

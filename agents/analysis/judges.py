@@ -19,6 +19,12 @@ from .values import WinChances
 _POSITIONS_AT_ONCE = 256
 
 
+def knows_chances(agent: Any) -> bool:
+    """Whether it has `action_values`, each action's chance to win."""
+    network_player = getattr(agent, "network_player", agent)
+    return isinstance(agent, Master | NetworkPlayer) and network_player.network.plays_by_value
+
+
 class Judge:
     """It sees of a position only what the mover knew.
 
@@ -31,13 +37,12 @@ class Judge:
         self.game = game
         self.name = name_of(source)
         self._player = load(source, game)
-        network_player = getattr(self._player, "network_player", self._player)
-        if not (isinstance(self._player, Master | NetworkPlayer) and network_player.network.plays_by_value):
+        if not knows_chances(self._player):
             raise OptionError(
                 f"judge: {self.name} does not know each action's chance to win; give master, net, or an "
                 "agent that was trained with --algorithm td"
             )
-        self.values = WinChances(network_player, game)
+        self.values = WinChances(getattr(self._player, "network_player", self._player), game)
 
     def action_values(self, states: States, key: int) -> Values:
         """Shape (n, num_actions, players): each seat's chance to win after an action, or NaN if illegal."""

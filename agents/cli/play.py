@@ -32,13 +32,17 @@ def command(
     others: Others = None,
     seat: Annotated[int, typer.Option(help="Your seat, counted from 0.")] = 0,
     hints: Annotated[
-        str | None, typer.Option(metavar="AGENT", help="Who gives hints; by default the first of the others.")
+        str | None,
+        typer.Option(
+            metavar="AGENT", help="Who gives hints; by default master, or else the first of the others."
+        ),
     ] = None,
     seed: Annotated[int | None, typer.Option(help="Repeats the deals and the dice.")] = None,
     save: Annotated[Path | None, typer.Option(help="Write each finished game's replay, as .json.")] = None,
     terminal: Annotated[bool, typer.Option("--terminal", help="Play here, by typed action names.")] = False,
     port: Annotated[int, typer.Option(help="The page's port on 127.0.0.1; 0 takes a free one.")] = 0,
     browser: Annotated[bool, typer.Option(help="Open the page in a browser.")] = True,
+    watch: Annotated[bool, typer.Option("--watch", help="Take no seat, and watch the agents play.")] = False,
     *,
     options: dict[str, Any],
 ) -> None:
@@ -46,7 +50,9 @@ def command(
     from ..play.session import PlaySession
     from ..play.terminal import play_in_terminal
 
-    session = PlaySession(jpenv.game(game, **options), others or ["heuristic"], seat, hints, seed, save)
+    session = PlaySession(
+        jpenv.game(game, **options), others or ["heuristic"], None if watch else seat, hints, seed, save
+    )
     with suppress(KeyboardInterrupt):
         if terminal:
             play_in_terminal(session)

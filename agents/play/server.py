@@ -14,16 +14,18 @@ from jpenv import InputError, OptionError
 from jpenv.drawing import animation
 
 from . import messages
-from .session import PlaySession, RequestRefusedError
+from .menu import menu
+from .seats import RequestRefusedError
+from .session import PlaySession
 
 _LOOPBACK = "127.0.0.1"
 # Any port, because an SSH tunnel may change it.
 _OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:\d+)?", re.IGNORECASE)
 _MOST_BYTES = 4096
+_PAGE = Path(__file__).parent / "page"
+_KINDS = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
 _FILES = {
-    "/": ("index.html", "text/html"),
-    "/table.css": ("table.css", "text/css"),
-    "/table.js": ("table.js", "text/javascript"),
+    "/" + path.name.removeprefix("index.html"): path for path in _PAGE.iterdir() if path.suffix in _KINDS
 }
 _HEADERS = {
     "Cache-Control": "no-store",
@@ -68,24 +70,23 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_GET(self) -> None:
         path = self.path.partition("?")[0]
-        session = self.server.session
+        readers = {"/state": self._state, "/rules": messages.rules, "/menu": menu}
         # A link may lead here from elsewhere, such as from a notebook. The page itself tells nothing.
         if not self._is_own_page(linked=path == "/"):
             return
         if path in _FILES:
-            name, kind = _FILES[path]
-            self._send(HTTPStatus.OK, kind, (Path(__file__).parent / "page" / name).read_bytes())
-        elif path == "/state":
+            self._send(HTTPStatus.OK, _KINDS[_FILES[path].suffix], _FILES[path].read_bytes())
+        elif path in readers:
             with self.server.lock:
-                state = messages.state(session)
-            self._send_json(HTTPStatus.OK, {"state": state})
+                answer = {path[1:]: readers[path](self.server.session)}
+            self._send_json(HTTPStatus.OK, answer)
         elif path in ("/replay.json", "/replay.html"):
             self._send_replay(Path(path).suffix)
         else:
             self._refuse(HTTPStatus.NOT_FOUND, "there is no such page")
 
     def do_POST(self) -> None:
-        kind = self.path[1:]
+        kind = self.path[1:].partition("?")[0]
         length = self.headers.get("Content-Length", "")
         fits = re.fullmatch("[0-9]{1,9}", length) and int(length) <= _MOST_BYTES
         # Read before any refusal: closing with unread data would reset the connection.
@@ -111,14 +112,21 @@ class _Handler(BaseHTTPRequestHandler):
         with self.server.lock:
             try:
                 status = HTTPStatus.OK
-                answer = messages.handle_request(self.server.session, kind, data)
+                answer = messages.handle_request(self.server.session, kind, data, self._is_narrow)
             except InputError as fault:
                 status = (
                     HTTPStatus.CONFLICT if isinstance(fault, RequestRefusedError) else HTTPStatus.BAD_REQUEST
                 )
                 answer = {"error": str(fault)}
-            answer["state"] = messages.state(self.server.session)
+            answer["state"] = self._state(self.server.session)
         self._send_json(status, answer)
+
+    @property
+    def _is_narrow(self) -> bool:
+        return self.path.partition("?")[2] == "narrow"
+
+    def _state(self, session: PlaySession) -> dict[str, Any]:
+        return messages.state(session, self._is_narrow)
 
     def _send_replay(self, suffix: str) -> None:
         try:

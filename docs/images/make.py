@@ -18,6 +18,11 @@ def best_moment(
     return max(jpenv.Replay.of(position).positions(), key=lambda each: interest(each.to_dict()["state"]))
 
 
+def short_game() -> jpenv.Replay:
+    game = jpenv.game("parts", components="mini")
+    return jpenv_agents.evaluate(game, ["mcts", "heuristic"], games=2).replay(0)
+
+
 def busy_slab(state: dict) -> float:
     held = sum(len(player["loose"]) + len(player["skeletons"]) for player in state["players"])
     return len(set(state["chisels"].values())) * len(state["chisels"]) * len(state["tiles"]) ** 2 * held
@@ -39,3 +44,4 @@ if __name__ == "__main__":
     best_moment(jpenv.game("world", players=4, mission="medium"), "heuristic", 1, busy_park).picture(0).save(
         folder / "world.svg"
     )
+    short_game().save(folder / "parts.gif", scale=0.6)

@@ -1,5 +1,6 @@
 """What a game gives to the pictures, the replays and the browser table."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import ClassVar
@@ -8,8 +9,13 @@ from ..compiled.header import ALL_SEEING
 from ..core.position import Position
 from . import style
 from .geometry import Box
+from .guide import Guide
 from .pictures import Picture
 from .scene import Canvas, Scene
+
+HEADING = 56
+# The width of the layout for phones.
+NARROW = 378
 
 
 class Artist(ABC):
@@ -17,6 +23,8 @@ class Artist(ABC):
 
     # The same for every position, as videos need it. Video encoders want multiples of 16.
     size: ClassVar[tuple[int, int]]
+    # What explains the game on the browser table.
+    guide: ClassVar[type[Guide]] = Guide
 
     def __init__(
         self,
@@ -38,6 +46,16 @@ class Artist(ABC):
     @abstractmethod
     def draw(self, canvas: Canvas) -> None:
         """Everything below the heading, which is 56 high. An action that gets no spot gets a button."""
+
+    def draw_narrow(self, canvas: Canvas) -> float:
+        """The same for a phone, 378 wide and without the heading. Returns its height.
+
+        By default it is the usual picture, made smaller.
+        """
+        width, height = self.size
+        scale = NARROW / width
+        self.draw(canvas.within(Box(0, -HEADING * scale, NARROW, height * scale), width, height))
+        return (height - HEADING) * scale
 
     @abstractmethod
     def clock(self) -> str:
@@ -66,6 +84,17 @@ class Artist(ABC):
         canvas.box(Box(0, 0, *self.size), style.PAPER, radius=0)
         self._heading(canvas, title)
         self.draw(canvas)
+        return scene
+
+    def table_scene(self, narrow: bool) -> Scene:
+        """For the browser table, whose page has a heading of its own."""
+        width, height = self.size
+        scene = Scene(width, height - HEADING, self.game.ruleset.title)
+        if narrow:
+            scene.width = NARROW
+            scene.height = math.ceil(self.draw_narrow(Canvas(scene)))
+        else:
+            self.draw(Canvas(scene, y=-HEADING))
         return scene
 
     def picture(self) -> Picture:
@@ -113,8 +142,21 @@ def artist_of(
     return game.ruleset.artist()(position, viewer, names, last_revealing)
 
 
-def panel(canvas: Canvas, box: Box, title: str, fill: str = style.PANEL) -> float:
-    """Returns where the title ends."""
+class Column:
+    """Hands out the boxes of the narrow layout, one below the other."""
+
+    def __init__(self) -> None:
+        self.height = 0.0
+
+    def box(self, height: float) -> Box:
+        self.height += height + 8
+        return Box(4, self.height - height - 4, NARROW - 8, height)
+
+
+def panel(canvas: Canvas, box: Box, title: str, fill: str = style.PANEL, about: str = "") -> float:
+    """`about` explains it to whoever points at it. Returns where the title ends."""
+    if about:
+        canvas.spot(box, f"{title}: {about}", radius=9)
     canvas.box(box, fill, style.blend(fill, style.INK, 0.16), radius=9)
     return box.x + 11 + canvas.text(box.x + 11, box.y + 18, title, 14.5, bold=True, room=box.width - 22)
 

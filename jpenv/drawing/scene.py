@@ -6,7 +6,7 @@ import math
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from .geometry import Box, Point, Points, around
+from .geometry import Box, Point, Points, around, bounds
 from .lettering import fitted, width_of, wrapped
 from .style import INK
 
@@ -21,6 +21,10 @@ class Path(NamedTuple):
     stroke: str | None = None
     weight: float = 1
     closed: bool = True
+
+    @property
+    def box(self) -> Box:
+        return bounds(self.points)
 
 
 class Rectangle(NamedTuple):
@@ -44,6 +48,10 @@ class Text(NamedTuple):
     @property
     def width(self) -> float:
         return width_of(self.text, 1, self.bold) * self.size
+
+    @property
+    def box(self) -> Box:
+        return Box(self.x, self.y - self.size / 2, self.width, self.size)
 
 
 @dataclass(frozen=True, eq=False)
@@ -170,8 +178,14 @@ class Canvas:
             self.text(x, middle, line, size * scale, colour, bold=bold, anchor=anchor, room=box.width)
 
     def spot(self, place: Box | Points, text: str, action: str | None = None, radius: float = 6) -> None:
+        """A piece that explains itself with `text`, or else one on which `action` is played."""
         shape = self._rectangle(place, radius) if isinstance(place, Box) else Path(self._points(place), None)
         self.scene.spots.append(Spot(shape, text, action))
+
+    def offer(self, place: Box | Points, *actions: str) -> None:
+        """On the browser table, these actions are played here whenever they are legal."""
+        for action in actions:
+            self.spot(place, action, action)
 
     def _point(self, point: Point) -> Point:
         return self._x + point[0] * self._scale, self._y + point[1] * self._scale

@@ -11,24 +11,22 @@ from .scene import Figure, Path, Rectangle, Scene, Shape, Spot, Stamp
 _FONTS = "Helvetica, Arial, 'Liberation Sans', sans-serif"
 
 
-def elements(scene: Scene, legal: Iterable[str] = ()) -> Iterator[str]:
-    """The document in pieces. The spots of `legal` actions get `data-action` and the class `move`."""
+def elements(scene: Scene, overlay: Iterable[str] | None = None) -> Iterator[str]:
+    """The document in pieces. `overlay` takes the place of the spots' tooltips."""
     size = f'width="{scene.width}" height="{scene.height}" viewBox="0 0 {scene.width} {scene.height}"'
     yield (
         f'<svg xmlns="http://www.w3.org/2000/svg" {size} style="max-width:100%;height:auto" '
         f'font-family="{_FONTS}" stroke-linejoin="round" stroke-linecap="round" '
-        f'text-rendering="geometricPrecision" aria-label="{_safe(scene.title)}">'
+        f'text-rendering="geometricPrecision" aria-label="{safe(scene.title)}">'
     )
     figures = dict.fromkeys(shape.figure for shape in scene.shapes if isinstance(shape, Stamp))
     yield from map(_definition, figures)
     yield from map(_element, scene.shapes)
-    offered = set(legal)
-    yield from (_spot(spot) for spot in scene.spots if spot.action is None)
-    yield from (_spot(spot) for spot in scene.spots if spot.action in offered)
+    yield from (_spot(spot) for spot in scene.spots if spot.action is None) if overlay is None else overlay
     yield "</svg>"
 
 
-def _safe(text: str) -> str:
+def safe(text: str) -> str:
     # XML has no way to write a control character.
     return escape("".join(each if each.isprintable() else " " for each in text))
 
@@ -43,11 +41,12 @@ def _points(points: Points) -> str:
 
 @lru_cache(maxsize=256)
 def _definition(figure: Figure) -> str:
-    outlines = "".join(f'<polygon points="{_points(outline)}"/>' for outline in figure.outlines)
+    outlines = "".join(f'<polygon points="{_points(each)}"/>' for each in figure.outlines)
     return f'<defs><g id="jpenv-{figure.name}">{outlines}</g></defs>'
 
 
-def _outline(shape: Path | Rectangle) -> tuple[str, str]:
+def outline(shape: Path | Rectangle) -> tuple[str, str]:
+    """Its tag, and the attributes that place it."""
     if isinstance(shape, Path):
         return "polygon" if shape.closed else "polyline", f'points="{_points(shape.points)}"'
     x, y, width, height = map(_number, shape.box)
@@ -57,7 +56,7 @@ def _outline(shape: Path | Rectangle) -> tuple[str, str]:
 @lru_cache(maxsize=8192)
 def _element(shape: Shape) -> str:
     if isinstance(shape, Path | Rectangle):
-        tag, place = _outline(shape)
+        tag, place = outline(shape)
         stroke = f' stroke="{shape.stroke}" stroke-width="{_number(shape.weight)}"' if shape.stroke else ""
         return f'<{tag} {place} fill="{shape.fill or "none"}"{stroke}/>'
     if isinstance(shape, Stamp):
@@ -68,15 +67,10 @@ def _element(shape: Shape) -> str:
     # With its length fixed, a line fits in whichever font the viewer has.
     place = f'x="{_number(shape.x)}" textLength="{_number(shape.width)}" lengthAdjust="spacingAndGlyphs"'
     letters = f'font-size="{_number(shape.size)}" fill="{shape.colour}"{weight}'
-    return f'<text {place} y="{_number(baseline)}" {letters}>{_safe(shape.text)}</text>'
+    return f'<text {place} y="{_number(baseline)}" {letters}>{safe(shape.text)}</text>'
 
 
 @lru_cache(maxsize=2048)
 def _spot(spot: Spot) -> str:
-    tag, place = _outline(spot.shape)
-    if spot.action is None:
-        return f'<{tag} {place} fill="none" pointer-events="all"><title>{_safe(spot.text)}</title></{tag}>'
-    return (
-        f'<{tag} {place} class="move" data-action="{_safe(spot.action)}" role="button" tabindex="0" '
-        f'aria-label="{_safe(spot.text)}"/>'
-    )
+    tag, place = outline(spot.shape)
+    return f'<{tag} {place} fill="none" pointer-events="all"><title>{safe(spot.text)}</title></{tag}>'

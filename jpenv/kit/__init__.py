@@ -26,6 +26,7 @@ from ..core.registration import SearchDefaults, SearchTuning
 from ..core.ruleset import ActionKind
 from ..drawing.artist import Artist
 from ..drawing.geometry import Box
+from ..drawing.guide import Guide
 from ..drawing.scene import Canvas
 from ..files.components import ComponentSet, load_components
 from ..files.schema import Schema
@@ -51,6 +52,7 @@ __all__ = [
     "Encoder",
     "Engine",
     "Field",
+    "Guide",
     "Record",
     "Schema",
     "SearchDefaults",

@@ -99,7 +99,7 @@ _LISTS = {
     "from bag": "New at the dig site",
     "escape": "Escaped",
 }
-_REASONS = {
+REASONS = {
     "failed timer": "the failed timer test",
     "grey icon": "the grey icon",
     "escaped dinosaurs": "the escaped dinosaurs",
@@ -110,7 +110,7 @@ _REASONS = {
 def tell(components: WorldComponents, events: Sequence[Event]) -> Iterator[str]:
     """The sentences for one step's events."""
     for index, event in enumerate(events):
-        reason = _REASONS.get(event.cause, event.cause)
+        reason = REASONS.get(event.cause, event.cause)
         if event.kind == "test":
             yield _test(events[index:])
         elif event.kind in _LISTS:

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from ..compiled.jit import Record
-from ..compiled.sets import has
+from ..compiled.sets import has, lowest, members_of
 from ..core.phrases import counted, with_headings
 from . import wording
-from .components import WorldComponents
+from .components import Names, WorldComponents
+from .rules.mission import missing_entertainment, missing_of_group, missing_of_medal
 from .terms import (
     ABILITIES,
     BUILDING_DECK,
@@ -53,6 +54,22 @@ def development_use(components: WorldComponents, rules: Record, card: int) -> st
     return wording.effects(components.developments[card]) + _condition(
         components, rules, DEVELOPMENT_DECK, card
     )
+
+
+def still_needed(names: Names, rules: Record, state: Record) -> Iterator[str]:
+    """All that stands between the team and a win."""
+    for group, name in enumerate(GROUPS):
+        if missing := missing_of_group(rules, state.park, group):
+            yield counted(missing, f"more {name}")
+    if missing := missing_entertainment(rules, state):
+        yield f"{missing} more entertainment"
+    for medal, name in enumerate(MEDALS):
+        if missing := missing_of_medal(rules, state.park, medal):
+            yield f"{missing} more {name} among the park's dinosaurs"
+    if state.escaped:
+        yield f"recaging {', '.join(names.tiles[tile] for tile in members_of(state.escaped))}"
+    if state.continuous:
+        yield f"neutralising {names.danger_cards[lowest(state.continuous)]}"
 
 
 def _condition(components: WorldComponents, rules: Record, deck: int, card: int) -> str:

@@ -1,13 +1,15 @@
 """Nothing overlaps, and nothing is cut off."""
 
+import random
 from itertools import combinations
 
 import pytest
 
 import jpenv
 from jpenv.drawing.artist import artist_of
-from jpenv.drawing.geometry import Box, bounds, grid
+from jpenv.drawing.geometry import Box, around, bounds, grid
 from jpenv.drawing.lettering import CAPITAL, fitted, width_of
+from jpenv.drawing.pieces import BADGE_RADIUS, badge_places, pieces_of
 from jpenv.drawing.scene import Path, Rectangle, Text
 
 from .games import BUILT_IN, GAMES, samples
@@ -23,25 +25,23 @@ def extent(shape):
     return Box(shape.x, shape.y, shape.figure.width * shape.scale, shape.figure.height * shape.scale)
 
 
-def overlap(one, other):
-    return one.x < other.right and other.x < one.right and one.y < other.bottom and other.y < one.bottom
-
-
 def colliding_texts(scene):
     texts = sorted((extent(each), each.text) for each in scene.shapes if isinstance(each, Text))
     for index, (box, text) in enumerate(texts):
         for other_box, other in texts[index + 1 :]:
             if other_box.x >= box.right:
                 break
-            if overlap(box, other_box):
+            if box.meets(other_box):
                 yield text, other
 
 
+@pytest.mark.parametrize("narrow", [False, True])
 @pytest.mark.parametrize("title", GAMES)
-def test_everything_fits(title):
+def test_everything_fits(title, narrow):
     for number, position in enumerate(samples(title)):
         seat = position.seat if number % 2 else None
-        scene = artist_of(position, seat, ["heuristic"] * position.game.players).scene()
+        artist = artist_of(position, seat, ["heuristic"] * position.game.players)
+        scene = artist.table_scene(narrow) if narrow else artist.scene()
         boxes = [extent(shape) for shape in scene.shapes]
         assert all(
             0 <= box.x <= box.right <= scene.width and 0 <= box.y <= box.bottom <= scene.height
@@ -66,16 +66,45 @@ def test_every_card_of_the_standard_world_is_written_out_in_full():
         assert list(colliding_texts(scene)) == []
 
 
+@pytest.mark.parametrize("narrow", [False, True])
 @pytest.mark.parametrize("title", GAMES)
-def test_legal_moves_can_be_clicked_on_the_board(title):
+def test_legal_moves_can_be_clicked_on_the_board(title, narrow):
     for position in samples(title):
         legal = {position.game.action_name(action) for action in position.legal_actions()}
-        spots = [spot for spot in artist_of(position, position.seat).scene().spots if spot.action in legal]
-        buttons = legal - {spot.action for spot in spots}
+        scene = artist_of(position, position.seat).table_scene(narrow)
+        pieces = pieces_of(scene)
+        offered = [piece for piece in pieces if legal & {*piece.actions}]
+        buttons = legal - {action for piece in offered for action in piece.actions}
         assert {action.split()[0] for action in buttons} <= {"end", "complete", "pass", "accept", "refuse"}
-        middles = [Box(*extent(spot.shape).centre, 0, 0) for spot in spots]
-        for (_, middle), (later, _) in combinations(zip(spots, middles, strict=True), 2):
-            assert not overlap(middle, extent(later.shape))
+        assert all(piece.text for piece in pieces)
+        for piece, later in combinations(offered, 2):
+            assert not Box(*piece.shape.box.centre, 0, 0).meets(later.shape.box)
+        if narrow and title in BUILT_IN:
+            assert all(min(piece.shape.box[2:]) >= 40 for piece in offered)
+
+
+@pytest.mark.parametrize("title", BUILT_IN)
+def test_a_phone_gets_legible_text(title):
+    for position in samples(title):
+        scene = artist_of(position, position.seat).table_scene(narrow=True)
+        assert [
+            (each.text, each.size) for each in scene.shapes if isinstance(each, Text) and each.size < 9
+        ] == []
+
+
+@pytest.mark.parametrize("narrow", [False, True])
+@pytest.mark.parametrize("title", BUILT_IN)
+def test_badges_cover_no_text(title, narrow):
+    for number, position in enumerate(samples(title)):
+        legal = [position.game.action_name(action) for action in position.legal_actions()]
+        scene = artist_of(position, position.seat).table_scene(narrow)
+        hinted = random.Random(number).sample(legal, min(len(legal), 3))
+        texts = [each for each in scene.shapes if isinstance(each, Text)]
+        for action, place in zip(hinted, badge_places(scene, pieces_of(scene), hinted), strict=True):
+            covered = [
+                each.text for each in texts if place and around(*place, BADGE_RADIUS).meets(extent(each))
+            ]
+            assert covered == [], action
 
 
 @pytest.mark.parametrize("count", [1, 2, 7, 24, 60])
@@ -84,7 +113,7 @@ def test_a_grid_stays_in_its_box(count):
     cells = grid(box, count, 70, 80)
     assert len(cells) == count
     assert all(cell.right <= box.right + 1e-9 and cell.bottom <= box.bottom + 1e-9 for cell in cells)
-    assert not any(overlap(*pair) for pair in combinations(cells, 2))
+    assert not any(Box.meets(*pair) for pair in combinations(cells, 2))
 
 
 @pytest.mark.parametrize("text", ["Rex", "W" * 60, "ティラノサウルス" * 3, "a\nb"])

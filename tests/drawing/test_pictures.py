@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 from xml.etree import ElementTree
@@ -40,7 +41,9 @@ def test_a_peeked_tile_shows_to_its_seat_alone():
     position = jpenv.Position.from_dict(
         {"game": "parts", "options": {"components": "mini", "items": 1}, "state": state}
     )
-    assert "Tile 1: Triceratops 2, face down" in words(position.picture(0))
+    assert any(
+        re.fullmatch("Tile 1: Triceratops 2, .*face down", each) for each in words(position.picture(0))
+    )
     assert "Tile 1: face down" in words(position.picture(1))
 
 
@@ -61,7 +64,7 @@ def test_a_move_that_names_nothing_is_marked_where_its_marker_stood():
     assert position.picture().svg().count(style.LAST_MOVE) == 2
 
 
-def test_a_chance_is_offered_once_the_target_is_known():
+def test_a_pens_chance_is_that_of_its_highest_defence():
     content = jpenv.game("world").components.model_dump(mode="json")
     for tile in content["dinosaurs"]:
         tile["defence"] = 11 if tile["name"]["value"] == "Velociraptor" else 4
@@ -74,10 +77,10 @@ def test_a_chance_is_offered_once_the_target_is_known():
     state["employees"] = ["Director", "Mascot"]
     options = {"players": 2, "components": content, "employees": "random"}
     position = jpenv.Position.from_dict({"game": "world", "options": options, "state": state})
-    assert "pen Velociraptor" in [spot.text for spot in artist_of(position, 0).scene().spots]
     position.apply("pen Velociraptor")
+    guide = artist_of(position, 0).guide(position, 0)
     # Three dice reach 11 half of the time.
-    assert "pen Raptor Baby (50%)" in [spot.text for spot in artist_of(position, 0).scene().spots]
+    assert guide.details(position.game.action_id("pen Raptor Baby")) == "defence 11+, 50%"
 
 
 def test_a_chisel_shows_its_seat_without_colour():

@@ -1,5 +1,6 @@
 """The pages in real headless Chromium. Run by `make test-browser`."""
 
+import math
 import os
 import random
 import re
@@ -27,12 +28,24 @@ OFFLINE = [
     "--no-proxy-server",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
-# The middle of each offered move, where that is what the mouse would hit.
-OFFERS = """() => [...document.querySelectorAll("[data-action]")].map((offer) => {
-    const { x, y, width, height } = offer.getBoundingClientRect();
-    const point = [x + width / 2, y + height / 2];
-    return { point, hit: document.elementFromPoint(...point) === offer, action: offer.dataset.action };
-})"""
+DESKTOP = {"viewport": {"width": 1366, "height": 768}}
+PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
+# Scrolls to an element, and finds a point at which a pointer would hit it or a piece within it.
+POINT_ON = """(target) => {
+    target.scrollIntoView({ block: "nearest" });
+    const { x, y, width, height } = target.getBoundingClientRect();
+    const points = [0.5, 0.3, 0.1, 0.9].map((down) => [x + width / 2, y + down * height]);
+    const isWithin = (hit) => target.matches(".move") && hit?.matches(".piece:not(.move)");
+    const hits = (hit) => target.contains(hit) || isWithin(hit);
+    return points.find((point) => hits(document.elementFromPoint(...point)));
+}"""
+FITS = """() => [...document.querySelectorAll("html, #board > svg, #choices, #log")]
+    .map((each) => each.getBoundingClientRect())
+    .every((box) => box.bottom <= innerHeight && box.right <= innerWidth)"""
+GAMES = {
+    "parts": ("parts", "--opponents", "greedy", "--players", "4", "--items", "2", "--seat", "1"),
+    "world": ("world", "--teammates", "greedy", "--players", "6", "--mission", "hard", "--seat", "1"),
+}
 
 
 @pytest.fixture(scope="module")
@@ -46,10 +59,10 @@ def browser():
 
 
 @pytest.fixture
-def page(browser):
+def page(browser, request):
     faults = []
     addresses = []
-    with browser.new_context(viewport={"width": 1440, "height": 800}) as context:
+    with browser.new_context(**getattr(request, "param", DESKTOP)) as context:
         context.on("weberror", lambda error: faults.append(error.error))
         context.on("request", lambda request: addresses.append(request.url))
         yield context.new_page()
@@ -75,68 +88,203 @@ def settle(page, after=0):
     return int(page.get_attribute("body", "data-step"))
 
 
+class Pointer:
+    """Presses as a person does, who does not press one place twice in a moment by mistake."""
+
+    def __init__(self, page, touch=False):
+        self.page = page
+        self.touch = touch
+        self.last = (-99, -99)
+
+    def press(self, target):
+        point = target.evaluate(POINT_ON)
+        assert point, "something covers it"
+        if math.dist(point, self.last) < 20:
+            self.page.wait_for_timeout(400)
+        self.last = point
+        (self.page.touchscreen.tap if self.touch else self.page.mouse.click)(*point)
+
+
+def choose(rng, targets):
+    return targets.nth(rng.randrange(targets.count()))
+
+
+def by_mouse(page, pointer, rng):
+    assert page.evaluate(FITS)
+    target = choose(rng, page.locator(".move[data-action], #moves .main"))
+    action = target.get_attribute("data-action")
+    pointer.press(target)
+    return action
+
+
+def by_touch(page, pointer, rng):
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    target = choose(rng, page.locator(".move, #moves .main"))
+    if "main" not in target.get_attribute("class"):
+        pointer.press(target)
+        page.wait_for_selector("#about")
+        target = choose(rng, page.locator("#moves button"))
+    action = target.get_attribute("data-action")
+    assert target.bounding_box()["height"] >= 44 and target.locator("small").inner_text()
+    pointer.press(target)
+    return action
+
+
+def by_keyboard(page, pointer, rng):
+    """It types the first three letters of each word, and goes down the list if need be."""
+    assert page.evaluate("document.activeElement.id") == "search"
+    target = choose(rng, page.locator("#moves button"))
+    action = target.get_attribute("data-action")
+    words = re.findall(r"\w+", target.evaluate("(button) => button.firstChild.textContent"))
+    page.keyboard.type(" ".join(word[:3] for word in (words[:1] + words[1:][-2:])))
+    for _ in range(3):
+        if page.get_attribute("#moves .active", "data-action") != action:
+            page.keyboard.press("ArrowDown")
+    page.keyboard.press("Enter")
+    return action
+
+
+@pytest.mark.parametrize("name", GAMES)
 @pytest.mark.parametrize(
-    "arguments",
-    [
-        ("parts", "--opponents", "greedy", "--players", "3", "--items", "2", "--seat", "1"),
-        ("world", "--teammates", "greedy", "--players", "3", "--mission", "hard", "--seat", "1"),
-    ],
-    ids=["parts", "world"],
+    ("page", "play"), [(DESKTOP, by_mouse), (PHONE, by_touch), (DESKTOP, by_keyboard)], indirect=["page"]
 )
-def test_a_whole_game_by_clicking(page, arguments, tmp_path):
+def test_a_whole_game(page, play, name, tmp_path):
     rng = random.Random(0)
-    clicked = []
+    pointer = Pointer(page, touch=play is by_touch)
+    chosen = []
     offered = []
     step = 0
-    with command(*arguments, "--seed", "1") as address:
+    page.add_init_script('localStorage.setItem("pace", "0")')
+    with command(*GAMES[name], "--seed", "1", "--hints", "net" if name == "world" else "greedy") as address:
         page.goto(address)
-        page.select_option("#pace", "0")
         while (step := settle(page, step)) and page.get_attribute("body", "data-turn") == "person":
-            if len(clicked) == 5:
-                before = page.inner_html("#board"), page.inner_text("#log")
+            if len(chosen) == 5:
+                before = page.inner_text("#log")
                 page.reload()
-                assert settle(page) == step and page.inner_text("#log") == before[1]
-                assert page.inner_html("#board").replace(" pointed", "") == before[0].replace(" pointed", "")
-            offers = page.evaluate(OFFERS)
-            assert all(offer["hit"] for offer in offers)
-            choice = rng.choice(offers)
-            offered.append({offer["action"] for offer in offers})
-            clicked.append(choice["action"])
-            page.mouse.click(*choice["point"])
-        assert page.inner_text("#status") == "Game over" and page.is_hidden("#error")
+                assert settle(page) == step and page.inner_text("#log") == before
+            assert page.inner_text("#prompt") and page.is_hidden("#error")
+            offered.append(
+                set(page.eval_on_selector_all("#moves button", "all => all.map(b => b.dataset.action)"))
+            )
+            chosen.append(play(page, pointer, rng))
+        assert page.inner_text("#status").startswith("Game over") and page.is_visible("#breakdown")
+        page.wait_for_timeout(400)
         with page.expect_download() as download:
             page.click("#save-record")
         download.value.save_as(tmp_path / "game.json")
         replay = jpenv.Replay.load(tmp_path / "game.json")
         assert page.locator("#log li").count() == len(replay.actions)
-        assert arguments[0] == "parts" or "rolls" in page.inner_text("#log")
-    name = replay.game.action_name
-    assert replay.end.terminated and len(clicked) > 15
-    assert clicked == [name(action) for seat, action in replay.end.history if seat == 1]
+    named = replay.game.action_name
+    assert replay.end.terminated and len(chosen) > 10
+    assert chosen == [named(action) for seat, action in replay.end.history if seat == 1]
     own = [each for each in replay.positions() if each.seat == 1 and not each.done]
-    assert offered == [set(map(name, each.legal_actions())) for each in own]
+    assert play is by_touch or offered == [set(map(named, each.legal_actions())) for each in own]
 
 
-def test_hints_the_keyboard_and_a_stale_tab(page):
-    with served(PlaySession(mini(), ["random"], adviser=Ranking, seed=0)) as server:
-        legal = server.session.legal_actions()
-        stale = page.context.new_page()
-        for tab in (stale, page):
-            tab.goto(server.url)
-            settle(tab)
+@contextmanager
+def table(page, game=None, others=("random",), **options):
+    with served(PlaySession(game or jpenv.game("parts"), others, seed=1, **options)) as server:
+        page.goto(server.url)
+        settle(page) if server.session.persons_turn else page.wait_for_selector("#board svg")
+        yield server.session
+
+
+def test_a_double_click_or_a_held_key_plays_one_move(page):
+    with table(page, jpenv.game("world", players=2)) as session:
+        page.select_option("#pace", "0")
+        x, y = page.locator("#moves button").first.evaluate(POINT_ON)
+        page.mouse.click(x, y)
+        settle(page, 1)
+        page.mouse.down(click_count=2)
+        page.mouse.up(click_count=2)
+        page.wait_for_timeout(500)
+        assert [seat for seat, _ in session.position.history] == [0, 1]
+        session.move("keep hammond")
+        page.reload()
+        step = settle(page)
+        page.focus("#undo")
+        for _ in range(3):
+            page.keyboard.down("Enter")
+        settle(page, step)
+        page.wait_for_timeout(300)
+        assert len(session.position.history) == 2
+
+
+def test_a_hints_badge_plays_the_hinted_move(page):
+    with table(page, adviser=Ranking) as session:
+        legal = session.legal_actions()
         page.click("#hint")
         page.wait_for_selector("#hints li")
-        assert page.locator("#hints li").all_inner_texts() == [f"1. {legal[2]} (75%)", f"2. {legal[0]} (25%)"]
-        assert page.locator(".hinted").count() == page.locator(".rank").count() == 2
-        page.press(f'.move[data-action="{legal[2]}"]', "Enter")
+        hints = [text.splitlines()[0].lower() for text in page.locator("#hints li").all_inner_texts()]
+        assert hints == [f"#1 {legal[2]} (75%)", f"#2 {legal[0]} (25%)"]
+        box = page.locator(".badge", has_text="#1").bounding_box()
+        page.mouse.click(box["x"] + 2, box["y"] + box["height"] / 2)
         settle(page, 1)
-        stale.click(f'.move[data-action="{legal[0]}"]')
-        settle(stale, 1)
-        assert "had moved on" in stale.inner_text("#error")
-        assert stale.locator("#log li").all_inner_texts() == [f"Seat 0: {legal[2]}"]
-        stale.locator("[data-action]").first.click()
-        settle(stale, 2)
-        assert stale.is_hidden("#error") and len(server.session.position.moves) >= 2
+        assert session.log.entries[0].move == f"Seat 0: {legal[2]}" and page.locator(".badge").count() == 0
+
+
+def test_the_hint_button_recovers_from_any_fault(page):
+    with table(page, adviser=lambda view: 1 / 0):
+        label = page.inner_text("#hint")
+        for reason in ("failed to give a hint", "does not answer"):
+            page.press("#hint", "Enter")
+            page.wait_for_selector(f'#error:has-text("{reason}")')
+            assert page.inner_text("#hint") == label
+            page.route("**/hint", lambda route: route.abort())
+
+
+def test_a_stale_tab_plays_nothing(page):
+    with table(page) as session:
+        first, second, *_ = session.legal_actions()
+        session.move(first)
+        page.click(f'#moves [data-action="{second}"]')
+        settle(page, 1)
+        assert "had moved on" in page.inner_text("#error") and len(session.position.moves) == 1
+
+
+def test_pieces_are_inspected_and_played_by_keyboard(page):
+    with table(page) as session:
+        page.keyboard.type("tile 22")
+        page.locator("#moves button", has_text="Look at it").first.wait_for()
+        page.keyboard.press("Enter")
+        assert "bone pile" in page.inner_text("#about") and "not for sale" in page.inner_text("#moves")
+        page.keyboard.press("Escape")
+        page.keyboard.press("Shift+Tab")
+        page.keyboard.press("ArrowDown")
+        action = page.get_attribute("#moves button", "data-action")
+        page.keyboard.press("Enter")
+        settle(page, 1)
+        assert session.log.entries[0].move == f"Seat 0: {action}"
+        assert page.evaluate("document.activeElement.id") == "board"
+        page.keyboard.type("undo\n")
+        settle(page, 2)
+        assert not session.position.moves and page.is_hidden("#mark")
+        page.keyboard.type("rules\n")
+        page.wait_for_selector("#rules-dialog[open]")
+        assert "most points" in page.inner_text("#aim") and "A split" in page.inner_text("#rules-text")
+
+
+def test_a_new_game_is_set_up_and_watched_and_reviewed(page):
+    with table(page, mini(), [Ranking]) as session:
+        page.click("#deal")
+        assert page.input_value('[name="seat-1"]') == "Ranking"
+        page.select_option('[name="game"]', "Jurassic World")
+        page.select_option('[name="players"]', "2")
+        for seat in range(2):
+            page.select_option(f'[name="seat-{seat}"]', "greedy")
+        page.click("#start")
+        page.click("#pause")
+        page.wait_for_selector('body[aria-busy="false"]')
+        moves = len(session.position.moves)
+        page.wait_for_timeout(900)
+        page.click("#step")
+        page.locator("#log li").nth(moves).wait_for()
+        assert (session.seat, session.game.players, len(session.position.moves)) == (None, 2, moves + 1)
+        page.select_option("#pace", "0")
+        page.click("#pause")
+        page.click("#worst button", timeout=120_000)
+        page.wait_for_selector('#remark:has-text("Better")')
+        assert page.locator("#chart polyline").count() == 1 and page.locator(".badge").count() >= 1
 
 
 def test_names_stay_text_on_the_table(page):
@@ -145,7 +293,7 @@ def test_names_stay_text_on_the_table(page):
 
     agent.__name__ = MARKUP
     with served(
-        PlaySession(jpenv.game("world", players=2, components=with_markup("world")), [agent], seat=1)
+        PlaySession(jpenv.game("world", players=2, components=with_markup("world")), [agent], 1, agent)
     ) as server:
         page.goto(server.url)
         settle(page)

@@ -36,7 +36,7 @@ def test_it_listens_on_loopback_and_names_a_port_that_is_taken(server):
 
 
 def test_it_serves_its_page_and_no_other_file(server):
-    for path in ("/", "/table.js", "/table.css"):
+    for path in ("/", "/table.js", "/board.js", "/table.css"):
         status, text = ask(server, path)
         assert status == 200 and "://" not in text
     assert [ask(server, path)[0] for path in ("/../server.py", "/page/table.js", "/move")] == [404] * 3
@@ -80,7 +80,11 @@ def test_bad_requests_get_a_reason_and_the_game_goes_on(server):
         ("/move", b"{", 400, "not valid JSON"),
         ("/move", {"step": 0, "action": action}, 409, "had moved on"),
         ("/advance", {"step": 1}, 409, "no agent is to move"),
-        ("/undo", {"step": 1}, 404, "valid: move"),
+        ("/resign", {"step": 1}, 404, "valid: move"),
+        ("/undo", {"step": 1}, 409, "no move to take back"),
+        ("/cancel", {"step": 1}, 409, "no choice is half made"),
+        ("/review", {"step": 1}, 409, "only when the game is over"),
+        ("/look-back", {"step": 1, "number": 1}, 409, "only when the game is over"),
         ("/replay.json", None, 409, "only when the game is over"),
     ]:
         answered, answer = ask(server, path, body)
@@ -106,3 +110,34 @@ def test_the_finished_game_is_a_replay(server):
     status, record = ask(server, "/replay.json")
     assert status == 200 and jpenv.Replay.from_dict(record).end.to_dict() == server.session.position.to_dict()
     assert ask(server, "/deal", {"step": server.session.step})[1]["state"]["log"] == []
+
+
+def test_a_new_game_is_chosen_from_the_menu_by_numbers_alone(server):
+    games = ask(server, "/menu")[1]["menu"]["games"]
+    world = [game["title"] for game in games].index("Jurassic World")
+    values = {option["name"]: option["values"] for option in games[world]["options"]}
+    options = {"players": values["players"].index("3"), "mission": values["mission"].index("hard")}
+    greedy = games[world]["agents"].index("greedy")
+    wanted = {"game": world, "options": options, "seats": [greedy, None, greedy]}
+    for change, reason in [
+        ({"seats": ["agent.py:Agent", None, 0]}, "valid integer"),
+        ({"seats": [99, None, 0]}, "no such choice"),
+        ({"seats": [-1, None, 0]}, "greater than or equal to 0"),
+        ({"seats": [None, None, 0]}, "at most one is you"),
+        ({"options": {"components": "mine.yaml"}}, "valid integer"),
+        ({"options": {"max_rounds": 0}}, "no such choice"),
+        ({"game": 9}, "no such choice"),
+    ]:
+        status, answer = ask(server, "/deal", {"step": 1, "set_up": wanted | change})
+        assert status == 400 and reason in answer["error"] and answer["state"]["title"] == "Jurassic Parts"
+    state = ask(server, "/deal", {"step": 1, "set_up": wanted})[1]["state"]
+    assert (state["names"], state["adviser"]) == (["greedy", "You", "greedy"], "master")
+    assert server.session.game == jpenv.game("world", players=3, mission="hard")
+
+
+def test_an_agent_that_refuses_the_new_game_leaves_the_old_one(server):
+    parts = ask(server, "/menu")[1]["menu"]["games"][0]
+    wanted = {"game": 0, "options": {}, "seats": [None, parts["agents"].index("ppo")]}
+    server.session.move(server.session.legal_actions()[0])
+    status, answer = ask(server, "/deal", {"step": 2, "set_up": wanted})
+    assert status == 400 and "ppo" in answer["error"] and len(answer["state"]["log"]) == 1

@@ -3,7 +3,10 @@ import json
 import pytest
 
 import jpenv
+from jpenv.drawing.game_log import GameLog
 from jpenv_agents.play import messages
+from jpenv_agents.play.hints import as_percent
+from jpenv_agents.play.review import look_back, review
 from jpenv_agents.play.session import PlaySession, RequestRefusedError
 
 from .tables import Ranking, finish, mini
@@ -33,7 +36,7 @@ def test_each_agent_is_reset_and_gets_its_own_seat_and_encoder():
             calls.append((self.seat, view.seat, type(view.observation), len(view.history)))
             return view.legal_actions[0]
 
-    session = PlaySession(jpenv.game("world", players=3), [Watcher], seat=2)
+    session = PlaySession(jpenv.game("world", players=3), [Watcher], seat=2, adviser=Watcher)
     session.advance()
     session.advance()
     session.hint()
@@ -56,10 +59,117 @@ def test_hints_are_ranked_and_change_nothing():
     session = PlaySession(mini(), ["random"], adviser=Ranking, seed=0)
     legal = session.legal_actions()
     before = session.position.to_dict()
-    assert session.hint() == [(legal[2], 0.75), (legal[0], 0.25)]
+    assert session.hint() == [(legal[2], 0.75, None), (legal[0], 0.25, None)]
     assert session.position.to_dict() == before
-    ((action, share),) = PlaySession(mini(), ["random"], seed=0).hint()
-    assert action in legal and share is None
+    (hint,) = PlaySession(mini(), ["random"], seed=0).hint()
+    assert hint.action in legal and hint.figure == ""
+
+
+def test_no_hint_reads_as_zero():
+    class Sure(Ranking):
+        def preferences(self, view):
+            return dict(zip(view.legal_actions, (0.994, 0.004, 0.002), strict=False))
+
+    assert [hint.figure for hint in PlaySession(mini(), [Sure]).hint()] == ["99%"]
+    assert [as_percent(chance) for chance in (0, 0.0004, 0.003, 1)] == ["under 0.1%"] * 2 + [
+        "0.3%",
+        "over 99.9%",
+    ]
+
+
+def test_master_gives_the_hints_with_the_chance_to_win_after_each():
+    session = PlaySession(jpenv.game("world", mission="hard"), ["greedy"], seed=0)
+    hints = session.hint()
+    chances = [hint.chance for hint in hints]
+    assert session.adviser.name == "master" and len(hints) == 5
+    assert chances == sorted(chances, reverse=True) and 0.3 < chances[0] < 0.7
+    assert hints[0].figure == f"{chances[0]:.1%} to win"
+
+
+def test_undo_restores_the_game_and_marks_it_once_it_crosses_a_roll():
+    session = PlaySession(jpenv.game("world", players=2), ["heuristic"], seed=0)
+    start = messages.state(session)
+    session.move("place on dig site")
+    session.advance()
+    session.undo()
+    assert messages.state(session) == start | {"step": session.step}
+    session.move("place on dig site")
+    session.advance()
+    session.move("keep hammond")
+    before = session.position.to_dict()
+    session.move(session.legal_actions()[-1])
+    session.undo()
+    assert session.position.to_dict() == before and "undo" in messages.state(session)["mark"]
+    finish(session)
+    assert "undo" in session.replay().note
+    session.deal()
+    assert not messages.state(session)["mark"]
+
+
+PREDATORS = ["Velociraptor", "Raptor Baby", "Pteranodon"]
+HALF_MADE = {
+    "world": (
+        {"players": 2},
+        {"phase": "act", "markers": ["Enclosure G", "dig site"], "top_row": PREDATORS},
+        [f"pen {name}" for name in PREDATORS[:2]],
+    ),
+    "parts": (
+        {"components": "mini", "items": 1},
+        {
+            "tiles": dict.fromkeys("012", "plant"),
+            "face_down": [1],
+            "players": [{"items": ["Ground Radar"]}, {}],
+        },
+        ["play Ground Radar"],
+    ),
+}
+
+
+@pytest.mark.parametrize("name", HALF_MADE)
+def test_a_half_made_choice_is_cancelled_without_a_mark(name):
+    options, state, actions = HALF_MADE[name]
+    start = jpenv.Position.from_dict({"game": name, "options": options, "state": state})
+    session = PlaySession(start.game, ["random"])
+    session.log = GameLog(start.copy(), 0, session.log.names)
+    for action in actions:
+        session.move(action)
+    session.cancel()
+    assert session.position.to_dict() == start.to_dict() and not session.is_marked and not session.can_cancel
+
+
+def test_agents_notes_are_kept_and_they_hear_the_end():
+    heard = []
+
+    class Diarist:
+        def act(self, view):
+            return jpenv.NotedAction(view.legal_actions[0], "my secret")
+
+        def on_game_end(self, view, outcome):
+            heard.append(outcome[view.seat])
+
+    session = PlaySession(mini(max_turns=6), [Diarist], adviser="random", seed=0)
+    finish(session)
+    assert heard == [session.position.outcome()[1]] and "my secret" in session.replay().move_notes.values()
+    assert "my secret" not in json.dumps(messages.state(session))
+
+
+def test_the_review_finds_the_persons_worst_move_and_marks_the_better_one():
+    session = PlaySession(jpenv.game("world", mission="hard"), ["net"], adviser="net", seed=0)
+    blunders = []
+    while not session.position.done:
+        if session.agents_turn:
+            session.advance()
+        elif (
+            not blunders and "pass" in session.legal_actions() and session.hint()[0].action.startswith("dig")
+        ):
+            session.move("pass")
+            blunders.append(len(session.log.entries))
+        else:
+            session.move(session.hint()[0].action)
+    found = review(session)
+    assert [found["worst"][0]["number"]] == blunders and len(found["chances"]) == len(session.log.entries)
+    past = look_back(session, blunders[0], narrow=False)
+    assert [(mark["action"], mark["label"]) for mark in past["marks"]] == [(found["worst"][0]["best"], "✓")]
 
 
 @pytest.mark.parametrize("fault", [lambda view: 1 / 0, lambda view: "end turn", lambda view: None])
@@ -81,14 +191,14 @@ def test_the_page_is_told_nothing_that_the_seat_cannot_know(game):
     differing = 0
     while not session.position.done and session.step < 50:
         if session.step % 6 == 0:
-            told = messages.state(session)
+            told = messages.state(session), messages.state(session, narrow=True)
             artist = session.log.artist
             truth = session.position.states.copy()
             session.position.states[:] = artist.position.states[:] = session.position.resample(0, 7).states
             vars(artist).pop("saved", None)
             differing += session.position.states.tobytes() != truth.tobytes()
-            assert messages.state(session) == told
-            assert session.persons_turn or ("data-action" not in told["picture"] and not told["buttons"])
+            assert (messages.state(session), messages.state(session, narrow=True)) == told
+            assert session.persons_turn or ("data-action" not in told[0]["picture"] and not told[0]["moves"])
             session.position.states[:] = artist.position.states[:] = truth
         session.advance() if session.agents_turn else session.move(session.legal_actions()[-1])
     assert differing >= 4

@@ -1,13 +1,17 @@
 """Lays out the picture of Jurassic Parts, and puts its moves into words."""
 
+import math
+
 from ...compiled.header import is_legal
 from ...core.phrases import counted
 from ...drawing import style
+from ...drawing.artist import Column
 from ...drawing.geometry import Box
 from ...drawing.scene import Canvas
 from ..terms import Phase
 from .base import PartsArtistBase
-from .panels import Panels
+from .guide import PartsGuide
+from .panels import Panels, narrow_height
 from .slab import SAND, Slab
 
 _TASKS = {
@@ -23,6 +27,7 @@ _TASKS = {
 
 class PartsArtist(PartsArtistBase):
     size = (1280, 800)
+    guide = PartsGuide
 
     def draw(self, canvas: Canvas) -> None:
         ground = Box(12, 62, 700, 646)
@@ -34,6 +39,25 @@ class PartsArtist(PartsArtistBase):
         panels.leader(Box(720, 178, 548, 108))
         for seat, box in enumerate(Box(720, 294, 548, 494).rows(self.game.players, 8)):
             panels.player(box, seat)
+
+    def draw_narrow(self, canvas: Canvas) -> float:
+        column = Column()
+        panels = Panels(self, canvas)
+        is_picking = self.state.phase == Phase.PICK
+        if is_picking:
+            panels.turn(column.box(46 + narrow_height(sum(self.state.pool > 0))))
+        if self.state.slab:
+            ground = column.box(352)
+            canvas.box(ground, SAND, style.RULE, radius=9)
+            Slab(self, canvas, ground, for_fingers=True).draw()
+        if not is_picking:
+            panels.turn(column.box(116))
+        panels.leader(column.box(37 + narrow_height(sum(self.state.leader > 0))))
+        first = max(self.viewer, 0)
+        for seat in (*range(first, self.game.players), *range(first)):
+            panels.player(column.box(64 + narrow_height(panels.hand_size(seat))), seat)
+        panels.guide(column.box(12 + 62 * math.ceil((self.rules.kinds + 3) / 4)), columns=4)
+        return column.height
 
     def clock(self) -> str:
         return f"Turn {self.state.turn + (not self.position.done)}"

@@ -5,11 +5,9 @@ import math
 from ...compiled.sets import has, members_of
 from ...core.phrases import counted
 from ...drawing import style
-from ...drawing.geometry import Box, Point, around, bounds, hexagon, turned
+from ...drawing.geometry import Box, Point, Points, around, bounds, hexagon, turned
 from ...drawing.scene import Canvas
 from ..knowledge import hidden_tiles
-from ..rules.chisels import price_of_crack
-from ..rules.trade import price_of_purchase
 from ..terms import NOBODY, Phase
 from . import tiles
 from .base import PartsArtistBase
@@ -21,7 +19,10 @@ _LARGEST = 1.5
 
 
 class Slab:
-    def __init__(self, artist: PartsArtistBase, canvas: Canvas, box: Box) -> None:
+    """`for_fingers` writes larger, and offers a gap's moves on its two tiles, as a gap is hard to tap."""
+
+    def __init__(self, artist: PartsArtistBase, canvas: Canvas, box: Box, for_fingers: bool = False) -> None:
+        self.for_fingers = for_fingers
         self.artist = artist
         self.state = artist.state
         self.outline = artist.components.outline
@@ -68,16 +69,17 @@ class Slab:
         down = has(state.face_down, tile)
         choosing = state.phase == Phase.CHOOSE_HALF
         number = ("1st" if has(state.first_half, tile) else "2nd") if choosing else tile
-        tiles.tile(canvas, around(x, y, 40), face, number, down)
-        name = "face down" if piece is None else artist.components.piece_names[piece] + ", face down" * down
-        outline = hexagon(x, y, 31)
+        draw = tiles.tile_in_large_print if self.for_fingers else tiles.tile
+        draw(canvas, around(x, y, 40), face, number, down)
+        name = "face down" if piece is None else artist.about(piece) + ". It lies face down" * down
+        outline = self._outline(tile)
         canvas.spot(outline, f"Tile {tile}: {name}")
-        canvas.spot(
-            outline, f"buy tile {tile} ({name}) for {price_of_purchase(state)} amber", f"buy tile {tile}"
-        )
-        canvas.spot(outline, f"peek at tile {tile}", f"peek at tile {tile}")
+        canvas.offer(outline, f"buy tile {tile}", f"peek at tile {tile}")
         if choosing:
-            canvas.spot(outline, f"share out the {self._half(tile)} half", f"award {self._half(tile)} half")
+            canvas.offer(outline, f"award {self._half(tile)} half")
+
+    def _outline(self, tile: int) -> Points:
+        return hexagon(*self.centres[tile], _CELL - 1 if self.for_fingers else 38)
 
     def _middle(self, gap: int) -> tuple[Point, float]:
         """With the angle along the gap."""
@@ -100,11 +102,15 @@ class Slab:
         # Under a chisel they move aside, for they count again if it is taken back.
         apart = 12 if owner != NOBODY else 8 * (rocks - 1)
         for number, centre in enumerate(turned(((-apart, 0), (apart, 0))[:rocks], x, y, angle)):
-            tiles.rock(canvas, *centre, gap + 2 * number)
-        if owner == NOBODY:
-            cost = counted(price_of_crack(state, gap), "chisel")
-            canvas.spot(place, f"crack {name} ({cost})", f"crack {name}")
-        else:
+            tiles.rock(canvas, *centre, gap + 2 * number, 1.25 if self.for_fingers else 1)
+        if owner != NOBODY:
             tiles.chisel(canvas, x, y, angle, style.SEATS[owner][0])
-            self.artist.token(canvas, x, y, owner, 8)
-            canvas.spot(place, f"take back {name}", f"take back {name}")
+            self.artist.token(canvas, x, y, owner, 13.5 if self.for_fingers else 8)
+        action = f"crack {name}" if owner == NOBODY else f"take back {name}"
+        if self.for_fingers:
+            for tile in self.outline.gaps[gap]:
+                canvas.offer(self._outline(tile), action)
+        else:
+            filling = "" if owner == NOBODY else f"a chisel of seat {owner}, and "
+            canvas.spot(place, f"Gap {name}: {filling}{counted(rocks, 'rock') if rocks else 'no rock'}")
+            canvas.offer(place, action)

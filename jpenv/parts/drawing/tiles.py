@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ...drawing import style
 from ...drawing.artwork import BONES, FERN, beast, part_of
-from ...drawing.geometry import Box, curve, hexagon, turned
+from ...drawing.geometry import Box, around, curve, hexagon, turned
 from ...drawing.scene import Canvas, Figure
 from ..components import Components, Skeleton
 
@@ -28,6 +28,15 @@ class Face(NamedTuple):
     colour: str
     figure: Figure
     part: Figure
+
+    @property
+    def initials(self) -> str:
+        name, _, number = self.label.rpartition(" ")
+        return (
+            name[:2] + number.partition("/")[0]
+            if "/" in number
+            else self.label[: 5 if self.label.islower() else 3]
+        )
 
 
 def whole(components: Components, kind: int) -> Face:
@@ -60,6 +69,30 @@ def _parts(face: Face, skeleton: Skeleton) -> list[Face]:
 def tile(canvas: Canvas, box: Box, face: Face | None, top: object = "", face_down: bool = False) -> None:
     """Without a face, its back. A face that is known though it lies down keeps the back's rim."""
     canvas = canvas.within(box, WIDTH, HEIGHT)
+    _blank(canvas, face, face_down)
+    if face is None:
+        canvas.text(35, 42, "?", 26, style.blend(STONE, style.INK, 0.5), bold=True, anchor="middle")
+    else:
+        _figure(canvas, Box(8, 19, 54, 31).inset(3 * face_down), face)
+        ink = style.blend(face.colour, style.INK, 0.45)
+        canvas.text(35, 57 - 2 * face_down, face.label, 11, ink, bold=True, anchor="middle", room=50)
+    canvas.text(35, 13 + 2 * (face is None or face_down), top, 9.5, "#51493d", anchor="middle")
+
+
+def tile_in_large_print(canvas: Canvas, box: Box, face: Face | None, top: object, face_down: bool) -> None:
+    """For a slab that is drawn small. A label such as "Tyran 2/4" becomes "Ty2"."""
+    canvas = canvas.within(box, WIDTH, HEIGHT)
+    _blank(canvas, face, face_down)
+    canvas.text(35, 22, top, 19, style.INK, anchor="middle")
+    if face is None:
+        canvas.text(35, 48, "?", 26, style.blend(STONE, style.INK, 0.5), bold=True, anchor="middle")
+    else:
+        ink = style.blend(face.colour, style.INK, 0.3)
+        canvas.text(35, 44, face.initials, 20, ink, bold=True, anchor="middle", room=52)
+        canvas.stamp(face.figure, Box(20, 54, 30, 17), face.colour)
+
+
+def _blank(canvas: Canvas, face: Face | None, face_down: bool) -> None:
     outline = hexagon(35, 40, 40)
     if face is None or face_down:
         canvas.polygon(outline, STONE, style.blend(STONE, style.INK, 0.4))
@@ -68,13 +101,6 @@ def tile(canvas: Canvas, box: Box, face: Face | None, top: object = "", face_dow
         canvas.polygon(
             outline, style.blend(face.colour, style.PANEL, 0.88), style.blend(face.colour, STONE, 0.6)
         )
-    if face is None:
-        canvas.text(35, 42, "?", 26, style.blend(STONE, style.INK, 0.5), bold=True, anchor="middle")
-    else:
-        _figure(canvas, Box(8, 19, 54, 31).inset(3 * face_down), face)
-        ink = style.blend(face.colour, style.INK, 0.45)
-        canvas.text(35, 57 - 2 * face_down, face.label, 11, ink, bold=True, anchor="middle", room=50)
-    canvas.text(35, 13 + 2 * (face is None or face_down), top, 9.5, "#51493d", anchor="middle")
 
 
 def _figure(canvas: Canvas, box: Box, face: Face) -> None:
@@ -92,9 +118,10 @@ def skeleton(canvas: Canvas, box: Box, face: Face, points: int) -> None:
     canvas.text(35, 68, f"{points} pt", 11, style.WHITE, anchor="middle")
 
 
-def rock(canvas: Canvas, x: float, y: float, angle: float = 0) -> None:
-    canvas.polygon(turned(_ROCK, x, y, angle), "#56555a", style.PANEL, 1.2)
-    canvas.polygon(turned(((-4, -1), (-1, -5), (3, -3), (0, 0)), x, y, angle), "#96959c")
+def rock(canvas: Canvas, x: float, y: float, angle: float = 0, scale: float = 1) -> None:
+    canvas = canvas.within(around(x, y, 8 * scale), 16, 16)
+    canvas.polygon(turned(_ROCK, 8, 8, angle), "#56555a", style.PANEL, 1.2)
+    canvas.polygon(turned(((-4, -1), (-1, -5), (3, -3), (0, 0)), 8, 8, angle), "#96959c")
 
 
 def chisel(canvas: Canvas, x: float, y: float, angle: float, colour: str) -> None:

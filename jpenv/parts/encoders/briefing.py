@@ -16,9 +16,9 @@ from ..knowledge import hidden_tiles, known_in_hand, known_items, unseen_copies,
 from ..records import STATE
 from ..rules.chisels import chisels_on_slab, price_of_crack
 from ..rules.hands import missing_parts
-from ..rules.scoring import score
+from ..rules.scoring import score, score_parts
 from ..rules.trade import price_of_purchase
-from ..terms import BONE_PILE, MAX_PURCHASES, NOBODY, PLANT, Phase
+from ..terms import BONE_PILE, MAX_PURCHASES, NOBODY, Phase
 
 _TASKS = {
     Phase.MAIN: "may crack, trade or end the turn",
@@ -161,10 +161,10 @@ class PartsBriefing(BriefingEncoder):
             f"Seat {seat}{' (you)' if seat == viewer else ''}: {state.amber[seat]} amber. "
             f"Chisels: {state.sharp[seat]} sharp, {state.dull[seat]} dull, {on_slab} on the slab."
         )
+        skeletons, plants, tiles, amber = score_parts(rules, state, seat)
         yield (
-            f"  Score {score(rules, state, seat)} = {state.skeleton_points[seat]} for skeletons + "
-            f"{rules.plant_points[state.loose[seat, PLANT]]} for plants + {state.held[seat]} for other tiles "
-            f"+ {state.amber[seat]} for amber."
+            f"  Score {score(rules, state, seat)} = {skeletons} for skeletons + {plants} for plants + "
+            f"{tiles} for other tiles + {amber} for amber."
         )
         known = [known_in_hand(rules, state, viewer, seat, piece) for piece in range(rules.pieces)]
         unseen = unseen_in_hand(rules, state, viewer, seat)

@@ -11,9 +11,16 @@ _PLAN = record_type([("more", "i8", MAX_KINDS), ("plants", "i8")])
 
 
 @inlined
-def score(rules: Record, state: Record, seat: int) -> int:
+def score_parts(rules: Record, state: Record, seat: int) -> tuple[int, int, int, int]:
+    """The points for skeletons, plants, other tiles and amber."""
     plants = rules.plant_points[state.loose[seat, PLANT]]
-    return plants + state.skeleton_points[seat] + state.amber[seat] + state.held[seat]
+    return wide(state.skeleton_points[seat]), wide(plants), wide(state.held[seat]), wide(state.amber[seat])
+
+
+@inlined
+def score(rules: Record, state: Record, seat: int) -> int:
+    skeletons, plants, tiles, amber = score_parts(rules, state, seat)
+    return skeletons + plants + tiles + amber
 
 
 @compiled

@@ -1,11 +1,16 @@
 """Lays out the picture of Jurassic World, and puts its moves into words."""
 
+import math
+
+from ...compiled.sets import count
+from ...drawing.artist import Column
 from ...drawing.geometry import Box
 from ...drawing.scene import Canvas
 from ..rules.danger import is_lost
 from .base import WorldArtistBase
 from .board import Board
 from .cards import Cards
+from .guide import WorldGuide
 from .team import Team
 from .tracks import Tracks
 
@@ -24,6 +29,7 @@ _TASKS = {
 
 class WorldArtist(WorldArtistBase):
     size = (1280, 832)
+    guide = WorldGuide
 
     def draw(self, canvas: Canvas) -> None:
         board = Board(self, canvas)
@@ -42,6 +48,29 @@ class WorldArtist(WorldArtistBase):
         tracks.rolls(Box(956, 534, 312, 106))
         for seat, box in enumerate(Box(12, 648, 1256, 174).columns(self.game.players, 8)):
             Team(self, canvas).player(box, seat)
+
+    def draw_narrow(self, canvas: Canvas) -> float:
+        column = Column()
+        board = Board(self, canvas)
+        tracks = Tracks(self, canvas)
+        cards = Cards(self, canvas)
+        board.dig_site(column.box(40 + 91 * math.ceil(self.rules.dig_site_tiles / 3)))
+        board.laboratory(column.box(256))
+        cards.main_street(column.box(94))
+        cards.trade_zone(column.box(48))
+        board.park(column.box(board.narrow_park_height()))
+        buildings = max(self.rules.building_spaces, count(self.state.buildings))
+        board.buildings(column.box(31 + 95 * math.ceil(buildings / 2)))
+        cards.danger(column.box(108))
+        first = max(self.viewer, 0)
+        for seat in (*range(first, self.game.players), *range(first)):
+            rows = math.ceil(count(self.state.developments[seat]) / 3)
+            Team(self, canvas).player(column.box(90 + 54 * rows), seat)
+        tracks.rolls(column.box(106))
+        tracks.tracks(column.box(190))
+        tracks.timer(column.box(84))
+        tracks.mission(column.box(114))
+        return column.height
 
     def clock(self) -> str:
         return f"Round {self.state.round_number}"

@@ -2,15 +2,15 @@
 
 from itertools import zip_longest
 
-from ...compiled.sets import count, has, members_of, only
+from ...compiled.sets import has, members_of
+from ...core.phrases import counted
 from ...drawing import style
 from ...drawing.artist import panel
 from ...drawing.geometry import Box, grid
 from ...drawing.scene import Canvas
 from .. import wording
 from ..rules.buildings import usable_buildings
-from ..rules.enclosures import highest_defence, loose_tiles
-from ..terms import BUILDING_DECK, DEFENCE, FINANCE, FIRST_ENCLOSURE, MAX_PENS, RESEARCH
+from ..terms import BUILDING_DECK, MAX_PENS
 from . import pieces
 from .spaces import Section
 
@@ -48,26 +48,21 @@ class Board(Section):
             self.mark(canvas, cell, *(f"{verb} {name}" for verb in ("dig", "research", "pen", "swap out")))
             tag = "TO BE SWAPPED" if has(state.swap, tile) else "CHOSEN" if has(state.chosen, tile) else ""
             pieces.dinosaur(canvas, cell, self.components.dinosaurs[tile], step, tag=tag)
-            canvas.spot(cell, f"swap out {name}", f"swap out {name}")
-            verb, odds = self._next_step(tile, step)
-            canvas.spot(cell, f"{verb} {name} {odds}".rstrip(), f"{verb} {name}")
+            canvas.offer(cell, f"swap out {name}", f"{'pen' if step == 'defence' else step} {name}")
 
-    def _next_step(self, tile: int, step: str) -> tuple[str, str]:
-        rules = self.rules
-        if step == "defence":
-            # The target is known only once the last tile is named.
-            tiles = self.state.chosen | only(tile)
-            pens = rules.pens[: rules.num_enclosures]
-            enclosure = int(self.state.marker[self.state.seat]) - FIRST_ENCLOSURE
-            is_last = 0 <= enclosure < len(pens) and count(tiles) == pens[enclosure]
-            return "pen", self.odds(DEFENCE, highest_defence(rules, tiles)) if is_last else ""
-        return step, self.odds(FINANCE if step == "dig" else RESEARCH, rules[step][tile])
+    def narrow_park_height(self) -> float:
+        return _packed(self._pens(), MAX_PENS)[2] + 40
+
+    def _pens(self) -> list[int]:
+        return [int(pens) for pens in self.rules.pens[: len(self.names.enclosures)]]
 
     def park(self, box: Box) -> None:
-        end = panel(self.canvas, box, "Park", _GRASS)
+        end = panel(
+            self.canvas, box, "Park", _GRASS, "only the dinosaurs in its enclosures count for the mission"
+        )
         self.canvas.text(end + 8, box.y + 19, "defence · one diet in each enclosure", 12, style.MUTED)
         ground = box.below(26).inset(10, 6)
-        sizes = [int(pens) for pens in self.rules.pens[: len(self.names.enclosures)]]
+        sizes = self._pens()
         plans = (_packed(sizes, pens) for pens in range(MAX_PENS, 13))
         rows, width, height = max(
             plans, key=lambda plan: min(ground.width / plan[1], ground.height / plan[2])
@@ -87,7 +82,10 @@ class Board(Section):
         state = self.state
         ground = "#ecf3e1"
         self.mark_space(canvas, box, name)
-        canvas.spot(box, name)
+        tenants = counted(self.rules.pens[enclosure], "dinosaur")
+        canvas.spot(
+            box, f"{name}: a test of defence fills it with {tenants} of one diet from the top row", radius=9
+        )
         canvas.box(box, ground, _FENCE, 2, 9)
         canvas.text(box.x + 8, box.y + 15, name, 13, bold=True, room=box.width - 42)
         pens = Box(box.x + 5, box.y + 28, box.width - 10, pieces.HEIGHT).columns(
@@ -102,13 +100,16 @@ class Board(Section):
                     canvas, cell, self.components.dinosaurs[tile], "defence", has(state.escaped, tile)
                 )
         self.hexagons(canvas, box.right - 4, box.y + 14.5, name, 12.5)
-        canvas.spot(box, f"place on {name}", f"place on {name}", 9)
-        if self.saved["markers"][state.seat] == name:
-            odds = self.odds(DEFENCE, highest_defence(self.rules, loose_tiles(state, enclosure)))
-            canvas.spot(box, f"recage {odds}", "recage", 9)
+        canvas.offer(box, f"place on {name}", *["recage"] * (self.saved["markers"][state.seat] == name))
 
     def buildings(self, box: Box) -> None:
-        panel(self.canvas, box, "Buildings", _GRASS)
+        panel(
+            self.canvas,
+            box,
+            "Buildings",
+            _GRASS,
+            "they come from Main Street, and using one raises entertainment",
+        )
         built = members_of(self.state.buildings)
         cells = grid(
             box.below(25).inset(10, 6), max(self.rules.building_spaces, len(built)), *_BUILDING[2:], 6
@@ -141,11 +142,9 @@ class Board(Section):
         canvas.paragraph(Box(7, 49, 120, 39), " ".join(notes), 11, style.MUTED if usable else style.BAD)
         step = f"entertainment +{card.entertainment.value}"
         canvas.spot(_BUILDING, f"{name}: {wording.test(card.test.value)} for {step}. {' '.join(notes)}")
-        for action in (f"place on {name}", f"discard {name}"):
-            canvas.spot(_BUILDING, action, action)
+        canvas.offer(_BUILDING, f"place on {name}", f"discard {name}")
         if self.saved["markers"][self.state.seat] == name:
-            odds = self.odds(rules.use_ability[building], rules.use_target[building])
-            canvas.spot(_BUILDING, f"use {name} {odds}", "use building")
+            canvas.offer(_BUILDING, "use building")
 
 
 def _vacant(canvas: Canvas, cell: Box, ground: str) -> None:

@@ -7,7 +7,6 @@ from ...drawing import style
 from ...drawing.artist import panel
 from ...drawing.geometry import Box
 from .. import wording
-from ..terms import DANGER_DECK, FINANCE
 from .spaces import Section
 
 _DECKS = {"building": "#dcecf7", "development": "#ece3f5"}
@@ -19,7 +18,7 @@ class Cards(Section):
         canvas = self.canvas
         target = self.rules.main_street_target
         self.location(box, "main street", "Main Street", f"finance {target}+")
-        canvas.spot(box, f"shop {self.odds(FINANCE, target)}", "shop", 9)
+        canvas.offer(box, "shop")
         for cell, (deck, colour) in zip(
             box.below(30).inset(10, 7).columns(2, 8), _DECKS.items(), strict=True
         ):
@@ -28,8 +27,8 @@ class Cards(Section):
             size, top, order = self._deck(deck)
             canvas.text(cell.x + 8, cell.y + 14, counted(size, deck), 12.5, bold=True, room=cell.width - 14)
             canvas.text(cell.x + 8, cell.y + 32, top, 11.5, style.MUTED, room=cell.width - 14)
-            canvas.spot(cell, order)
-            canvas.spot(cell, f"take a {deck}", f"take {deck}")
+            canvas.spot(cell, f"The {deck} deck. {order}")
+            canvas.offer(cell, f"take {deck}")
 
     def _deck(self, name: str) -> tuple[int, str, str]:
         """Its size, its top card and its order, as far as the viewer knows them."""
@@ -52,7 +51,12 @@ class Cards(Section):
         if self.state.continuous:
             self._continuous(box, lowest(self.state.continuous))
         else:
-            end = panel(canvas, box, "Danger cards")
+            end = panel(
+                canvas,
+                box,
+                "Danger cards",
+                about="one is played when the timer's test fails, and at the grey icon",
+            )
             canvas.text(end + 8, box.y + 19, "none in play", 12, style.MUTED)
             for name in under:
                 effects = wording.effects(self.components.danger_cards[self.names.danger_cards.index(name)])
@@ -62,16 +66,14 @@ class Cards(Section):
         foot = box.below(box.height - 24).inset(11, 0)
         canvas.line(((foot.x, foot.y), (foot.right, foot.y)), style.RULE)
         canvas.text(foot.x, foot.centre[1], f"Deck, {top or 'empty'}", 11.5, style.MUTED, room=foot.width)
-        canvas.spot(foot, order)
+        canvas.spot(foot, f"The danger deck. {order}")
 
     def _continuous(self, box: Box, number: int) -> None:
         card = self.components.danger_cards[number]
-        rules = self.rules
         test = wording.test(card.neutralise.value) if card.neutralise else ""
         self.location(box, "danger card", "Danger card", f"neutralise: {test}", _ALARM)
         text = f"{card.name.value}: {wording.effects(card)}"
         self.canvas.paragraph(
             Box(box.x + 11, box.y + 33, box.width - 22, 48), text, 12.5, style.BAD, bold=True
         )
-        odds = self.odds(rules.card_ability[DANGER_DECK, number], rules.card_target[DANGER_DECK, number])
-        self.canvas.spot(box, f"neutralise {odds}", "neutralise", 9)
+        self.canvas.offer(box, "neutralise")

@@ -56,8 +56,12 @@ def dinosaur(
         canvas.text(
             *cell.centre, f"{short} {getattr(tile, name).value}", 10.5, shade, anchor="middle", room=31
         )
-    values = ", ".join(f"{name} {getattr(tile, name).value}" for name in (*_STEPS, "escape"))
-    canvas.spot(Box(0, 0, WIDTH, HEIGHT), f"{tile.name.value}: {tile.medal.value} {group}; {values}")
+    canvas.spot(
+        Box(0, 0, WIDTH, HEIGHT),
+        f"{tile.name.value}, a {tile.medal.value} {group}. It takes finance {tile.dig.value}+ to dig, "
+        f"research {tile.research.value}+, and defence {tile.defence.value}+ to pen. While escaped, it adds "
+        f"{tile.escape.value} danger in each round",
+    )
 
 
 def die(canvas: Canvas, x: float, y: float, size: float, face: int) -> None:

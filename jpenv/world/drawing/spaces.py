@@ -5,11 +5,17 @@ from ...drawing.artist import halo, panel
 from ...drawing.geometry import Box, hexagon
 from ...drawing.scene import Canvas
 from ..rules.danger import is_closed
-from ..rules.dice import chance
 from .base import WorldArtistBase
 
 _HEXAGON = "#dcecf7"
 _HEXAGON_RIM = "#4f86ad"
+_ABOUT = {
+    "dig site": "a test of finance moves one of these dinosaurs to the laboratory's bottom row",
+    "laboratory": "a test of research moves a dinosaur from the bottom row to the top row",
+    "main street": "a test of finance wins a try for a building or a development",
+    "trade zone": "ask a teammate for one of their developments",
+    "danger card": "it stays, and bars a win, until a seat passes its test",
+}
 
 
 class Section:
@@ -25,14 +31,14 @@ class Section:
     def location(self, box: Box, space: str, title: str, note: str, fill: str = style.PANEL) -> None:
         """A panel with the space's hexagons in its corner."""
         self.mark_space(self.canvas, box, space)
-        end = panel(self.canvas, box, title, fill)
+        end = panel(self.canvas, box, title, fill, _ABOUT[space])
         canvas = self.canvas
         start = self.hexagons(canvas, box.right - 7, box.y + 18, space, 14, box.right - end - 70)
         if is_closed(self.rules, self.state, self.names.spaces.index(space)):
             canvas.text(end + 8, box.y + 19, "CLOSED", 12, style.BAD, bold=True, room=start - end - 10)
         else:
             canvas.text(end + 8, box.y + 19, note, 12, style.MUTED, room=start - end - 10)
-        canvas.spot(box, f"place on {space}", f"place on {space}", 9)
+        canvas.offer(box, f"place on {space}")
 
     def hexagons(
         self, canvas: Canvas, right: float, y: float, space: str, radius: float, room: float = 99
@@ -60,7 +66,3 @@ class Section:
     def mark_space(self, canvas: Canvas, box: Box, space: str) -> None:
         if space == self.artist.last_space:
             halo(canvas, box.inset(-0.5), 9)
-
-    def odds(self, ability: int, target: int) -> str:
-        """The deciding seat's chance to pass."""
-        return f"({chance(self.rules, self.state, self.artist.position.seat, ability, target):.0%})"

@@ -26,7 +26,9 @@ class Team(Section):
             self._hammond(box.right - 20, box.y + 19)
         steps = (seat - state.seat) % self.rules.players
         action = f"give hammond +{steps}" if steps else "keep hammond"
-        canvas.spot(box, self.artist.wording(action, state.seat), action, 9)
+        dice = ", ".join(map("{} {}".format, ABILITIES, self.rules.dice[state.employee[seat]]))
+        canvas.spot(box, f"Seat {seat}, {self.saved['employees'][seat]}. Dice for tests: {dice}", radius=9)
+        canvas.offer(box, action)
         self._abilities(Box(box.x + 9, box.y + 38, min(box.width - 18, 400), 44), seat)
         held = members_of(state.developments[seat])
         cells = grid(box.below(81).inset(7, 6), len(held), *_CARD[2:], 4, 1.3 if box.width > 300 else 1)
@@ -68,5 +70,4 @@ class Team(Section):
         if card.condition:
             effects += f", with {wording.condition(card.condition.value, int(self.rules.players))}"
         canvas.spot(_CARD, f"{name}: {effects}")
-        for action in (f"ask for {name}", f"discard {name}"):
-            canvas.spot(_CARD, f"{action} ({effects})", action)
+        canvas.offer(_CARD, f"ask for {name}", f"discard {name}")

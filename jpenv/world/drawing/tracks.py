@@ -1,5 +1,7 @@
 """How the team stands: the two tracks, the timer, the mission and the last roll."""
 
+import math
+
 from ...compiled.sets import count
 from ...drawing import style
 from ...drawing.artist import panel
@@ -13,6 +15,8 @@ from .spaces import Section
 
 # A longer track has no room for a number on every space.
 _NUMBERED = 30
+# A narrower one takes two rows.
+_NARROW_TRACK = 400
 
 
 class Tracks(Section):
@@ -22,6 +26,9 @@ class Tracks(Section):
         state = self.state
         canvas.box(box, style.PANEL, style.RULE, radius=9)
         upper, lower = box.inset(10, 8).rows(2, 6)
+        gate = f"the park has {rules.gate_tiles} dinosaurs of that medal"
+        canvas.spot(upper, f"Entertainment: buildings raise it, but it stops short of a medal until {gate}")
+        canvas.spot(lower, f"Danger: it never falls, and at {rules.danger_limit} the team loses")
         cap = entertainment_cap(rules, state.park)
         goal = rules.wanted_entertainment
         note = f"goal {goal}" + (f" · stops at {cap}" if cap < goal else "")
@@ -41,8 +48,14 @@ class Tracks(Section):
         canvas = self.canvas
         roomy = limit <= _NUMBERED
         canvas.text(box.x, box.y + 8, title if roomy else f"{title} {level}", 14, colour, bold=True, room=118)
-        canvas.text(box.x, box.y + 24, note, 11.5, style.MUTED, room=118)
-        cells = Box(box.x + 124, box.y, box.width - 124, box.height).columns(limit, 3 if roomy else 1)
+        gap = 3 if roomy else 1
+        if box.width < _NARROW_TRACK:
+            canvas.text(box.x + 124, box.y + 8, note, 11.5, style.MUTED)
+            rows = box.below(19).rows(2, 3)
+            cells = [cell for row in rows for cell in row.columns(math.ceil(limit / 2), gap)][:limit]
+        else:
+            canvas.text(box.x, box.y + 24, note, 11.5, style.MUTED, room=118)
+            cells = Box(box.x + 124, box.y, box.width - 124, box.height).columns(limit, gap)
         for space, cell in enumerate(cells, 1):
             here = space == level
             x, y = cell.centre
@@ -62,7 +75,13 @@ class Tracks(Section):
         canvas = self.canvas
         rules = self.rules
         coming = timer_icon(self.state)
-        end = panel(canvas, box, "Timer")
+        end = panel(
+            canvas,
+            box,
+            "Timer",
+            about="after each round, the Hammond marker's holder takes a test. Failing it adds 1 danger, "
+            "and plays a danger card",
+        )
         test = f"{ABILITIES[rules.timer_ability[coming]]} {rules.timer_target}+"
         due = "a danger card" if coming == GREY_ICON else f"seat {self.state.hammond} tests {test}"
         canvas.text(
@@ -84,7 +103,12 @@ class Tracks(Section):
         canvas = self.canvas
         rules = self.rules
         park = self.state.park
-        panel(canvas, box, f"Mission: {self.artist.game.ruleset.options['mission']}")
+        panel(
+            canvas,
+            box,
+            f"Mission: {self.artist.game.ruleset.options['mission']}",
+            about="what the park must hold. The medals let entertainment rise to its goal",
+        )
         cells = box.below(26).inset(10, 5).rows(3)
         for group, cell in enumerate([*cells[0].columns(2, 8), *cells[1].columns(2, 8)]):
             figure, colour = pieces.emblem(GROUPS[group])
@@ -107,7 +131,9 @@ class Tracks(Section):
 
     def rolls(self, box: Box) -> None:
         rolls = self.artist.last_rolls
-        panel(self.canvas, box, "Last roll")
+        panel(
+            self.canvas, box, "Last roll", about="a test is passed if the dice and any bonus reach its target"
+        )
         if not rolls:
             self.canvas.text(
                 *box.below(16).centre, "No dice in the last move", 12.5, style.MUTED, anchor="middle"

@@ -4,18 +4,17 @@ from collections.abc import Iterable, Iterator
 
 from ...compiled.jit import Record
 from ...compiled.primitives import scratch
-from ...compiled.sets import count, first_n, has, lowest, members_of
+from ...compiled.sets import count, first_n, has, members_of
 from ...core.briefing import BriefingEncoder
 from ...core.phrases import counted
 from ...core.position import Position
 from .. import wording
 from ..analysis.attempts import ATTEMPT, Job, attempt_chance, plan_attempt
 from ..components import Names, WorldComponents
-from ..explaining import building_use, development_use, dinosaur
+from ..explaining import building_use, development_use, dinosaur, still_needed
 from ..rules.buildings import buildings_forbidden, entertainment_cap, step_for
 from ..rules.danger import card_toll, escape_toll, is_closed, is_lost, timer_chance, timer_icon
 from ..rules.developments import development_limit, holder_of
-from ..rules.mission import missing_entertainment, missing_of_group, missing_of_medal
 from ..rules.reach import can_complete
 from ..terms import (
     ABILITIES,
@@ -23,8 +22,6 @@ from ..terms import (
     DECKS,
     DEVELOPMENT_DECK,
     GREY_ICON,
-    GROUPS,
-    MEDALS,
     NOWHERE,
     Phase,
     Verb,
@@ -84,7 +81,7 @@ class WorldBriefing(BriefingEncoder):
             f"{rules.wanted_entertainment}, and the park's medals allow "
             f"{entertainment_cap(rules, state.park)}."
         )
-        if lacking := list(self._lacking(rules, state)):
+        if lacking := list(still_needed(self._names, rules, state)):
             yield f"A win still needs: {', '.join(lacking)}."
         if not can_complete(rules, state.park, state.filled, first_n(rules.num_tiles)):
             yield "The empty enclosures can no longer take the dinosaurs that a win needs."
@@ -147,20 +144,6 @@ class WorldBriefing(BriefingEncoder):
 
     def _job(self, attempt: Record) -> str:
         return _JOBS[attempt.job].format(tiles=self._tiles(attempt.tiles))
-
-    def _lacking(self, rules: Record, state: Record) -> Iterator[str]:
-        for group, name in enumerate(GROUPS):
-            if missing := missing_of_group(rules, state.park, group):
-                yield counted(missing, f"more {name}")
-        if missing := missing_entertainment(rules, state):
-            yield f"{missing} more entertainment"
-        for medal, name in enumerate(MEDALS):
-            if missing := missing_of_medal(rules, state.park, medal):
-                yield f"{missing} more {name} among the park's dinosaurs"
-        if state.escaped:
-            yield f"recaging {self._tiles(state.escaped)}"
-        if state.continuous:
-            yield f"neutralising {self._names.danger_cards[lowest(state.continuous)]}"
 
     def _timer(self, rules: Record, state: Record) -> str:
         icon = timer_icon(state)
