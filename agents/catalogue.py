@@ -18,7 +18,7 @@ GENERAL = {
     "ppo-v0": ".learned.players:shipped_ppo",
     "expert-v0": ".search.players:Expert",
     "net-v0": ".learned.players:shipped_net",
-    "master-v0": ".search.master:Master",
+    "master-v0": ".search.master:master",
     "openspiel-ismcts-v0": ".outside.openspiel_ismcts:OpenSpielISMCTS",
 }
 

@@ -19,7 +19,7 @@ from jpenv_agents.cli import make_app
 from jpenv_agents.evaluation.evaluating import Running
 from jpenv_agents.evaluation.statistics import findings
 from jpenv_agents.training.checkpoints import load_run
-from jpenv_agents.training.keys import RecipeKeys
+from jpenv_agents.training.keys import RunKeys
 from jpenv_agents.training.recipes import algorithm_type
 from tests.frozen.formats import RESULT, SAMPLES, TESTS
 
@@ -35,14 +35,14 @@ MEMBERS = {
     "Encoder": "space slices fields",
     "Position": "game seat done terminated truncated revealed history scores outcome summary legal_actions "
     "action_mask observe state render picture apply key copy resample view to_dict from_dict save load "
-    "successors transposition_key events events_for",
+    "successors transposition_key events events_for symmetries",
     "Successors": "exact",
     "BatchSuccessors": "batch probabilities parents offsets exact expectation",
     "Move": "seat action",
     "Event": "kind seat subject amount cause",
     "Forgiving": "decisions failures",
     "Batch": "game num_envs seat done reset step advance current random_actions action_mask observe state "
-    "scores outcomes position gather resample assign views successors packed_actions",
+    "scores outcomes position gather resample assign views successors packed_actions symmetries",
     "Step": "observation action_mask seat reward terminated truncated final",
     "Final": "indices outcomes scores observations position",
     "View": "game seat observation observe action_mask legal_actions history rng resample render picture "
@@ -132,7 +132,7 @@ def choices():
         yield from (f"{game.id} observation {each}" for each in game.ruleset.encoders())
         yield f"{game.id} reward {game.ruleset.dense_reward}"
     yield from (f"agent {name}" for name in agent_ids())
-    yield from (f"recipe key {key}" for key in RecipeKeys.__annotations__)
+    yield from (f"recipe key {key}" for key in RunKeys.__annotations__)
     yield from (f"evaluate option {key}" for key in Running.model_fields)
 
 

@@ -13,7 +13,6 @@ from jpenv.core.states import States, movers
 from ..learned.lookahead import Values
 from ..learned.players import NetworkPlayer
 from ..loading import load
-from ..search.master import Master
 from .values import WinChances
 
 _POSITIONS_AT_ONCE = 256
@@ -22,7 +21,8 @@ _POSITIONS_AT_ONCE = 256
 def knows_chances(agent: Any) -> bool:
     """Whether it has `action_values`, each action's chance to win."""
     network_player = getattr(agent, "network_player", agent)
-    return isinstance(agent, Master | NetworkPlayer) and network_player.network.plays_by_value
+    is_built_in = isinstance(network_player, NetworkPlayer) and hasattr(agent, "action_values")
+    return is_built_in and network_player.predictor.gives_chances
 
 
 class Judge:
@@ -40,7 +40,7 @@ class Judge:
         if not knows_chances(self._player):
             raise OptionError(
                 f"judge: {self.name} does not know each action's chance to win; give master, net, or an "
-                "agent that was trained with --algorithm td"
+                "agent that td or expert-iteration trained"
             )
         self.values = WinChances(getattr(self._player, "network_player", self._player), game)
 

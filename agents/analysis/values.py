@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable
 from functools import cached_property, partial
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +14,7 @@ from jpenv.core.states import STATUS, States, movers
 
 from .. import user_code
 from ..learned.base import win_shares
-from ..learned.lookahead import Lookahead, ValueFunction, Values, rotated
+from ..learned.lookahead import Lookahead, Values, rotated
 from ..learned.players import NetworkPlayer
 from ..loading import load
 from ..specs import parse
@@ -70,18 +70,18 @@ class WinChances:
                 f"luck: {self.name} has no value network; give net, a trained agent, or a function from "
                 "views to chances to win"
             )
-        if player.network.plays_by_value:
-            return partial(self._by_value_network, Lookahead(cast(ValueFunction, player.network), self.game))
+        if player.predictor.gives_chances:
+            return partial(self._by_network, Lookahead(player.predictor, self.game))
         dense_weight, outcome_weight = player.reward_weights
         if dense_weight or not outcome_weight:
             raise OptionError(
                 f"luck: the values of {self.name} count the dense reward, and so are no chances to win; give "
-                "a network that was trained with --algorithm td, or with dense_weight 0"
+                "a network that was trained by td or expert-iteration, or with dense_weight 0"
             )
         return partial(self._ask, partial(self._by_outcome, player, outcome_weight))
 
-    def _by_value_network(self, lookahead: Lookahead, states: States, last_movers: Seats) -> Values:
-        """Such a network has learned positions as the seat that has just moved sees them."""
+    def _by_network(self, lookahead: Lookahead, states: States, last_movers: Seats) -> Values:
+        """A value network has learned positions as the seat that has just moved sees them."""
         return rotated(lookahead.position_values(states, last_movers), -last_movers)
 
     def _by_outcome(self, player: NetworkPlayer, outcome_weight: float, views: Views) -> Values:

@@ -50,8 +50,11 @@ def command(
         list[str] | None,
         _flag("One run for each value of a key; repeatable.", "Sweeps", "--sweep", metavar="KEY=A,B"),
     ] = None,
-    workers: Annotated[int | None, _flag("Train a sweep's runs in this many processes.", "Sweeps")] = None,
-    ray: Annotated[str | None, _flag("Train them on this Ray cluster.", "Sweeps", metavar="ADDRESS")] = None,
+    workers: Annotated[
+        int | None,
+        _flag("Train a sweep's runs, or play expert iteration's games, in this many processes.", "Sweeps"),
+    ] = None,
+    ray: Annotated[str | None, _flag("Do that on this Ray cluster.", "Sweeps", metavar="ADDRESS")] = None,
     *,
     options: dict[str, Any],
 ) -> None:
@@ -78,8 +81,14 @@ def command(
     overrides = _with_settings(overrides, settings or [], given_keys(recipe) if recipe else {})
 
     if seeds is None and not grid and not (resume and is_sweep(resume)):
-        if workers is not None or ray is not None:
-            raise OptionError("--workers and --ray share out the runs of a sweep; for one run, use --threads")
+        places = {key: value for key, value in {"workers": workers, "ray": ray}.items() if value is not None}
+        chosen = overrides.get("algorithm") or (given_keys(recipe) if recipe else {}).get("algorithm", "ppo")
+        if places and not resume and chosen in BUILT_IN_ALGORITHMS.keys() - {"expert-iteration"}:
+            raise OptionError(
+                "--workers and --ray share out the runs of a sweep, or the games of expert-iteration; for "
+                f"one run of {chosen}, use --threads"
+            )
+        overrides |= places
         run = train(recipe, resume=resume, **overrides)
         typer.echo(
             f"Trained for {run.seconds:.0f} s on {run.steps:,} decisions. The agent is in {run.folder}"

@@ -32,6 +32,11 @@ class Network(ABC):
     plays_by_value = False
 
     @property
+    def gives_chances(self) -> bool:
+        """Whether its values are chances to win, and not the return still to come."""
+        return self.plays_by_value
+
+    @property
     @abstractmethod
     def places(self) -> int:
         """How many values it gives for a position. A network for a team may give just one."""
@@ -53,6 +58,10 @@ class TrainableNetwork(Network):
     @abstractmethod
     def with_weights(self, weights: Mapping[str, NDArray[Any]]) -> "TrainableNetwork":
         """The same architecture with other weights."""
+
+    def inputs_for(self, game: Game, states: States, actions: NDArray[np.int64]) -> dict[str, NDArray[Any]]:
+        """What it must read to give the values, and the logits of these few actions in each position."""
+        raise NotImplementedError
 
     @abstractmethod
     def architecture(self) -> dict[str, Any]:

@@ -5,7 +5,7 @@ that seat, or just one column for a team.
 """
 
 from functools import cache
-from typing import Protocol
+from typing import Protocol, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,7 +19,7 @@ from jpenv.compiled.jit import Array, Kernel
 from jpenv.compiled.primitives import record_at
 from jpenv.core.states import STATUS, States, movers
 
-from .base import NetworkOutput, masked_softmax, win_shares
+from .base import Network, NetworkOutput, masked_softmax, win_shares
 from .inputs import Inputs, NetworkInputs
 
 Values = NDArray[np.float64]
@@ -32,6 +32,7 @@ POLICY_TEMPERATURE = 0.05
 # Outcomes are valued this many at a time, so that they stay in the processor's cache.
 _CHUNK = 1024
 _NEARLY = 1e-15
+_SLIGHT = 1e-12
 
 
 class ValueFunction(Protocol):
@@ -60,18 +61,23 @@ class Lookahead:
     """Values positions and actions of one game with one network.
 
     Args:
-        network: What values the positions of games in play.
+        network: What values the positions of games in play. It must give chances to win.
         game: The game.
         budget: The outcomes that one position's actions share. Each action gets at least two.
     """
 
-    def __init__(self, network: ValueFunction, game: Game, budget: int = OUTCOME_BUDGET) -> None:
+    def __init__(self, network: Network, game: Game, budget: int = OUTCOME_BUDGET) -> None:
         self.network = network
         self.game = game
         self.budget = budget
         self.columns = value_columns(game)
         # Whether it values the state between the two halves of a step, which keeps an action's outcomes few.
-        self.stops_halfway = network.inputs.reads_halfway_states(game)
+        self.stops_halfway = network.plays_by_value and self.value_function.inputs.reads_halfway_states(game)
+
+    @property
+    def value_function(self) -> ValueFunction:
+        """The network, if it plays by value."""
+        return cast(ValueFunction, self.network)
 
     def results(self, states: States) -> Values:
         """For ended games, each seat's share of the win, by seat."""
@@ -80,13 +86,18 @@ class Lookahead:
 
     def input_values(self, inputs: Inputs) -> Values:
         """The network's values for encoded positions. A seat that it was not trained for gets 0."""
-        values = self.network.win_chances(inputs)[:, : self.columns]
+        values = self.value_function.win_chances(inputs)[:, : self.columns]
         missing = self.columns - values.shape[1]
         return np.pad(values, ((0, 0), (0, missing))) if missing else values
 
     def position_values(self, states: States, seats: Seats) -> Values:
         """The chances to win as these seats see them. An ended game has its result."""
-        values = self.input_values(self.network.inputs.encode(self.game, states, seats))
+        if self.network.plays_by_value:
+            values = self.input_values(self.value_function.inputs.encode(self.game, states, seats))
+        else:
+            # A network with a policy values a position only as its mover sees it.
+            movers_values = self.network.predict(self.game, states).values[:, : self.columns]
+            values = rotated(movers_values, seats - movers(states))
         ended = np.flatnonzero(states[:, STATUS])
         if len(ended):
             values[ended] = rotated(self.results(states[ended]), seats[ended])
@@ -129,9 +140,19 @@ def log_odds(chances: Values) -> Values:
     return logit(np.clip(chances, _NEARLY, 1 - _NEARLY))
 
 
-def predict_by_value(network: ValueFunction, game: Game, states: States) -> NetworkOutput:
+def predict_by_value(network: Network, game: Game, states: States) -> NetworkOutput:
     """The policy and the values that one step of lookahead gives."""
     return policy_of(Lookahead(network, game).action_values(states))
+
+
+def led_by(chosen: NDArray[np.int64], estimates: Values) -> Values:
+    """Chances from 0 to 1, with none of the mover's as high as the chosen action's."""
+    rows = np.arange(len(chosen))
+    final = estimates.clip(0, 1)
+    best = final[rows, chosen, 0].clip(2 * _SLIGHT, 1 - _SLIGHT)
+    final[:, :, 0] = np.minimum(final[:, :, 0], best[:, None] - _SLIGHT)
+    final[rows, chosen, 0] = best
+    return final
 
 
 def by_seat(values: Values, views: Views) -> Values:

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,9 +13,10 @@ from jpenv import Game, OptionError, View, Views
 from ..batched import PredictingPlayer
 from ..prediction import Prediction
 from .base import Network, values_by_seat
+from .chances import WithChances
 from .descriptions import Description
 from .fitting import check_game, flag
-from .lookahead import Lookahead, ValueFunction, by_seat
+from .lookahead import Lookahead, by_seat
 from .onnx_network import OnnxNetwork
 from .restoring import UserCode, restore_network
 from .storage import agent_file, read_agent
@@ -47,13 +48,19 @@ class NetworkPlayer(PredictingPlayer):
             return float(self.game.dense), float(not self.game.dense)
         return self.description.dense_weight, self.description.outcome_weight
 
+    @property
+    def predictor(self) -> Network:
+        """Its network, with chances to win in place of any logits of those."""
+        has_logits = self.description is not None and self.description.values_are_logits
+        return WithChances(self.network) if has_logits else self.network
+
     def decide(self, views: Views) -> NDArray[np.int64]:
         if self.sample:
             return self.network.sample(views.game, views.states, views.seeds)
         return self.network.predict(views.game, views.states).probs.argmax(axis=1)
 
     def evaluate(self, views: Views) -> Prediction:
-        probs, values = self.network.predict(views.game, views.states)
+        probs, values = self.predictor.predict(views.game, views.states)
         return Prediction(probs, values_by_seat(views.game, values, views.seats))
 
     def action_values(self, views: Sequence[View]) -> NDArray[np.float64]:
@@ -65,9 +72,11 @@ class NetworkPlayer(PredictingPlayer):
             views: Views of seats that have a decision to make.
         """
         together = self.gather(views)
-        if not self.network.plays_by_value:
-            raise OptionError("only a network that was trained by td knows each action's chance to win")
-        lookahead = Lookahead(cast(ValueFunction, self.network), together.game)
+        if not self.predictor.gives_chances:
+            raise OptionError(
+                "only a network that td or expert-iteration trained knows an action's chance to win"
+            )
+        lookahead = Lookahead(self.predictor, together.game)
         return by_seat(lookahead.action_values(together.states), together)
 
 

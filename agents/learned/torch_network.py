@@ -101,6 +101,9 @@ class TorchNetwork(TrainableNetwork):
             return predict_by_value(self, game, states)
         return self.run(self.inputs.encode(game, states))
 
+    def inputs_for(self, game: Game, states: States, actions: NDArray[np.int64]) -> Inputs:
+        return self.inputs.encode(game, states)
+
     def win_chances(self, inputs: Inputs) -> NDArray[np.float64]:
         """Its values, read as logits."""
         return checked_chances(self.name, self._outputs(inputs)[1], inputs)

@@ -7,7 +7,7 @@ leaves of a few simulations are evaluated together, and their values are backed 
 import math
 import time
 from functools import cache
-from typing import Annotated, NamedTuple, cast
+from typing import Annotated, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,25 +15,19 @@ from pydantic import Field, model_validator
 
 from jpenv import Game
 from jpenv.compiled.engine import Engine, Writer
-from jpenv.compiled.header import HEADER
 from jpenv.compiled.jit import Array, Kernel
 from jpenv.compiled.primitives import record_at
-from jpenv.core.encoders import CompiledEncoder
 from jpenv.core.states import SEAT, States
 from jpenv.files.schema import Schema, whole_number
 
-from .backup import back_up, update_ancestors
 from .evaluators import Evaluator
-from .expansion import SAMPLES_PER_VISIT, edge_expander, expand_leaf
-from .selection import select_edge, select_outcome
-from .tree import EDGE, NODE, NONE, edge_at, node_at
+from .simulation import NODES_PER_SIMULATION, information_set_writer, simulator, take_evaluation
+from .tree import EDGE, NODE, NONE
 
 # A node keeps this many of its likeliest actions, unless the evaluator has a `max_edges` of its own.
 MAX_EDGES = 20
 # A search stops early rather than make room for more edges. That is 200,000 nodes, each of up to 5 KB.
 _MAX_TREE_EDGES = 200_000 * MAX_EDGES
-# The most nodes that one simulation can add, with one to sample an outcome in.
-_NODES_PER_SIMULATION = SAMPLES_PER_VISIT + 1
 
 
 class Settings(Schema):
@@ -44,6 +38,8 @@ class Settings(Schema):
     exploration: Annotated[float, Field(ge=0)]
     temperature: Annotated[float, Field(ge=0.1)]
     batch: Annotated[int, whole_number(1, 1024)]
+    # None leaves it to the game's `SearchTuning`.
+    backs_up_revisits: bool | None = None
 
     @model_validator(mode="after")
     def _has_budget(self) -> "Settings":
@@ -59,10 +55,12 @@ class SearchResult(NamedTuple):
         weights: Shape `(num_actions,)`. Each action's visit count plus its prior, which breaks ties.
         value: Shape `(players,)`, by seat number. The root's value in the evaluator's units, which count
             the whole game: what a seat has earned already is included.
+        action_values: Shape `(num_actions, players)`. The same after each action that had a visit.
     """
 
     weights: NDArray[np.float64]
     value: NDArray[np.float64]
+    action_values: NDArray[np.float64]
 
 
 def search(game: Game, root: States, evaluator: Evaluator, settings: Settings) -> SearchResult:
@@ -88,7 +86,9 @@ def search(game: Game, root: States, evaluator: Evaluator, settings: Settings) -
 
     weights = np.zeros(game.num_actions)
     weights[root_edges["action"]] = visits + root_edges["prior"]
-    return SearchResult(weights, tree.root["value"][0, : game.players].copy())
+    action_values = np.zeros((game.num_actions, game.players))
+    action_values[root_edges["action"]] = root_edges["value"][:, : game.players]
+    return SearchResult(weights, tree.root["value"][0, : game.players].copy(), action_values)
 
 
 def _is_decided(visits: list[int], simulations_left: int) -> bool:
@@ -103,11 +103,15 @@ class _Tree:
     def __init__(self, game: Game, root: States, budget: int, max_edges: int, settings: Settings) -> None:
         self.game = game
         self.settings = settings
-        flat = cast(CompiledEncoder, game.encoder("flat-v0"))
-        self.simulate = _select_and_expand(game.engine, flat.write).run
-        self.observation = np.zeros(math.ceil(flat.shape[0] / 8) * 8, np.int8)
+        # A pickle of the first release lacks the setting.
+        given = getattr(settings, "backs_up_revisits", None)
+        self.backs_up_revisits = (
+            game.ruleset.registration.search.backs_up_revisits if given is None else given
+        )
+        write, self.observation = information_set_writer(game)
+        self.simulate = _select_and_expand(game.engine, write).run
 
-        self.capacity = min(budget * _NODES_PER_SIMULATION, _MAX_TREE_EDGES // max(max_edges, MAX_EDGES)) + 1
+        self.capacity = min(budget * NODES_PER_SIMULATION, _MAX_TREE_EDGES // max(max_edges, MAX_EDGES)) + 1
         self.states = np.empty((self.capacity, root.shape[1]), np.uint8)
         self.nodes = np.empty(self.capacity * NODE.itemsize, np.uint8)
         self.edges = np.empty((self.capacity, max_edges * EDGE.itemsize), np.uint8)
@@ -124,7 +128,7 @@ class _Tree:
         return self.edges[0].view(EDGE)[: self.root["num_edges"][0]]
 
     def simulations_that_fit(self) -> int:
-        return (self.capacity - self.size) // _NODES_PER_SIMULATION
+        return (self.capacity - self.size) // NODES_PER_SIMULATION
 
     def select_and_expand(self, simulations: int) -> None:
         self.size = self.simulate(
@@ -135,7 +139,7 @@ class _Tree:
             self.size,
             simulations,
             self.settings.exploration,
-            self.game.ruleset.registration.search.backs_up_revisits,
+            self.backs_up_revisits,
             self.observation,
         )
 
@@ -152,7 +156,7 @@ class _Tree:
 @cache
 def _select_and_expand(engine: Engine, write_observation: Writer) -> Kernel:
     rules_type = engine.rules_type
-    expand_edge = edge_expander(engine, write_observation)
+    simulate = simulator(engine, write_observation)
 
     def select_and_expand(
         data: Array,
@@ -168,21 +172,7 @@ def _select_and_expand(engine: Engine, write_observation: Writer) -> Kernel:
         """Returns the new size of the tree. The nodes that it added wait to be evaluated."""
         rules = record_at(data, 0, rules_type)
         for _ in range(simulations):
-            index = 0
-            size_before = size
-            while size == size_before and node_at(nodes, index).evaluated:
-                node = node_at(nodes, index)
-                selected = select_edge(node, edges, index, c_puct)
-                node.visits += 1
-                if selected == NONE:
-                    # The end of a game gives no new leaf, but the visits on the way to it have changed.
-                    if backs_up_revisits and node.num_edges == 0:
-                        update_ancestors(nodes, edges, node, rules.players)
-                    break
-                edge = edge_at(edges, index, selected)
-                edge.visits += 1
-                size = expand_edge(rules, states, nodes, index, selected, edge, size, observation)
-                index = select_outcome(nodes, edge)
+            size = simulate(rules, states, nodes, edges, size, NONE, c_puct, backs_up_revisits, observation)
         return size
 
     return Kernel(select_and_expand)
@@ -194,7 +184,4 @@ def _back_up_leaves(
 ) -> None:
     """Takes the evaluator's priors and values for the nodes from `first` on."""
     for row in range(len(values)):
-        leaf = first + row
-        state = record_at(states[leaf], 0, HEADER)
-        node_at(nodes, leaf).num_edges = expand_leaf(state, priors[row], temperature, edges, leaf)
-        back_up(nodes, edges, leaf, values[row])
+        take_evaluation(states, nodes, edges, first + row, priors[row], values[row], temperature)

@@ -19,19 +19,20 @@ class NetworkEvaluator:
     """A network's values are the return still to come. Leaves compare by that plus the return so far.
 
     `weights` are the multiples of the dense reward and of the outcome in the reward that it was trained on.
-    A network that plays by value gives chances to win instead.
+    They have no part if its values are chances to win.
     """
 
-    def __init__(self, network: Network, weights: tuple[float, float]) -> None:
+    def __init__(self, network: Network, weights: tuple[float, float] = (0, 1)) -> None:
         self.network = network
         self.weights = weights
 
     def __call__(self, game: Game, states: States) -> Evaluation:
         probs, values = self.network.predict(game, states)
-        if self.network.plays_by_value:
+        if self.network.gives_chances:
             values = values_by_seat(game, values, movers(states))
             ended = states[:, STATUS] != 0
-            values[ended] = win_shares(game, game.results(states[ended])[1])
+            if ended.any():
+                values[ended] = win_shares(game, game.results(states[ended])[1])
             return probs, values
         return probs, self.return_so_far(game, states) + values_by_seat(game, values, movers(states))
 

@@ -72,7 +72,9 @@ class MCTS(SearchPlayer):
         batch: int = 4,
     ) -> None:
         tuning = game.ruleset.registration.search
-        settings = _settings("mcts-v0", tuning.mcts, simulations, seconds, exploration, temperature, batch)
+        settings = search_settings(
+            "mcts-v0", tuning.mcts, simulations, seconds, exploration, temperature, batch
+        )
         if tuning.heuristic is None:
             super().__init__(game, RolloutEvaluator(game), settings)
         else:
@@ -104,11 +106,11 @@ class Expert(SearchPlayer):
         player = network or shipped_player(game, "ppo-v0", strict=strict, shown_as="expert-v0")
         self.network_player = player
         self.trained_against = player.trained_against
-        evaluator: Evaluator = NetworkEvaluator(player.network, player.reward_weights)
+        evaluator: Evaluator = NetworkEvaluator(player.predictor, player.reward_weights)
         tuning = game.ruleset.registration.search
         if tuning.heuristic is not None and tuning.expert_rolls_out:
             evaluator = MixedEvaluator(HeuristicEvaluator(resolve(tuning.heuristic)), evaluator)
-        settings = _settings(
+        settings = search_settings(
             "expert-v0", tuning.expert, simulations, seconds, exploration, temperature, batch
         )
         super().__init__(game, evaluator, settings)
@@ -121,7 +123,7 @@ class Expert(SearchPlayer):
         return Prediction(policy, whole_return - learned.return_so_far(views.game, views.states))
 
 
-def _settings(
+def search_settings(
     player: str,
     defaults: SearchDefaults,
     simulations: int | None,

@@ -74,7 +74,9 @@ class AfterstateCollector(SeatedGames):
         counts = np.sum([self._step(lookahead, choose) for _ in range(steps)], axis=0)
 
         recorded = np.arange(self._seats.shape[1]) < self._length[:, None]
-        inputs = lookahead.network.inputs.encode(self.game, self._states[recorded], self._seats[recorded])
+        inputs = lookahead.value_function.inputs.encode(
+            self.game, self._states[recorded], self._seats[recorded]
+        )
         values = np.zeros_like(self._expected)
         if recorded.any():
             values[recorded] = rotated(lookahead.input_values(inputs), -self._seats[recorded])

@@ -157,6 +157,9 @@ class Algorithm(ABC):
         """Builds whatever could refuse the recipe, before the run's folder is made."""
         self.collector  # noqa: B018
 
+    def close(self) -> None:  # noqa: B027
+        """Ends whatever `prepare` started."""
+
     def begin_update(self) -> None:
         """The trainer calls this before each `update`."""
         self.progress = self.run.progress

@@ -103,6 +103,8 @@ class TrainConfig(Schema):
 
     # Whether the algorithm trains chances to win, by which the network then picks its actions.
     plays_by_value: ClassVar[bool] = False
+    # Whether it trains a policy, and beside that the logits of the chances to win.
+    values_are_logits: ClassVar[bool] = False
 
     format: Literal[1] = 1
     game: str

@@ -21,7 +21,7 @@ from .config import TrainConfig
 from .display import progress_display
 from .fixed_agents import agent_digests
 from .folders import locked, new_folder, require_vacant
-from .keys import RecipeKeys
+from .keys import RunKeys
 from .networks import first_network
 from .recipes import read_config
 from .resuming import portable, reopen, resume_hint
@@ -33,7 +33,7 @@ def train(
     *,
     resume: str | os.PathLike[str] | None = None,
     progress: bool = True,
-    **overrides: Unpack[RecipeKeys],
+    **overrides: Unpack[RunKeys],
 ) -> Run:
     """Trains an agent, and writes its run folder. It needs the `train` extra.
 
@@ -95,6 +95,7 @@ def _set_up(run: Run, stack: ExitStack) -> Algorithm:
     for opponent, game in product(run.config.eval_opponents, run.config.games()):
         run.fixed_agents.player(opponent, game)
     algorithm = start_algorithm(run)
+    stack.callback(algorithm.close)
     run.agent_digests = agent_digests(run.config, run.agent_digests)
     return algorithm
 

@@ -65,6 +65,17 @@ class RecipeKeys(TypedDict, total=False):
     teacher_exploration: float
     outcomes: int
 
+    # expert-iteration
+    simulations: int
+    candidates: int
+    search_share: float
+    value_scale: float
+    c_puct: float
+    margin_weight: float
+    margin_scale: float
+    symmetries: bool
+    window: int
+
     # sb3
     n_steps: int
     n_epochs: int
@@ -75,3 +86,10 @@ class RecipeKeys(TypedDict, total=False):
     max_grad_norm: float
     target_kl: float | None
     policy_kwargs: Mapping[str, Any]
+
+
+class RunKeys(RecipeKeys, total=False):
+    """With those of expert iteration that mean something else to a sweep."""
+
+    workers: int
+    ray: str

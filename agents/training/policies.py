@@ -66,6 +66,10 @@ class Policy:
         """The logits of the chances to win, clockwise from the viewer, with gradients."""
         raise NotImplementedError
 
+    def logits(self, inputs: Inputs, actions: Indices) -> tuple[Tensor, Tensor]:
+        """Those of these few actions in each position, and the values, from the network's `inputs_for`."""
+        raise NotImplementedError
+
 
 class ModulePolicy(Policy):
     """Any torch module, with a softmax over all legal actions."""
@@ -93,9 +97,16 @@ class ModulePolicy(Policy):
         return Evaluation(played, entropy, values.float() * batch.seated)
 
     def value_logits(self, inputs: Inputs) -> Tensor:
+        return self._forward(inputs)[1].float()
+
+    def logits(self, inputs: Inputs, actions: Indices) -> tuple[Tensor, Tensor]:
+        logits, values = self._forward(inputs)
+        return logits.float().gather(1, torch.as_tensor(actions, device=self._device)), values.float()
+
+    def _forward(self, inputs: Inputs) -> tuple[Tensor, Tensor]:
         self.module.train()
         tensors = {name: torch.as_tensor(joined(each), device=self._device) for name, each in inputs.items()}
-        return self._live.forward(tensors)[1].float()
+        return self._live.forward(tensors)
 
 
 class ValuePolicy(Policy):
@@ -122,6 +133,7 @@ class ScoringPolicy(Policy):
         self.can_fuse_adam = device == "cpu" and torch.__version__ >= "2.4"
         self._sampled_actions = sampled_actions
         self._threads = threads
+        self._device = device
 
     def act(self, game: Game, states: States, seeds: NDArray[np.int64], given: Indices | None) -> Decisions:
         network = self.network
@@ -140,6 +152,11 @@ class ScoringPolicy(Policy):
         log_probs = logits - weighted.logsumexp(dim=1, keepdim=True)
         entropy = -(weighted.softmax(dim=1) * log_probs).sum(dim=1)
         return Evaluation(log_probs[:, 0], entropy, values * batch.seated)
+
+    def logits(self, inputs: Inputs, actions: Indices) -> tuple[Tensor, Tensor]:
+        return self.module.score(
+            *(torch.as_tensor(inputs[name], device=self._device) for name in ("summaries", "rows"))
+        )
 
 
 def policy_for(network: TrainableNetwork, config: TrainConfig, device: str, threads: int) -> Policy:

@@ -18,6 +18,8 @@ from .recipes import given_keys, plain_recipe, read_config
 from .run import Run
 
 MAY_CHANGE = ("minutes", "steps", "device", "threads")
+# Where an algorithm that has these keys plays its games, which changes no result.
+_PLACES = ("workers", "ray")
 # The start of a run fills these in, so a recipe may leave them open.
 _FILLED_IN = ("network", "network_kwargs", "observation", "width", "sees_flat")
 
@@ -37,7 +39,8 @@ def reopen(folder: str | os.PathLike[str], recipe: Any, overrides: Mapping[str, 
             f"a resumed run keeps its {listing(changed, 8)}; only {', '.join(MAY_CHANGE)} can change"
         )
     used = run.progress
-    run.config = run.config.model_copy(update={key: getattr(repeated, key) for key in MAY_CHANGE})
+    changeable = [key for key in (*MAY_CHANGE, *_PLACES) if hasattr(repeated, key)]
+    run.config = run.config.model_copy(update={key: getattr(repeated, key) for key in changeable})
     if used and run.progress not in (0, used):
         # The taught part keeps its length, so that a longer budget sends no agent back to its teacher.
         share = min(run.config.teacher_share / used * run.progress, 1.0)
@@ -66,7 +69,7 @@ def resume_hint(folder: object, config: TrainConfig) -> str:
 
 def _changed_keys(before: TrainConfig, after: TrainConfig, overrides: Mapping[str, Any]) -> list[str]:
     # An earlier new budget may have rescaled `teacher_share`, and code is checked by its outputs.
-    ignored = {*MAY_CHANGE, "out", *({"teacher_share"} - overrides.keys()), *before.code_keys()}
+    ignored = {*MAY_CHANGE, *_PLACES, "out", *({"teacher_share"} - overrides.keys()), *before.code_keys()}
     old = before.to_dict()
     new = after.to_dict()
     ignored |= {key for key in _FILLED_IN if new[key] in (None, {})}

@@ -93,6 +93,7 @@ class Run:
             "options": options,
             "dense_weight": config.dense_weight,
             "outcome_weight": config.outcome_weight,
+            "values_are_logits": config.values_are_logits,
             "trained_against": [name for name, met in has_met.items() if met],
             "seed": config.seed,
             "steps": self.steps,

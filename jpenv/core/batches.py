@@ -31,6 +31,7 @@ from .seeds import Seeds, Stream, derived, keys, slot_keys
 from .states import EVERY_ROW, STATUS, States, masks, movers, redrawn, require_one_game
 from .steps import Final, Step
 from .successors import DEFAULT_MAX_OUTCOMES, DEFAULT_SAMPLES, outcomes_of
+from .symmetries import images_of
 from .threads import run_rows
 from .views import Views
 
@@ -280,6 +281,17 @@ class Batch(Locked):
         gathered = Batch(self.game, self.options.model_copy(update={"num_envs": len(chosen)}))
         gathered._adopt(self.states[chosen], [self._moves[row] for row in chosen] if self._moves else [])
         return gathered
+
+    @locked
+    def symmetries(self) -> list[tuple[Batch, NDArray[np.int64]]]:
+        """Like `Position.symmetries`: pairs of a new batch, and each slot's image of each action."""
+        self._require_dealt()
+        pairs = []
+        for states, actions in images_of(self.game.ruleset, self.states):
+            images = Batch(self.game, self.options)
+            images._adopt(states, [])
+            pairs.append((images, actions))
+        return pairs
 
     def assign(self, rows: ArrayLike, source: Batch, source_rows: ArrayLike | None = None) -> None:
         """Overwrites some games with copies of another batch's, as a search tree stores new nodes.

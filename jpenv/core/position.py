@@ -27,6 +27,7 @@ from .saving import SavedPosition
 from .seeds import Stream, first_key, keys
 from .states import REVEALED, SEAT, STATUS, Move, States, as_moves, masks, redrawn
 from .successors import DEFAULT_MAX_OUTCOMES, DEFAULT_SAMPLES, outcomes_of
+from .symmetries import images_of
 
 if TYPE_CHECKING:
     from ..drawing.pictures import Picture
@@ -274,6 +275,15 @@ class Position:
             else:
                 moves = self.moves.bare(states)
         return _adopting(game, states, moves)
+
+    def symmetries(self) -> list[tuple[Position, NDArray[np.int64]]]:
+        """This position under each symmetry of its board, the identity first, for data augmentation.
+
+        Returns:
+            Pairs of an image, which has no history, and an array with the id that each action has there.
+        """
+        images = images_of(self.game.ruleset, self.states)
+        return [(Position(self.game, states), actions[0]) for states, actions in images]
 
     def key(self, seat: int | None = None) -> bytes:
         """A key of a seat's information set: equal for positions of one game that it cannot tell apart.

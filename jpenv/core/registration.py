@@ -51,6 +51,7 @@ class SearchTuning(NamedTuple):
         backs_up_revisits: Whether values are also backed up when a simulation reaches an ended game that
             is in the tree already. Without that, values stop improving once the tree holds the whole endgame.
             It is off only for players whose version fixes their play.
+        master: The defaults of `master` with a network that has a policy, whose values are chances to win.
     """
 
     heuristic: Reference | None = None
@@ -58,6 +59,7 @@ class SearchTuning(NamedTuple):
     expert: SearchDefaults = SearchDefaults()
     expert_rolls_out: bool = False
     backs_up_revisits: bool = True
+    master: SearchDefaults = SearchDefaults(exploration=0.5)
 
 
 class NoOptions(Schema):

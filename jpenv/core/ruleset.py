@@ -16,6 +16,9 @@ from .encoders import Encoder
 from .events import Event, EventKind
 from .registration import Registration
 
+# From rows of states to their images, whose legal actions may be stale, and each row's image of each action.
+Symmetry = Callable[[NDArray[np.uint8]], tuple[NDArray[np.uint8], NDArray[np.int64]]]
+
 
 class ActionKind(NamedTuple):
     """A run of action ids that differ only in what they name.
@@ -86,6 +89,11 @@ class Ruleset(ABC):
     def heading(self) -> str:
         """The game with its chief options, for the top of a report."""
         return f"{self.title}, {self.rules.players} players"
+
+    @cached_property
+    def symmetries(self) -> Sequence[Symmetry]:
+        """The board's symmetries, apart from the identity."""
+        return ()
 
     @cached_property
     def action_names(self) -> tuple[str, ...]:

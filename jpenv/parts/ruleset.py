@@ -1,6 +1,7 @@
 """Jurassic Parts, as the rest of the library sees it."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
 from typing import Any, ClassVar
 
 from ..compiled.jit import Record
@@ -23,6 +24,7 @@ from .registration import REGISTRATION
 from .resampling import resample_unseen
 from .rules_record import rules_data
 from .saving import export_state
+from .symmetries import SlabSymmetry, slab_symmetries
 from .text import describe
 
 
@@ -43,6 +45,10 @@ class PartsRuleset(Ruleset):
         self.action_kinds = action_kinds(self.components)
         self.event_kinds = event_kinds(self.components)
         self.data = rules_data(self.components, chosen, self.action_kinds)
+
+    @cached_property
+    def symmetries(self) -> list[SlabSymmetry]:
+        return slab_symmetries(self.rules, self.components.outline)
 
     def encoders(self) -> dict[str, Callable[[], Encoder]]:
         return {

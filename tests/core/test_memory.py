@@ -26,6 +26,8 @@ def test_a_containers_limit_counts(membership, limits, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("build", [jpenv.batch, jpenv.sb3_env])
 def test_more_games_than_any_machine_holds_are_refused(build):
+    if build is jpenv.sb3_env:
+        pytest.importorskip("stable_baselines3")
     with pytest.raises(jpenv.OptionError, match="num_envs: 2,000,000,000 games would take about"):
         build("world", 2 * 10**9)
 

@@ -15,7 +15,7 @@ import jpenv_agents
 from jpenv_agents.training.algorithms import BUILT_IN_ALGORITHMS, ppo
 from jpenv_agents.training.checkpoints import load_run
 from jpenv_agents.training.config import ALIASES
-from jpenv_agents.training.keys import RecipeKeys
+from jpenv_agents.training.keys import RunKeys
 from jpenv_agents.training.recipes import algorithm_type, read_config
 
 from .helpers import EXAMPLES, TINY, Small, command, mini, same_weights, some_views, train
@@ -114,7 +114,7 @@ def test_bad_algorithms_and_keys_name_the_cause(changes, message, tmp_path):
 
 def test_the_typed_keys_are_those_of_the_built_in_algorithms():
     keys = {key for name in BUILT_IN_ALGORITHMS for key in algorithm_type(name).Config.model_fields}
-    assert set(RecipeKeys.__annotations__) == keys | ALIASES.keys()
+    assert set(RunKeys.__annotations__) == keys | ALIASES.keys()
 
 
 def test_a_recipe_can_hold_keys_for_one_algorithm_alone():

@@ -11,11 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jpenv import Game
-from jpenv.core.states import States
+from jpenv.core.packed import pack_actions
+from jpenv.core.states import States, movers
 
 from ..base import NetworkOutput, TrainableNetwork, Weights
 from ..layers import aligned, pack_layer, pack_outputs
-from .architecture import ENCODER, INPUT_LAYERS, Shape
+from .architecture import ENCODER, FLAT, INPUT_LAYERS, Shape
 from .inference import infer
 
 
@@ -36,6 +37,17 @@ class ScoringNetwork(TrainableNetwork):
 
     def sample(self, game: Game, states: States, seeds: NDArray[np.int64]) -> NDArray[np.int64]:
         return infer(self.shape, self.packed, game, states, seeds, draws=1).drawn[:, 0].copy()
+
+    def inputs_for(self, game: Game, states: States, actions: NDArray[np.int64]) -> dict[str, NDArray[Any]]:
+        seats = movers(states)
+        packed = pack_actions(game, game.encoder(ENCODER), states, seats)
+        summaries = [np.maximum.reduceat(packed.rows, packed.offsets[:-1])]
+        if self.shape.flat_columns:
+            summaries.append(game.encoder(FLAT).encode(game, states, seats))
+        row_of_action = np.zeros((len(states), game.num_actions), np.int64)
+        row_of_action[packed.parents, packed.ids] = np.arange(len(packed.ids))
+        rows = packed.rows[np.take_along_axis(row_of_action, actions, axis=1), : self.shape.action_columns]
+        return {"summaries": np.concatenate(summaries, axis=1), "rows": rows}
 
     def with_weights(self, weights: Mapping[str, NDArray[Any]]) -> ScoringNetwork:
         return ScoringNetwork(self.shape, dict(weights))

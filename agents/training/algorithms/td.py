@@ -9,7 +9,7 @@ import math
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
-from typing import Literal, cast
+from typing import Literal
 
 import numpy as np
 import torch
@@ -18,7 +18,7 @@ from torch import Tensor
 
 from jpenv import OptionError
 
-from ...learned.lookahead import Lookahead, ValueFunction, Values, log_odds
+from ...learned.lookahead import Lookahead, Values, log_odds
 from ..afterstates import AfterstateCollector, Trajectories, afterstate_collectors
 from ..algorithm import Algorithm
 from ..buffer import Indices
@@ -84,7 +84,7 @@ class TD(Algorithm):
         """One batch of games plays its part of the rollout, with the weights that the last update left."""
         envs = collector.envs * len(self.collectors)
         steps = math.ceil(self.within_budget(self.config.rollout) / envs)
-        lookahead = Lookahead(cast(ValueFunction, self.run.network), collector.game, self.config.outcomes)
+        lookahead = Lookahead(self.run.network, collector.game, self.config.outcomes)
         return collector.collect(lookahead, self.choose, steps)
 
     def choose(self, games: SeatedGames, rows: Indices, action_values: Values) -> tuple[Indices, Indices]:
