@@ -13,7 +13,9 @@ def play(monkeypatch, capsys, typed, *arguments):
     monkeypatch.setattr("sys.stdin", io.StringIO("".join(f"{line}\n" for line in typed)))
     with pytest.raises(SystemExit) as stop:
         main(["play", *arguments, "--terminal"])
-    return stop.value.code, "".join(capsys.readouterr())
+    printed = capsys.readouterr()
+    # Errors go first, since a cold cache adds notices of compiling to them.
+    return stop.value.code, printed.err + printed.out
 
 
 @pytest.mark.parametrize(
