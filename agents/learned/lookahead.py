@@ -109,15 +109,27 @@ class Lookahead:
         Each state's generator seeds its samples, and the actions of one state meet like luck. A halfway
         state has no action, and gets the mean over the rest of its step as that of action 0.
         """
-        game = self.game
         seats = movers(states) if seats is None else seats
+        return self._expected_values(states, seats, np.full(len(states), NO_ACTION))
+
+    def chosen_values(self, states: States, actions: NDArray[np.int64]) -> Values:
+        """Shape (n, columns): one action in each state, with the whole budget and samples of its own.
+
+        The best of several sampled values is too high, since lucky samples make an action the best. A second
+        estimate of the chosen action has no such bias, as in double Q-learning.
+        """
+        return self._expected_values(states, movers(states), actions)[np.arange(len(states)), actions]
+
+    def _expected_values(self, states: States, seats: Seats, chosen: NDArray[np.int64]) -> Values:
+        """As `action_values`. A row whose chosen action is `NO_ACTION` gets all of its actions."""
+        game = self.game
         found = np.full((len(states), game.num_actions, self.columns), -1.0)
         capacity = min(_CHUNK, len(states) * self.budget) + max(self.budget, 2 * game.num_actions)
         outcomes = np.empty((capacity, states.shape[1]), np.uint8)
         probabilities = np.empty(capacity)
         # For each outcome: its viewer. For each action that was tried: its row, its id and its first outcome.
         viewers, rows, actions, offsets = np.empty((4, capacity), np.int64)
-        given = (game.ruleset.data, states, seats, self.budget, not self.stops_halfway)
+        given = (game.ruleset.data, states, seats, chosen, self.budget, not self.stops_halfway)
         row = 0
         while row < len(states):
             row, tried, used = _expand(game.engine).run(
@@ -172,7 +184,7 @@ def policy_of(values: Values) -> NetworkOutput:
 
 @cache
 def _expand(engine: Engine) -> Kernel:
-    """Writes the outcomes of all actions in the rows from `start` on, for as long as a row is sure to fit."""
+    """Writes the outcomes of the actions in the rows from `start` on, for as long as a row is sure to fit."""
     rules_type = engine.rules_type
     state_type = engine.state_type
     successors = engine.successors
@@ -181,6 +193,7 @@ def _expand(engine: Engine) -> Kernel:
         data: Array,
         states: Array,
         seats: Array,
+        chosen: Array,
         budget: int,
         whole_steps: bool,
         start: int,
@@ -196,15 +209,17 @@ def _expand(engine: Engine) -> Kernel:
         used = 0
         for row in range(start, len(states)):
             state = record_at(states, row, state_type)
-            choices = 1 if state.unsettled else count_legal(state)
+            is_chosen = chosen[row] != NO_ACTION
+            choices = 1 if state.unsettled or is_chosen else count_legal(state)
             samples = max(budget // max(choices, 1), 2)
             if used + choices * samples > len(outcomes):
                 return row, tried, used
+            # Deriving the seed hides the state's own dice.
+            seed = derive(state.rng, 2 if is_chosen else 0)
             action = NO_ACTION
             for _ in range(choices):
-                action = NO_ACTION if state.unsettled else next_legal(state, action)
-                # Deriving the seed hides the state's own dice.
-                seed = derive(state.rng, 0)
+                if not state.unsettled:
+                    action = chosen[row] if is_chosen else next_legal(state, action)
                 settle = whole_steps or action == NO_ACTION
                 count, _ = successors(
                     rules,

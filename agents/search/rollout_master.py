@@ -35,7 +35,7 @@ Flags = NDArray[np.bool_]
 
 # The outcomes that a position's actions share: at the root, where nearly all are listed, and in a rollout.
 _ROOT_OUTCOMES = 256
-_ROLLOUT_OUTCOMES = 20
+_ROLLOUT_OUTCOMES = 16
 # An action whose log-odds of winning trail the best by more than this is not worth a rollout.
 _MARGIN = 0.2
 # Nor is any action once the game is this near to being won or lost.
@@ -44,7 +44,7 @@ _FINALISTS = 4
 # One in so many rollouts is a long one.
 _LONG_SHARE = 4
 # A long rollout's noise, as a share of the variance of what it measures. Few are thus trusted only in part.
-_NOISE = 0.7
+_NOISE = 1.3
 # Rollouts run this many at a time, which bounds their memory.
 _ROLLOUTS_AT_ONCE = 512
 

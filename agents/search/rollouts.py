@@ -56,9 +56,8 @@ def rollout_corrections(lookahead: Lookahead, states: States, actions: Indices, 
         weights = weights[parents] * probabilities[going_on]
 
         seen = rotated(lookahead.position_values(states, viewers[parents]), -viewers[parents])
-        action_values = lookahead.action_values(states)
-        actions = action_values[:, :, 0].argmax(axis=1)
-        expected = rotated(action_values[np.arange(len(states)), actions], -movers(states))
+        actions = lookahead.action_values(states)[:, :, 0].argmax(axis=1)
+        expected = rotated(lookahead.chosen_values(states, actions), -movers(states))
         np.add.at(corrections, (origins, rounds - rounds_left), weights[:, None] * (expected - seen))
     return corrections
 

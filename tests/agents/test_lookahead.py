@@ -5,6 +5,7 @@ import pytest
 import torch
 
 import jpenv
+import jpenv_agents
 from jpenv_agents.learned.lookahead import Lookahead
 from jpenv_agents.learned.players import NetworkPlayer
 from jpenv_agents.learned.value.module import ValueModule
@@ -92,3 +93,25 @@ def test_its_values_are_by_seat_number():
     views = some_views(game)
     value = NetworkPlayer(game, network).predict(views).value
     assert len(set(views.seats)) > 1 and value.argmax(axis=1).tolist() == ((views.seats + 1) % 3).tolist()
+
+
+def test_the_second_estimate_of_a_chosen_action_has_none_of_the_bias_of_the_best_sample():
+    game = jpenv.game("world", players=3)
+    network = jpenv_agents.load("net", game).network
+    batch = jpenv.batch(game, 2000)
+    batch.reset(seed=0)
+    for _ in range(14):
+        batch.step(jpenv_agents.load("net", game).act_batch(batch.views()))
+    states = batch.views().states
+    rows = np.arange(len(states))
+
+    hasty = Lookahead(network, game, 2)
+    sampled = hasty.action_values(states)[:, :, 0]
+    chosen = sampled.argmax(axis=1)
+    exact = Lookahead(network, game, 4096).action_values(states)[rows, chosen, 0]
+    first_bias = np.mean(sampled[rows, chosen] - exact)
+    second_bias = np.mean(hasty.chosen_values(states, chosen)[:, 0] - exact)
+    assert abs(second_bias) < first_bias / 3
+    assert Lookahead(network, game, 4096).chosen_values(states, chosen)[:, 0] == pytest.approx(
+        exact, abs=0.01
+    )
