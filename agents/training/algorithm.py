@@ -65,12 +65,16 @@ class Algorithm(ABC):
         """Collects some experience and learns from it. Returns figures by name, which go to TensorBoard."""
 
     def make_optimizer(self) -> torch.optim.Optimizer:
-        """Adam at the recipe's `learning_rate`, unless a subclass says otherwise."""
+        """The recipe's `optimizer` at its `learning_rate`, unless a subclass says otherwise."""
         import torch
 
+        from .soap import SOAP
+
         parameters = self.module.parameters()
-        fused = self.policy.can_fuse_adam
         rate = self.config.learning_rate
+        if self.config.optimizer == "soap":
+            return SOAP(parameters, rate)
+        fused = self.policy.can_fuse_adam
         return torch.optim.Adam(parameters, rate, (0.9, 0.99), eps=1e-6, foreach=not fused, fused=fused)
 
     def collect(self, decisions: int | None = None) -> RolloutBuffer:

@@ -51,6 +51,7 @@ def _is_agent(value: Any) -> bool:
 
 
 Share = Annotated[float, Field(ge=0, le=1)]
+Optimizer = Annotated[Literal["adam", "soap"], BeforeValidator(_name_or_code)]
 Path = Annotated[str, BeforeValidator(_name_or_path)]
 Code = Annotated[Any, BeforeValidator(_name_or_code)]
 AgentSource = Annotated[Any, BeforeValidator(_name_or_object)]
@@ -96,6 +97,7 @@ class TrainConfig(Schema):
         rollout: Decisions collected for each update.
         batch_size: Decisions in a minibatch.
         epochs: Passes over each rollout.
+        optimizer: "adam", or "soap", which costs more for each step and learns more from it.
         learning_rate: The optimiser's first learning rate.
         gamma: The discount for each of the learner's decisions.
         gae_lambda: The lambda of GAE.
@@ -142,6 +144,7 @@ class TrainConfig(Schema):
     rollout: int = Field(8192, ge=64, le=10**7)
     batch_size: int = Field(256, ge=16, le=10**6)
     epochs: int = Field(1, ge=1, le=100)
+    optimizer: Optimizer = "adam"
     learning_rate: float = Field(0.002, gt=0, le=1)
     gamma: Share = 1.0
     gae_lambda: Share = 0.9

@@ -48,6 +48,7 @@ class RecipeKeys(TypedDict, total=False):
     rollout: int
     batch_size: int
     epochs: int
+    optimizer: str
     learning_rate: _Schedule
     gamma: float
     gae_lambda: float

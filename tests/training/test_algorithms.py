@@ -102,6 +102,8 @@ class Forgetful(Idle):
         ({"n_steps": 8}, "unknown key 'n_steps'"),
         ({"yardsticks": [], "eval_opponents": []}, "give only one of them"),
         ({"algorithm": "sb3", "network": Small}, "builds its own"),
+        ({"algorithm": "sb3", "optimizer": "soap"}, "optimizer: .*policy_kwargs"),
+        ({"optimizer": "sgd"}, "optimizer.*adam"),
         ({"algorithm": "sb3", "variants": {"players": [2, 3]}}, "takes no variants"),
         ({"algorithm": "sb3", "policy_kwargs": {"net_ark": [8]}}, "policy_kwargs: .*net_ark"),
         ({"algorithm": "sb3", "policy_kwargs": {"activation_fn": "Relu6x"}}, "did you mean 'ReLU6'"),
@@ -110,6 +112,24 @@ class Forgetful(Idle):
 def test_bad_algorithms_and_keys_name_the_cause(changes, message, tmp_path):
     with pytest.raises(jpenv.OptionError, match=message):
         train(tmp_path, **changes)
+
+
+@pytest.mark.parametrize(("changes", "name"), [({}, "Adam"), ({"optimizer": "SOAP"}, "SOAP")])
+def test_the_recipe_names_the_optimizer(changes, name, tmp_path):
+    used = set()
+
+    class Recording(ppo.PPO):
+        def update(self):
+            used.add(type(self.optimizer).__name__)
+            return super().update()
+
+    train(tmp_path, algorithm=Recording, **changes)
+    assert used == {name}
+
+
+def test_a_section_of_the_games_recipe_gives_way_to_an_override():
+    assert read_config("world", {"algorithm": "td"}).teacher == "heuristic"
+    assert read_config("world", {"algorithm": "td", "teacher": None}).teacher is None
 
 
 def test_the_typed_keys_are_those_of_the_built_in_algorithms():

@@ -17,10 +17,9 @@ from jpenv.files.schema import whole_number
 
 from ...search.gumbel import EDGES, GumbelSettings
 from ..algorithm import Algorithm
-from ..config import Share, TrainConfig
+from ..config import Optimizer, Share, TrainConfig
 from ..self_play import Examples, SelfPlaySettings
 from ..self_play_pool import Job, self_play_pool
-from ..soap import SOAP
 
 # The learning rate falls in a straight line to this share of its first value.
 FINAL_SHARE = 0.02
@@ -52,6 +51,7 @@ class ExpertIterationConfig(TrainConfig):
     envs: int = Field(256, ge=1, le=100_000)
     epochs: int = Field(3, ge=1, le=100)
     batch_size: int = Field(512, ge=16, le=10**6)
+    optimizer: Optimizer = "soap"
     learning_rate: float = Field(0.002, gt=0, le=1)
     # It plays whole games against itself, and its values are chances to win.
     rollout: None = None  # type: ignore[assignment]
@@ -152,6 +152,3 @@ class ExpertIteration(Algorithm):
 
         loss = policy_loss + self.config.value_weight * value_loss
         return {"loss": loss, "policy_loss": policy_loss, "value_loss": value_loss}
-
-    def make_optimizer(self) -> torch.optim.Optimizer:
-        return SOAP(self.module.parameters(), self.config.learning_rate)

@@ -89,6 +89,8 @@ class SB3Config(TrainConfig):
             raise OptionError("network: the algorithm sb3 builds its own; shape it with policy_kwargs")
         if len(self.games()) > 1 or self.teacher is not None:
             raise OptionError("the algorithm sb3 takes no variants and no teacher; ppo takes both")
+        if self.optimizer != "adam":
+            raise OptionError("optimizer: the algorithm sb3 builds its own; name its class in policy_kwargs")
         if isinstance(self.observation, list | tuple):
             raise OptionError("observation: the algorithm sb3 reads one encoder")
 

@@ -22,9 +22,8 @@ from ...learned.lookahead import Lookahead, Values, log_odds
 from ..afterstates import AfterstateCollector, Trajectories, afterstate_collectors
 from ..algorithm import Algorithm
 from ..buffer import Indices
-from ..config import Share, TrainConfig
+from ..config import Optimizer, Share, TrainConfig
 from ..seated_games import SeatedGames
-from ..soap import SOAP
 from ..value_targets import ValueBatch, value_minibatches
 
 # The learning rate falls in a straight line to this share of its first value.
@@ -46,6 +45,7 @@ class TDConfig(TrainConfig):
     envs: int = Field(256, ge=1, le=100_000)
     rollout: int = Field(8192, ge=64, le=10**7)
     batch_size: int = Field(2048, ge=16, le=10**6)
+    optimizer: Optimizer = "soap"
     learning_rate: float = Field(0.0015, gt=0, le=1)
     self_play: Share = 1.0
     past_versions: Share = 0.0
@@ -152,9 +152,6 @@ class TD(Algorithm):
             "step_error": (step_errors.square().sum() / logits.numel()).sqrt(),
             "mean_return": returns[:, 0].mean(),
         }
-
-    def make_optimizer(self) -> torch.optim.Optimizer:
-        return SOAP(self.module.parameters(), self.config.learning_rate)
 
     def prepare(self) -> None:
         self.collectors  # noqa: B018
