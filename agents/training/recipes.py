@@ -161,10 +161,16 @@ def _section(recipe: Mapping[str, Any], algorithm: Any, origin: object) -> dict[
 
 
 def _merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
-    """A budget replaces both budgets. An option is added to the others, and replaces its variants."""
+    """Applies the changes to a recipe.
+
+    A budget replaces both budgets, and a teacher's share goes with the teacher. An option is added to the
+    others, and replaces its variants.
+    """
     merged = {**base, **changes}
     if any(changes.get(budget) is not None for budget in _BUDGETS):
         merged |= {budget: changes.get(budget) for budget in _BUDGETS}
+    if changes.get("teacher", "") is None and "teacher_share" not in changes:
+        merged.pop("teacher_share", None)
     options = changes.get("options")
     if isinstance(options, Mapping):
         if isinstance(base.get("options"), Mapping):
