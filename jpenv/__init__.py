@@ -9,6 +9,7 @@ from .adapters.registration import register_envs as _register_envs
 from .built_in import register_games as _register_games
 from .core.agents import Agent
 from .core.batches import Batch, BatchSuccessors, batch, batch_from
+from .core.component_sets import edit_components, random_components
 from .core.encoders import Encoder
 from .core.events import Event
 from .core.forgiving import Forgiving
@@ -72,10 +73,12 @@ __all__ = [
     "WorldOptions",
     "batch",
     "batch_from",
+    "edit_components",
     "env",
     "game",
     "gym_env",
     "parallel_env",
+    "random_components",
     "register",
     "sb3_env",
 ]

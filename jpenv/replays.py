@@ -18,6 +18,7 @@ from .compiled.primitives import signed
 from .core.games import Game
 from .core.games import game as make_game
 from .core.notes import NotedAction, with_notes
+from .core.pools import pool_name
 from .core.position import Position
 from .errors import FileError, IllegalActionError, InputError, OptionError, PositionError
 from .files.reading import read_mapping
@@ -238,7 +239,9 @@ class Replay:
     @classmethod
     def _played(cls, saved: _SavedReplay) -> Replay:
         components = saved.options.get("components")
-        if isinstance(components, str) and not re.fullmatch(r"[\w -]+", components):
+        if isinstance(components, str) and not (
+            re.fullmatch(r"[\w -]+", components) or pool_name(components)
+        ):
             raise FileError("components: a record names a built-in set or holds its own; it opens no file")
         game = make_game(saved.game, **saved.options)
         if game.fingerprint != saved.fingerprint:

@@ -35,7 +35,7 @@ MEMBERS = {
     "Encoder": "space slices fields",
     "Position": "game seat done terminated truncated revealed history scores outcome summary legal_actions "
     "action_mask observe state render picture apply key copy resample view to_dict from_dict save load "
-    "successors transposition_key events events_for symmetries",
+    "successors transposition_key events events_for symmetries dealt_game",
     "Successors": "exact",
     "BatchSuccessors": "batch probabilities parents offsets exact expectation",
     "Move": "seat action",
@@ -46,7 +46,7 @@ MEMBERS = {
     "Step": "observation action_mask seat reward terminated truncated final",
     "Final": "indices outcomes scores observations position",
     "View": "game seat observation observe action_mask legal_actions history rng resample render picture "
-    "recent_events",
+    "recent_events dealt_game",
     "Views": "observation action_mask seats observe packed_actions",
     "PackedActions": "rows ids offsets parents",
     "Picture": "svg array save",

@@ -15,7 +15,7 @@ SUBJECT_FOLDERS = {
     "rules": {"__init__.py", "legal.py", "scoring.py", "set_up.py", "turns.py"},
     "analysis": {"__init__.py"},
     "drawing": {"__init__.py", "artist.py", "base.py", "guide.py"},
-    "sets": {"standard.yaml"},
+    "sets": {"standard.yaml", "mini.yaml"},
 }
 FEATURES = ("__init__", "codes", "danger", "markers", "park", "team", "tracks")
 ONLY_IN = {

@@ -75,7 +75,10 @@ class ChatAgent:
             view: All that the seat knows.
         """
         return [
-            {"role": "system", "content": f"You are playing this game to win.\n\n{view.game.rules_text()}"},
+            {
+                "role": "system",
+                "content": f"You are playing this game to win.\n\n{view.dealt_game.rules_text()}",
+            },
             {"role": "user", "content": f"{view.observe('text-v1')}\n\n{_HOW_TO_ANSWER}"},
         ]
 

@@ -3,6 +3,7 @@
 from pydantic import TypeAdapter, ValidationError
 
 from jpenv import Game, OptionError
+from jpenv.core.pools import POOL_NAMES, ComponentPool
 
 from .descriptions import Description
 
@@ -32,7 +33,10 @@ def flag(option: str, value: object) -> bool:
 def _other_components(game: Game, description: Description) -> str:
     name, fingerprint = description.components
     given = game.components
-    if fingerprint == given.fingerprint:
+    # Pools are there to try a network on values that it has not met.
+    trained_on_pool = name.partition("?")[0] in POOL_NAMES
+    tried_on_pool = name == "standard" and isinstance(given, ComponentPool)
+    if fingerprint == given.fingerprint or trained_on_pool or tried_on_pool:
         return ""
     other = "other values for them" if name == given.name else repr(given.name)
     return f"the components {name!r}, not with {other}"

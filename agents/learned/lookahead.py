@@ -185,7 +185,7 @@ def policy_of(values: Values) -> NetworkOutput:
 @cache
 def _expand(engine: Engine) -> Kernel:
     """Writes the outcomes of the actions in the rows from `start` on, for as long as a row is sure to fit."""
-    rules_type = engine.rules_type
+    rules_of = engine.rules_of
     state_type = engine.state_type
     successors = engine.successors
 
@@ -204,11 +204,11 @@ def _expand(engine: Engine) -> Kernel:
         actions: Array,
         offsets: Array,
     ) -> tuple[int, int, int]:
-        rules = record_at(data, 0, rules_type)
         tried = 0
         used = 0
         for row in range(start, len(states)):
             state = record_at(states, row, state_type)
+            rules = rules_of(data, state)
             is_chosen = chosen[row] != NO_ACTION
             choices = 1 if state.unsettled or is_chosen else count_legal(state)
             samples = max(budget // max(choices, 1), 2)
@@ -247,13 +247,13 @@ def _expand(engine: Engine) -> Kernel:
 
 @cache
 def _first_halves(engine: Engine) -> Kernel:
-    rules_type = engine.rules_type
+    rules_of = engine.rules_of
     state_type = engine.state_type
     act = engine.act
 
     def first_halves(data: Array, states: Array, actions: Array) -> None:
-        rules = record_at(data, 0, rules_type)
         for row in range(len(states)):
-            act(rules, record_at(states, row, state_type), actions[row])
+            state = record_at(states, row, state_type)
+            act(rules_of(data, state), state, actions[row])
 
     return Kernel(first_halves)

@@ -89,7 +89,7 @@ def _entries(session: PlaySession) -> list[_Entry]:
 
 
 def _choices(game: Game) -> dict[str, list[Any]]:
-    listed = game.ruleset.artist().guide.choices(game)
+    listed = game.ruleset.artist().guide.choices(game.start(0).dealt_game)
     choices = {}
     for name, field in game.ruleset.registration.options_type.model_fields.items():
         literals = get_args(field.annotation) if get_origin(field.annotation) is Literal else ()

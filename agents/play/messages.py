@@ -68,7 +68,7 @@ def state(session: PlaySession, narrow: bool = False) -> dict[str, Any]:
 
 
 def rules(session: PlaySession) -> dict[str, str]:
-    return {"aim": session.log.guide().aim(), "rules": session.game.rules_text()}
+    return {"aim": session.log.guide().aim(), "rules": session.position.dealt_game.rules_text()}
 
 
 def handle_request(session: PlaySession, kind: str, data: Any, narrow: bool = False) -> dict[str, Any]:

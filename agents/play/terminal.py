@@ -28,7 +28,7 @@ def _ask(session: PlaySession) -> bool:
     legal = session.legal_actions()
     print(f"\n{board}\n\n{session.log.artist.situation()}: {listing(legal, _MOST_LISTED)}")
     answers = {"": _HELP, "help": _HELP, "moves": ", ".join(legal), "board": board}
-    answers["rules"] = session.game.rules_text()
+    answers["rules"] = session.position.dealt_game.rules_text()
     while True:
         try:
             typed = input("> ").strip()

@@ -112,12 +112,12 @@ def _random_rollouts(engine: Engine) -> Heuristic:
 
 @cache
 def _evaluate_many(engine: Engine, heuristic: Heuristic) -> Kernel:
-    rules_type = engine.rules_type
+    rules_of = engine.rules_of
     state_type = engine.state_type
 
     def evaluate_many(data: Array, states: Array, priors: Array, values: Array) -> None:
-        rules = record_at(data, 0, rules_type)
         for row in range(len(states)):
-            heuristic(rules, record_at(states, row, state_type), priors[row], values[row])
+            state = record_at(states, row, state_type)
+            heuristic(rules_of(data, state), state, priors[row], values[row])
 
     return Kernel(evaluate_many)

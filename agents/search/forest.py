@@ -76,7 +76,8 @@ class Forest:
 
 @cache
 def _simulate_each(engine: Engine, write_observation: Writer) -> Kernel:
-    rules_type = engine.rules_type
+    rules_of = engine.rules_of
+    state_type = engine.state_type
     simulate = simulator(engine, write_observation)
 
     def simulate_each(
@@ -89,11 +90,10 @@ def _simulate_each(engine: Engine, write_observation: Writer) -> Kernel:
         c_puct: float,
         observation: Array,
     ) -> None:
-        rules = record_at(data, 0, rules_type)
         for tree in range(len(sizes)):
             if root_edges[tree] != NONE and sizes[tree] + NODES_PER_SIMULATION <= states.shape[1]:
                 sizes[tree] = simulate(
-                    rules,
+                    rules_of(data, record_at(states[tree], 0, state_type)),
                     states[tree],
                     nodes[tree],
                     edges[tree],

@@ -155,7 +155,8 @@ class _Tree:
 
 @cache
 def _select_and_expand(engine: Engine, write_observation: Writer) -> Kernel:
-    rules_type = engine.rules_type
+    rules_of = engine.rules_of
+    state_type = engine.state_type
     simulate = simulator(engine, write_observation)
 
     def select_and_expand(
@@ -170,7 +171,7 @@ def _select_and_expand(engine: Engine, write_observation: Writer) -> Kernel:
         observation: Array,
     ) -> int:
         """Returns the new size of the tree. The nodes that it added wait to be evaluated."""
-        rules = record_at(data, 0, rules_type)
+        rules = rules_of(data, record_at(states, 0, state_type))
         for _ in range(simulations):
             size = simulate(rules, states, nodes, edges, size, NONE, c_puct, backs_up_revisits, observation)
         return size

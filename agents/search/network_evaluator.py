@@ -45,7 +45,7 @@ class NetworkEvaluator:
 
 @cache
 def _returns_so_far(engine: Engine) -> Kernel:
-    rules_type = engine.rules_type
+    rules_of = engine.rules_of
     state_type = engine.state_type
     potential = engine.potential
     outcome = engine.outcome
@@ -53,9 +53,9 @@ def _returns_so_far(engine: Engine) -> Kernel:
     def returns_so_far(
         data: Array, states: Array, dense_weight: float, outcome_weight: float, returns: Array
     ) -> None:
-        rules = record_at(data, 0, rules_type)
         for row in range(len(states)):
             state = record_at(states, row, state_type)
+            rules = rules_of(data, state)
             for seat in range(rules.players):
                 dense = dense_weight * potential(rules, state, seat)
                 returns[row, seat] = dense + outcome_weight * outcome(rules, state, seat)

@@ -85,7 +85,7 @@ def _branch(
 
 @cache
 def _sample_outcomes(engine: Engine) -> Kernel:
-    rules_type = engine.rules_type
+    rules_of = engine.rules_of
     state_type = engine.state_type
     successors = engine.successors
 
@@ -99,10 +99,10 @@ def _sample_outcomes(engine: Engine) -> Kernel:
         parents: Array,
         probabilities: Array,
     ) -> int:
-        rules = record_at(data, 0, rules_type)
         used = 0
         for row in range(len(states)):
             state = record_at(states, row, state_type)
+            rules = rules_of(data, state)
             action = NO_ACTION if state.unsettled else actions[row]
             # Not the seed that the action was chosen with, whose samples favour it.
             seed = derive(state.rng, 1)

@@ -10,6 +10,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, fie
 
 import jpenv
 from jpenv import Game, InputError, OptionError
+from jpenv.core.pools import pool_name
 from jpenv.core.registry import ruleset_type
 from jpenv.files.schema import Schema, canonical, key_form, whole_number
 
@@ -226,6 +227,8 @@ class TrainConfig(Schema):
                 raise OptionError(f"{key} is not for a recipe to set among the game's options; use {instead}")
         if "components" in self.variants:
             raise OptionError("variants: one agent learns one component set; move it to options")
+        if pool_name(self.options.get("components")) == "unseen-v0":
+            raise OptionError("components: the unseen sets are held out for evaluation; train on 'random'")
         if math.prod(map(len, self.variants.values())) > _MOST_VARIANTS:
             raise OptionError(f"variants: give at most {_MOST_VARIANTS} combinations")
         self.games()

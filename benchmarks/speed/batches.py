@@ -14,7 +14,7 @@ ENCODERS = {"parts": ("flat", "planes", "actions"), "world": ("flat", "actions")
 PGX = "Pgx's Hex 11x11"
 
 
-def at_all_stages(name: str, size: int, **options: Any) -> jpenv.Batch:
+def at_all_stages(name: str | jpenv.Game, size: int, **options: Any) -> jpenv.Batch:
     played = jpenv.batch(name, min(size, BATCH))
     played.reset(seed=0)
     for _ in range(300):
@@ -23,8 +23,9 @@ def at_all_stages(name: str, size: int, **options: Any) -> jpenv.Batch:
     return jpenv.batch_from(positions, autoreset=True, copy=False, **options)
 
 
-def stepping(name: str, size: int, encoder: str, threads: int) -> Measure:
-    batch = at_all_stages(name, size, observation=encoder, threads=threads)
+def stepping(name: str, size: int, encoder: str, threads: int, components: str = "standard") -> Measure:
+    game = jpenv.game(name, components=components)
+    batch = at_all_stages(game, size, observation=encoder, threads=threads)
     return timed_calls(batch.random_actions, batch.step, size)
 
 
@@ -89,3 +90,14 @@ def by_size() -> Table:
         for size in (1, 10, 100, 1_000, 10_000, 100_000):
             rows |= _rows(f"{name.title()}, batch of {size:,}", name, size, "flat", {})
     return Table("`flat`, by size", "Steps", rows, length=0.25)
+
+
+def with_drawn_sets() -> Table:
+    rows: dict[str, Row] = {}
+    for name in ENCODERS:
+        for encoder, usual in (("flat-v1", "flat"), ("actions", "actions")):
+            peer = f"{name.title()}, `{usual}`, the standard set"
+            drawn = partial(stepping, name, BATCH, encoder, 2, "random")
+            rows[f"{name.title()}, `{encoder}`, drawn sets"] = Row(drawn, {"the standard set": peer})
+            rows[peer] = Row(partial(stepping, name, BATCH, usual, 2), is_shown=False)
+    return Table(f"Batch of {BATCH:,}, two threads", "Steps", rows)

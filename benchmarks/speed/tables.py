@@ -13,6 +13,7 @@ from .timing import Row, Table
 TABLES: dict[str, Callable[[], Table]] = {
     "batches": batches.by_encoder,
     "sizes": batches.by_size,
+    "pools": batches.with_drawn_sets,
     "pettingzoo": single_envs.pettingzoo_envs,
     "gym": single_envs.gym_envs,
     "vector": vector_envs.vector_envs,

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from .chance import derive
 from .header import Status, is_legal, write_mask
 from .jit import Array, Kernel, Record, compiled, inlined
-from .primitives import clear, clear_record, copy_record, record_at, scratch, wide
+from .primitives import clear, clear_record, copy_record, mix, record_at, scratch, shift_down, wide
 from .script import Script, sample_seed
 from .successors import ChanceHooks, ScriptedStep, SuccessorWriter, position_mask, successor_writer
 
@@ -61,6 +61,18 @@ class Engine:
     potential: Measure
     # Without these, the successors of a position are always sampled.
     chance: ChanceHooks | None = None
+
+    @cached_property
+    def rules_of(self) -> Callable[[Array, Record], Record]:
+        """Compiled: a state's rules record. `data` holds one, or one for each component set of a pool."""
+        rules_type = self.rules_type
+        size = rules_type.itemsize
+
+        @inlined
+        def rules_of(data: Array, state: Record) -> Record:
+            return record_at(data, wide(state.component_set) if len(data) > size else wide(0), rules_type)
+
+        return rules_of
 
     @cached_property
     def refresh(self) -> Callable[[Record, Record], None]:
@@ -194,14 +206,19 @@ class Engine:
         return listed_step if self.chance else sampled_step
 
     @cached_property
-    def _deal(self) -> Callable[[Record, Record, int], None]:
+    def _deal(self) -> Callable[[Array, Record, int], None]:
+        rules_of = self.rules_of
+        rules_size = self.rules_type.itemsize
         set_up = self.set_up
         refresh = self.refresh
 
         @inlined
-        def deal(rules: Record, state: Record, seed: int) -> None:
+        def deal(data: Array, state: Record, seed: int) -> None:
             clear_record(state)
             state.rng = seed
+            # The generator advances before its first draw, so these bits are no part of the deal.
+            state.component_set = shift_down(mix(seed), 1) % (len(data) // rules_size)
+            rules = rules_of(data, state)
             set_up(rules, state)
             refresh(rules, state)
 
@@ -228,21 +245,19 @@ class Engine:
 
     @cached_property
     def start(self) -> Kernel:
-        rules_type = self.rules_type
         state_type = self.state_type
         deal = self._deal
 
         def start(data: Array, states: Array, rows: Array, keys: Array, episodes: Array) -> None:
-            rules = record_at(data, 0, rules_type)
             for row in rows:
-                deal(rules, record_at(states, row, state_type), derive(keys[row], episodes[row]))
+                deal(data, record_at(states, row, state_type), derive(keys[row], episodes[row]))
 
         return Kernel(start)
 
     @cached_property
     def step_one(self) -> Kernel:
         """Returns the next seat, `-status` if the game ended, or `ILLEGAL` with nothing changed."""
-        rules_type = self.rules_type
+        rules_of = self.rules_of
         state_type = self.state_type
         play_for_reward = self._play_for_reward
 
@@ -250,7 +265,7 @@ class Engine:
             state = record_at(states, 0, state_type)
             if not is_legal(state, action):
                 return ILLEGAL
-            play_for_reward(record_at(data, 0, rules_type), state, action, dense, reward)
+            play_for_reward(rules_of(data, state), state, action, dense, reward)
             return state.seat if state.status == Status.PLAYING else -state.status
 
         return Kernel(step_one)
@@ -258,7 +273,7 @@ class Engine:
     @cache  # noqa: B019 (engines live as long as the process)
     def step_many(self, write: Writer) -> Kernel:
         """Plays checked actions in rows `start..stop`, restarts ended games and observes for the movers."""
-        rules_type = self.rules_type
+        rules_of = self.rules_of
         state_type = self.state_type
         deal = self._deal
         play_for_reward = self._play_for_reward
@@ -281,12 +296,11 @@ class Engine:
             start: int,
             stop: int,
         ) -> None:
-            rules = record_at(data, 0, rules_type)
             for row in range(start, stop):
                 state = record_at(states, row, state_type)
                 played = actions[row] != NO_ACTION
                 if played:
-                    play_for_reward(rules, state, actions[row], dense, rewards[row])
+                    play_for_reward(rules_of(data, state), state, actions[row], dense, rewards[row])
                 else:
                     clear(rewards[row])
                 terminated[row] = played and state.status == Status.TERMINATED
@@ -295,60 +309,61 @@ class Engine:
                     copy_record(record_at(finals, row, state_type), state)
                     if autoreset:
                         episodes[row] += 1
-                        deal(rules, state, derive(keys[row], episodes[row]))
+                        deal(data, state, derive(keys[row], episodes[row]))
                 seats[row] = state.seat
-                write(rules, state, seats[row], observations[row])
+                write(rules_of(data, state), state, seats[row], observations[row])
                 write_mask(state, seats[row], masks[row])
 
         return Kernel(step_many)
 
     @cache  # noqa: B019
     def observe_many(self, write: Writer) -> Kernel:
-        rules_type = self.rules_type
+        rules_of = self.rules_of
         state_type = self.state_type
 
         def observe_many(data: Array, states: Array, seats: Array, observations: Array) -> None:
-            rules = record_at(data, 0, rules_type)
             for row in range(len(states)):
-                write(rules, record_at(states, row, state_type), seats[row], observations[row])
+                state = record_at(states, row, state_type)
+                write(rules_of(data, state), state, seats[row], observations[row])
 
         return Kernel(observe_many)
 
     @cache  # noqa: B019
     def observe_one(self, write: Writer) -> Kernel:
         """The observation and the mask in one call, for the single envs."""
-        rules_type = self.rules_type
+        rules_of = self.rules_of
         state_type = self.state_type
 
         def observe_one(data: Array, states: Array, seat: int, observation: Array, mask: Array) -> None:
             state = record_at(states, 0, state_type)
-            write(record_at(data, 0, rules_type), state, seat, observation)
+            write(rules_of(data, state), state, seat, observation)
             write_mask(state, seat, mask)
 
         return Kernel(observe_one)
 
     @cached_property
     def refresh_one(self) -> Kernel:
-        rules_type = self.rules_type
+        rules_of = self.rules_of
         state_type = self.state_type
         refresh = self.refresh
 
         def refresh_one(data: Array, states: Array) -> None:
-            refresh(record_at(data, 0, rules_type), record_at(states, 0, state_type))
+            state = record_at(states, 0, state_type)
+            refresh(rules_of(data, state), state)
 
         return Kernel(refresh_one)
 
     @cached_property
     def redraw(self) -> Kernel:
-        rules_type = self.rules_type
+        rules_of = self.rules_of
         state_type = self.state_type
         resample = self.resample
         refresh = self.refresh
 
         def redraw(data: Array, states: Array, seats: Array, seeds: Array) -> None:
-            rules = record_at(data, 0, rules_type)
             for row in range(len(states)):
                 state = record_at(states, row, state_type)
+                rules = rules_of(data, state)
                 state.rng = seeds[row]
                 resample(rules, state, seats[row])
                 refresh(rules, state)
@@ -361,7 +376,7 @@ class Engine:
 
         Returns the first row that is left, and how many successors it wrote.
         """
-        rules_type = self.rules_type
+        rules_of = self.rules_of
         state_type = self.state_type
         successors = self.successors
 
@@ -378,13 +393,13 @@ class Engine:
             counts: Array,
             exact: Array,
         ) -> tuple[int, int]:
-            rules = record_at(data, 0, rules_type)
             row = start
             used = 0
             while row < len(states) and used + max(max_outcomes, samples) <= len(afters):
+                state = record_at(states, row, state_type)
                 counts[row], exact[row] = successors(
-                    rules,
-                    record_at(states, row, state_type),
+                    rules_of(data, state),
+                    state,
                     actions[row],
                     seeds[row],
                     max_outcomes,
@@ -402,15 +417,15 @@ class Engine:
 
     @cached_property
     def results(self) -> Kernel:
-        rules_type = self.rules_type
+        rules_of = self.rules_of
         state_type = self.state_type
         score = self.score
         outcome = self.outcome
 
         def results(data: Array, states: Array, scores: Array, outcomes: Array) -> None:
-            rules = record_at(data, 0, rules_type)
             for row in range(len(states)):
                 state = record_at(states, row, state_type)
+                rules = rules_of(data, state)
                 for seat in range(rules.players):
                     scores[row, seat] = score(rules, state, seat)
                     outcomes[row, seat] = outcome(rules, state, seat)
@@ -420,14 +435,13 @@ class Engine:
     @cache  # noqa: B019
     def choose_many(self, choose: Chooser) -> Kernel:
         """Asks a compiled player. It gets a copy of each state, which it may change and draw from."""
-        rules_type = self.rules_type
+        rules_of = self.rules_of
         state_type = self.state_type
 
         def choose_many(data: Array, states: Array, actions: Array) -> None:
-            rules = record_at(data, 0, rules_type)
             for row in range(len(states)):
                 state = scratch(state_type)
                 copy_record(state, record_at(states, row, state_type))
-                actions[row] = choose(rules, state)
+                actions[row] = choose(rules_of(data, state), state)
 
         return Kernel(choose_many)

@@ -83,21 +83,22 @@ def _recording_type(state_type: np.dtype[Any]) -> np.dtype[Any]:
 
 @cache
 def _recorder(engine: Engine) -> Kernel:
-    rules_type = engine.rules_type
+    rules_of = engine.rules_of
     state_type = engine.state_type
     recording_type = _recording_type(state_type)
     apply = engine.apply
     refresh = engine.refresh
 
     def record_step(data: Array, buffer: Array, action: int) -> int:
-        rules = record_at(data, 0, rules_type)
+        state = record_at(buffer, 0, state_type)
+        rules = rules_of(data, state)
         recording = record_at(buffer, 0, recording_type)
         if not is_legal(recording, action):
             return -1
         recording.events_logged = 0
         recording.revealed = 0
         apply(rules, recording, action)
-        refresh(rules, record_at(buffer, 0, state_type))
+        refresh(rules, state)
         return recording.events_logged
 
     return Kernel(record_step)

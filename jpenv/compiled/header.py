@@ -30,6 +30,7 @@ STATE_HEADER = [
     ("status", "i1"),
     ("revealed", "i1"),  # Whether the last step rolled dice or showed something hidden.
     ("unsettled", "i1"),  # Whether it stands between the two halves of a step. See `Engine.act`.
+    ("component_set", "i4"),  # Which set of a pool it is played with. See `Engine.rules_of`.
     ("legal", "i8", LEGAL_WORDS),  # Derived from the rest of the state after every change.
 ]
 HEADER = record_type(STATE_HEADER)

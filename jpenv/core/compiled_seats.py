@@ -145,7 +145,7 @@ def _all_moves(players: int, num_actions: int) -> tuple[tuple[int, int], ...]:
 @cache
 def _play_on(engine: Engine) -> Kernel:
     """Plays each row's action, and then the random players' moves. Its seeds are those of `Table.ask`."""
-    rules_type = engine.rules_type
+    rules_of = engine.rules_of
     state_type = engine.state_type
     play_for_reward = engine._play_for_reward
 
@@ -167,11 +167,11 @@ def _play_on(engine: Engine) -> Kernel:
         start: int,
         stop: int,
     ) -> None:
-        rules = record_at(data, 0, rules_type)
         generator = scratch(GENERATOR)
         log_size = log.shape[1]
         for row in range(start, stop):
             state = record_at(states, row, state_type)
+            rules = rules_of(data, state)
             action = wide(actions[row])
             logged[row] = 0
             if action != NO_ACTION and not is_legal(state, action):

@@ -6,6 +6,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from types import MappingProxyType
 from typing import Any
 
@@ -14,6 +15,7 @@ from gymnasium import spaces
 from numpy.typing import ArrayLike, NDArray
 
 from ..compiled.engine import Writer
+from ..compiled.jit import Array, Record, compiled
 from .events import Event
 from .states import CompiledGame
 
@@ -130,3 +132,20 @@ class CompiledEncoder(Encoder):
         observations = np.empty((len(states), *self.shape), np.int8)
         game.engine.observe_many(self.write).run(game.ruleset.data, states, seats, observations)
         return observations
+
+
+class JoinedEncoder(CompiledEncoder):
+    """The values of one encoder, and then those of another, whose `write` fills the end of its array."""
+
+    def __init__(self, name: str, first: CompiledEncoder, second: CompiledEncoder) -> None:
+        super().__init__(name, _joined(first.write, second.write), [*first.fields, *second.fields])
+
+
+@cache
+def _joined(write_first: Writer, write_second: Writer) -> Writer:
+    @compiled
+    def write_both(rules: Record, state: Record, seat: int, out: Array) -> None:
+        write_first(rules, state, seat, out)
+        write_second(rules, state, seat, out)
+
+    return write_both

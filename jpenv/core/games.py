@@ -16,6 +16,7 @@ from typing_extensions import Unpack
 
 from ..compiled.engine import ILLEGAL, Engine
 from ..compiled.header import ALL_SEEING
+from ..compiled.jit import Record
 from ..errors import IllegalActionError, OptionError, unknown
 from ..files.components import digest
 from ..files.schema import canonical, index_of
@@ -23,6 +24,7 @@ from .encoders import Encoder
 from .function_encoders import BareFunctionEncoder, ViewFunction, space_of
 from .history import BareMoves, History
 from .options import GameOptions, PartsOptions, SharedOptions, WorldOptions
+from .pools import PoolRuleset, pool_name, read_pool
 from .position import Position
 from .registration import Registration
 from .registry import build_ruleset, registration, versioned
@@ -101,7 +103,7 @@ class Game:
 
     @property
     def components(self) -> Any:
-        """The component set, as it was read from its file."""
+        """The component set, as it was read from its file, or the settings of a pool of sets."""
         return self.ruleset.components
 
     @property
@@ -212,6 +214,11 @@ class Game:
             self.ruleset.data, states, np.zeros(1, np.int64), key, np.array([episode], np.int64)
         )
         return Position(self, states, origin=(key.item(0), episode))
+
+    def dealt(self, state: Record) -> Game:
+        """The game with the component set that this state was dealt."""
+        ruleset = self.ruleset.dealt(state)
+        return self if ruleset is self.ruleset else Game(ruleset, self._observation_choice(), self.reward)
 
     def new_states(self, count: int) -> NDArray[np.uint8]:
         """Zeroed memory for this many states."""
@@ -353,7 +360,11 @@ def _ruleset(name: str, options: dict[str, Any]) -> Ruleset:
     components = options.get("components", "")
     # A file may have changed since it was last read.
     is_built_in = isinstance(components, str) and not os.path.lexists(components) and "." not in components
-    if is_built_in and all(type(value) in (str, int, bool, type(None)) for value in options.values()):
+    is_plain = all(type(value) in (str, int, bool, type(None)) for value in options.values())
+    if pool_name(components) and "components" in entry.options_type.model_fields:
+        standard = _ruleset(name, {key: value for key, value in options.items() if key != "components"})
+        return _pool_ruleset(standard, components)
+    if is_built_in and is_plain:
         return _shared_ruleset(entry, **options)
     return build_ruleset(entry, options)
 
@@ -361,6 +372,11 @@ def _ruleset(name: str, options: dict[str, Any]) -> Ruleset:
 @lru_cache(maxsize=64, typed=True)
 def _shared_ruleset(entry: Registration, /, **options: Any) -> Ruleset:
     return build_ruleset(entry, options)
+
+
+@lru_cache(maxsize=16)
+def _pool_ruleset(standard: Ruleset, pool: str) -> Ruleset:
+    return PoolRuleset(standard, read_pool(standard.name, pool))
 
 
 @lru_cache(maxsize=32)

@@ -18,6 +18,7 @@ class SharedOptions(TypedDict, total=False):
     Attributes:
         players: The number of seats.
         components: The name of a built-in component set, the path of a component file, or its content.
+            With "random" or "unseen", each deal takes a set from a pool of drawn ones.
         observation: The default encoder: a name such as "flat", an `Encoder`, or a function of the view.
         reward: "outcome", which is paid when the game ends, the name of the game's dense reward, or a
             function of a step's events: `reward(events, seat)` for each seat, or `reward(events)` for all.

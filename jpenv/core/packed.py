@@ -74,7 +74,7 @@ def _count_rows(states: Array, seats: Array, offsets: Array) -> None:
 
 @cache
 def _packer(engine: Engine, write: Writer) -> Kernel:
-    rules_type = engine.rules_type
+    rules_of = engine.rules_of
     state_type = engine.state_type
 
     def pack_rows(
@@ -89,9 +89,9 @@ def _packer(engine: Engine, write: Writer) -> Kernel:
         start: int,
         stop: int,
     ) -> None:
-        rules = record_at(data, 0, rules_type)
         for index in range(start, stop):
             state = record_at(states, index, state_type)
+            rules = rules_of(data, state)
             if offsets[index] < offsets[index + 1]:
                 write(rules, state, seats[index], by_action)
             action = -1

@@ -119,6 +119,11 @@ class Position:
             return self.moves.last_step(self.game, self.states)
 
     @property
+    def dealt_game(self) -> Game:
+        """`game`, or if that draws from a pool of component sets, the game with this deal's own set."""
+        return self.game.dealt(self.record)
+
+    @property
     def record(self) -> Record:
         """The engine's own state, in place."""
         return record_at(self.states, 0, self.game.engine.state_type)

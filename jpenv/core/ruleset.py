@@ -11,10 +11,12 @@ from numpy.typing import NDArray
 from ..compiled.engine import Engine
 from ..compiled.jit import Record
 from ..compiled.primitives import record_at
+from ..errors import OptionError
 from ..files.components import ComponentSet
 from .encoders import Encoder
 from .events import Event, EventKind
 from .registration import Registration
+from .variation import Varied
 
 # From rows of states to their images, whose legal actions may be stale, and each row's image of each action.
 Symmetry = Callable[[NDArray[np.uint8]], tuple[NDArray[np.uint8], NDArray[np.int64]]]
@@ -104,6 +106,14 @@ class Ruleset(ABC):
     def rules(self) -> Record:
         """The rules record, in place. It is read-only once the constructor has returned."""
         return record_at(self.data, 0, self.engine.rules_type)
+
+    def variation(self) -> Sequence[Varied]:
+        """The values of these components that drawn sets change. `summary` must not depend on them."""
+        raise OptionError(f"{self.title} has no random components")
+
+    def dealt(self, state: Record) -> "Ruleset":
+        """The rules with the state's own component set. Only in a pool of sets are they other than these."""
+        return self
 
     @abstractmethod
     def encoders(self) -> dict[str, Callable[[], Encoder]]:

@@ -4,6 +4,7 @@ A mover's own odds can be wrong, since a rival's moves may betray the rival's ha
 cannot have swayed any move, so its odds are right whoever plays. Measuring luck needs those.
 """
 
+import inspect
 from collections.abc import Callable
 from functools import cache
 
@@ -27,7 +28,8 @@ def true_outcomes(
     if ruleset.seats_know_the_same:
         return outcomes_of(game, states, actions, seeds, samples, max_outcomes=samples)
     outcomes = np.repeat(states, samples, axis=0)
-    sampler = _sampler(game.engine, type(ruleset).resample_unseen or _keep_what_is_hidden)
+    resample_unseen = inspect.getattr_static(ruleset, "resample_unseen")
+    sampler = _sampler(game.engine, resample_unseen or _keep_what_is_hidden)
     sampler.run(ruleset.data, outcomes, actions, seeds, samples)
     probabilities = np.full(len(outcomes), 1 / samples)
     return Outcomes(outcomes, probabilities, np.full(len(states), samples), np.zeros(len(states), np.bool_))
@@ -40,14 +42,14 @@ def _keep_what_is_hidden(rules: Record, state: Record) -> None:
 
 @cache
 def _sampler(engine: Engine, resample_unseen: Callable[[Record, Record], None]) -> Kernel:
-    rules_type = engine.rules_type
+    rules_of = engine.rules_of
     state_type = engine.state_type
     play = engine.play
 
     def sample_steps(data: Array, outcomes: Array, actions: Array, seeds: Array, samples: int) -> None:
-        rules = record_at(data, 0, rules_type)
         for row in range(len(outcomes)):
             state = record_at(outcomes, row, state_type)
+            rules = rules_of(data, state)
             state.rng = derive(seeds[row // samples], row % samples)
             resample_unseen(rules, state)
             play(rules, state, actions[row // samples])

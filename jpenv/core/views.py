@@ -165,6 +165,11 @@ class View:
         return Position(self.game, self._states)
 
     @cached_property
+    def dealt_game(self) -> Game:
+        """`game`, or if that draws from a pool of component sets, the game with this deal's own set."""
+        return self._guess.dealt_game
+
+    @cached_property
     def observation(self) -> Any:
         """The observation by the agent's own encoder."""
         return self.observe()

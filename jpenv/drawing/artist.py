@@ -37,8 +37,8 @@ class Artist(ABC):
         self.last_revealing = last_revealing
         self.position = position
         self.viewer = viewer
-        self.game = position.game
-        self.rules = position.game.ruleset.rules
+        self.game = position.dealt_game
+        self.rules = self.game.ruleset.rules
         self.state = position.record
         self.names = names or [""] * self.game.players
         self.last_action = self.game.action_name(position.moves[-1][1]) if position.moves else ""

@@ -31,8 +31,8 @@ class Guide:
         self.position = position if is_open else position.resample(viewer, 0)
         self.viewer = viewer
         self.events = events
-        self.game = position.game
-        self.rules = position.game.ruleset.rules
+        self.game = position.dealt_game
+        self.rules = self.game.ruleset.rules
         self.state = self.position.record
         self.briefing = cast(BriefingEncoder, self.game.encoder("text-v1"))
 

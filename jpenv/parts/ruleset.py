@@ -5,14 +5,16 @@ from functools import cached_property
 from typing import Any, ClassVar
 
 from ..compiled.jit import Record
-from ..core.encoders import Encoder
+from ..core.encoders import Encoder, JoinedEncoder
 from ..core.events import Event
 from ..core.ruleset import Ruleset
 from ..core.text import TextEncoder
+from ..core.variation import Varied
 from .actions import action_kinds
 from .components import Components
 from .encoders.actions import actions_encoder
 from .encoders.briefing import PartsBriefing
+from .encoders.components import components_encoder
 from .encoders.flat import flat_encoder, state_encoder
 from .encoders.planes import PlanesEncoder
 from .engine import ENGINE
@@ -26,6 +28,7 @@ from .rules_record import rules_data
 from .saving import export_state
 from .symmetries import SlabSymmetry, slab_symmetries
 from .text import describe
+from .variation import variation
 
 
 class PartsRuleset(Ruleset):
@@ -50,11 +53,18 @@ class PartsRuleset(Ruleset):
     def symmetries(self) -> list[SlabSymmetry]:
         return slab_symmetries(self.rules, self.components.outline)
 
+    def variation(self) -> list[Varied]:
+        return variation(self.components)
+
     def encoders(self) -> dict[str, Callable[[], Encoder]]:
         return {
             "flat-v0": lambda: flat_encoder(self.rules),
             "actions-v0": lambda: actions_encoder(self.rules),
             "planes-v0": lambda: PlanesEncoder(self.rules, self.components.outline),
+            "components-v0": lambda: components_encoder(self.rules),
+            "flat-v1": lambda: JoinedEncoder(
+                "flat-v1", flat_encoder(self.rules), components_encoder(self.rules)
+            ),
             "text-v0": lambda: TextEncoder(self),
             "text-v1": lambda: PartsBriefing(self),
         }

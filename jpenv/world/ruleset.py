@@ -9,10 +9,11 @@ from typing import Any
 
 from ..compiled.jit import Record
 from ..compiled.sets import first_n, set_of
-from ..core.encoders import Encoder
+from ..core.encoders import Encoder, JoinedEncoder
 from ..core.events import Event
 from ..core.ruleset import Ruleset
 from ..core.text import TextEncoder
+from ..core.variation import Varied
 from ..errors import OptionError
 from ..files.schema import index_of, validate
 from .actions import action_kinds
@@ -20,6 +21,7 @@ from .checks import playable_components, shortcoming
 from .components import WorldComponents, seated
 from .encoders.actions import actions_encoder
 from .encoders.briefing import WorldBriefing
+from .encoders.components import components_encoder
 from .encoders.features import FeaturesEncoder
 from .encoders.flat import flat_encoder, state_encoder
 from .engine import ENGINE
@@ -34,6 +36,7 @@ from .rules_record import build_rules
 from .saving import export_state
 from .terms import MIN_PLAYERS
 from .text import describe
+from .variation import variation
 
 
 class WorldRuleset(Ruleset):
@@ -93,11 +96,22 @@ class WorldRuleset(Ruleset):
                 )
         return employees
 
+    def variation(self) -> list[Varied]:
+        if self.options["employees"] == RANDOM:
+            raise OptionError(
+                "employees: which teams can win depends on the set, so with a pool name the team"
+            )
+        return variation(self.components, self.rules)
+
     def encoders(self) -> dict[str, Callable[[], Encoder]]:
         return {
             "flat-v0": lambda: flat_encoder(self.rules),
             "actions-v0": lambda: actions_encoder(self.rules),
             "features-v0": lambda: FeaturesEncoder(self.rules),
+            "components-v0": lambda: components_encoder(self.rules),
+            "flat-v1": lambda: JoinedEncoder(
+                "flat-v1", flat_encoder(self.rules), components_encoder(self.rules)
+            ),
             "text-v0": lambda: TextEncoder(self),
             "text-v1": lambda: WorldBriefing(self),
         }

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 import jpenv
+from jpenv.core.encoders import JoinedEncoder
 from jpenv.core.events import MOVE, OUTCOME
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -15,6 +16,8 @@ INTRODUCTIONS = {
     "planes-v0": "`flat` rearranged as rows, columns and channels: see [planes](integrations.md#planes).",
     "features-v0": "The position as a value network wants it, alike for every seat: see "
     "[features](integrations.md#features).",
+    "components-v0": "The values that differ between [drawn component sets](generalisation.md).",
+    "flat-v1": "`flat-v0`, and then `components-v0`.",
     "text-v0": "A string: the position as the seat knows it, then the legal moves: see "
     "[text](integrations.md#text).",
     "text-v1": "A string: all that the seat knows, what happened since it last moved, and each legal "
@@ -100,6 +103,8 @@ def _observations(game):
             yield INTRODUCTIONS[name]
             continue
         yield f"{INTRODUCTIONS[name]} Shape `{encoder.space.shape}`."
+        if isinstance(encoder, JoinedEncoder):
+            continue
         yield _fields(encoder, [field for field in encoder.fields if not field.context])
         if context := [field for field in encoder.fields if field.context]:
             yield "These describe the position as a whole, and are repeated along the other axes."

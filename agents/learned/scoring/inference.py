@@ -88,7 +88,7 @@ def _legal_writer(game: Game) -> Writer:
 
 @cache
 def _infer_many(engine: Engine, write: Writer, write_flat: Writer) -> Kernel:
-    rules_type = engine.rules_type
+    rules_of = engine.rules_of
     state_type = engine.state_type
 
     def infer_many(
@@ -108,9 +108,9 @@ def _infer_many(engine: Engine, write: Writer, write_flat: Writer) -> Kernel:
         start: int,
         stop: int,
     ) -> None:
-        rules = record_at(data, 0, rules_type)
         for row in range(start, stop):
             state = record_at(states, row, state_type)
+            rules = rules_of(data, state)
             if state.status == Status.PLAYING:
                 write(rules, state, wide(state.seat), observation)
                 write_flat(rules, state, wide(state.seat), summaries[row, sizes[1] :])

@@ -26,6 +26,7 @@ GOLDEN = {
             {"players": 5, "components": "retail", "items": 1, "hands": "concealed"}, ("greedy+varied",) * 5
         ),
     ),
+    "mini-2-components": (5, Table({"players": 2, "components": "mini"}, ("heuristic",) * 2)),
     "mini-3-truncated": (
         4,
         Table({"players": 3, "components": "mini", "max_turns": 9, "reward": "score"}, ("varied",) * 3),

@@ -33,6 +33,10 @@ GOLDEN = {
         Table({"players": 3, "mission": "medium", "errata": False}, (MOSTLY_SKILLED,) * 3),
     ),
     "hard-5-features": (5, Table({"players": 5, "mission": "hard"}, (MOSTLY_SKILLED,) * 5)),
+    "mini-2-components": (
+        6,
+        Table({"players": 2, "components": "mini", "mission": "hard"}, ("heuristic",) * 2),
+    ),
     "hard-6-truncated": (
         4,
         Table(

@@ -11,12 +11,15 @@ from numpy.typing import NDArray
 from ....compiled.jit import Array, Kernel, Record, compiled, inlined
 from ....compiled.primitives import copy_values, record_at, wide
 from ....core.encoders import CompiledEncoder
-from ...records import RULES, STATE
+from ...engine import ENGINE
+from ...records import STATE
 from .danger import danger_fields
 from .markers import marker_fields, put_markers
 from .park import park_fields, put_park, same_park
 from .team import put_team, same_team, team_fields
 from .tracks import put_tracks, track_fields
+
+_rules_of = ENGINE.rules_of
 
 
 class FeaturesEncoder(CompiledEncoder):
@@ -47,18 +50,19 @@ def _copy_from_above(observations: Array, row: int, start: int, stop: int) -> No
 
 
 def _write_features(data: Array, states: Array, observations: Array) -> None:
-    rules = record_at(data, 0, RULES)
     team_at = 0
     markers_at = 0
     for row in range(len(states)):
         state = record_at(states, row, STATE)
         above = record_at(states, max(row - 1, 0), STATE)
+        rules = _rules_of(data, state)
+        same_set = row > 0 and state.component_set == above.component_set
         park_at = put_tracks(rules, state, observations[row], wide(0))
-        if row > 0 and same_park(state, above):
+        if same_set and same_park(state, above):
             _copy_from_above(observations, row, park_at, team_at)
         else:
             team_at = put_park(rules, state, observations[row], park_at)
-        if row > 0 and same_team(state, above):
+        if same_set and same_team(state, above):
             _copy_from_above(observations, row, team_at, markers_at)
         else:
             markers_at = put_team(rules, state, observations[row], team_at)
