@@ -22,13 +22,15 @@ from .config import TrainConfig, check_config, without_aliases
 
 _BUDGETS = ("minutes", "steps")
 _DEFAULT_MINUTES = 3
+_NETWORK_KEYS = ("network", "observation", "sees_flat", "start_from")
 
 
 def read_config(source: Any, overrides: Mapping[str, Any]) -> TrainConfig:
     """`source` is a game's or a recipe's name, a YAML file, a mapping or a TrainConfig.
 
     Later ones of these replace earlier ones: the defaults of the algorithm's Config, the game's own recipe,
-    `source`, and `overrides`.
+    `source`, and `overrides`. A recipe's `tuned` values were found together, for the usual algorithm and
+    network, so they count either all or not at all.
     """
     given, origin = _read(source)
     given = plain_recipe(given, origin)
@@ -42,6 +44,13 @@ def read_config(source: Any, overrides: Mapping[str, Any]) -> TrainConfig:
     for changes in (_section(usual, algorithm, game), given, _section(given, algorithm, origin), overrides):
         merged = _merge(merged, changes)
     merged.pop("algorithms", None)
+    tuned = _tuned(merged, origin)
+    merged.pop("tuned", None)
+    # A recipe's own `tuned` values replace its other ones too.
+    chosen = overrides if "tuned" in given else {**given, **_section(given, algorithm, origin), **overrides}
+    is_usual = algorithm == usual.get("algorithm", "ppo") and not any(map(merged.get, _NETWORK_KEYS))
+    if is_usual and tuned.keys().isdisjoint(chosen):
+        merged |= tuned
     with expecting("a training recipe", given):
         config = validate(schema, {**merged, "game": game, "algorithm": algorithm}, origin, OptionError)
     check_config(config, origin)
@@ -87,6 +96,11 @@ def plain_recipe(recipe: Mapping[str, Any], origin: object) -> dict[str, Any]:
 def given_keys(source: Any) -> dict[str, Any]:
     """The keys that a recipe itself gives, without any defaults."""
     return plain_recipe(*_read(source))
+
+
+def tuned_keys(game: str) -> set[str]:
+    """The keys for which the game's recipe has `tuned` values."""
+    return set(_tuned(_game_recipe(game), game))
 
 
 def _read(source: Any) -> tuple[dict[str, Any], str]:
@@ -158,6 +172,13 @@ def _section(recipe: Mapping[str, Any], algorithm: Any, origin: object) -> dict[
             raise OptionError(f"{origin}: algorithms: {unknown('algorithm', name, BUILT_IN_ALGORITHMS)}")
     chosen = [keys for name, keys in sections.items() if canonical(name) == canonical(algorithm)]
     return plain_recipe(chosen[0], origin) if chosen else {}
+
+
+def _tuned(recipe: Mapping[str, Any], origin: object) -> dict[str, Any]:
+    tuned = recipe.get("tuned") or {}
+    if not isinstance(tuned, Mapping):
+        raise OptionError(f"{origin}: tuned: give a mapping of keys")
+    return plain_recipe(tuned, origin)
 
 
 def _merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:

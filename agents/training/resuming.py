@@ -14,7 +14,7 @@ from jpenv.files.schema import canonical
 from ..learned.specification import label_of
 from .checkpoints import load_run
 from .config import TrainConfig
-from .recipes import given_keys, plain_recipe, read_config
+from .recipes import given_keys, plain_recipe, read_config, tuned_keys
 from .run import Run
 
 MAY_CHANGE = ("minutes", "steps", "device", "threads")
@@ -27,11 +27,14 @@ _FILLED_IN = ("network", "network_kwargs", "observation", "width", "sees_flat")
 def reopen(folder: str | os.PathLike[str], recipe: Any, overrides: Mapping[str, Any]) -> Run:
     """`recipe` and `overrides` may repeat the run's own recipe, and must hold any code that it was given."""
     overrides = plain_recipe(overrides, "config")
-    run = load_run(folder, {**({} if recipe is None else given_keys(recipe)), **overrides})
+    given = {**({} if recipe is None else given_keys(recipe)), **overrides}
+    run = load_run(folder, given)
     if isinstance(recipe, str) and canonical(recipe) in (run.config.game, run.config.games()[0].name):
         recipe = None
     repeated = portable(read_config(run.config if recipe is None else recipe, overrides))
-    changed = _changed_keys(run.config, repeated, overrides)
+    # The run may be from before these were tuned.
+    left_open = tuned_keys(run.config.game) - given.keys()
+    changed = [key for key in _changed_keys(run.config, repeated, overrides) if key not in left_open]
     if "out" in overrides and not _is_same_folder(repeated.out, run.folder):
         changed.append("folder")
     if changed:

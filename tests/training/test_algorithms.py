@@ -16,7 +16,7 @@ from jpenv_agents.training.algorithms import BUILT_IN_ALGORITHMS, ppo
 from jpenv_agents.training.checkpoints import load_run
 from jpenv_agents.training.config import ALIASES
 from jpenv_agents.training.keys import RunKeys
-from jpenv_agents.training.recipes import algorithm_type, read_config
+from jpenv_agents.training.recipes import algorithm_type, built_in_recipes, read_config
 
 from .helpers import EXAMPLES, TINY, Small, command, mini, same_weights, some_views, train
 
@@ -130,6 +130,30 @@ def test_the_recipe_names_the_optimizer(changes, name, tmp_path):
 def test_a_section_of_the_games_recipe_gives_way_to_an_override():
     assert read_config("world", {"algorithm": "td"}).teacher == "heuristic"
     assert read_config("world", {"algorithm": "td", "teacher": None}).teacher is None
+
+
+@pytest.mark.parametrize(
+    ("changes", "expected"),
+    [
+        ({}, (1024, "soap")),
+        ({"gamma": 0.99, "width": 64}, (1024, "soap")),
+        ({"rollout": 1024}, (256, "adam")),
+        ({"network": Small}, (256, "adam")),
+        ({"algorithm": ppo.PPO}, (256, "adam")),
+    ],
+)
+def test_tuned_values_count_all_or_not_at_all(changes, expected):
+    file = built_in_recipes()["parts"]
+    for source, overrides in (("parts", changes), ({"game": "parts", **changes}, {}), (file, changes)):
+        config = read_config(source, overrides)
+        assert (config.envs, config.optimizer) == expected
+
+
+def test_a_run_from_before_the_tuning_resumes_with_its_own_recipe(tmp_path):
+    recipe = {"game": "parts", "options": {"components": "mini"}, "eval_opponents": []}
+    jpenv_agents.train(recipe, steps=64, envs=256, out=tmp_path, progress=False)
+    run = jpenv_agents.train(recipe, steps=1024, resume=tmp_path, progress=False)
+    assert (run.updates, run.config.envs, run.config.optimizer) == (2, 256, "adam")
 
 
 def test_the_typed_keys_are_those_of_the_built_in_algorithms():
