@@ -73,7 +73,8 @@ def write_records(variation: Sequence[Varied], drawn: Sequence[Values], records:
     """Puts each set's values into its rules record."""
     for varied, values in zip(variation, drawn, strict=True):
         for index, column in zip(varied.places.values(), values.T, strict=True):
-            records[varied.field][(slice(None), *index)] = column / varied.scale
+            in_every_record: tuple[Any, ...] = (slice(None), *index)
+            records[varied.field][in_every_record] = column / varied.scale
 
 
 def write_content(variation: Sequence[Varied], drawn: Sequence[Values], content: dict[str, Any]) -> None:

@@ -55,5 +55,5 @@ def _key_in(data: Any, step: str | int) -> str | int:
 
 def _name_of(item: Any) -> str:
     item = item["value"] if _is_sourced(item) else item
-    name = item.get("name", "") if isinstance(item, dict) else ""
+    name: Any = item.get("name", "") if isinstance(item, dict) else ""
     return str(name["value"] if _is_sourced(name) else name)
