@@ -3,15 +3,17 @@
 import dataclasses
 import json
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from jpenv import OptionError, Replay
-from jpenv.core.seeds import Stream, keys
-from jpenv.core.states import movers
+from jpenv.core.seeds import Stream, derived, keys
+from jpenv.core.states import States, movers
 from jpenv.files.writing import require_vacant_file, write_whole
 
 from . import game_page, game_text
@@ -20,6 +22,9 @@ from .luck import step_luck
 from .records import AnalysedMove
 
 FORMAT = 1
+# The moves that seem worst are often those that the judge's noise hit, so it judges them again.
+_JUDGED_AGAIN = 8
+_FRESH_JUDGEMENTS = 4
 
 
 @dataclass(frozen=True)
@@ -98,7 +103,7 @@ def analysed(replay: Replay, judge: Judge, seed: int) -> GameAnalysis:
     game = replay.game
     key = keys(seed, Stream.RESAMPLING)
     states = np.concatenate([position.states for position in replay.positions()])
-    action_values = judge.action_values(states[:-1], int(key[0]))
+    action_values = _action_values(judge, states[:-1], replay.actions, key)
     luck = step_luck(judge.values, states[:1], key, [np.array(replay.actions, np.int64)])[0]
     kinds = [kind.pattern for kind in game.ruleset.action_kinds for _ in kind.names]
     moves = []
@@ -119,3 +124,16 @@ def analysed(replay: Replay, judge: Judge, seed: int) -> GameAnalysis:
             )
         )
     return GameAnalysis(replay, judge.name, moves)
+
+
+def _action_values(
+    judge: Judge, states: States, actions: Sequence[int], key: NDArray[np.int64]
+) -> NDArray[np.float64]:
+    values = judge.action_values(states, key.item())
+    moves = np.arange(len(states))
+    own = values[moves, :, movers(states)]
+    losses = np.nanmax(own, axis=1) - own[moves, list(actions)]
+    worst = np.argsort(-losses, kind="stable")[:_JUDGED_AGAIN]
+    again = judge.action_values(np.tile(states[worst], (_FRESH_JUDGEMENTS, 1)), derived(key, -1).item())
+    values[worst] = again.reshape(_FRESH_JUDGEMENTS, *values[worst].shape).mean(axis=0)
+    return values

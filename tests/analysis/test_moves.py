@@ -20,26 +20,31 @@ def result():
 
 
 def with_a_blunder(seed):
-    """A game of `master`, but for one pass where it could have researched a dinosaur."""
+    """A game of `master`, but for one pass that throws away a good action.
+
+    `master`'s own moves can cost about 2 points, so a blunder must cost more.
+    """
     game = jpenv.game("world", **GAME)
     master = jpenv_agents.load("master?simulations=8", game)
+    passing = game.action_id("pass")
     position = game.start(seed)
     planted = None
     while not position.done:
-        action = master.act(position.view(seed=0))
-        may_pass = planted is None and game.action_id("pass") in position.legal_actions()
-        if may_pass and len(position.history) > 12 and game.action_name(action).startswith("research"):
-            action = game.action_id("pass")
-            planted = len(position.history) + 1
+        view = position.view(seed=0)
+        action = master.act(view)
+        chances = master.network_player.action_values([view])[0, :, 0]
+        if planted is None and chances[action] - chances[passing] > 0.06:
+            planted = len(position.history) + 1, game.action_name(action).split()[0]
+            action = passing
         position.apply(action)
     return jpenv.Replay.of(position), planted
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_a_planted_blunder_is_the_worst_move(seed):
-    replay, planted = with_a_blunder(seed)
+    replay, (number, verb) = with_a_blunder(seed)
     worst = jpenv_agents.analyse(replay).worst()[0]
-    assert (worst.number, worst.action) == (planted, "pass") and worst.best.startswith("research")
+    assert (worst.number, worst.action) == (number, "pass") and worst.best.startswith(verb)
 
 
 def test_a_move_is_judged_by_what_its_mover_knew():
