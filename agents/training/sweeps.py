@@ -189,11 +189,13 @@ def _add_to_plan(out: Path, recipes: Mapping[str, TrainConfig]) -> None:
         before = _identity(plan[name].recipe) if name in plan else None
         if before is None:
             require_vacant(out / name)
-        elif (out / name / CHECKPOINT_FILE).exists() and before != _identity(recipe):
-            changed = [key for key, value in _identity(recipe).items() if before.get(key) != value]
-            raise FileError(
-                f"{out / name} is there already, with another {listing(changed, 8)}; choose another --out"
-            )
+        elif (out / name / CHECKPOINT_FILE).exists():
+            # A plan from an earlier version lacks the keys that were added since.
+            changed = [key for key, value in _identity(recipe).items() if before.get(key, value) != value]
+            if changed:
+                raise FileError(
+                    f"{out / name} is there already, with another {listing(changed, 8)}; choose another --out"
+                )
         plan[name] = _PlannedRun(recipe=recipe.to_dict(), code=tuple(recipe.code_keys()))
     # Pydantic's own JSON fails on a file name that is not UTF-8.
     write_whole(out / SWEEP_FILE, json.dumps(_SweepFile(format=1, runs=plan).model_dump(), indent=1))
