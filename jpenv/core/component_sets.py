@@ -61,4 +61,4 @@ def edit_components(
     content = start.model_dump(mode="json")
     for path, value in changes.items():
         set_value(content, path, value, "user")
-    return game(name, components=content).components.model_dump(mode="json")
+    return game(name, components=content).components.model_dump(mode="json", exclude_none=True)

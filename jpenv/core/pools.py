@@ -82,7 +82,7 @@ def read_pool(game: str, text: str) -> ComponentPool:
 def drawn_content(standard: Ruleset, seed: int, spread: float, unseen: bool = False) -> dict[str, Any]:
     """One drawn set, as the content of a component file."""
     variation = standard.variation()
-    content = standard.components.model_dump(mode="json")
+    content = standard.components.model_dump(mode="json", exclude_none=True)
     content["name"] = f"{'unseen' if unseen else 'random'} {seed}"
     drawn = draw_values(variation, standard.rules, np.array([seed]), spread, unseen)
     write_content(variation, drawn, content)

@@ -20,6 +20,7 @@ def test_the_tables_cover_every_action_and_every_index_once(game_id):
     sections = dict(re.findall(r"(?ms)^##+ `?([\w-]+)`?$(.*?)(?=^#|\Z)", text))
     encoders = [game.encoder(name) for name in game.ruleset.encoders()]
     sizes = {each.name: each.space.shape[-1] for each in encoders if each.fields}
+    assert sizes.pop("flat-v1") == sizes["flat-v0"] + sizes["components-v0"]
     for title, size in {"Actions": game.num_actions, **sizes}.items():
         spans = re.findall(r"(?m)^\| (\d+)(?: to (\d+))? \|", sections[title])
         covered = [index for first, last in spans for index in range(int(first), int(last or first) + 1)]
