@@ -37,7 +37,7 @@ def main(
     agents: Annotated[list[str] | None, typer.Argument(show_default="heuristic master")] = None,
     players: int = 4,
     mission: str = "hard",
-    games: int = 300,
+    games: int = 200,
 ) -> None:
     """Prints how often each does each thing in a game, and how the games end."""
     agents = agents or ["heuristic", "master"]

@@ -51,7 +51,7 @@ def lead(own: list[Wins], scripts: list[Wins], column: int) -> str:
 
 def main(
     agents: Annotated[list[str] | None, typer.Argument(show_default="net master")] = None,
-    games: int = 600,
+    games: int = 400,
     mission: Annotated[list[str] | None, typer.Option(show_default="all")] = None,
     players: Annotated[list[int] | None, typer.Option(show_default="2 to 6")] = None,
     folder: Path = Path("runs/world-strength"),

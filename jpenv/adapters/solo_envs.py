@@ -32,6 +32,7 @@ _FIXED = frozenset(
     {"game", "observation", "reward", "dtype", "channels_first", "mask_in_observation"}
     | {"max_episode_steps", "threads"}
 )
+_WRAPPERS_WITH_A_DTYPE = frozenset({"DtypeObservation", "TimeFeatureWrapper"})
 
 
 class SoloEnv:
@@ -126,7 +127,7 @@ class SoloEnv:
             if name in held:
                 setattr(self, name, held.pop(name))
         for name in held.keys() & _FIXED.union(self.game.ruleset.options):
-            if not (name == "dtype" and "DtypeObservation" in class_names(wrapper)):
+            if name != "dtype" or _WRAPPERS_WITH_A_DTYPE.isdisjoint(class_names(wrapper)):
                 self._warn_once(_fixed(name))
 
     def _seats_a_bare_policy(self) -> bool:
