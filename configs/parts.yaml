@@ -18,5 +18,5 @@ learning_rate: 0.002
 gamma: 1.0
 gae_lambda: 0.85
 
-# Faster with the built-in network. Giving any of these keys brings back the values above.
+# Faster for self-play with the built-in network. Giving any of these keys brings back the values above.
 tuned: {envs: 1024, rollout: 16384, batch_size: 1024, optimizer: soap, learning_rate: 0.004}

@@ -23,14 +23,15 @@ from .config import TrainConfig, check_config, without_aliases
 _BUDGETS = ("minutes", "steps")
 _DEFAULT_MINUTES = 3
 _NETWORK_KEYS = ("network", "observation", "sees_flat", "start_from")
+_OPPONENT_KEYS = ("opponents", "self_play")
 
 
 def read_config(source: Any, overrides: Mapping[str, Any]) -> TrainConfig:
     """`source` is a game's or a recipe's name, a YAML file, a mapping or a TrainConfig.
 
     Later ones of these replace earlier ones: the defaults of the algorithm's Config, the game's own recipe,
-    `source`, and `overrides`. A recipe's `tuned` values were found together, for the usual algorithm and
-    network, so they count either all or not at all.
+    `source`, and `overrides`. A recipe's `tuned` values were found together, for the usual algorithm,
+    network and opponents, so they count either all or not at all.
     """
     given, origin = _read(source)
     given = plain_recipe(given, origin)
@@ -49,7 +50,7 @@ def read_config(source: Any, overrides: Mapping[str, Any]) -> TrainConfig:
     # A recipe's own `tuned` values replace its other ones too.
     chosen = overrides if "tuned" in given else {**given, **_section(given, algorithm, origin), **overrides}
     is_usual = algorithm == usual.get("algorithm", "ppo") and not any(map(merged.get, _NETWORK_KEYS))
-    if is_usual and tuned.keys().isdisjoint(chosen):
+    if is_usual and chosen.keys().isdisjoint({*tuned, *_OPPONENT_KEYS}):
         merged |= tuned
     with expecting("a training recipe", given):
         config = validate(schema, {**merged, "game": game, "algorithm": algorithm}, origin, OptionError)

@@ -138,6 +138,7 @@ def test_a_section_of_the_games_recipe_gives_way_to_an_override():
         ({}, (1024, "soap")),
         ({"gamma": 0.99, "width": 64}, (1024, "soap")),
         ({"rollout": 1024}, (256, "adam")),
+        ({"opponents": ["ppo"], "self_play": 0}, (256, "adam")),
         ({"network": Small}, (256, "adam")),
         ({"algorithm": ppo.PPO}, (256, "adam")),
     ],
