@@ -17,6 +17,7 @@ import jpenv
 import jpenv_agents
 from jpenv_agents.learned.players import NetworkPlayer
 from jpenv_agents.training.algorithms.ppo import PPO
+from jpenv_agents.training.recipes import read_config
 
 TARGET = 0.8
 GAMES = 400
@@ -49,7 +50,9 @@ def default_recipe() -> tuple[float, float]:
                 raise Reached
 
     with tempfile.TemporaryDirectory() as folder, suppress(Reached):
-        jpenv_agents.train("parts", algorithm=Tested, eval_opponents=[], out=folder, progress=False)
+        # Whole, because another algorithm would not get the recipe's `tuned` values.
+        recipe = read_config("parts", {})
+        jpenv_agents.train(recipe, algorithm=Tested, eval_opponents=[], out=folder, progress=False)
     return seconds, rate
 
 

@@ -95,7 +95,7 @@ def by_size() -> Table:
 def with_drawn_sets() -> Table:
     rows: dict[str, Row] = {}
     for name in ENCODERS:
-        for encoder, usual in (("flat-v1", "flat"), ("actions", "actions")):
+        for encoder, usual in (("flat", "flat"), ("flat-v1", "flat"), ("actions", "actions")):
             peer = f"{name.title()}, `{usual}`, the standard set"
             drawn = partial(stepping, name, BATCH, encoder, 2, "random")
             rows[f"{name.title()}, `{encoder}`, drawn sets"] = Row(drawn, {"the standard set": peer})
