@@ -18,12 +18,35 @@ RUNS = ["algorithm=td/seed-0", "algorithm=ppo/seed-0"]
 RESULT = SAMPLES / "adjusted-result.json"
 
 
+def exported_moves(result):
+    """By seat, since the exported agent sat once in each."""
+    moves = {}
+    for record in result.records():
+        seat = record.agents.index("exported")
+        steps = zip(result.replay(record.number).positions(), record.actions, strict=False)
+        moves[seat] = [action for position, action in steps if position.seat == seat]
+    return moves
+
+
 @pytest.mark.parametrize("agent", ["agent.onnx", f"sweep/{RUNS[0]}?network={NETWORK}"])
-def test_an_export_and_its_run_play_the_same_games(agent):
-    agents = {"exported": f"{SAMPLES}/{agent}", "random": "random"}
-    played = jpenv_agents.evaluate(GAME, agents, games=2, seed=1)
+def test_an_export_and_its_run_find_their_saved_moves_best(agent):
+    # Which of two equally good moves is played depends on how the processor rounds.
     saved = jpenv_agents.Result.load(RESULT)
+    player = jpenv_agents.load(f"{SAMPLES}/{agent}", GAME)
+    moves = exported_moves(saved)
+    losses = []
+    spreads = []
+
+    def repeat(view):
+        move = moves[view.seat].pop(0)
+        values = player.action_values([view])[0, :, view.seat]
+        losses.append(np.nanmax(values) - values[move])
+        spreads.append(np.nanmax(values) - np.nanmin(values))
+        return move
+
+    played = jpenv_agents.evaluate(GAME, {"exported": repeat, "random": "random"}, games=2, seed=1)
     assert [game.actions for game in played.records()] == [game.actions for game in saved.records()]
+    assert max(losses) < 1e-6 < np.median(spreads)
 
 
 def test_a_result_keeps_its_luck():
