@@ -191,7 +191,9 @@ class VectorEnv(BatchedSoloEnv, BaseVectorEnv[Any, Any, Any]):
         Args:
             **kwargs: Ignored.
         """
-        self._games.close()
+        # Older versions of Gymnasium also close an env whose constructor raised.
+        if hasattr(self, "_games"):
+            self._games.close()
         close_window(self.render_mode)
 
 
