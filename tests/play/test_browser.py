@@ -283,7 +283,7 @@ def test_a_new_game_is_set_up_and_watched_and_reviewed(page):
         page.select_option("#pace", "0")
         page.click("#pause")
         page.click("#worst button", timeout=120_000)
-        page.wait_for_selector('#remark:has-text("Better")')
+        page.wait_for_selector('#remark:has-text("Better (✓)")')
         assert page.locator("#chart polyline").count() == 1 and page.locator(".badge").count() >= 1
 
 
