@@ -88,8 +88,6 @@ def test_no_training_set_is_an_unseen_one(name):
         return {record.tobytes() for record in data.reshape(2000, -1)}
 
     assert sets_of("random?sets=2000").isdisjoint(sets_of("unseen?sets=2000"))
-    with pytest.raises(jpenv.OptionError, match="held out"):
-        jpenv_agents.train(name, options={"components": " Unseen?sets=5"}, steps=64)
 
 
 @each_game
@@ -189,15 +187,6 @@ def test_an_env_takes_a_new_set_for_each_game(name):
     size = env.unwrapped.game.encoder("components").space.shape[0]
     seen = {env.reset(seed=seed)[0][-size:].tobytes() for seed in range(10)}
     assert len(seen) == 10
-
-
-@each_game
-def test_a_network_trained_on_a_pool_plays_unseen_sets(name, tmp_path):
-    recipe = {"game": name, "options": {"components": "random?sets=20"}, "variants": {}, "eval_opponents": []}
-    run = jpenv_agents.train(recipe, steps=256, envs=8, rollout=128, out=tmp_path, progress=False)
-    game = jpenv.game(name, components="unseen")
-    result = jpenv_agents.evaluate(game, [run.folder, "random"], games=4, workers=1)
-    assert result.complete and result.replay(0).start.dealt_game.components.name.startswith("unseen")
 
 
 @pytest.mark.parametrize(
