@@ -10,7 +10,7 @@ import jpenv
 import jpenv_agents
 from tests.games import CASES, random_play, twin_of
 
-PLAYERS = ["net", "master?simulations=8"]
+PLAYERS = ["net", "master?simulations=2"]
 each_player = pytest.mark.parametrize("player", PLAYERS)
 HARD = {"players": 4, "mission": "hard"}
 
