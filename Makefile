@@ -10,7 +10,7 @@ DENO = DENO_NO_UPDATE_CHECK=1 .venv/bin/deno
 SCRIPTS = agents/play/page/*.js
 DEMO := runs/demo-$(shell date +%Y%m%d-%H%M%S)
 
-.PHONY: demo test lint test-ray test-integrations test-packaging test-all benchmark
+.PHONY: demo test lint test-ray test-integrations test-end-to-end test-all benchmark
 
 ifdef TORCH_BUILD
 # What is installed may be another build.
@@ -38,14 +38,14 @@ include integrations.mk browser.mk
 test-ray: $(VENV_EXAMPLES)
 	OMP_NUM_THREADS=1 .venv-examples/bin/python -m pytest -m ray tests/evaluation
 
-# One after another within each group: two of the first start Ray, and both of the second build in the checkout.
+# Two groups that take about as long. The targets that start Ray share one, so that they run in turn.
 test-integrations:
-	MAKEFLAGS= $(MAKE) test-browser test-ray test-examples
+	MAKEFLAGS= $(MAKE) test-oldest test-ray test-examples
 
-test-packaging:
-	MAKEFLAGS= $(MAKE) test-oldest test-installs
+test-end-to-end:
+	MAKEFLAGS= $(MAKE) test-browser test-installs
 
-test-all: test test-integrations test-packaging
+test-all: test test-integrations test-end-to-end
 
 benchmark: $(VENV_TRAIN)
 	$(INSTALL) benchmark

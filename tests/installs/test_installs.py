@@ -70,7 +70,10 @@ class Environment:
 def repository(tmp_path_factory):
     """The working tree as a commit would hold it, with no stale build folder."""
     folder = tmp_path_factory.mktemp("source") / "jpenv"
-    shutil.copytree(ROOT, folder, ignore=shutil.ignore_patterns(".git", ".venv*", "__pycache__", "runs"))
+    ignored = shutil.ignore_patterns(
+        ".git", ".venv*", ".*_cache", ".hypothesis", "__pycache__", "*.egg-info", "runs"
+    )
+    shutil.copytree(ROOT, folder, ignore=ignored)
     author = "-c", "user.name=test", "-c", "user.email=test@example.invalid"
     for command in (("init",), ("add", "."), (*author, "commit", "-m", "Test"), ("clean", "-dfx")):
         run("git", *command, cwd=folder)
