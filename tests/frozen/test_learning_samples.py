@@ -23,8 +23,8 @@ def exported_moves(result):
     moves = {}
     for record in result.records():
         seat = record.agents.index("exported")
-        steps = zip(result.replay(record.number).positions(), record.actions, strict=False)
-        moves[seat] = [action for position, action in steps if position.seat == seat]
+        history = result.replay(record.number).end.history
+        moves[seat] = [action for mover, action in history if mover == seat]
     return moves
 
 
@@ -41,6 +41,7 @@ def test_an_export_and_its_run_find_their_saved_moves_best(agent):
         move = moves[view.seat].pop(0)
         values = player.action_values([view])[0, :, view.seat]
         losses.append(np.nanmax(values) - values[move])
+        losses.append(np.nanmax(values) - values[player.act(view)])
         spreads.append(np.nanmax(values) - np.nanmin(values))
         return move
 
