@@ -129,6 +129,14 @@ def test_a_mode_may_be_a_word():
         native(short_game("parts"), "later")
 
 
+def test_an_env_whose_constructor_raised_can_be_closed():
+    env = VectorEnv.__new__(VectorEnv)
+    with pytest.raises(jpenv.OptionError, match="NextStep"):
+        env.__init__(short_game("parts"), autoreset_mode="later")
+    env.close()
+    assert env.closed
+
+
 def test_an_opponent_pool_gives_each_game_one_agent_by_its_weight():
     met = [set(), set(), set()]
 
