@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from .chance import derive
 from .header import Status, is_legal, write_mask
 from .jit import Array, Kernel, Record, compiled, inlined
-from .primitives import clear, clear_record, copy_record, mix, record_at, scratch, shift_down, wide
+from .primitives import clear, clear_record, copy_record, mix, prefetch, record_at, scratch, shift_down, wide
 from .script import Script, sample_seed
 from .successors import ChanceHooks, ScriptedStep, SuccessorWriter, position_mask, successor_writer
 
@@ -297,6 +297,8 @@ class Engine:
             stop: int,
         ) -> None:
             for row in range(start, stop):
+                # The core that checked the actions may still hold the later states.
+                prefetch(record_at(states, min(row + 2, stop - 1), state_type))
                 state = record_at(states, row, state_type)
                 played = actions[row] != NO_ACTION
                 if played:

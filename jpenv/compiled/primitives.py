@@ -14,6 +14,7 @@ from .jit import Array, Record
 _ALL_BITS = (1 << WORD_BITS) - 1
 _MIX_STEPS = ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1))
 _GOLDEN_GAMMA = 0x9E3779B97F4A7C15
+_CACHE_LINE = 64
 
 
 def record_type(fields: list[Any]) -> np.dtype[Any]:
@@ -211,3 +212,20 @@ def _emit_clear(call: Emitter, array: Any) -> None:
 def clear(array: Array) -> None:
     """Zeroes a contiguous array. It compiles far faster than `array[:] = 0`."""
     array[...] = 0
+
+
+def _emit_prefetch(call: Emitter, record: Any) -> None:
+    builder = call.builder
+    address = ir.IntType(8).as_pointer()
+    flag = ir.IntType(32)
+    signature = ir.FunctionType(ir.VoidType(), [address, flag, flag, flag])
+    hint = builder.module.declare_intrinsic("llvm.prefetch", [address], signature)
+    first = builder.bitcast(record, address)
+    for offset in range(0, call.types[0].size, _CACHE_LINE):
+        # For writing, into the nearest cache, as data.
+        builder.call(hint, [builder.gep(first, [WORD(offset)]), flag(1), flag(3), flag(1)])
+
+
+@primitive(lambda record: types.none, _emit_prefetch)
+def prefetch(record: Record) -> None:
+    """Tells the processor that the record will soon be written. It changes no result."""

@@ -16,6 +16,10 @@ from .spinning import FINISHED, POSTED, Backoff, await_workers, finish_and_linge
 
 _Job = tuple[Callable[..., None], tuple[Any, ...], "SimpleQueue[BaseException | None]"]
 
+# The caller's rows, as a multiple of an even share: how far it may stray from 1, and by how much in one call.
+_MOST_IMBALANCE = 0.5
+_BALANCING_STEP = 0.01
+
 
 class _Pool:
     def __init__(self) -> None:
@@ -30,6 +34,7 @@ class _Pool:
         self.backoff = Backoff()
         # Whether workers stay awake after their present jobs.
         self.lingers = True
+        self.callers_share = 1.0
 
     def grow_to(self, workers: int) -> None:
         if self.workers == 0 and self.spinners:
@@ -38,6 +43,16 @@ class _Pool:
         while self.workers < workers:
             Thread(target=_work, args=(self,), name="jpenv", daemon=True).start()
             self.workers += 1
+
+    def bounds(self, rows: int, threads: int) -> list[int]:
+        """Where each thread's rows start, and where the last one's stop. The caller's come first."""
+        own = int(rows * self.callers_share / threads)
+        return [0, *[own + (rows - own) * part // (threads - 1) for part in range(threads)]]
+
+    def balance(self, caller_was_last: bool) -> None:
+        """Moves rows to whoever finished first. Cores differ in speed, and a worker starts a little late."""
+        share = self.callers_share + (-_BALANCING_STEP if caller_was_last else _BALANCING_STEP)
+        self.callers_share = min(max(share, 1 - _MOST_IMBALANCE), 1 + _MOST_IMBALANCE)
 
     @property
     def spins(self) -> bool:
@@ -88,10 +103,12 @@ def run_rows(kernel: Callable[..., None], arguments: tuple[Any, ...], rows: int,
     _pool.grow_to(threads - 1)
     spins = _pool.lingers = _pool.spins and _pool.backoff.allows_spinning()
     done: SimpleQueue[BaseException | None] = SimpleQueue()
+    bounds = _pool.bounds(rows, threads)
     for part in range(1, threads):
-        _pool.jobs.put((kernel, (*arguments, rows * part // threads, rows * (part + 1) // threads), done))
+        _pool.jobs.put((kernel, (*arguments, bounds[part], bounds[part + 1]), done))
     _pool.counters[POSTED] += threads - 1
-    _run_job(kernel, (*arguments, 0, rows // threads), done)
+    _run_job(kernel, (*arguments, 0, bounds[1]), done)
+    _pool.balance(caller_was_last=done.qsize() == threads)
     if spins:
         _pool.backoff.record(await_workers.run(_pool.counters))
     for fault in [done.get() for _ in range(threads)]:

@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 import jpenv
+from jpenv.core.threads import _Pool
 
 
 @pytest.fixture(autouse=True)
@@ -96,3 +97,14 @@ def test_a_shared_position_stays_a_game_that_was_played():
         position = start.copy()
         at_once(play, play, play)
         assert follows_from(start, position)
+
+
+@pytest.mark.parametrize(("rows", "threads"), [(1024, 2), (1001, 3), (3, 4)])
+def test_rows_move_to_the_quicker_threads_and_each_is_run_once(rows, threads):
+    pool = _Pool()
+    for caller_was_last, share in [(True, 0.5), (False, 1.5)]:
+        for _ in range(150):
+            pool.balance(caller_was_last)
+            bounds = pool.bounds(rows, threads)
+            assert (bounds[0], bounds[-1], len(bounds)) == (0, rows, threads + 1) and bounds == sorted(bounds)
+        assert bounds[1] == int(share * rows / threads)
