@@ -45,7 +45,7 @@ class ScoringDescription(Description):
     """The built-in network, which is what a file without `architecture` holds."""
 
     architecture: Literal["scoring"] = "scoring"
-    encoder: Literal["actions-v0"]
+    encoder: Literal["actions-v0", "actions-v1"]
     action_columns: Annotated[int, whole_number(1, MAX_COLUMNS // 2)]
     context_columns: Annotated[int, whole_number(0, MAX_COLUMNS // 2)]
     width: Width
@@ -54,7 +54,14 @@ class ScoringDescription(Description):
 
     @property
     def shape(self) -> Shape:
-        return Shape(self.action_columns, self.context_columns, self.width, self.places, self.flat_columns)
+        return Shape(
+            self.action_columns,
+            self.context_columns,
+            self.width,
+            self.places,
+            self.flat_columns,
+            self.encoder,
+        )
 
 
 class EncodedDescription(Description):

@@ -53,7 +53,9 @@ class NetworkInputs:
     def reads_halfway_states(self, game: Game) -> bool:
         """Whether every encoder is compiled, and can do without legal actions."""
         encoders = [game.encoder(each) for each in self.encoders]
-        return all(isinstance(each, CompiledEncoder) and each.name != "actions-v0" for each in encoders)
+        return all(
+            isinstance(each, CompiledEncoder) and not each.name.startswith("actions-") for each in encoders
+        )
 
     def shapes(self, game: Game) -> dict[str, tuple[int, ...]]:
         """Each input's shape for one position."""

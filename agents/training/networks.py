@@ -13,7 +13,7 @@ from .. import user_code
 from ..learned.base import TrainableNetwork
 from ..learned.descriptions import ModuleDescription
 from ..learned.lookahead import value_columns
-from ..learned.scoring.architecture import ENCODER, Shape
+from ..learned.scoring.architecture import ENCODERS, Shape
 from ..learned.scoring.initialisation import new_network
 from ..learned.scoring.network import ScoringNetwork
 from ..learned.specification import label_of
@@ -59,7 +59,8 @@ def check_network(config: TrainConfig, network: TrainableNetwork) -> None:
         # A network for more players has values to spare.
         if replace(found, places=min(found.places, needed.places)) != needed:
             raise OptionError(
-                f"it has width {found.width}, sees_flat {found.flat_columns > 0} and {found.places} values; "
+                f"it has width {found.width}, observation {found.encoder}, "
+                f"sees_flat {found.flat_columns > 0} and {found.places} values; "
                 "give the same, and no more players"
             )
 
@@ -73,6 +74,8 @@ def _filled_in(config: TrainConfig, earlier: Any) -> TrainConfig:
             "width": earlier.shape.width,
             "sees_flat": earlier.shape.flat_columns > 0,
         }
+        if earlier.shape.encoder != ENCODERS[0]:
+            usual["observation"] = earlier.shape.encoder
     elif isinstance(earlier, ValueNetwork) and config.network in (None, "value"):
         usual = {"network": "value", "width": earlier.width, "observation": earlier.encoder}
     elif hasattr(earlier, "spec") and config.network is None:
@@ -105,13 +108,14 @@ def _check_keys(config: TrainConfig) -> None:
     if name == "value" and config.network_kwargs:
         raise OptionError("network: value takes no network_kwargs; give width")
     if name == "scoring":
-        if ENCODER not in config.games()[0].ruleset.encoders():
+        if ENCODERS[0] not in config.games()[0].ruleset.encoders():
             raise OptionError(
                 f"network: scoring reads the encoder actions, which {config.game} lacks; give mlp"
             )
-        if config.observation is not None or config.network_kwargs:
+        if _scoring_encoder(config) not in ENCODERS or config.network_kwargs:
             raise OptionError(
-                "network: scoring takes no observation and no network_kwargs; give mlp or your own"
+                "network: scoring takes no observation but a version of actions, and no network_kwargs; "
+                "give mlp or your own"
             )
     elif config.sees_flat or (config.width and name not in ("value", "mlp")):
         key = "sees_flat" if config.sees_flat else "width"
@@ -122,8 +126,17 @@ def _places(config: TrainConfig) -> int:
     return max(map(value_columns, config.games()))
 
 
+def _scoring_encoder(config: TrainConfig) -> str | None:
+    """The versioned name of the recipe's observation, unless that is several or a function."""
+    if not isinstance(config.observation, str | None):
+        return None
+    return config.games()[0].encoder(config.observation or ENCODERS[0]).name
+
+
 def _scoring_shape(config: TrainConfig) -> Shape:
-    return Shape.of(config.games()[0], config.width or _USUAL_WIDTH, _places(config), bool(config.sees_flat))
+    width = config.width or _USUAL_WIDTH
+    encoder = str(_scoring_encoder(config))
+    return Shape.of(config.games()[0], width, _places(config), bool(config.sees_flat), encoder)
 
 
 def _new_network(config: TrainConfig) -> TrainableNetwork:

@@ -12,7 +12,7 @@ from ..core.text import TextEncoder
 from ..core.variation import Varied
 from .actions import action_kinds
 from .components import Components
-from .encoders.actions import actions_encoder
+from .encoders.actions import actions_encoder, detailed_actions_encoder
 from .encoders.briefing import PartsBriefing
 from .encoders.components import components_encoder
 from .encoders.flat import flat_encoder, state_encoder
@@ -65,6 +65,7 @@ class PartsRuleset(Ruleset):
             "flat-v1": lambda: JoinedEncoder(
                 "flat-v1", flat_encoder(self.rules), components_encoder(self.rules)
             ),
+            "actions-v1": lambda: detailed_actions_encoder(self.rules),
             "text-v0": lambda: TextEncoder(self),
             "text-v1": lambda: PartsBriefing(self),
         }

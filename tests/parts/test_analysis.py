@@ -1,6 +1,6 @@
 """The estimates behind the `actions` encoder, against slow searches and against what then happens."""
 
-from itertools import combinations
+from itertools import chain, combinations
 
 import numpy as np
 import pytest
@@ -99,3 +99,30 @@ def test_a_crack_shares_out_the_tiles_that_its_row_foretells(players):
             assert told == [size, sum(picks), len(picks) - sum(picks)]
             splits += size > 0
     assert splits > 20
+
+
+@pytest.mark.parametrize("components", ["standard", "retail", "mini"])
+def test_a_tile_opens_the_cut_that_its_row_foretells(components):
+    game = jpenv.game("parts", components=components, players=3, observation="actions-v1")
+    columns = game.encoder().slices
+    foretold = []
+    for position in chain.from_iterable(positions(game, seed, every=1) for seed in range(4)):
+        rows = position.observe()
+        for action in np.flatnonzero(rows[:, columns["opened_cost"]]):
+            after = position.copy()
+            after.apply(action)
+            # A bone pile stays where it is.
+            if after.record.slab != position.record.slab and not position.record.ignore_rocks:
+                later = after.observe()[after.legal_actions()[0]]
+                cost, size = (rows[action, columns[name]].item() for name in ("opened_cost", "cut_size"))
+                foretold.append(later[columns["size_by_cost"]][:cost].max() >= size)
+    # The search for plain cuts misses some of those with more than four gaps.
+    assert len(foretold) > 30 and np.mean(foretold) > 0.95
+
+
+def test_the_detailed_rows_hold_the_plain_ones():
+    game = jpenv.game("parts", players=4, items=2, hands="concealed")
+    plain, detailed = game.encoder("actions-v0").slices, game.encoder("actions-v1").slices
+    for position in positions(game, 5, every=7):
+        old, new = (position.observe(encoder=name) for name in ("actions-v0", "actions-v1"))
+        assert all(np.array_equal(old[:, place], new[:, detailed[name]]) for name, place in plain.items())

@@ -13,6 +13,8 @@ DOCS = Path(__file__).parents[2] / "docs"
 INTRODUCTIONS = {
     "flat-v0": "All that the seat knows, as one vector. It is the default.",
     "actions-v0": "A row of features for each action id. The rows of actions that are not legal are zeros.",
+    "actions-v1": "`actions-v0` with more columns, which `net` and `master` read. Above all it has the cuts "
+    "that buying a tile would open. It takes about three times as long. Only the added fields are listed.",
     "planes-v0": "`flat` rearranged as rows, columns and channels: see [planes](integrations.md#planes).",
     "features-v0": "The position as a value network wants it, alike for every seat: see "
     "[features](integrations.md#features).",
@@ -105,8 +107,10 @@ def _observations(game):
         yield f"{INTRODUCTIONS[name]} Shape `{encoder.space.shape}`."
         if isinstance(encoder, JoinedEncoder):
             continue
-        yield _fields(encoder, [field for field in encoder.fields if not field.context])
-        if context := [field for field in encoder.fields if field.context]:
+        listed = {field.name for field in game.encoder("actions-v0").fields if name == "actions-v1"}
+        fields = [field for field in encoder.fields if field.name not in listed]
+        yield _fields(encoder, [field for field in fields if not field.context])
+        if context := [field for field in fields if field.context]:
             yield "These describe the position as a whole, and are repeated along the other axes."
             yield _fields(encoder, context)
 

@@ -13,7 +13,8 @@ from dataclasses import dataclass
 from jpenv import Game
 from jpenv.compiled.vectors import BLOCK
 
-ENCODER = "actions-v0"
+# The encoders that it can read. A recipe that names none gets the first.
+ENCODERS = ("actions-v0", "actions-v1")
 FLAT = "flat-v0"
 # The layers that read the encoders' columns, which `scale` multiplies first.
 INPUT_LAYERS = ("trunk_1", "scorer_1")
@@ -30,20 +31,24 @@ class Shape:
     # How many values it gives, for the seats clockwise from the mover. A team has one.
     places: int
     flat_columns: int = 0
+    encoder: str = ENCODERS[0]
 
     @classmethod
-    def of(cls, game: Game, width: int, places: int, sees_flat: bool) -> Shape:
+    def of(cls, game: Game, width: int, places: int, sees_flat: bool, encoder: str = ENCODERS[0]) -> Shape:
         """The shape that fits a game's encoders."""
 
-        def size(encoder: str, context: bool) -> int:
-            fields = game.encoder(encoder).fields
+        def size(name: str, context: bool) -> int:
+            fields = game.encoder(name).fields
             return sum(math.prod(field.shape) for field in fields if field.context == context)
 
-        return cls(size(ENCODER, False), size(ENCODER, True), width, places, size(FLAT, False) * sees_flat)
+        flat_columns = size(FLAT, False) * sees_flat
+        return cls(size(encoder, False), size(encoder, True), width, places, flat_columns, encoder)
 
     def fits(self, game: Game) -> bool:
         """Whether the game's encoders have these columns."""
-        return self == self.of(game, self.width, self.places, self.flat_columns > 0)
+        if self.encoder not in game.ruleset.encoders():
+            return False
+        return self == self.of(game, self.width, self.places, self.flat_columns > 0, self.encoder)
 
     @property
     def columns(self) -> int:

@@ -18,7 +18,7 @@ from jpenv.core.encoders import CompiledEncoder
 from jpenv.core.states import States
 from jpenv.core.threads import run_rows
 
-from .architecture import ENCODER, FLAT, Shape
+from .architecture import FLAT, Shape
 from .forward import forward
 
 _MIN_ROWS_PER_THREAD = 8
@@ -59,7 +59,7 @@ def infer(
     )
     found.drawn[:, :1] = np.reshape(played, (-1, 1))
     write_flat = writer(game, FLAT) if shape.flat_columns else write_nothing
-    kernel = _infer_many(game.engine, _legal_writer(game), write_flat).run
+    kernel = _infer_many(game.engine, _legal_writer(game, shape.encoder), write_flat).run
     inputs = (
         game.ruleset.data,
         states,
@@ -80,9 +80,9 @@ def writer(game: Game, encoder: str) -> Writer:
     return cast(CompiledEncoder, game.encoder(encoder)).write
 
 
-def _legal_writer(game: Game) -> Writer:
+def _legal_writer(game: Game, name: str) -> Writer:
     """The network reads only the rows of legal actions, so the others need no zeros."""
-    encoder = cast(CompiledEncoder, game.encoder(ENCODER))
+    encoder = cast(CompiledEncoder, game.encoder(name))
     return encoder.write_legal or encoder.write
 
 

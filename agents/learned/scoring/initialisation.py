@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 import jpenv
 from jpenv import Game, OptionError
 
-from .architecture import ENCODER, FLAT, Shape
+from .architecture import FLAT, Shape
 from .forward import MAX_COLUMNS, MAX_FLAT_COLUMNS
 from .inference import infer
 from .network import ScoringNetwork
@@ -38,7 +38,9 @@ def new_network(games: Sequence[Game], shape: Shape, seed: int) -> ScoringNetwor
     unscaled = random_network(shape, np.zeros(shape.summary_columns, np.float32), rng)
     envs = math.ceil(_GAMES / len(games))
     seen = np.concatenate([_summaries(unscaled, game, seed, envs) for game in games])
-    bound = np.concatenate([_bounds(games[0], ENCODER)[0], _bounds(games[0], FLAT)[: shape.flat_columns]])
+    bound = np.concatenate(
+        [_bounds(games[0], shape.encoder)[0], _bounds(games[0], FLAT)[: shape.flat_columns]]
+    )
     times_seen = np.count_nonzero(seen, axis=0)
     mean_square = (seen.astype(float) ** 2).sum(axis=0) / np.maximum(times_seen, 1)
     typical = np.where(times_seen > 0, np.sqrt(mean_square), bound)

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import linear
 
-from .architecture import ENCODER, FLAT, INPUT_LAYERS
+from .architecture import FLAT, INPUT_LAYERS
 from .network import ScoringNetwork
 
 
@@ -16,7 +16,7 @@ class ScoringModule(nn.Module):
     def __init__(self, network: ScoringNetwork) -> None:
         super().__init__()
         self.shape = network.shape
-        self.observation = (ENCODER, FLAT) if self.shape.flat_columns else (ENCODER,)
+        self.observation = (self.shape.encoder, FLAT) if self.shape.flat_columns else (self.shape.encoder,)
         self.register_buffer("scale", torch.empty(self.shape.summary_columns))
         for name, (outputs, inputs) in self.shape.layers.items():
             # Initialising it would draw on torch's global generator.

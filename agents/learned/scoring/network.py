@@ -16,7 +16,7 @@ from jpenv.core.states import States, movers
 
 from ..base import NetworkOutput, TrainableNetwork, Weights
 from ..layers import aligned, pack_layer, pack_outputs
-from .architecture import ENCODER, FLAT, INPUT_LAYERS, Shape
+from .architecture import FLAT, INPUT_LAYERS, Shape
 from .inference import infer
 
 
@@ -40,7 +40,7 @@ class ScoringNetwork(TrainableNetwork):
 
     def inputs_for(self, game: Game, states: States, actions: NDArray[np.int64]) -> dict[str, NDArray[Any]]:
         seats = movers(states)
-        packed = pack_actions(game, game.encoder(ENCODER), states, seats)
+        packed = pack_actions(game, game.encoder(self.shape.encoder), states, seats)
         summaries = [np.maximum.reduceat(packed.rows, packed.offsets[:-1])]
         if self.shape.flat_columns:
             summaries.append(game.encoder(FLAT).encode(game, states, seats))
@@ -53,7 +53,7 @@ class ScoringNetwork(TrainableNetwork):
         return ScoringNetwork(self.shape, dict(weights))
 
     def architecture(self) -> dict[str, Any]:
-        return {"architecture": "scoring", "encoder": ENCODER, **vars(self.shape)}
+        return {"architecture": "scoring", **vars(self.shape)}
 
     @cached_property
     def packed(self) -> NDArray[np.float32]:

@@ -15,7 +15,7 @@ SHORT_CUT = 4
 LONGEST_CUT = 14
 MOST_CUTS = 256
 # A planar graph has fewer than twice as many faces as it has vertices.
-_NODES = 2 * TILE_SLOTS
+NODES = 2 * TILE_SLOTS
 _ENDS = 2 * GAP_SLOTS + 2
 _FAR = 10_000
 
@@ -29,17 +29,18 @@ CUTS = record_type(
         # The open gaps, in rising order.
         ("open_count", "i8"),
         ("open", "u1", GAP_SLOTS),
+        ("edge", "i8"),  # The node that is the slab's edge.
         # By corner: the lowest corner that it is joined to.
-        ("node", "u1", _NODES),
+        ("node", "u1", NODES),
         # By node.
-        ("degree", "u2", _NODES),
-        ("closed", "u1", _NODES),  # The search for short cuts may not enter it.
+        ("degree", "u2", NODES),
+        ("closed", "u1", NODES),  # The search for short cuts may not enter it.
         # By node: its cheapest path to the edge. `via` is the end from which that path arrives.
-        ("distance", "u2", _NODES),
-        ("steps", "u2", _NODES),
-        ("via", "u2", _NODES),
+        ("distance", "u2", NODES),
+        ("steps", "u2", NODES),
+        ("via", "u2", NODES),
         # The ends of the open gaps at each node, as linked lists with falling gaps. End 0 closes a list.
-        ("first_end", "u2", _NODES),
+        ("first_end", "u2", NODES),
         ("next_end", "u2", _ENDS),
         ("far_node", "u1", _ENDS),
         # By gap.
@@ -51,9 +52,9 @@ _TREE = record_type([("below", "i8", TILE_SLOTS), ("order", "u1", TILE_SLOTS), (
 _GAPS = record_type([("gaps", "u1", GAP_SLOTS)])
 # For each node, a linked list of the start's ends that lead to it, and whether it is beside such a node.
 _WAYS_BACK = record_type(
-    [("first", "u2", _NODES), ("last", "u2", _NODES), ("next", "u2", _ENDS), ("near", "u1", _NODES)]
+    [("first", "u2", NODES), ("last", "u2", NODES), ("next", "u2", _ENDS), ("near", "u1", NODES)]
 )
-_QUEUE = record_type([("nodes", "u1", _NODES), ("waiting", "u1", _NODES)])
+_QUEUE = record_type([("nodes", "u1", NODES), ("waiting", "u1", NODES)])
 
 
 @compiled
@@ -64,6 +65,7 @@ def find_cuts(rules: Record, state: Record, cuts: Record) -> None:
     _span_tiles(rules, state, cuts)
     _join_corners(rules, state, cuts)
     edge = _link_nodes(rules, cuts)
+    cuts.edge = edge
     _short_cuts_through(state, cuts, edge)
     for node in range(rules.corners):
         # A cycle through plain corners alone has at least six gaps.
@@ -82,7 +84,7 @@ def cut_cost(cuts: Record, cut: int, rock_free: int) -> int:
 
 
 @inlined
-def _gap_of(end: int) -> int:
+def gap_of(end: int) -> int:
     # The mask changes no gap. It tells the compiler that the result is no negative index.
     return ((wide(end) >> 1) - 1) & 255
 
@@ -118,14 +120,14 @@ def _join_corners(rules: Record, state: Record, cuts: Record) -> None:
         shut[gap - open_count] = gap
         open_count += wide(state.crack_cost[gap] > 0)
     cuts.open_count = open_count
-    for corner in range(_NODES):
+    for corner in range(NODES):
         cuts.node[corner] = corner
     for index in range(rules.gaps - open_count):
         a = cuts.node[rules.gap_corners[shut[index], 0]]
         b = cuts.node[rules.gap_corners[shut[index], 1]]
         higher = a if a > b else b
         lower = b if a > b else a
-        for corner in range(_NODES):
+        for corner in range(NODES):
             node = cuts.node[corner]
             cuts.node[corner] = lower if node == higher else node
 
@@ -168,7 +170,7 @@ def _keep_short(state: Record, cuts: Record, length: int, ends: tuple[int, int, 
         side = 0
         rocks = 0
         for step in range(length):
-            gap = _gap_of(ends[step])
+            gap = gap_of(ends[step])
             gaps[step] = gap
             side ^= cuts.hanging[gap]
             rocks += wide(cuts.rock_flags[gap])
@@ -232,25 +234,25 @@ def _last_steps(state: Record, cuts: Record, back: Record, start: int, first: in
 @compiled
 def _find_cheapest_paths(state: Record, cuts: Record, edge: int) -> None:
     queue = scratch(_QUEUE)
-    for node in range(_NODES):
+    for node in range(NODES):
         cuts.distance[node] = _FAR
     cuts.distance[edge] = 0
     queue.nodes[0] = edge
     head = 0
     tail = 1
     while head < tail:
-        node = wide(queue.nodes[head % _NODES])
+        node = wide(queue.nodes[head % NODES])
         queue.waiting[node] = 0
         head += 1
         end = wide(cuts.first_end[node])
         while end != 0:
             other = wide(cuts.far_node[end])
-            distance = wide(cuts.distance[node]) + wide(state.crack_cost[_gap_of(end)])
+            distance = wide(cuts.distance[node]) + wide(state.crack_cost[gap_of(end)])
             if distance < cuts.distance[other]:
                 cuts.distance[other] = distance
                 cuts.steps[other] = cuts.steps[node] + 1
                 cuts.via[other] = end
-                queue.nodes[tail % _NODES] = other
+                queue.nodes[tail % NODES] = other
                 tail += 1 - wide(queue.waiting[other])
                 queue.waiting[other] = 1
             end = wide(cuts.next_end[end])
@@ -265,7 +267,7 @@ def _long_cuts(state: Record, cuts: Record) -> None:
         gap = wide(cuts.open[index])
         a = wide(cuts.far_node[2 * gap + 2])
         b = wide(cuts.far_node[2 * gap + 3])
-        on_no_path = (_gap_of(cuts.via[a]) != gap) & (_gap_of(cuts.via[b]) != gap)
+        on_no_path = (gap_of(cuts.via[a]) != gap) & (gap_of(cuts.via[b]) != gap)
         candidates[size] = gap
         size += wide(on_no_path & (wide(cuts.steps[a]) + wide(cuts.steps[b]) >= SHORT_CUT))
     for index in range(size):
@@ -287,9 +289,9 @@ def _close_cycle(state: Record, cuts: Record, gap: int) -> None:
         b = a ^ b ^ farther
         end = wide(cuts.via[farther])
         a = wide(cuts.far_node[end ^ 1])
-        gaps[length] = _gap_of(end)
-        side ^= cuts.hanging[_gap_of(end)]
-        rocks += wide(cuts.rock_flags[_gap_of(end)])
+        gaps[length] = gap_of(end)
+        side ^= cuts.hanging[gap_of(end)]
+        rocks += wide(cuts.rock_flags[gap_of(end)])
         length += 1
     if a == b and length > SHORT_CUT:
         _keep(state, cuts, length, side, rocks)

@@ -15,10 +15,12 @@ from ..terms import (
     Phase,
 )
 from .cuts import CUTS, MOST_CUTS, cut_cost, find_cuts
-from .shares import CHISELS, claim, claim_of, claim_order, claims_on, foresee_share, map_chisels
+from .shares import CHISELS, claim, claim_of, claim_order, claims_on, foresee_share, gain_from, map_chisels
 
 # What a sharp chisel is taken to be worth when cuts are compared.
 CHISEL_POINTS = 0.4
+# Cuts are tallied for each cost from 1 to this. One more entry takes all the dearer ones.
+COSTS = 9
 
 # Gains and threats are changes in the active player's lead. Each field is the best over the cuts it covers.
 OUTLOOK = record_type(
@@ -33,6 +35,11 @@ OUTLOOK = record_type(
         # What the next player can take as the slab stands, without and with a purchase.
         ("standing_threat", "f8"),
         ("standing_far_threat", "f8"),
+        # By cost less 1. The threats are the next player's cuts, and the others the active player's.
+        ("cuts_by_cost", "i8", COSTS + 1),
+        ("size_by_cost", "i8", COSTS + 1),
+        ("gain_by_cost", "f8", COSTS + 1),
+        ("threat_by_cost", "f8", COSTS + 1),
         # By gap: if cracking it splits the slab.
         ("split_size", "i1", GAP_SLOTS),
         ("split_own", "i1", GAP_SLOTS),
@@ -40,6 +47,7 @@ OUTLOOK = record_type(
         ("split_gain", "f8", GAP_SLOTS),
         # The best cut that can be finished in this turn; its cost is 0 if there is none.
         ("cut_cost", "i1", GAP_SLOTS),
+        ("cut_size", "i1", GAP_SLOTS),
         ("cut_gain", "f8", GAP_SLOTS),
         ("bought_gain", "f8", GAP_SLOTS),  # The best that needs one purchase.
         # What the next player could then take through this gap, without and with a purchase.
@@ -71,7 +79,7 @@ _CUT = record_type(
         ("cost", "i8"),
         ("cost_ignoring", "i8"),
         ("next_cost", "i8"),
-        # The last share that was foreseen, for the active player. Most cuts go the same way for any splitter.
+        # As in SHARE, for the active player.
         ("order", "i8"),
         ("gain", "f8"),
     ]
@@ -81,6 +89,14 @@ _CUT = record_type(
 @compiled
 def survey(rules: Record, state: Record, worth: Record, outlook: Record) -> None:
     """Fills a zeroed OUTLOOK record, but by gap and by tile only for the kinds of action that are legal."""
+    survey_cuts(rules, state, worth, scratch(CUTS), scratch(CHISELS), outlook)
+
+
+@inlined
+def survey_cuts(
+    rules: Record, state: Record, worth: Record, cuts: Record, chisels: Record, outlook: Record
+) -> None:
+    """As `survey`, for a caller who needs the CUTS and the CHISELS too."""
     moving = wide(state.phase == Phase.LIFT or state.phase == Phase.PLACE)
     taking_back = wide(state.pending) if state.phase == Phase.TAKE_BACK else 0
     outlook.budget = wide(state.sharp[state.active]) + moving + taking_back
@@ -91,9 +107,7 @@ def survey(rules: Record, state: Record, worth: Record, outlook: Record) -> None
     may_take_back = state.phase == Phase.TAKE_BACK or state.phase == Phase.LIFT
     may_choose_tile = 0 <= next_legal(state, rules.buy_tile - 1) < rules.pick
     rock_free = wide(state.ignore_rocks) + wide(state.phase == Phase.PLACE)
-    cuts = scratch(CUTS)
     rates = scratch(_RATES).by_cut
-    chisels = scratch(CHISELS)
     find_cuts(rules, state, cuts)
     map_chisels(rules, state, chisels)
     for index in range(cuts.found):
@@ -141,6 +155,10 @@ def _weigh_for_active(
     outlook.best_sharpened = max(outlook.best_sharpened, net * by_sharpening)
     outlook.best_ignoring_rocks = max(outlook.best_ignoring_rocks, net_ignoring * by_ignoring)
     outlook.best_plan_rate = max(outlook.best_plan_rate, rate * (not affordable))
+    entry = min(cost - 1, COSTS)
+    outlook.cuts_by_cost[entry] += 1
+    outlook.size_by_cost[entry] = max(outlook.size_by_cost[entry], count(cut.half))
+    outlook.gain_by_cost[entry] = max(outlook.gain_by_cost[entry], gain)
     if not by_gap:
         return rate
     if len(gaps) == 1:
@@ -153,6 +171,7 @@ def _weigh_for_active(
             if outlook.cut_cost[gap] == 0 or net > net_gain(outlook, gap):
                 outlook.cut_gain[gap] = gain
                 outlook.cut_cost[gap] = cost
+                outlook.cut_size[gap] = count(cut.half)
         return rate
     others = 0
     for other in range(MAX_SEATS):
@@ -190,6 +209,8 @@ def _weigh_for_next(
     standing = _loss(rules, worth, cut, claims, seat)
     outlook.standing_threat = max(outlook.standing_threat, standing * (cost <= near))
     outlook.standing_far_threat = max(outlook.standing_far_threat, standing * (cost <= far))
+    entry = min(cost - 1, COSTS)
+    outlook.threat_by_cost[entry] = max(outlook.threat_by_cost[entry], standing * (cost <= far))
     if not matters_by_gap:
         return
     threat = _loss(rules, worth, cut, claims - claim(following, 1) + claim(seat, 1), seat)
@@ -204,11 +225,7 @@ def _weigh_for_next(
 @inlined
 def _loss(rules: Record, worth: Record, cut: Record, claims: int, seat: int) -> float:
     """What the seat loses if the next player finishes the cut with these claims."""
-    order = claim_order(rules, claims, next_seat(rules, seat), cut.half)
-    if order != cut.order:
-        cut.order = order
-        cut.gain = foresee_share(rules, worth, cut.half, order, seat)[0]
-    return -cut.gain
+    return -gain_from(rules, worth, cut, claims, next_seat(rules, seat), seat)
 
 
 @inlined

@@ -12,6 +12,8 @@ from ..terms import MAX_SEATS, TILE_SLOTS
 
 # By tile and seat: the neighbours across that seat's chisels.
 CHISELS = record_type([("across", "i8", (TILE_SLOTS, MAX_SEATS))])
+# A half, and the last way of sharing it that was foreseen. Most halves go the same way for any splitter.
+SHARE = record_type([("half", "i8"), ("order", "i8"), ("gain", "f8")])
 
 
 @compiled
@@ -41,12 +43,17 @@ def claim_of(claims: int, seat: int) -> int:
 @inlined
 def claims_on(rules: Record, chisels: Record, half: int) -> int:
     """Each seat's chisels that lie between the half and the rest."""
+    return claims_between(rules, chisels, half, ~half)
+
+
+@inlined
+def claims_between(rules: Record, chisels: Record, half: int, others: int) -> int:
     claims = 0
     tiles = half
     while tiles != 0:
         for seat in range(MAX_SEATS):
             if seat < rules.players:
-                claims += claim(seat, count(chisels.across[lowest(tiles), seat] & ~half))
+                claims += claim(seat, count(chisels.across[lowest(tiles), seat] & others))
         tiles = without_lowest(tiles)
     return claims
 
@@ -91,6 +98,16 @@ def foresee_share(rules: Record, worth: Record, half: int, order: int, seat: int
             lead = lead - taken / (rules.players - 1)
             other_tiles = other_tiles + share
     return lead, own_tiles, other_tiles
+
+
+@inlined
+def gain_from(rules: Record, worth: Record, share: Record, claims: int, splitter: int, seat: int) -> float:
+    """The change in the seat's lead. `share` has the fields of SHARE, and serves just this seat."""
+    order = claim_order(rules, claims, splitter, share.half)
+    if order != share.order:
+        share.order = order
+        share.gain = foresee_share(rules, worth, share.half, order, seat)[0]
+    return share.gain
 
 
 @inlined

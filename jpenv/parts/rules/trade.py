@@ -90,10 +90,16 @@ def allow_purchases(rules: Record, state: Record) -> None:
     for piece in range(rules.pieces):
         if state.leader[piece] > 0:
             allow(state, rules.buy_piece + piece)
+    allow_set(state, rules.buy_tile, tiles_for_sale(state))
+
+
+@inlined
+def tiles_for_sale(state: Record) -> int:
     # Ruling 12: the rest of the slab must stay in one piece.
-    if count(state.slab) > 2:
-        seen_bone_piles = where_between(state.piece, 0, BONE_PILE, BONE_PILE) & ~state.face_down
-        allow_set(state, rules.buy_tile, state.slab & ~seen_bone_piles & ~linchpins(state))
+    if count(state.slab) <= 2:
+        return 0
+    seen_bone_piles = where_between(state.piece, 0, BONE_PILE, BONE_PILE) & ~state.face_down
+    return state.slab & ~seen_bone_piles & ~linchpins(state)
 
 
 @inlined

@@ -1,6 +1,10 @@
 """The columns of the `actions` encoder. They are the same for every component set."""
 
 import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
 
 from ....compiled.jit import inlined
 from ....compiled.primitives import record_type, wide
@@ -135,8 +139,15 @@ FIELDS = (
     *(Field(name, (MAX_SEATS,), low, high, meaning, context=True) for name, low, high, meaning in _OF_SEAT),
 )
 
-# One row, so that compiled code can write its columns by name.
-ROW = record_type([(field.name, "i1", field.shape if math.prod(field.shape) > 1 else ()) for field in FIELDS])
+
+def row_type(fields: Sequence[Field]) -> np.dtype[Any]:
+    """One row, so that compiled code can write its columns by name."""
+    return record_type(
+        [(each.name, "i1", each.shape if math.prod(each.shape) > 1 else ()) for each in fields]
+    )
+
+
+ROW = row_type(FIELDS)
 
 
 @inlined
