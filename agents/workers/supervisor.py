@@ -19,6 +19,7 @@ from ..signals import ENDING_SIGNALS
 IS_SUPERVISED = sys.platform == "linux"
 _PR_SET_PDEATHSIG = 1
 _PR_SET_CHILD_SUBREAPER = 36
+_SENT_BY_KERNEL = 0x80
 _POLL_SECONDS = 0.1
 
 
@@ -32,7 +33,7 @@ def fork_worker(scratch: str | None) -> None:
     prctl = ctypes.CDLL(None).prctl
     # An orphan then becomes the supervisor's child, however it detached itself.
     prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
-    awaited = {*ENDING_SIGNALS, signal.SIGCHLD}
+    awaited = {*ENDING_SIGNALS, signal.SIGCHLD, signal.SIGALRM}
     mask = signal.pthread_sigmask(signal.SIG_BLOCK, awaited)
     worker = os.fork()
     if worker == 0:
@@ -42,13 +43,17 @@ def fork_worker(scratch: str | None) -> None:
     owner = multiprocessing.parent_process()
     assert owner is not None
     exit_code = None
+    # In place of `sigtimedwait`, which returns a made-up signal if the process was stopped past its timeout.
+    signal.setitimer(signal.ITIMER_REAL, _POLL_SECONDS, _POLL_SECONDS)
     while exit_code is None and owner.is_alive():
-        received = signal.sigtimedwait(awaited, _POLL_SECONDS)
-        if received is not None and received.si_signo == end_signal():
+        received = signal.sigwaitinfo(awaited)
+        if received.si_signo == end_signal():
             break
-        if received is not None and received.si_signo != signal.SIGCHLD:
+        is_tick = received.si_signo == signal.SIGALRM and received.si_code == _SENT_BY_KERNEL
+        if not is_tick and received.si_signo != signal.SIGCHLD:
             os.kill(worker, received.si_signo)
         exit_code = _reap().get(worker)
+    signal.setitimer(signal.ITIMER_REAL, 0)
     _end_descendants()
     if scratch is not None and not owner.is_alive():
         shutil.rmtree(scratch, ignore_errors=True)

@@ -108,3 +108,9 @@ def test_a_run_folder_is_sent_as_its_weights_and_named_by_a_relative_path(tmp_pa
         name = f"{before}{tmp_path}/greedy"
         assert files_of(name) == [tmp_path / "greedy/agent.safetensors"]
         assert portable_name(name) == f"{before}./greedy"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only there has a worker a supervisor")
+def test_a_worker_outlasts_being_stopped_and_continued():
+    result = evaluate(mini(), [player("Pausing"), "random"], games=2, workers=1)
+    assert not result.notes and not result.forfeits
