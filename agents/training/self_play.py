@@ -49,6 +49,10 @@ class Examples(NamedTuple):
     def size(self) -> int:
         return len(self.actions)
 
+    @property
+    def nbytes(self) -> int:
+        return sum(each.nbytes for each in (*self.inputs.values(), self.actions, self.policy, self.values))
+
     @classmethod
     def join(cls, parts: list["Examples"]) -> "Examples":
         inputs = {name: np.concatenate([each.inputs[name] for each in parts]) for name in parts[0].inputs}

@@ -15,9 +15,10 @@ import pytest
 import yaml
 
 from jpenv import OptionError
-from jpenv_agents import Result, evaluate
+from jpenv_agents import Result, evaluate, train
 from jpenv_agents.training.checkpoints import load_run
 
+from ..training.helpers import same_weights
 from .helpers import PLAYERS, TINY, games_of, killing, mini
 from .players import Fickle
 
@@ -121,6 +122,20 @@ def test_run_folders_come_back_from_ray(on_cluster, tmp_path):
     assert [(run.config.seed, run.progress >= 1) for run in runs] == [(3, True), (4, True)]
     assert any((runs[0].folder / "tensorboard").iterdir())
     assert not evaluate(mini(), runs, games=2).forfeits
+
+
+def test_expert_iteration_learns_the_same_from_games_played_on_ray(on_cluster, tmp_path):
+    recipe = {
+        "game": "parts",
+        "options": {"components": "mini"},
+        "algorithm": "expert-iteration",
+        "threads": 1,
+    }
+    recipe |= {"steps": 600, "envs": 8, "simulations": 4, "batch_size": 32, "eval_opponents": []}
+    (tmp_path / "tiny.yaml").write_text(yaml.safe_dump(recipe))
+    on_cluster(tmp_path, "train", "--config", "tiny.yaml", "--out", tmp_path / "far")
+    near = train(recipe, out=tmp_path / "near", progress=False)
+    assert near.updates > 1 and same_weights(near.network, load_run(tmp_path / "far").network)
 
 
 def test_a_run_gets_the_cpus_and_the_gpu_that_it_needs(on_cluster, tmp_path):

@@ -141,3 +141,9 @@ def test_the_command_line_trains_a_team_too(tmp_path):
 def test_what_it_cannot_use_is_refused(tmp_path, keys):
     with pytest.raises(jpenv.OptionError, match=next(iter(keys))):
         train(tmp_path / "run", **keys)
+
+
+def test_a_window_that_cannot_fit_in_memory_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(Examples, "nbytes", 2**40)
+    with pytest.raises(jpenv.OptionError, match="window: the games of 1,000 updates"):
+        train(tmp_path / "run", window=1000)

@@ -13,6 +13,7 @@ from pydantic import Field
 from torch import Tensor
 
 from jpenv import OptionError
+from jpenv.core.memory import require_memory
 from jpenv.files.schema import whole_number
 
 from ...search.gumbel import EDGES, GumbelSettings
@@ -94,8 +95,18 @@ class ExpertIteration(Algorithm):
         for each in played:
             self.count(each.decisions, each.games)
         if parts := [part for each in played for part in each.examples]:
-            self.replay_window = [*self.replay_window, Examples.join(parts)][-self.config.window :]
+            self.remember(Examples.join(parts))
         return figures
+
+    def remember(self, examples: Examples) -> None:
+        """Adds an update's games to the replay window. Only the first of them tell how large that will be."""
+        window = self.config.window
+        if not self.replay_window:
+            # Learning joins the window into a second copy.
+            require_memory(
+                2 * window * examples.nbytes, f"window: the games of {window:,} updates", "give fewer"
+            )
+        self.replay_window = [*self.replay_window, examples][-window:]
 
     def jobs(self) -> list[Job]:
         """This update's games."""
