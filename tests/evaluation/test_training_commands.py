@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+from jpenv_agents.training.checkpoints import load_run
+
 from .helpers import refusal, succeed
 
 
@@ -13,6 +15,14 @@ def test_exploit_trains_against_the_agent_alone_and_reports_the_match(tmp_path, 
     assert f"a best response to random wins {response['win_rate']:.1%} of 20 games" in capsys.readouterr().out
 
 
+def test_exploit_takes_a_recipe_and_a_network_to_start_from(tmp_path):
+    (tmp_path / "mine.yaml").write_text("{game: parts, envs: 8, rollout: 64, self_play: 1, eval_games: 2}")
+    flags = ["--recipe", tmp_path / "mine.yaml", "--start-from", "ppo", "--steps", 64, "--games", 2]
+    succeed("greedy", *flags, "--out", tmp_path / "run", command="exploit")
+    config = load_run(tmp_path / "run").config
+    assert (config.envs, config.width, config.self_play, config.opponents) == (8, 192, 0, ("greedy",))
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
@@ -21,6 +31,7 @@ def test_exploit_trains_against_the_agent_alone_and_reports_the_match(tmp_path, 
         ("greedy --games 0", "games: 0"),
         ("greedy --workers 0", "workers: 0"),
         ("greedy --json .", "is a folder"),
+        ("greedy --recipe world", "is a recipe for world"),
     ],
 )
 def test_exploit_refuses_bad_input_before_training(arguments, message, tmp_path, monkeypatch, capsys):
