@@ -65,12 +65,15 @@ def look_back(session: PlaySession, number: int, narrow: bool) -> dict[str, Any]
     chance = move.chances[move.seat]
     mover = "you" if move.seat == session.seat else f"seat {move.seat}"
     text = f"Move {number}: {mover} chose {board.wording(move.action)}, for {as_percent(chance)} to win."
+    marks = board.marks(labels)
     if is_mistake:
-        text += f" Better (✓) was {board.wording(move.best)}, for {as_percent(chance + move.loss)}."
+        # A move such as a pass has no place on the board.
+        badge = " (✓)" if any(mark["action"] == move.best for mark in marks) else ""
+        text += f" Better{badge} was {board.wording(move.best)}, for {as_percent(chance + move.loss)}."
     return {
         "number": number,
         "text": text,
         "picture": board.picture(),
         "pieces": board.described_pieces(),
-        "marks": board.marks(labels),
+        "marks": marks,
     }

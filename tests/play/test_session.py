@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -170,6 +171,15 @@ def test_the_review_finds_the_persons_worst_move_and_marks_the_better_one():
     assert [found["worst"][0]["number"]] == blunders and len(found["chances"]) == len(session.log.entries)
     past = look_back(session, blunders[0], narrow=False)
     assert [(mark["action"], mark["label"]) for mark in past["marks"]] == [(found["worst"][0]["best"], "✓")]
+    assert "Better (✓) was" in past["text"]
+    # The other way round, the better move is a pass, which has no badge.
+    moves = session.analysis.moves
+    blunder = moves[blunders[0] - 1]
+    swapped = replace(blunder, action=blunder.best, best=blunder.action)
+    session.analysis = replace(
+        session.analysis, moves=[swapped if each is blunder else each for each in moves]
+    )
+    assert "Better was" in look_back(session, blunders[0], narrow=False)["text"]
 
 
 @pytest.mark.parametrize("fault", [lambda view: 1 / 0, lambda view: "end turn", lambda view: None])
