@@ -19,4 +19,4 @@ gamma: 1.0
 gae_lambda: 0.85
 
 # Faster for self-play with the built-in network. Giving any of these keys brings back the values above.
-tuned: {envs: 1024, rollout: 16384, batch_size: 1024, optimizer: soap, learning_rate: 0.004}
+tuned: {envs: 1024, rollout: 16384, batch_size: 1024, optimizer: soap, learning_rate: 0.004, past_versions: 0}
