@@ -10,6 +10,7 @@ REGISTRATION = Registration(
     ruleset="jpenv.world.ruleset:WorldRuleset",
     options="jpenv.world.options:WorldOptions",
     recipe="world.yaml",
+    agents={"partner-v0": "jpenv_agents.partners:Partner"},
     compiled_agents={
         "greedy-v0": "jpenv_agents.scripted.world.greedy:choose",
         "heuristic-v0": "jpenv_agents.scripted.world.heuristic:choose",

@@ -105,7 +105,7 @@ def test_shipped_weights_are_small_and_cover_every_table():
                 "ppo", jpenv.game("world", players=players, mission=mission)
             ).trained_against
     files = list(SHIPPED.glob("*.safetensors"))
-    assert len(files) == 3
+    assert len(files) == 5
     assert all(file.stat().st_size < 2_000_000 and file.with_suffix(".md").exists() for file in files)
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import yaml
 
-from jpenv import FileError
+from jpenv import FileError, OptionError
 from jpenv_agents import evaluate_suite, load
 from jpenv_agents.evaluation.planning.entrants import Roster
 from jpenv_agents.evaluation.planning.suites import built_in_suites, plan_suite
@@ -46,6 +46,11 @@ def test_the_score_is_the_mean_over_cells_and_each_agent_gets_the_same_deals(tmp
         result.agents[0].win_rate - result.agents[1].win_rate
     )
     assert "players=3 against greedy-v0" in str(result)
+    assert result.score_on([1, 3, 5]).interval == result.agents[1].interval
+    assert result.score_on([2]).win_rate == result.cells[2].win_rate
+    for cells in ([], [0, 1], [0, 6]):
+        with pytest.raises(OptionError, match="all of one agent"):
+            result.score_on(cells)
 
 
 def test_the_quick_form_plays_the_first_games_of_each_cell(tmp_path):
@@ -73,18 +78,17 @@ def test_a_broken_suite_is_refused(tmp_path, changes, message):
         evaluate_suite(write(tmp_path, **changes), "random")
 
 
-@pytest.mark.parametrize("name", ["parts-ladder-v0", "world-missions-v0"])
+@pytest.mark.parametrize("name", built_in_suites())
 def test_built_in_suites_pin_their_players_and_budgets(name):
-    assert name in built_in_suites()
     full, quick = (plan_suite(name, Roster("random"), quick) for quick in (False, True))
-    assert [each.label for each in full.cells] == [each.label for each in quick.cells]
+    assert {each.label for each in full.cells} >= {each.label for each in quick.cells}
     for entrant in full.entrants[1:]:
         spec = parse(entrant.name)
         assert spec.kind == "built-in" and entrant.name.startswith(spec.target)
-        assert list(spec.options) == (["simulations"] if spec.target in ("mcts-v0", "expert-v0") else [])
+        assert ("simulations" in spec.options) == (spec.target in ("mcts-v0", "expert-v0", "master-v0"))
 
 
-@pytest.mark.parametrize("name", ["parts-ladder-v0", "world-missions-v0"])
+@pytest.mark.parametrize("name", built_in_suites())
 def test_the_players_of_built_in_suites_fit_their_cells(name):
     plan = plan_suite(name, Roster("random"), quick=True)
     for cell in plan.cells:

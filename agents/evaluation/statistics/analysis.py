@@ -1,13 +1,15 @@
 """Computes the statistics of a result from its games."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import combinations
 from typing import Any
 
 import numpy as np
+
+from jpenv import OptionError
 
 from ..planning.plans import Plan
 from ..playing.chunks import Chunk
@@ -72,6 +74,19 @@ class Analysis:
             rate = win_rate([[played]], played.cell.seats[0])
             results.append(CellResult(played.cell.label, names, **vars(rate)))
         return results
+
+    def score_on(self, cells: Iterable[int]) -> Rate:
+        """An agent's mean win rate over some cells of a suite, such as those with held-out partners.
+
+        Args:
+            cells: Indices into `cells`, all of one agent.
+        """
+        chosen = set(cells)
+        played = [each for index, each in enumerate(self._cell_games) if index in chosen]
+        agents = {each.cell.seats[0] for each in played}
+        if self.plan.kind != "suite" or len(played) != len(chosen) or len(agents) != 1:
+            raise OptionError("cells: give the indices of some of a suite's cells, all of one agent")
+        return win_rate([[each] for each in played], agents.pop())
 
     @cached_property
     def comparisons(self) -> list[Comparison]:

@@ -92,7 +92,7 @@ def value_developments(rules: Record, state: Record, survey: Record) -> None:
     while rest:
         card = lowest(rest)
         ability = helped_ability(rules, card)
-        counted = W.develop * prospect(rules, state, survey, DEVELOPMENT_DECK, card)
+        counted = survey.development_urgency * prospect(rules, state, survey, DEVELOPMENT_DECK, card)
         for seat in range(rules.players):
             worth = _help_with_tests(rules, state, survey, seat, card, ability) if ability >= 0 else 0.0
             if rules.extra_entertainment[card]:

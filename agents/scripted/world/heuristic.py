@@ -32,6 +32,7 @@ from jpenv.world.api import (
 from .batches import plan_batches
 from .buildings import value_building_deck, value_park, worst_building
 from .developments import best_trade, trade_gain, value_developments, worst_development
+from .habits import USUAL_HABITS, Habits, apply_habits, favourite_space
 from .priorities import set_priorities
 from .spaces import best_deck, value_linked_spaces, value_other_spaces
 from .survey import SURVEY
@@ -42,16 +43,15 @@ _NONE = -1
 
 
 @compiled
-def _prepare(rules: Record, state: Record, survey: Record) -> int:
+def _prepare(rules: Record, state: Record, survey: Record, habits: Habits) -> int:
     value_digs(rules, state, survey)
     value_research(rules, state, survey)
     value_batches(rules, state, survey)
     value_park(rules, state, survey)
     value_linked_spaces(rules, state, survey)
     if state.phase == Phase.HAMMOND:
-        return action_of(
-            rules, Verb.HAMMOND, seats_after(rules, state.hammond, choose_holder(rules, state, survey))
-        )
+        holder = choose_holder(rules, state, survey)
+        return action_of(rules, Verb.HAMMOND, seats_after(rules, state.hammond, holder))
     value_building_deck(rules, state, survey)
     value_developments(rules, state, survey)
     seats = 0
@@ -59,7 +59,10 @@ def _prepare(rules: Record, state: Record, survey: Record) -> int:
         if state.marker[seat] == NOWHERE:
             seats |= only(seat)
             value_other_spaces(rules, state, survey, seat)
-    return action_of(rules, Verb.PLACE, choose_space(rules, state, survey, seats))
+    space = favourite_space(rules, state, survey, habits)
+    return action_of(
+        rules, Verb.PLACE, choose_space(rules, state, survey, seats) if space == NOWHERE else space
+    )
 
 
 @compiled
@@ -130,12 +133,13 @@ def _plain_action(rules: Record, state: Record, space: int) -> int:
 
 
 @compiled
-def _thought_out_action(rules: Record, state: Record, space: int) -> int:
+def _thought_out_action(rules: Record, state: Record, space: int, habits: Habits) -> int:
     survey = scratch(SURVEY)
     plan_batches(rules, state, survey)
     set_priorities(rules, state, survey)
+    apply_habits(habits, survey)
     if state.phase == Phase.PLACE or state.phase == Phase.HAMMOND:
-        return _prepare(rules, state, survey)
+        return _prepare(rules, state, survey, habits)
     if space <= LABORATORY:
         return _fill_row(rules, state, survey, space)
     if space <= TRADE_ZONE:
@@ -145,9 +149,14 @@ def _thought_out_action(rules: Record, state: Record, space: int) -> int:
 
 @compiled
 def choose(rules: Record, state: Record) -> int:
+    return choose_with(rules, state, USUAL_HABITS)
+
+
+@compiled
+def choose_with(rules: Record, state: Record, habits: Habits) -> int:
     space = wide(state.marker[max(state.actor, 0)])
     action = _plain_action(rules, state, space) if state.phase == Phase.ACT else _NONE
     if action == _NONE:
-        action = _thought_out_action(rules, state, space)
+        action = _thought_out_action(rules, state, space, habits)
     # The first legal action is `pass` wherever that is legal.
     return action if is_legal(state, action) else next_legal(state, -1)

@@ -32,6 +32,7 @@ def set_priorities(rules: Record, state: Record, survey: Record) -> None:
     survey.tile_urgency = 1 + W.tile_balance * share
     survey.fun_urgency = (W.fun + W.fun_balance * (1 - share)) * (1 + W.fun_per_player * (rules.players - 4))
     survey.danger_cost = W.danger + W.danger_per_player * rules.players
+    survey.development_urgency = W.develop
 
 
 @compiled

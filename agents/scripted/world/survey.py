@@ -22,6 +22,7 @@ SURVEY = record_type(
         ("tile_urgency", "f8"),
         ("fun_urgency", "f8"),
         ("danger_cost", "f8"),
+        ("development_urgency", "f8"),
         # tiles.py
         ("worth", "f8", MAX_TILES),  # Of digging or researching it into a free place
         ("swap_worth", "f8", MAX_TILES),

@@ -1,0 +1,14 @@
+# Made the shipped partner `apprentice` of Jurassic World. A teacher of its own starts it off on habits of its own.
+game: world
+algorithm: td
+variants: {players: [2, 3, 4, 5, 6], mission: [easy, medium, hard]}
+steps: 10000000
+seed: 11
+
+teacher: "partner-v0?name=scientist"
+teacher_share: 0.4
+
+width: 128
+envs: 600
+rollout: 18000
+batch_size: 3072
