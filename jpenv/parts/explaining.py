@@ -124,7 +124,8 @@ def _split() -> Iterator[str]:
     )
     yield (
         "Seats are ranked by their chisels in the gaps between the two pieces. A seat with none there gets "
-        "nothing. Ties go to the cracker, and then clockwise. In rank order, each seat takes half of the "
+        "nothing. Ties go to the cracker, also called the splitter, and then clockwise. "
+        "In rank order, each seat takes half of the "
         "tiles that are left, rounded up, with one `pick <piece>` for each. So you may pick in a rival's "
         "turn. What remains goes to the Field Leader, which is the shop, and the cracker's turn goes on."
     )
@@ -137,8 +138,8 @@ def _split() -> Iterator[str]:
 def _amber(rules: Record) -> Iterator[str]:
     yield (
         f"The game has {rules.amber} amber. The Field Leader holds what no seat does, and pays only while it "
-        "has some. You earn 1 for each skeleton that you complete, unless it is a single tile bought from "
-        "the Field Leader. Once in a turn, `sell <piece>` gives it a loose tile for 1 amber."
+        "has some. You earn 1 for each skeleton that you complete, unless it is a single tile that you got "
+        "by `buy <piece>`. Once in a turn, `sell <piece>` gives it a loose tile for 1 amber."
     )
     prices = ", ".join(str(price) for price in range(1, MAX_PURCHASES + 1))
     yield (

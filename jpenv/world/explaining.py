@@ -88,7 +88,7 @@ def _aim(rules: Record) -> Iterator[str]:
         f"together. The mission is to have at least {wanted} in the park, and entertainment at "
         f"{rules.wanted_entertainment} or more. The team wins as soon as an action ends with the mission "
         "met, no dinosaur escaped and no continuous danger card in play. It loses when danger reaches "
-        f"{rules.danger_limit}. Danger and entertainment both start at 1. After "
+        f"{rules.danger_limit}. Danger and entertainment both start at 1, and never fall below it. After "
         f"{counted(rules.max_rounds, 'round')} the game is cut off without a win."
     )
 
@@ -166,7 +166,9 @@ def _buildings(components: WorldComponents, rules: Record) -> Iterator[str]:
         f"{rules.entertainment_limit}. Entertainment stops just short of a medal's level until the park has "
         f"{counted(rules.gate_tiles, 'dinosaur')} of that very medal: level {gates}. A card that needs "
         "something can be got without it, but works only while it is true. Dinosaurs count for that if they "
-        "are in the park, even when escaped. The buildings are:"
+        "are in the park, even when escaped. To be past a medal, entertainment must be above that medal's "
+        "level. All spaces are built on when the park has no room for another building. A building marked "
+        "`one roll only` leaves the game after its first roll, passed or failed. The buildings are:"
     )
     for card, name in enumerate(components.names().buildings):
         test = _test_to_get(rules, BUILDING_DECK, card)
@@ -176,7 +178,8 @@ def _buildings(components: WorldComponents, rules: Record) -> Iterator[str]:
 def _developments(components: WorldComponents, rules: Record) -> Iterator[str]:
     yield (
         f"A development helps only its holder. No test has more than {MAX_DICE} dice, and a reroll repeats a "
-        "failed test once. On the trade zone, `ask for <development>` asks a teammate for one, who answers "
+        "failed test once. Extra entertainment is added whenever its holder uses a building with success. "
+        "On the trade zone, `ask for <development>` asks a teammate for one, who answers "
         "with `accept` or `refuse`."
     )
     if rules.errata:
