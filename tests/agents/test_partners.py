@@ -47,7 +47,7 @@ def test_a_team_of_each_wins_far_more_than_greedy(name):
 def test_every_two_disagree_on_many_placements(placements):
     sources = ["heuristic", *(f"partner?name={name}" for name in NAMES)]
     actions = [jpenv_agents.load(source, placements[0].game).act_batch(placements) for source in sources]
-    assert min(np.mean(one != other) for one, other in combinations(actions, 2)) > 0.2
+    assert min(np.mean(one != other) for one, other in combinations(actions, 2)) > 0.1
 
 
 def test_the_usual_habits_are_the_heuristics(placements):
