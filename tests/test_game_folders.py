@@ -20,7 +20,9 @@ SUBJECT_FOLDERS = {
 FEATURES = ("__init__", "codes", "danger", "markers", "park", "team", "tracks")
 ONLY_IN = {
     # The slab's geometry, the observation that lays it out as a grid, and the odds of its face-down tiles.
-    "parts": {"outline.py", "symmetries.py", "encoders/planes.py", "reveals.py"},
+    "parts": {"outline.py", "symmetries.py", "encoders/planes.py", "reveals.py"}
+    # What `actions-v1` adds.
+    | {"encoders/actions/details.py"},
     # What cards say, as a schema and in words, and the columns for cards and dinosaurs.
     "world": {"cards.py", "wording.py", "encoders/actions/card_facts.py", "encoders/actions/tile_facts.py"}
     # The inputs of the value network.

@@ -39,8 +39,8 @@ MUTATIONS = [
     Mutation(
         "sells one of the last two tiles (ruling 12)",
         f"{RULES}.trade",
-        "count(state.slab) > 2",
-        "count(state.slab) > 1",
+        "count(state.slab) <= 2",
+        "count(state.slab) <= 1",
     ),
     Mutation(
         "allows a sale with no amber left (ruling 15)",
