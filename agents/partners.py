@@ -66,6 +66,7 @@ class Partner(BatchedPlayer):
 
 @cache
 def _choose_many(engine: Engine) -> Kernel:
+    """As `Engine.choose_many`, but the habits are an argument, so that all partners share one kernel."""
     rules_of = engine.rules_of
     state_type = engine.state_type
 

@@ -11,7 +11,7 @@ from jpenv.compiled.vectors import BLOCK, add_weighted, copy_floats, rectified_d
 from ..base import LOWEST_LOGIT
 from ..layers import MAX_WIDTH, dense_layer, output_unit
 
-MAX_COLUMNS = 1024
+MAX_COLUMNS = 512
 MAX_FLAT_COLUMNS = 4096
 
 _ACTIVATIONS = record_type(

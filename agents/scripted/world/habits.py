@@ -44,6 +44,8 @@ def apply_habits(habits: Habits, survey: Record) -> None:
 @compiled
 def favourite_space(rules: Record, state: Record, survey: Record, habits: Habits) -> int:
     """The free space of the favourite kind where the mover can expect most, or NOWHERE."""
+    if habits.favourite == Favourite.NONE:
+        return NOWHERE
     best = NOWHERE
     most = habits.least_gain
     spaces = free_spaces(rules, state) & ~survey.closed
