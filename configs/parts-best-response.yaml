@@ -1,4 +1,4 @@
-# The strongest attack that we have: jpenv exploit net --recipe parts-best-response
+# A best response that reads actions-v1: jpenv exploit ppo --recipe parts-best-response
 game: parts
 minutes: 30
 

@@ -1,4 +1,4 @@
-# The first stage of Jurassic Parts's `net-v0`: PPO by self-play alone. parts-net-v0.yaml goes on from its run folder.
+# The first stage of parts-net-v0.yaml, which goes on from its run folder: PPO by self-play alone.
 game: parts
 variants: {players: [2, 2, 3, 4], items: [0, 0, 1, 2], hands: [open, open, concealed]}
 steps: 24000000

@@ -13,7 +13,7 @@ DOCS = Path(__file__).parents[2] / "docs"
 INTRODUCTIONS = {
     "flat-v0": "All that the seat knows, as one vector. It is the default.",
     "actions-v0": "A row of features for each action id. The rows of actions that are not legal are zeros.",
-    "actions-v1": "`actions-v0` with more columns, which `net` and `master` read. Above all it has the cuts "
+    "actions-v1": "`actions-v0` with more columns. Above all it has the cuts "
     "that buying a tile would open. It takes about three times as long. Only the added fields are listed.",
     "planes-v0": "`flat` rearranged as rows, columns and channels: see [planes](integrations.md#planes).",
     "features-v0": "The position as a value network wants it, alike for every seat: see "
