@@ -282,9 +282,16 @@ def test_a_new_game_is_set_up_and_watched_and_reviewed(page):
         assert (session.seat, session.game.players, len(session.position.moves)) == (None, 2, moves + 1)
         page.select_option("#pace", "0")
         page.click("#pause")
-        page.click("#worst button", timeout=120_000)
-        page.wait_for_selector('#remark:has-text("Better (✓)")')
-        assert page.locator("#chart polyline").count() == 1 and page.locator(".badge").count() >= 1
+        page.wait_for_selector("#worst button", timeout=120_000)
+        assert page.locator("#chart polyline").count() == 1
+        remarks = []
+        for button in page.locator("#worst button").all():
+            number = button.inner_text().split(":")[0]
+            button.press("Enter")
+            remarks.append(page.wait_for_selector(f'#remark:has-text("{number}:")').inner_text())
+            # A move such as a pass has no place on the board.
+            assert ("Better (✓) was" in remarks[-1]) == (page.locator(".badge", has_text="✓").count() > 0)
+        assert all("Better" in remark for remark in remarks) and any("(✓)" in remark for remark in remarks)
 
 
 def test_names_stay_text_on_the_table(page):
