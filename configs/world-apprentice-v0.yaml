@@ -5,7 +5,7 @@ variants: {players: [2, 3, 4, 5, 6], mission: [easy, medium, hard]}
 steps: 10000000
 seed: 11
 
-teacher: "partner-v0?name=scientist"
+teacher: "partner-v0?name=digger"
 teacher_share: 0.4
 
 width: 128
