@@ -56,8 +56,8 @@ def development_use(components: WorldComponents, rules: Record, card: int) -> st
     )
 
 
-def still_needed(names: Names, rules: Record, state: Record) -> Iterator[str]:
-    """All that stands between the team and a win."""
+def still_needed(names: Names, rules: Record, state: Record, brief: bool = False) -> Iterator[str]:
+    """All that stands between the team and a win. The brief form is for readers who see the board."""
     for group, name in enumerate(GROUPS):
         if missing := missing_of_group(rules, state.park, group):
             yield counted(missing, f"more {name}")
@@ -65,7 +65,8 @@ def still_needed(names: Names, rules: Record, state: Record) -> Iterator[str]:
         yield f"{missing} more entertainment"
     for medal, name in enumerate(MEDALS):
         if missing := missing_of_medal(rules, state.park, medal):
-            yield f"{missing} more {name} among the park's dinosaurs"
+            in_full = f"{missing} more {name} among the park's dinosaurs"
+            yield counted(missing, f"more {name} medal") if brief else in_full
     if state.escaped:
         yield f"recaging {', '.join(names.tiles[tile] for tile in members_of(state.escaped))}"
     if state.continuous:

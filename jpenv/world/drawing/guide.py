@@ -107,7 +107,7 @@ class WorldGuide(Guide):
     def progress(self) -> str:
         rules = self.rules
         state = self.state
-        needs = ", ".join(still_needed(self.names, rules, state))
+        needs = ", ".join(still_needed(self.names, rules, state, brief=True))
         cap = entertainment_cap(rules, state.park)
         sentences = [f"Danger is {state.danger} of {rules.danger_limit}."]
         verb = "needed" if self.position.done else "needs"
