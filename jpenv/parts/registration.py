@@ -18,7 +18,7 @@ REGISTRATION = Registration(
         heuristic="jpenv_agents.scripted.parts.leaf_evaluation:evaluate",
         mcts=SearchDefaults(simulations=100, exploration=0.5, temperature=1.0),
         expert=SearchDefaults(simulations=400, exploration=0.25, temperature=2.0),
-        master=SearchDefaults(simulations=300, exploration=0.3, temperature=1.5),
+        master=SearchDefaults(simulations=160, exploration=0.3, temperature=1.5),
         backs_up_revisits=False,
     ),
     built_in=True,

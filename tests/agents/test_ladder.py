@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from itertools import product
 
 import numpy as np
 import pytest
@@ -19,11 +20,12 @@ PLAYERS = [
     "ppo?strict=false",
     "expert?simulations=24&strict=false",
 ]
-each_player = pytest.mark.parametrize("player", PLAYERS)
+# test_net_and_master.py has Jurassic World's.
+TOP_OF_PARTS = [("parts", "net?strict=false"), ("parts", "master?simulations=12&strict=false")]
+each_game_and_player = pytest.mark.parametrize(("name", "player"), [*product(CASES, PLAYERS), *TOP_OF_PARTS])
 
 
-@each_game
-@each_player
+@each_game_and_player
 def test_no_player_cheats_and_each_plays_legally_under_every_option(name, player):
     rng = np.random.default_rng(0)
     for options in CASES[name].OPTIONS:
@@ -36,8 +38,7 @@ def test_no_player_cheats_and_each_plays_legally_under_every_option(name, player
                 assert agent.act(twin_of(position, position.seat, rng).view(seed=7)) == action
 
 
-@each_game
-@each_player
+@each_game_and_player
 def test_a_choice_does_not_depend_on_the_other_views_in_its_batch(name, player):
     game = jpenv.game(name)
     agent = jpenv_agents.load(player, game)
@@ -105,15 +106,17 @@ def test_shipped_weights_are_small_and_cover_every_table():
                 "ppo", jpenv.game("world", players=players, mission=mission)
             ).trained_against
     files = list(SHIPPED.glob("*.safetensors"))
-    assert len(files) == 5
+    assert len(files) == 6
     assert all(file.stat().st_size < 2_000_000 and file.with_suffix(".md").exists() for file in files)
 
 
 def test_shipped_players_need_no_torch():
     program = (
-        "import sys, jpenv, jpenv_agents; game = jpenv.game('parts');"
-        "print(jpenv_agents.load('expert', game).act(game.start(0).view(seed=0)), 'torch' in sys.modules)"
+        "import sys, jpenv, jpenv_agents; game = jpenv.game('parts'); view = game.start(0).view(seed=0);"
+        "actions = [jpenv_agents.load(name, game).act(view) for name in ('expert', 'master')];"
+        "print(actions, 'torch' in sys.modules)"
     )
     game = jpenv.game("parts")
-    action = jpenv_agents.load("expert", game).act(game.start(0).view(seed=0))
-    assert subprocess.check_output([sys.executable, "-c", program], text=True) == f"{action} False\n"
+    view = game.start(0).view(seed=0)
+    actions = [jpenv_agents.load(name, game).act(view) for name in ("expert", "master")]
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == f"{actions} False\n"

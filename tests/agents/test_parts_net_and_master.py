@@ -1,0 +1,44 @@
+"""Jurassic Parts' `net` and `master`. test_ladder.py shows that neither cheats."""
+
+import numpy as np
+import pytest
+
+import jpenv
+import jpenv_agents
+
+QUICK_MASTER = "master?simulations=16"
+
+
+def test_net_beats_ppo():
+    first = jpenv_agents.evaluate("parts", ["net", "ppo"], games=100).agents[0]
+    assert first.interval[0] > 0.7
+
+
+@pytest.mark.parametrize(("player", "games"), [("net", 60), (QUICK_MASTER, 12)])
+def test_each_beats_the_script_with_items_and_concealed_hands(player, games):
+    game = jpenv.game("parts", players=3, items=2, hands="concealed")
+    assert jpenv_agents.evaluate(game, [player, "heuristic"], games=games).agents[0].win_rate > 0.45
+
+
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_nets_values_are_chances_to_win(players):
+    game = jpenv.game("parts", players=players)
+    result = jpenv_agents.evaluate(game, ["net", "net"], games=30 * players)
+    rated = []
+    won = []
+    for record in {record.deal: record for record in result.records()}.values():
+        *positions, _ = result.replay(record.number).positions()
+        values = jpenv_agents.load("net", game).predict(jpenv.batch_from(positions[::10]).views()).value
+        assert values.sum(axis=1) == pytest.approx(1, abs=1e-4)
+        rated.extend(values.ravel())
+        won.extend(np.tile(record.wins, len(values)))
+    rated = np.array(rated)
+    won = np.array(won)
+    for band in (rated < 0.15, rated > 0.8):
+        assert won[band].mean() == pytest.approx(rated[band].mean(), abs=0.1)
+
+
+@pytest.mark.parametrize("player", ["net", "master"])
+def test_each_refuses_what_it_was_not_trained_for(player):
+    with pytest.raises(jpenv.OptionError, match=f"{player}-v0.*wilds='parts', not with 'any'.*strict=false"):
+        jpenv_agents.load(player, jpenv.game("parts", wilds="any"))
