@@ -270,7 +270,10 @@ def _point(label: str, rate: Rate | Standing | CellResult) -> Point:
 def _rate(rate: Rate | None, gap: str = " ") -> str:
     if rate is None or rate.win_rate is None:
         return "-"
-    return f"{percent(rate.win_rate)}{gap}({100 * rate.interval[0]:.0f}-{100 * rate.interval[1]:.0f})"
+    low, high = (f"{100 * end:.0f}" for end in rate.interval)
+    # A rate without luck can be below zero, and a dash would then read as a second minus.
+    between = " to " if low.startswith("-") else "-"
+    return f"{percent(rate.win_rate)}{gap}({low}{between}{high})"
 
 
 def _bounds(point: Point) -> str:
