@@ -56,11 +56,13 @@ class SearchResult(NamedTuple):
         value: Shape `(players,)`, by seat number. The root's value in the evaluator's units, which count
             the whole game: what a seat has earned already is included.
         action_values: Shape `(num_actions, players)`. The same after each action that had a visit.
+        visited: Those actions. There are none if the priors left the root only one.
     """
 
     weights: NDArray[np.float64]
     value: NDArray[np.float64]
     action_values: NDArray[np.float64]
+    visited: NDArray[np.int64]
 
 
 def search(game: Game, root: States, evaluator: Evaluator, settings: Settings) -> SearchResult:
@@ -88,7 +90,8 @@ def search(game: Game, root: States, evaluator: Evaluator, settings: Settings) -
     weights[root_edges["action"]] = visits + root_edges["prior"]
     action_values = np.zeros((game.num_actions, game.players))
     action_values[root_edges["action"]] = root_edges["value"][:, : game.players]
-    return SearchResult(weights, tree.root["value"][0, : game.players].copy(), action_values)
+    value = tree.root["value"][0, : game.players].copy()
+    return SearchResult(weights, value, action_values, root_edges["action"][visits > 0])
 
 
 def _is_decided(visits: list[int], simulations_left: int) -> bool:

@@ -56,10 +56,12 @@ class TreeMaster(SearchPlayer):
         chosen = values[:, :, 0].argmax(axis=1)
         for row in np.flatnonzero(together.action_mask.sum(axis=1) > 1):
             found = self._search(together.game, together.states[row : row + 1])
-            tried = np.flatnonzero(found.weights >= 1)
+            chosen[row] = found.weights.argmax()
+            tried = found.visited
+            if not len(tried):
+                continue
             searched = rotated(found.action_values[tried], together.seats[[row]])[:, : values.shape[2]]
             # The others move as the tried ones do on average, which keeps all on one scale.
             estimates[row] += np.average(searched - values[row, tried], axis=0, weights=found.weights[tried])
             estimates[row, tried] = searched
-            chosen[row] = found.weights.argmax()
         return by_seat(np.where(values < 0, values, led_by(chosen, estimates)), together)

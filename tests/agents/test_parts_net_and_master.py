@@ -38,6 +38,13 @@ def test_nets_values_are_chances_to_win(players):
         assert won[band].mean() == pytest.approx(rated[band].mean(), abs=0.1)
 
 
+def test_masters_chances_add_up_after_each_move_of_a_game():
+    """That includes the moves of which the policy is so sure that there is no search."""
+    replay = jpenv_agents.evaluate("parts", ["net", "ppo"], games=2).replay(0)
+    for move in jpenv_agents.analyse(replay, QUICK_MASTER).moves:
+        assert sum(move.chances) == pytest.approx(1, abs=0.05)
+
+
 @pytest.mark.parametrize("player", ["net", "master"])
 def test_each_refuses_what_it_was_not_trained_for(player):
     with pytest.raises(jpenv.OptionError, match=f"{player}-v0.*wilds='parts', not with 'any'.*strict=false"):
