@@ -17,6 +17,8 @@ from ..catalogue import agent_ids
 from .session import PlaySession
 
 Number = Annotated[int, Field(strict=True, ge=0)]
+# Their descriptions tell what to type on the command line, which is of no use in a menu.
+_TYPED_ELSEWHERE = ("components", "employees")
 
 
 class SetUp(Schema):
@@ -44,7 +46,7 @@ def menu(session: PlaySession) -> dict[str, Any]:
         options = [
             {
                 "name": name,
-                "about": fields[name].description or "",
+                "about": "" if name in _TYPED_ELSEWHERE else fields[name].description or "",
                 "values": [_label(value) for value in values],
                 "chosen": values.index(game.options[name]) if game.options.get(name, ...) in values else 0,
             }

@@ -35,7 +35,7 @@ def state(session: PlaySession, narrow: bool = False) -> dict[str, Any]:
     board = Board(log.artist, narrow, legal)
     moves = [
         {"action": each, "text": board.wording(each), "details": guide.details(game.action_id(each))}
-        for each in legal
+        for each in sorted(legal, key=lambda each: guide.place_in_list(game.action_id(each)))
     ]
     breakdown = guide.breakdown()
     return {

@@ -6,14 +6,15 @@ from jpenv import InputError
 
 from ..analysis.judges import Judge, knows_chances
 from ..analysis.moves import GameAnalysis, analysed
+from ..learned.base import win_shares
 from .board import Board
 from .hints import as_percent
 from .seats import RequestRefusedError
 from .session import PlaySession
 
 _WORST = 5
-# Less would read as 0.0 points.
-_LEAST_LOSS = 0.0005
+# Less is within the judge's noise, and could blame a move that its own hint gave.
+_LEAST_LOSS = 0.01
 
 
 def analysis_of(session: PlaySession) -> GameAnalysis:
@@ -47,8 +48,9 @@ def review(session: PlaySession) -> dict[str, Any]:
     ]
     whose = "The team's" if session.game.cooperative else "Your" if seat == session.seat else "Seat 0's"
     return {
-        "title": f"{whose} chance to win, as {analysis.judge} judges it",
+        "title": f"{whose} chance to win from 0 to 100%, as {analysis.judge} judges it",
         "chances": [move.chances[seat] for move in analysis.moves],
+        "result": win_shares(session.game, session.position.outcome()[None])[0, seat],
         "worst": worst,
     }
 

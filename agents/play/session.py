@@ -16,7 +16,7 @@ from ..analysis.moves import GameAnalysis
 from .hints import Hint, hints_of
 from .seats import RequestRefusedError, SeatedAgent
 
-UNDO_MARK = "An undo has crossed a roll or a reveal."
+UNDO_MARK = "Played with hindsight: an undo went back past a roll or a reveal."
 
 
 class PlaySession:

@@ -70,6 +70,10 @@ class Guide:
         meanings = [kind.meaning for kind in self.game.ruleset.action_kinds for _ in kind.names]
         return self.briefing.details(self.position, action) or meanings[action]
 
+    def place_in_list(self, action: int) -> int:
+        """Legal actions are listed by this number, so that a long list starts with those that matter."""
+        return 0
+
     def why_not(self, action: int) -> str:
         """Why the mover cannot play an illegal action. It is empty for one that has no bearing now."""
         return ""

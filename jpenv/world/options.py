@@ -31,12 +31,14 @@ class WorldOptions(Schema):
     employees: Annotated[Any, BeforeValidator(_employees)] = Field(
         default=None, description="Names with commas between them, or random."
     )
-    errata: bool = Field(default=True, description="Play with the errata.")
+    errata: bool = Field(
+        default=True, description="Play with the publisher's later corrections to the rules."
+    )
     harder_continuous: bool = Field(
-        default=False, description="The harder-play option for continuous danger cards."
+        default=False, description="Danger rises by 1 more in each round that a continuous card lasts."
     )
     harder_sixth_round: bool = Field(
-        default=False, description="The harder-play option for every sixth round."
+        default=False, description="Danger rises by 1 more in every sixth round."
     )
     max_rounds: Annotated[int, whole_number(1, MOST_ROUNDS)] = Field(
         default=200, description="Truncate a game after this many rounds."

@@ -47,9 +47,11 @@ def test_the_reasons_in_jurassic_parts():
     assert why_not(position, "end turn") == "you have 3 sharp chisels, and must crack until at most 1 is left"
     assert why_not(position, "buy sharpening") == "it costs 1 amber, and you have 0"
     assert why_not(position, "buy tile 22") == "bone piles on the slab are not for sale"
-    for action in ("crack 0-2", "crack 0-3"):
-        position.apply(action)
-    assert guide_of(position).decision().startswith("The slab split: pick 1 of these 1.")
+    position.apply("crack 0-2")
+    first = min(position.legal_actions(), key=guide_of(position).place_in_list)
+    assert position.game.action_name(first) == "crack 0-3"
+    position.apply(first)
+    assert guide_of(position).decision().startswith("The slab split, and one tile is left")
 
 
 def test_the_reasons_in_jurassic_world():

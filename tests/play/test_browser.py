@@ -292,6 +292,9 @@ def test_a_new_game_is_set_up_and_watched_and_reviewed(page):
             # A move such as a pass has no place on the board.
             assert ("Better (✓) was" in remarks[-1]) == (page.locator(".badge", has_text="✓").count() > 0)
         assert all("Better" in remark for remark in remarks) and any("(✓)" in remark for remark in remarks)
+        assert page.inner_text("#status").startswith("Looking back")
+        page.click("text=Back to the end")
+        assert page.inner_text("#status").startswith("Game over") and page.locator(".badge").count() == 0
 
 
 def test_names_stay_text_on_the_table(page):

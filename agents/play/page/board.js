@@ -28,11 +28,14 @@ function badge({ action, label, x, y }) {
   return svgElement("g", { ...attributes, "data-action": action }, ...parts);
 }
 
-// On a phone the board is longer than the screen.
+// On a phone the board is longer than the screen, and the header covers its top.
 function bringIntoSight(targets) {
-  const top = document.querySelector("header").getBoundingClientRect().bottom;
-  const inSight = (target) =>
-    target.getBoundingClientRect().bottom > top + 20 && target.getBoundingClientRect().top < innerHeight * 0.6;
+  const header = document.querySelector("header").getBoundingClientRect();
+  document.documentElement.style.setProperty("--header-height", `${header.height}px`);
+  const inSight = (target) => {
+    const { top } = target.getBoundingClientRect();
+    return top >= header.bottom && top < innerHeight * 0.5;
+  };
   if (phone.matches && ![...targets].some(inSight)) targets[0]?.scrollIntoView({ block: "start" });
 }
 
@@ -47,7 +50,7 @@ onChange(() => {
     marks.flatMap((mark) => outlinesOf(mark.action)).forEach((outline) => outline.classList.add("marked"));
     // The best comes last, so that it lies on top.
     board.firstChild.append(...marks.map(badge).reverse());
-    bringIntoSight(board.querySelectorAll(marks.length ? ".badge:last-child" : ".move"));
+    bringIntoSight(marks.length ? outlinesOf(marks[0].action) : board.querySelectorAll(".move"));
   }
   outlines().forEach((outline, index) => outline.classList.toggle("selected", index === view.selected));
 });

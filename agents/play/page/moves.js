@@ -115,6 +115,11 @@ function activate(index) {
   pointAt(button?.dataset.action);
 }
 
+function cancelLabel(piece) {
+  if (piece) return piece.moves.length && !view.past ? "Cancel" : "Close";
+  return view.past ? "Back to the end" : "Cancel this choice";
+}
+
 let listed = "";
 onChange(() => {
   const piece = selectedPiece();
@@ -125,17 +130,19 @@ onChange(() => {
   showText(
     "about",
     piece
-      ? `${capitalised(piece.text)}.${isIdle ? idle : ""}`
+      ? `${capitalised(piece.text).replace(/\.?\s*$/, ".")}${isIdle ? idle : ""}`
       : search.value && !found.length
       ? "Nothing matches."
       : "",
   );
-  part("cancel").hidden = !piece && !view.state.can_cancel;
-  part("cancel").textContent = !piece ? "Cancel this choice" : piece.moves.length && !view.past ? "Cancel" : "Close";
+  part("cancel").hidden = !piece && !view.past && !view.state.can_cancel;
+  part("cancel").textContent = cancelLabel(piece);
+  const count = view.state.moves.length;
+  search.placeholder = count > 1 ? `Type one of ${count} moves, or a piece` : "Type a move or a piece";
   part("all-moves").hidden = Boolean(piece);
   part("all-moves").textContent = view.allMoves
     ? "Hide the list"
-    : `Tap a piece, or list all ${view.state.moves.length} moves`;
+    : `Tap a piece, or list ${count === 1 ? "the one move" : `all ${count} moves`}`;
   document.body.dataset.allMoves = view.allMoves;
   const content = JSON.stringify([view.state.step, hints, found]);
   if (content === listed) return;

@@ -20,13 +20,18 @@ const lastOwnMove = ({ log, seat }) =>
 // On a phone the log is far below, so what has just happened is repeated beside the moves.
 function recent(state) {
   const entries = state.log.slice(Math.max(lastOwnMove(state), 0));
-  return entries.map((entry) => [`${entry.move}.`, ...entry.events].join(" ")).join("\n");
+  // A move that caused nothing can be seen on the board.
+  const eventful = entries.filter((entry) => entry.events.length);
+  return (eventful.length ? eventful : entries).map((entry) => [`${entry.move}.`, ...entry.events].join(" ")).join(
+    "\n",
+  );
 }
 
 function showLog({ log, seat, colours }) {
   const own = lastOwnMove({ log, seat });
   const items = log.map((entry, index) => {
     const item = element("li", {}, entry.move, ...entry.events.map((event) => element("p", {}, event)));
+    item.dataset.number = index + 1;
     item.style.borderColor = colours[entry.seat];
     item.classList.toggle("fresh", index >= own);
     return item;
@@ -40,10 +45,12 @@ onChange(() => {
   showText("error", view.error);
   const isCrowded = view.selected !== null || view.hints.length || view.allMoves || state.turn === "over";
   showText("recent", isCrowded ? "" : recent(state));
+  part("recent").scrollTop = part("recent").scrollHeight;
+  showText("status", view.past ? `Looking back: before move ${view.past.number}` : status(state));
+  document.body.dataset.past = Boolean(view.past);
   if (state.step === step) return;
   step = state.step;
   document.title = state.title;
-  showText("status", status(state));
   showText("prompt", state.decision);
   showText("progress", state.progress);
   showText("mark", state.mark);

@@ -15,8 +15,12 @@ async function lookBack(wanted) {
   await ask("look-back", { number });
 }
 
-function showChart({ chances, worst }) {
-  const points = chances.map((chance, index) => `${across(index + 1)},${HEIGHT * (0.98 - 0.96 * chance)}`);
+function showChart({ chances, result, worst }) {
+  const down = (chance) => HEIGHT * (0.98 - 0.96 * chance);
+  const points = [
+    ...chances.map((chance, index) => `${across(index + 1)},${down(chance)}`),
+    `${WIDTH},${down(result)}`,
+  ];
   chart.replaceChildren(
     svgElement("path", { d: `M0 ${HEIGHT / 2}H${WIDTH}`, stroke: "#e4dccb" }),
     ...worst.map(({ number }) => upright(number, "#eab5ab")),

@@ -1,18 +1,23 @@
 // The server holds the game and draws it. Requests go one at a time.
-import { capitalised } from "./dom.js";
+import { capitalised, part } from "./dom.js";
 import { change, view } from "./view.js";
 
 export const phone = matchMedia("(max-width: 760px)");
 const NO_ANSWER = "the table does not answer. If jpenv play is still running, reload this page";
+const PATIENCE_MILLISECONDS = 3000;
 const AUTOMATIC = ["advance", "catch-up", "review"];
 
 export async function request(kind, fields) {
   const headers = { "Content-Type": "application/json" };
   const post = fields && { method: "POST", headers, body: JSON.stringify(fields) };
+  const timer = setTimeout(() => part("waiting").hidden = false, PATIENCE_MILLISECONDS);
   try {
     return await (await fetch(phone.matches ? `${kind}?narrow` : kind, post)).json();
   } catch {
     return { error: NO_ANSWER };
+  } finally {
+    clearTimeout(timer);
+    part("waiting").hidden = true;
   }
 }
 

@@ -7,10 +7,10 @@ const PERSON = "You";
 const selects = (id) => [...part(id).querySelectorAll("select")];
 let menu = null;
 
-function field(name, label, values, chosen, title = "") {
+function field(name, label, values, chosen, about = "") {
   const select = element("select", { name }, ...values.map((value) => element("option", {}, value)));
   select.selectedIndex = chosen;
-  return element("label", { title }, label, select);
+  return element("label", {}, label, select, element("small", {}, about));
 }
 
 const chosenGame = () => menu.games[selects("set-up-game")[0].selectedIndex];

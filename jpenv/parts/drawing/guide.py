@@ -35,6 +35,8 @@ class PartsGuide(Guide):
     def decision(self) -> str:
         state = self.state
         pending = int(state.pending)
+        if state.phase == Phase.PICK and state.pool.sum() == 1:
+            return "The slab split, and one tile is left to share out: pick it."
         if state.phase == Phase.PICK:
             return (
                 f"The slab split: pick {pending} of these {state.pool.sum()}. Seats pick in the order of "
@@ -54,7 +56,10 @@ class PartsGuide(Guide):
         if state.phase == Phase.PLACE:
             return "The card moves a chisel: choose its new gap, at no cost."
         if not state.slab:
-            return "The slab is gone: make any last trades. Ending the turn ends the game."
+            return (
+                "The slab is gone: make any last trades. Ending the turn ends the game, and then every "
+                "seat's bone piles complete what they can."
+            )
         sharp = counted(state.sharp[state.active], "sharp chisel")
         if is_legal(state, int(self.rules.end_turn)):
             return f"With {sharp} left, end the turn, or first crack or trade if you can."
@@ -82,7 +87,7 @@ class PartsGuide(Guide):
         margin = counted(int(scores[first] - scores[second]), "point")
         return (
             f"The slab is gone, with {self.who(first)} {margin} ahead of {self.who(second)}. The largest "
-            f"gain was in {_SOURCES[row].lower()}, {ahead[row]} to {behind[row]}."
+            f"difference was in {_SOURCES[row].lower()}, {ahead[row]} to {behind[row]}."
         )
 
     def details(self, action: int) -> str:
@@ -94,6 +99,15 @@ class PartsGuide(Guide):
         after.apply(action)
         change = f"score {after.scores()[seat] - self.position.scores()[seat]:+g}"
         return "; ".join(filter(None, [self.briefing.details(self.position, action), change]))
+
+    def place_in_list(self, action: int) -> int:
+        rules = self.rules
+        if action >= rules.take_back:
+            return 2 if rules.buy_tile <= action < rules.peek else 1
+        after = self.position.copy()
+        after.apply(action)
+        splits = after.record.phase != self.state.phase
+        return 0 if splits else 3
 
     def expected_actions(self) -> list[int]:
         return [int(self.rules.end_turn)] if self.state.phase == Phase.MAIN else []

@@ -87,6 +87,10 @@ class WorldArtist(WorldArtistBase):
         )
         return f"Seat {seat} {task}"
 
+    def last_move(self) -> str:
+        building = f" {self.last_space}" if self.last_action == "use building" else ""
+        return super().last_move() + building
+
     def wording(self, action: str, seat: int) -> str:
         if action.startswith("give hammond +"):
             steps = int(action.removeprefix("give hammond +"))
