@@ -98,7 +98,9 @@ def shipped_player(
     game: Game, name: str, sample: bool = False, strict: bool = True, shown_as: str = ""
 ) -> NetworkPlayer:
     """A network that comes with the package. It is held to the options that it was trained with."""
-    path = SHIPPED / f"{game.name}-{name}.safetensors"
+    # A player count may have a network of its own.
+    own = SHIPPED / f"{game.name}-{name}-{game.players}p.safetensors"
+    path = own if own.exists() else SHIPPED / f"{game.name}-{name}.safetensors"
     if not path.exists():
         raise OptionError(f"no {name} network ships for {game.id}; train one, and give its run folder")
     return _stored_player(game, path, shown_as or name, sample, strict, UserCode(), held_to_options=True)

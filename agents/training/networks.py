@@ -169,8 +169,10 @@ def _earlier_network(config: TrainConfig) -> TrainableNetwork:
                 key: getattr(config, key) for key in config.code_keys() if key in ("network", "observation")
             }
             options |= {key: value for key, value in code.items() if key not in spec.options}
+    # A shipped network for few players has no values for more.
+    largest = max(config.games(), key=lambda game: game.players)
     try:
-        network = load_network_player(source, config.games()[0], "start_from", **options).network
+        network = load_network_player(source, largest, "start_from", **options).network
     except OptionError as fault:
         raise OptionError(f"start_from: {str(fault).removeprefix('start_from: ')}") from None
     if not isinstance(network, TrainableNetwork):
