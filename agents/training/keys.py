@@ -57,6 +57,7 @@ class RecipeKeys(TypedDict, total=False):
     clip_range: _Schedule
     entropy_weight: float
     value_weight: float
+    weight_decay: float
 
     # td
     td_lambda: float

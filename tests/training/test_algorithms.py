@@ -33,6 +33,15 @@ def test_ppo_uses_public_names_alone_and_a_copy_of_its_file_trains_the_same(tmp_
     assert same_weights(own.network, train(tmp_path / "built-in").network)
 
 
+def test_weight_decay_shrinks_the_weights_and_spares_the_input_scale(tmp_path):
+    plain, decayed = (
+        train(tmp_path / str(decay), weight_decay=decay, learning_rate=0.01).network.weights
+        for decay in (0, 1)
+    )
+    assert decayed["trunk_2.weight"].std() < 0.99 * plain["trunk_2.weight"].std()
+    assert np.array_equal(decayed["scale"], plain["scale"])
+
+
 def test_a_users_algorithm_learns_with_its_own_keys(tmp_path, capsys):
     flags = ["--components", "mini", "--steps", 30_000, "--threads", 1, "--set", "eval_points=1"]
     command("train", "parts", "--algorithm", A2C, *flags, "--set", "entropy_weight=2e-2", "--out", tmp_path)

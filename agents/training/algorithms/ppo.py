@@ -19,6 +19,7 @@ class PPOConfig(TrainConfig):
     clip_range: float = Field(0.2, gt=0, le=10)
     entropy_weight: float = Field(0.02, ge=0, le=100)
     value_weight: float = Field(1.0, ge=0, le=100)
+    weight_decay: float = Field(0.0, ge=0, le=1)
 
 
 class PPO(Algorithm):
@@ -31,9 +32,8 @@ class PPO(Algorithm):
         config = self.config
         buffer = self.collect()
         annealing = self.annealing(buffer.taught)
-        self.set_learning_rate(
-            annealing * (IMITATION_LEARNING_RATE if buffer.taught else config.learning_rate)
-        )
+        learning_rate = annealing * (IMITATION_LEARNING_RATE if buffer.taught else config.learning_rate)
+        self.set_learning_rate(learning_rate)
 
         logged: dict[str, list[float]] = {}
         # Each decision's advantage comes from GAE, along its own seat's rewards and values.
@@ -43,6 +43,8 @@ class PPO(Algorithm):
             else:
                 terms = self.ppo_loss(batch, entropy_weight=annealing * config.entropy_weight)
             self.optimize(terms["loss"], max_grad_norm=0.5)
+            if config.weight_decay:
+                self.shrink_weights(learning_rate * config.weight_decay)
             for name, value in terms.items():
                 logged.setdefault(name, []).append(value.item())
         return {name: sum(values) / len(values) for name, values in logged.items()}
@@ -83,6 +85,13 @@ class PPO(Algorithm):
         value_loss = torch.nn.functional.mse_loss(values, batch.returns)
         loss = policy_loss + self.config.value_weight * value_loss
         return {"loss": loss, "imitation_loss": policy_loss, "value_loss": value_loss}
+
+    @torch.no_grad()
+    def shrink_weights(self, share: float) -> None:
+        """Decoupled weight decay, as in AdamW. It spares the biases."""
+        for parameter in self.module.parameters():
+            if parameter.ndim > 1 and parameter.requires_grad:
+                parameter.mul_(1 - share)
 
     def annealing(self, taught: bool) -> float:
         """Falls from 1 to FINAL_SHARE over the teacher's part of the budget, and again over the rest."""
