@@ -22,9 +22,8 @@ function recent(state) {
   const entries = state.log.slice(Math.max(lastOwnMove(state), 0));
   // A move that caused nothing can be seen on the board.
   const eventful = entries.filter((entry) => entry.events.length);
-  return (eventful.length ? eventful : entries).map((entry) => [`${entry.move}.`, ...entry.events].join(" ")).join(
-    "\n",
-  );
+  const told = eventful.length ? eventful : entries;
+  return told.map((entry) => [`${entry.move}.`, ...entry.events].join(" ")).join("\n");
 }
 
 function showLog({ log, seat, colours }) {

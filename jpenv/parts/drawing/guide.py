@@ -14,6 +14,8 @@ from ..rules.trade import can_buy, price_of_purchase
 from ..terms import BONE_PILE, MAX_PURCHASES, MAX_SEATS, NOBODY, Effect, Phase
 
 _SOURCES = ("Skeletons", "Plants", "Other tiles", "Amber")
+# The order of the list of moves.
+_SPLITTING_CRACK, _OTHER_MOVE, _TILE_PURCHASE, _PLAIN_CRACK = range(4)
 
 
 class PartsGuide(Guide):
@@ -103,11 +105,11 @@ class PartsGuide(Guide):
     def place_in_list(self, action: int) -> int:
         rules = self.rules
         if action >= rules.take_back:
-            return 2 if rules.buy_tile <= action < rules.peek else 1
+            return _TILE_PURCHASE if rules.buy_tile <= action < rules.peek else _OTHER_MOVE
         after = self.position.copy()
         after.apply(action)
         splits = after.record.phase != self.state.phase
-        return 0 if splits else 3
+        return _SPLITTING_CRACK if splits else _PLAIN_CRACK
 
     def expected_actions(self) -> list[int]:
         return [int(self.rules.end_turn)] if self.state.phase == Phase.MAIN else []
