@@ -95,9 +95,9 @@ def by_size() -> Table:
 def with_drawn_sets() -> Table:
     rows: dict[str, Row] = {}
     for name in ENCODERS:
-        for encoder, usual in (("flat", "flat"), ("flat-v1", "flat"), ("actions", "actions")):
-            peer = f"{name.title()}, `{usual}`, the standard set"
+        for encoder in ("flat", "flat-v1", "actions"):
+            peer = f"{name.title()}, `{encoder}`, the standard set"
             drawn = partial(stepping, name, BATCH, encoder, 2, "random")
             rows[f"{name.title()}, `{encoder}`, drawn sets"] = Row(drawn, {"the standard set": peer})
-            rows[peer] = Row(partial(stepping, name, BATCH, usual, 2), is_shown=False)
+            rows[peer] = Row(partial(stepping, name, BATCH, encoder, 2), is_shown=False)
     return Table(f"Batch of {BATCH:,}, two threads", "Steps", rows)

@@ -115,6 +115,9 @@ RULES = record_type(
         ("first_action", "i8", NUM_VERBS),
         ("verb", "i1", MAX_ACTIONS),
         ("subject", "i1", MAX_ACTIONS),
+        # The `components` observation
+        ("num_component_values", "i8"),
+        ("component_values", "i1", MAX_EMPLOYEES * NUM_ABILITIES + 1 + 4 * MAX_TILES + 11 * MAX_CARDS),
     ]
 )
 

@@ -1,7 +1,8 @@
 """The `components` observation: the values that differ between drawn sets."""
 
-from ...compiled.jit import Array, Record, compiled, inlined
-from ...compiled.writing import put
+import numpy as np
+
+from ...compiled.jit import Array, Record, compiled
 from ...core.encoders import CompiledEncoder, Field
 from ..cards import MAX_AMOUNT, MAX_TARGET
 from ..terms import BUILDING_DECK, DANGER_DECK, DEVELOPMENT_DECK, MAX_DICE, NUM_ABILITIES
@@ -36,47 +37,39 @@ def components_encoder(rules: Record) -> CompiledEncoder:
     return CompiledEncoder("components-v0", _write, fields)
 
 
-@inlined
-def _put_first(out: Array, at: int, values: Array, size: int) -> int:
-    for index in range(size):
-        out[at + index] = values[index]
-    return at + size
-
-
-@inlined
-def _put_sums(out: Array, at: int, by_ability: Array, cards: int) -> int:
-    for card in range(cards):
-        total = 0
-        for ability in range(NUM_ABILITIES):
-            total += by_ability[card, ability]
-        out[at + card] = total
-    return at + cards
+def store_observation(rules: Record) -> None:
+    """Keeps the observation in the rules record, since gathering it costs more than a step does."""
+    tiles = rules.num_tiles
+    buildings, developments, dangers = rules.num_cards
+    values = np.concatenate(
+        [
+            rules.dice[: rules.num_employees].ravel(),
+            [rules.main_street_target],
+            rules.dig[:tiles],
+            rules.research[:tiles],
+            rules.defence[:tiles],
+            rules.escape[:tiles],
+            rules.card_target[BUILDING_DECK, :buildings],
+            rules.use_target[:buildings],
+            rules.step[:buildings],
+            rules.card_target[DEVELOPMENT_DECK, :developments],
+            rules.extra_entertainment[:developments],
+            rules.bonus[:developments].sum(axis=1),
+            rules.card_target[DANGER_DECK, :dangers],
+            rules.raised_danger[:dangers],
+            rules.lost_entertainment[:dangers],
+            rules.danger_each_round[:dangers],
+            rules.penalty[:dangers].sum(axis=1),
+        ]
+    )
+    rules.num_component_values = len(values)
+    rules.component_values[: len(values)] = values
 
 
 @compiled
 def _write(rules: Record, state: Record, seat: int, out: Array) -> None:
     """It fills the end of `out`, so that it can follow another encoder."""
-    tiles = rules.num_tiles
-    buildings = rules.num_cards[BUILDING_DECK]
-    developments = rules.num_cards[DEVELOPMENT_DECK]
-    dangers = rules.num_cards[DANGER_DECK]
-    size = rules.num_employees * NUM_ABILITIES + 1 + 4 * tiles + 3 * (buildings + developments) + 5 * dangers
-    at = len(out) - size
-    for employee in range(rules.num_employees):
-        at = _put_first(out, at, rules.dice[employee], NUM_ABILITIES)
-    at = put(out, at, rules.main_street_target)
-    at = _put_first(out, at, rules.dig, tiles)
-    at = _put_first(out, at, rules.research, tiles)
-    at = _put_first(out, at, rules.defence, tiles)
-    at = _put_first(out, at, rules.escape, tiles)
-    at = _put_first(out, at, rules.card_target[BUILDING_DECK], buildings)
-    at = _put_first(out, at, rules.use_target, buildings)
-    at = _put_first(out, at, rules.step, buildings)
-    at = _put_first(out, at, rules.card_target[DEVELOPMENT_DECK], developments)
-    at = _put_first(out, at, rules.extra_entertainment, developments)
-    at = _put_sums(out, at, rules.bonus, developments)
-    at = _put_first(out, at, rules.card_target[DANGER_DECK], dangers)
-    at = _put_first(out, at, rules.raised_danger, dangers)
-    at = _put_first(out, at, rules.lost_entertainment, dangers)
-    at = _put_first(out, at, rules.danger_each_round, dangers)
-    _put_sums(out, at, rules.penalty, dangers)
+    size = rules.num_component_values
+    end = out[len(out) - size :]
+    for index in range(size):
+        end[index] = rules.component_values[index]
