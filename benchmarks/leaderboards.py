@@ -39,7 +39,7 @@ def _unseen(game: str, players: tuple[str, ...]) -> Board:
     recipe = f"{game}-generalisation"
     standard = Baseline("trained on the standard set", recipe, {})
     drawn = Baseline("trained on drawn sets", recipe, {"options": {"components": "random"}})
-    spreads = (("Spread 0.5", _has("spread=0.5")), ("Spread 1", _lacks("spread=0.5")))
+    spreads = (("Spread 0.5", _lacks("spread=1")), ("Spread 1", _has("spread=1")))
     return Board(players, (standard, drawn), spreads)
 
 
