@@ -1,4 +1,4 @@
-# Trains a network for two players of Jurassic Parts, as parts-net-v0.yaml does for more. Run its first stage first:
+# Made the shipped `net-v0` for two players of Jurassic Parts. Run its first stage first:
 #   jpenv train parts-net-v0-2p-start --out runs/start
 #   jpenv train parts-net-v0-2p --start-from runs/start
 game: parts

@@ -1,4 +1,4 @@
-# Made the shipped `net-v0` of Jurassic Parts, on which `master` searches. Run parts-net-v0-start first:
+# Made the shipped `net-v0` for three and four players of Jurassic Parts. Run its first stage first:
 #   jpenv train parts-net-v0-start --out runs/start
 #   jpenv train parts-net-v0 --start-from runs/start
 # PPO learns a policy sooner than expert iteration does, but its values are no chances to win. This stage learns those.

@@ -106,8 +106,14 @@ def test_shipped_weights_are_small_and_cover_every_table():
                 "ppo", jpenv.game("world", players=players, mission=mission)
             ).trained_against
     files = list(SHIPPED.glob("*.safetensors"))
-    assert len(files) == 6
+    assert len(files) == 7
     assert all(file.stat().st_size < 2_000_000 and file.with_suffix(".md").exists() for file in files)
+
+
+def test_two_players_of_parts_have_a_network_of_their_own():
+    two, three, four = (jpenv_agents.load("net", jpenv.game("parts", players=count)) for count in (2, 3, 4))
+    assert two.description.options["players"] == [2]
+    assert three.description == four.description != two.description
 
 
 def test_shipped_players_need_no_torch():
