@@ -49,3 +49,17 @@ def test_masters_chances_add_up_after_each_move_of_a_game():
 def test_each_refuses_what_it_was_not_trained_for(player):
     with pytest.raises(jpenv.OptionError, match=f"{player}-v0.*wilds='parts', not with 'any'.*strict=false"):
         jpenv_agents.load(player, jpenv.game("parts", wilds="any"))
+
+
+@pytest.mark.parametrize("counts", [[2], [2, 3]])
+def test_training_on_from_net_takes_the_network_of_the_largest_table(tmp_path, counts):
+    class Idle(jpenv_agents.Algorithm):
+        def update(self):
+            self.count(1)
+
+    recipe = {"game": "parts", "variants": {"players": counts}, "steps": 1, "eval_opponents": []}
+    trained = jpenv_agents.train(recipe, algorithm=Idle, start_from="net", out=tmp_path, progress=False)
+    game = jpenv.game("parts", players=counts[-1])
+    views = jpenv.batch_from([game.start(0)]).views()
+    policies = [jpenv_agents.load(each, game).predict(views).policy for each in (trained.folder, "net")]
+    np.testing.assert_allclose(*policies, atol=1e-6)
