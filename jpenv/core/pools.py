@@ -162,6 +162,7 @@ class PoolRuleset(Ruleset):
 def _records(standard: Ruleset, variation: Sequence[Varied], drawn: Sequence[Values]) -> NDArray[np.uint8]:
     data = np.tile(standard.data, len(drawn[0]))
     write_records(variation, drawn, data.view(standard.engine.rules_type))
+    standard.update_derived(data)
     data.flags.writeable = False
     return data
 

@@ -111,6 +111,10 @@ class Ruleset(ABC):
         """The values of these components that drawn sets change. `summary` must not depend on them."""
         raise OptionError(f"{self.title} has no random components")
 
+    def update_derived(self, data: NDArray[np.uint8]) -> None:
+        """In rules records whose varied values were changed, rewrites the fields that follow from those."""
+        return
+
     def dealt(self, state: Record) -> "Ruleset":
         """The rules with the state's own component set. Only in a pool of sets are they other than these."""
         return self

@@ -14,7 +14,7 @@ from ..files.schema import index_of
 from .actions import action_kinds
 from .cards import Condition, Test, TileFilter
 from .components import Mission, WorldComponents
-from .encoders.components import store_observation
+from .encoders.components import store_observations
 from .options import WorldOptions
 from .records import RULES
 from .terms import (
@@ -56,7 +56,7 @@ def build_rules(components: WorldComponents, options: WorldOptions, mission: Mis
     _write_developments(rules, components)
     _write_danger_cards(rules, components)
     _write_actions(rules, components)
-    store_observation(rules)
+    store_observations(data)
     return data
 
 

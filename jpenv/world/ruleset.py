@@ -7,6 +7,9 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import combinations
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from ..compiled.jit import Record
 from ..compiled.sets import first_n, set_of
 from ..core.encoders import Encoder, JoinedEncoder
@@ -21,7 +24,7 @@ from .checks import playable_components, shortcoming
 from .components import WorldComponents, seated
 from .encoders.actions import actions_encoder
 from .encoders.briefing import WorldBriefing
-from .encoders.components import components_encoder
+from .encoders.components import components_encoder, store_observations
 from .encoders.features import FeaturesEncoder
 from .encoders.flat import flat_encoder, state_encoder
 from .engine import ENGINE
@@ -102,6 +105,9 @@ class WorldRuleset(Ruleset):
                 "employees: which teams can win depends on the set, so with a pool name the team"
             )
         return variation(self.components, self.rules)
+
+    def update_derived(self, data: NDArray[np.uint8]) -> None:
+        store_observations(data)
 
     def encoders(self) -> dict[str, Callable[[], Encoder]]:
         return {

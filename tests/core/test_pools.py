@@ -133,6 +133,7 @@ def test_the_components_encoder_shows_every_value_that_varies(name):
         for index in varied.places.values():
             data = ruleset.data.copy()
             data.view(ruleset.engine.rules_type)[varied.field][(0, *index)] += 1 / varied.scale
+            ruleset.update_derived(data)
             data.flags.writeable = False
             observed = np.empty((1, len(standard)), np.int8)
             observe = ruleset.engine.observe_many(position.game.encoder("components").write)

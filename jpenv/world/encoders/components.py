@@ -1,10 +1,12 @@
 """The `components` observation: the values that differ between drawn sets."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...compiled.jit import Array, Record, compiled
 from ...core.encoders import CompiledEncoder, Field
 from ..cards import MAX_AMOUNT, MAX_TARGET
+from ..records import RULES
 from ..terms import BUILDING_DECK, DANGER_DECK, DEVELOPMENT_DECK, MAX_DICE, NUM_ABILITIES
 
 _MOST_OF_ALL_ABILITIES = NUM_ABILITIES * MAX_AMOUNT
@@ -37,33 +39,36 @@ def components_encoder(rules: Record) -> CompiledEncoder:
     return CompiledEncoder("components-v0", _write, fields)
 
 
-def store_observation(rules: Record) -> None:
-    """Keeps the observation in the rules record, since gathering it costs more than a step does."""
-    tiles = rules.num_tiles
-    buildings, developments, dangers = rules.num_cards
-    values = np.concatenate(
+def store_observations(data: NDArray[np.uint8]) -> None:
+    """Keeps its observation in each rules record, since gathering it costs more than a step does."""
+    sets = data.view(RULES)
+    first = sets[0]
+    tiles = first.num_tiles
+    buildings, developments, dangers = first.num_cards
+    values = np.column_stack(
         [
-            rules.dice[: rules.num_employees].ravel(),
-            [rules.main_street_target],
-            rules.dig[:tiles],
-            rules.research[:tiles],
-            rules.defence[:tiles],
-            rules.escape[:tiles],
-            rules.card_target[BUILDING_DECK, :buildings],
-            rules.use_target[:buildings],
-            rules.step[:buildings],
-            rules.card_target[DEVELOPMENT_DECK, :developments],
-            rules.extra_entertainment[:developments],
-            rules.bonus[:developments].sum(axis=1),
-            rules.card_target[DANGER_DECK, :dangers],
-            rules.raised_danger[:dangers],
-            rules.lost_entertainment[:dangers],
-            rules.danger_each_round[:dangers],
-            rules.penalty[:dangers].sum(axis=1),
+            sets["dice"][:, : first.num_employees].reshape(len(sets), -1),
+            sets["main_street_target"],
+            sets["dig"][:, :tiles],
+            sets["research"][:, :tiles],
+            sets["defence"][:, :tiles],
+            sets["escape"][:, :tiles],
+            sets["card_target"][:, BUILDING_DECK, :buildings],
+            sets["use_target"][:, :buildings],
+            sets["step"][:, :buildings],
+            sets["card_target"][:, DEVELOPMENT_DECK, :developments],
+            sets["extra_entertainment"][:, :developments],
+            sets["bonus"][:, :developments].sum(axis=2),
+            sets["card_target"][:, DANGER_DECK, :dangers],
+            sets["raised_danger"][:, :dangers],
+            sets["lost_entertainment"][:, :dangers],
+            sets["danger_each_round"][:, :dangers],
+            sets["penalty"][:, :dangers].sum(axis=2),
         ]
     )
-    rules.num_component_values = len(values)
-    rules.component_values[: len(values)] = values
+    size = values.shape[1]
+    sets["num_component_values"] = size
+    sets["component_values"][:, :size] = values
 
 
 @compiled
