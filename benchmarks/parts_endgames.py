@@ -124,7 +124,11 @@ def main(
             if best is not None and len(best) < len(position.legal_actions()):
                 yield position, best
 
-    problems = list(islice(solved(), positions))
+    problems = []
+    for problem in islice(solved(), positions):
+        problems.append(problem)
+        if len(problems) % 50 == 0:
+            typer.echo(f"Found {len(problems)} of {positions} endgames.", err=True)
     print(f"{len(problems)} endgames; {too_large} more were too large to solve")
     for name in agents or LADDER:
         agent = jpenv_agents.load(name, jpenv.game("parts"))
