@@ -49,9 +49,11 @@ def main(
     players: Annotated[list[int], typer.Option(help="The player counts that it is for.")],
 ) -> None:
     """Writes the run's network with calibrated values, and prints the temperature."""
+    weights, description = read_tensors(run / "agent.safetensors")
+    if not description.get("values_are_logits"):
+        raise typer.BadParameter(f"the values of {run} are no chances to win; give a run of expert iteration")
     samples = [self_play(run, count) for count in players]
     temperature = minimize_scalar(cross_entropy, bounds=(0.2, 5), args=(samples,)).x
-    weights, description = read_tensors(run / "agent.safetensors")
     for name in ("value.weight", "value.bias"):
         weights[name] = weights[name] / np.float32(temperature)
     # The run itself names the first run's folder, which means nothing on another machine.

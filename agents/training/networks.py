@@ -4,7 +4,7 @@ import warnings
 from dataclasses import replace
 from typing import Any
 
-from jpenv import OptionError
+from jpenv import Game, OptionError
 from jpenv.core.agents import is_name
 from jpenv.core.seating import name_of
 from jpenv.errors import needs_extra, unknown
@@ -122,6 +122,11 @@ def _check_keys(config: TrainConfig) -> None:
         warnings.warn(f"{key} has no effect on the network {label_of(name)}", stacklevel=1)
 
 
+def _largest_game(config: TrainConfig) -> Game:
+    """A network needs a value for every seat of the largest table."""
+    return max(config.games(), key=lambda game: game.players)
+
+
 def _places(config: TrainConfig) -> int:
     return max(map(value_columns, config.games()))
 
@@ -149,9 +154,7 @@ def _new_network(config: TrainConfig) -> TrainableNetwork:
     with needs_extra("train", "training"):
         from ..learned.torch_network import TorchNetwork
 
-    # It needs a value for every seat of the largest table.
-    largest = max(games, key=lambda game: game.players)
-    return TorchNetwork.build(config.module_spec(), largest, config.seed)
+    return TorchNetwork.build(config.module_spec(), _largest_game(config), config.seed)
 
 
 def _earlier_network(config: TrainConfig) -> TrainableNetwork:
@@ -169,10 +172,8 @@ def _earlier_network(config: TrainConfig) -> TrainableNetwork:
                 key: getattr(config, key) for key in config.code_keys() if key in ("network", "observation")
             }
             options |= {key: value for key, value in code.items() if key not in spec.options}
-    # A shipped network for few players has no values for more.
-    largest = max(config.games(), key=lambda game: game.players)
     try:
-        network = load_network_player(source, largest, "start_from", **options).network
+        network = load_network_player(source, _largest_game(config), "start_from", **options).network
     except OptionError as fault:
         raise OptionError(f"start_from: {str(fault).removeprefix('start_from: ')}") from None
     if not isinstance(network, TrainableNetwork):

@@ -2,9 +2,13 @@
 
 import numpy as np
 import pytest
+import typer
 
 import jpenv
 import jpenv_agents
+from jpenv_agents.learned.players import SHIPPED
+from jpenv_agents.learned.storage import read_tensors, write_tensors
+from tools import finish_network
 
 QUICK_MASTER = "master?simulations=16"
 
@@ -63,3 +67,19 @@ def test_training_on_from_net_takes_the_network_of_the_largest_table(tmp_path, c
     views = jpenv.batch_from([game.start(0)]).views()
     policies = [jpenv_agents.load(each, game).predict(views).policy for each in (trained.folder, "net")]
     np.testing.assert_allclose(*policies, atol=1e-6)
+
+
+def test_finishing_a_network_mends_timid_values_and_leaves_its_policy(tmp_path, monkeypatch):
+    calibrated, description = read_tensors(SHIPPED / "parts-net-v0-2p.safetensors")
+    timid = {name: each / 3 if name.startswith("value.") else each for name, each in calibrated.items()}
+    write_tensors(tmp_path / "agent.safetensors", timid, description)
+    monkeypatch.setattr(finish_network, "DEALS", 40)
+    finish_network.main(tmp_path, tmp_path, tmp_path / "finished.safetensors", [2])
+    for name, weights in read_tensors(tmp_path / "finished.safetensors")[0].items():
+        np.testing.assert_allclose(weights, calibrated[name], rtol=0.4 if name.startswith("value.") else 0)
+
+
+def test_only_chances_to_win_can_be_calibrated(tmp_path):
+    write_tensors(tmp_path / "agent.safetensors", *read_tensors(SHIPPED / "parts-ppo-v0.safetensors"))
+    with pytest.raises(typer.BadParameter, match="no chances to win"):
+        finish_network.main(tmp_path, tmp_path, tmp_path / "finished.safetensors", [2])
