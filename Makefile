@@ -38,14 +38,14 @@ include integrations.mk browser.mk
 test-ray: $(VENV_EXAMPLES)
 	OMP_NUM_THREADS=1 .venv-examples/bin/python -m pytest -m ray tests/evaluation
 
-# Two groups that take about as long. The targets that start Ray share one, so that they run in turn.
+# The targets that start Ray share a group, so that they run in turn.
 test-integrations:
-	MAKEFLAGS= $(MAKE) test-oldest test-ray test-examples
+	MAKEFLAGS= $(MAKE) test-ray test-examples
 
 test-end-to-end:
-	MAKEFLAGS= $(MAKE) test-browser test-installs
+	MAKEFLAGS= $(MAKE) test-installs test-browser
 
-test-all: test test-integrations test-end-to-end
+test-all: test test-oldest test-integrations test-end-to-end
 
 benchmark: $(VENV_TRAIN)
 	$(INSTALL) benchmark

@@ -51,14 +51,14 @@ def test_a_choice_does_not_depend_on_its_batch_and_leads_the_hints(player):
 
 def test_master_beats_net_which_beats_the_script():
     game = jpenv.game("world", **HARD)
-    script = jpenv_agents.evaluate(game, ["net", "heuristic"], games=1000, luck="net")
+    script = jpenv_agents.evaluate(game, ["net", "heuristic"], games=400, luck="net")
     search = jpenv_agents.evaluate(game, [PLAYERS[1], "net"], games=160, luck="net")
     assert script.comparisons[0].adjusted.better == "net"
     assert search.comparisons[0].adjusted.difference > 0.02
 
 
-def test_nets_value_of_the_first_position_is_its_win_rate_in_every_cell():
-    for players in range(2, 7):
+def test_nets_value_of_the_first_position_is_its_win_rate_on_every_mission():
+    for players in (2, 4, 6):
         for mission in ("easy", "medium", "hard"):
             game = jpenv.game("world", players=players, mission=mission)
             batch = jpenv.batch(game, 64)

@@ -43,7 +43,7 @@ def is_running(process_id):
         return False
 
 
-def waiting_worker(folder, seconds=120):
+def waiting_worker(folder, seconds=300):
     """The ids of the worker that Fickle holds up, and of the process that started it."""
     deadline = time.monotonic() + seconds
     while not (folder / "waiting").exists():

@@ -61,10 +61,6 @@ class Environment:
         result.unlink()
         assert [(agent["games"], agent["forfeits"]) for agent in agents] == [(4, 0), (4, 0)]
 
-    def train_and_evaluate(self):
-        self.run("jpenv", "train", "parts", "--steps", "2048", "--out", "run")
-        self.evaluate("run", "random")
-
 
 @pytest.fixture(scope="module")
 def repository(tmp_path_factory):
@@ -105,7 +101,7 @@ def test_the_wheel_holds_every_file_of_the_packages_and_no_other(repository, whe
     assert {"jpenv/py.typed", "jpenv_agents/py.typed"} <= shipped
 
 
-def test_the_wheel_plays_without_extras_and_trains_with_one(environment, wheel):
+def test_the_wheel_plays_without_extras_and_names_the_one_that_is_missing(environment, wheel):
     environment.install(str(wheel))
     environment.run("python", "-c", PLAY)
     environment.evaluate("greedy", "random")
@@ -118,8 +114,6 @@ def test_the_wheel_plays_without_extras_and_trains_with_one(environment, wheel):
         assert refused.returncode != 0 and f"[{extra}]" in refused.stderr
         assert ("whl/cpu" in refused.stderr) == (extra == "train" and sys.platform == "linux")
         assert command[0] == "python" or "Traceback" not in refused.stderr
-    environment.install(f"{wheel}[train]")
-    environment.train_and_evaluate()
 
 
 def test_a_users_mypy_sees_the_types_of_both_packages(environment, wheel):
@@ -137,4 +131,5 @@ def test_a_users_mypy_sees_the_types_of_both_packages(environment, wheel):
 
 def test_a_git_url_installs_what_trains_and_evaluates(environment, repository):
     environment.install(f"jpenv[train] @ git+file://localhost{repository}")
-    environment.train_and_evaluate()
+    environment.run("jpenv", "train", "parts", "--steps", "2048", "--out", "run")
+    environment.evaluate("run", "random")
