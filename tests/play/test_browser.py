@@ -233,6 +233,18 @@ def test_the_hint_button_recovers_from_any_fault(page):
             page.route("**/hint", lambda route: route.abort())
 
 
+def test_a_long_wait_is_explained_until_it_ends(page):
+    held = []
+    with table(page, adviser=Ranking):
+        page.route("**/hint", lambda route: held.append(route))
+        assert page.is_hidden("#waiting")
+        page.click("#hint")
+        assert "Still working" in page.wait_for_selector("#waiting").inner_text()
+        held[0].continue_()
+        page.wait_for_selector("#hints li")
+        assert page.is_hidden("#waiting")
+
+
 def test_a_stale_tab_plays_nothing(page):
     with table(page) as session:
         first, second, *_ = session.legal_actions()
