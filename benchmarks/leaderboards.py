@@ -19,6 +19,9 @@ FAST = ("random", "greedy", "heuristic", "ppo", "net")
 EVERY_PLAYER = (*FAST, "mcts", "expert", "master")
 HELD_OUT_PARTNERS = ("ppo", "scientist", "collector", "maverick")
 
+# A further column: its title, and which cells' labels it accepts.
+Part = tuple[str, Callable[[str], bool]]
+
 
 class Baseline(NamedTuple):
     """A recipe that is trained once for each of SEEDS."""
@@ -31,16 +34,15 @@ class Baseline(NamedTuple):
 class Board(NamedTuple):
     players: tuple[str, ...]
     baselines: tuple[Baseline, ...] = ()
-    # Further columns, each for the cells whose labels it accepts.
-    parts: tuple[tuple[str, Callable[[str], bool]], ...] = ()
+    parts: tuple[Part, ...] = ()
 
 
-def _unseen(game: str, players: tuple[str, ...]) -> Board:
+def _unseen(game: str, players: tuple[str, ...], *more_parts: Part) -> Board:
     recipe = f"{game}-generalisation"
     standard = Baseline("trained on the standard set", recipe, {})
     drawn = Baseline("trained on drawn sets", recipe, {"options": {"components": "random"}})
     spreads = (("Spread 0.5", _lacks("spread=1")), ("Spread 1", _has("spread=1")))
-    return Board(players, (standard, drawn), spreads)
+    return Board(players, (standard, drawn), (*spreads, *more_parts))
 
 
 def _has(*words: str) -> Callable[[str], bool]:
@@ -56,7 +58,7 @@ BOARDS = {
     "world-missions-v1": Board(EVERY_PLAYER),
     "parts-ladder-v0": Board(FAST),
     "world-missions-v0": Board(FAST),
-    "parts-unseen-v0": _unseen("parts", EVERY_PLAYER),
+    "parts-unseen-v0": _unseen("parts", EVERY_PLAYER, ("Against `net`", _has("net-v0"))),
     "world-unseen-v0": _unseen("world", (*FAST, "master?simulations=2")),
     "world-partners-v0": Board(
         (*FAST, "master?simulations=2"),
