@@ -1,6 +1,6 @@
 """Whether `jpenv analyse` finds a blunder, and whether its mean losses order the players as their wins do."""
 
-from itertools import count, islice
+from itertools import count, islice, pairwise
 from typing import Annotated, Any
 
 import numpy as np
@@ -17,7 +17,6 @@ LADDERS = {
     "parts": ["random", "greedy", "heuristic", "ppo", "mcts", "expert", "net", "master"],
     "world": ["random", "greedy", "ppo", "heuristic", "net", "master"],
 }
-RIVAL = "ppo-v0"
 OPENING_MOVES = 15
 
 
@@ -56,18 +55,20 @@ def blunders(name: Name, games: int = 40, cost: float = 0.1) -> None:
 
 
 @app.command()
-def losses(name: Name, games: int = 40) -> None:
-    """Each player's mean loss. In Jurassic Parts, all play against the same rival."""
+def losses(name: Name, games: int = 60) -> None:
+    """Mean losses in undecided games. In Jurassic Parts, each player meets the one below it."""
     game = jpenv.game(name, **OPTIONS[name])
-    print("| Player | Wins | Loss for a game | Loss for a choice |")
-    print("|---|--:|--:|---|")
-    for player in LADDERS[name]:
-        result = jpenv_agents.evaluate(game, [player] if game.cooperative else [player, RIVAL], games=games)
-        total = next(each for each in result.mean_losses(games=games) if each.agent == player)
-        low, high = total.interval
-        per_choice = f"{100 * total.per_choice:.2f} ({100 * low:.2f} to {100 * high:.2f})"
-        wins = f"{result.agents[0].win_rate:.0%}"
-        print(f"| `{player}` | {wins} | {100 * total.per_game:.0f} | {per_choice} |", flush=True)
+    ladder = LADDERS[name][::-1]
+    line_ups = [(player,) for player in ladder] if game.cooperative else list(pairwise(ladder))
+    for line_up in line_ups:
+        result = jpenv_agents.evaluate(game, line_up, games=games)
+        found = result.mean_losses(games=games, undecided=True)
+        totals = {each.agent: each for each in found if each.kind == "all"}
+        row = [*(f"`{player}`" for player in line_up), f"{result.agents[0].win_rate:.0%}"]
+        for player in line_up:
+            low, high = totals[player].interval
+            row.append(f"{100 * totals[player].per_choice:.2f} ({100 * low:.2f} to {100 * high:.2f})")
+        print(f"| {' | '.join(row)} |", flush=True)
 
 
 if __name__ == "__main__":

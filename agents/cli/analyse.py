@@ -28,6 +28,9 @@ def command(
     json: Annotated[Path | None, Option(help="Write the figures.")] = None,
     html: Annotated[Path | None, Option(help="Write the replay's page, with the worst moves marked.")] = None,
     force: Annotated[bool, Option("--force", help="Replace the files that --json and --html name.")] = False,
+    undecided: Annotated[
+        bool, Option("--undecided", help="For mean losses: only choices at a chance to win of 20 to 80%.")
+    ] = False,
 ) -> None:
     """Find each move's loss against the best move, each roll's luck, and the chance to win over time."""
     if json is not None and html is not None and json.resolve() == html.resolve():
@@ -37,10 +40,12 @@ def command(
     if game is None and file.is_file() and is_result(file):
         if html is not None:
             raise OptionError("--html is the page of one game; choose one, as in --game 0")
-        _analyse_result(Result.load(file), ANALYSED_GAMES if games is None else games, judge, seed, json)
+        games = ANALYSED_GAMES if games is None else games
+        _analyse_result(Result.load(file), games, judge, seed, undecided, json)
         return
-    if games is not None:
-        raise OptionError("--games is for a whole result; leave it out")
+    if games is not None or undecided:
+        flag = "--undecided" if undecided else "--games"
+        raise OptionError(f"{flag} is for a whole result; leave it out")
     analysis = analyse(open_replay(file, game), judge, seed)
     if json is not None:
         write_whole(json, analysis.as_json())
@@ -49,10 +54,13 @@ def command(
     print(analysis)
 
 
-def _analyse_result(result: Result, games: int, judge: str, seed: int, json: Path | None) -> None:
+def _analyse_result(
+    result: Result, games: int, judge: str, seed: int, undecided: bool, json: Path | None
+) -> None:
     tell(f"Analysing up to {games:,} games of each line-up.")
-    losses = result.mean_losses(judge, games, seed)
+    losses = result.mean_losses(judge, games, seed, undecided)
     if json is not None:
-        data = {"format": FORMAT, "judge": judge, "mean_losses": list(map(dataclasses.asdict, losses))}
+        rows = list(map(dataclasses.asdict, losses))
+        data = {"format": FORMAT, "judge": judge, "undecided": undecided, "mean_losses": rows}
         write_whole(json, json_module.dumps(data, indent=1) + "\n")
-    print(mean_losses.report(losses, judge))
+    print(mean_losses.report(losses, judge, undecided))

@@ -110,7 +110,7 @@ class Result(Analysis):
         return Result(plan, list(map(meter.measured, self._chunks)), self.versions)
 
     def mean_losses(
-        self, judge: Any = "master", games: int = ANALYSED_GAMES, seed: int = 0
+        self, judge: Any = "master", games: int = ANALYSED_GAMES, seed: int = 0, undecided: bool = False
     ) -> list[MeanLoss]:
         """Finds how much of the chance to win each agent gives away, by kind of action.
 
@@ -118,6 +118,8 @@ class Result(Analysis):
             judge: The player that judges the moves, as for `analyse`.
             games: How many games of each line-up to analyse, from its first on.
             seed: Decides the judge's samples.
+            undecided: Count only the choices at which the mover's chance to win was between 20% and 80%.
+                Compare agents this way, since one that is far behind has little left to lose.
 
         Returns:
             For each agent its total, and then an entry for each kind of action, the costliest first.
@@ -126,10 +128,11 @@ class Result(Analysis):
         judges = [Judge(judge, setting.build()) for setting in self.plan.settings]
         chunks = [chunk for chunk in self._chunks if chunk.first < games]
         records = (record for chunk in chunks for record in self._records(chunk)[: games - chunk.first])
-        return mean_losses(
+        analyses = (
             analysed(self._replay_of(record, []), judges[self.plan.cells[record.cell].setting], seed)
             for record in records
         )
+        return mean_losses(analyses, undecided)
 
     def save_dataset(
         self,

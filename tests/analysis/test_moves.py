@@ -79,6 +79,29 @@ def test_mean_loss_orders_the_players_and_its_kinds_add_up(result):
     assert sum(each.choices for each in kinds) == totals["greedy"].choices
 
 
+def test_a_hopeless_player_looks_bad_only_in_undecided_games():
+    """`random` soon has no chance left to lose, which dilutes its mean over all choices."""
+    result = jpenv_agents.evaluate("parts", ["random", "ppo"], games=4)
+
+    def total(**keys):
+        return next(each for each in result.mean_losses("net", **keys) if each.agent == "random")
+
+    every, undecided = total(), total(undecided=True)
+    assert 0 < undecided.choices < every.choices / 2
+    assert undecided.per_choice > 2 * every.per_choice
+
+
+def test_the_command_counts_only_undecided_choices_if_asked(result, tmp_path, capsys):
+    result.save(tmp_path / "result.json")
+    arguments = [tmp_path / "result.json", "--judge", "net", "--undecided"]
+    succeed(*arguments, "--games", 2, "--json", tmp_path / "a.json", command="analyse")
+    assert "while the game was undecided" in capsys.readouterr().out
+    stored = json.loads((tmp_path / "a.json").read_text())
+    expected = [each.choices for each in result.mean_losses("net", games=2, undecided=True)]
+    assert stored["undecided"] and [row["choices"] for row in stored["mean_losses"]] == expected
+    assert "--undecided is for a whole result" in refusal([*arguments, "--game", 0], capsys, "analyse")
+
+
 def test_the_command_prints_and_writes_a_game_and_a_whole_result(result, tmp_path, capsys):
     result.save(tmp_path / "result.json")
     outputs = ["--judge", "net", "--json", tmp_path / "a.json", "--html", tmp_path / "a.html"]
