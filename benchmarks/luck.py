@@ -60,10 +60,12 @@ def variance(name: Name, agents: list[str], games: int = 2000, rival: str = "ppo
 
 
 @app.command()
-def bias(name: Name, games: int = 100_000, agent: str = "heuristic", rival: str = "ppo") -> None:
+def bias(
+    name: Name, games: int = 100_000, agent: str = "heuristic", rival: str = "ppo", seed: int = 0
+) -> None:
     """The mean luck, which should be zero, by `net` and by a value function of nonsense."""
     game = usual_game(name)
-    played = jpenv_agents.evaluate(game, line_up(game, agent, rival), games=games)
+    played = jpenv_agents.evaluate(game, line_up(game, agent, rival), games=games, seed=seed)
     value_functions: dict[str, Any] = {"net": "net", "nonsense": nonsense}
     for label, luck in value_functions.items():
         shares = by_deal(played.with_luck(luck))
