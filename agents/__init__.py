@@ -1,14 +1,11 @@
 """Players for jpenv's games, with their training and evaluation."""
 
-from jpenv.moved import redirect as _redirect
-
 from .analysis.moves import GameAnalysis, analyse
 from .chat.agent import ChatAgent
 from .evaluation.evaluating import evaluate, evaluate_suite
 from .evaluation.results import Result
 from .exporting import export
 from .loading import load
-from .moved import MOVES as _MOVES
 from .prediction import Prediction
 from .training.algorithm import Algorithm
 from .training.buffer import Minibatch, RolloutBuffer
@@ -37,5 +34,3 @@ __all__ = [
     "sweep",
     "train",
 ]
-
-_redirect(_MOVES)

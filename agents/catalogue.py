@@ -20,14 +20,20 @@ GENERAL = {
     "net-v0": ".learned.players:shipped_net",
     "master-v0": ".search.master:master",
     "openspiel-ismcts-v0": ".outside.openspiel_ismcts:OpenSpielISMCTS",
+    "chat-v0": ".chat.service:Chat",
 }
+_SHIPPED_NETWORKS = ("ppo-v0", "expert-v0", "net-v0", "master-v0")
+# Other people's programs decide for these.
+OUTSIDE = ("openspiel-ismcts-v0", "chat-v0")
 
 
 def agent_ids(game: Game | None = None) -> list[str]:
     """The versioned names of the agents that play this game, or by default any game. Weak ones lead."""
     entries = registrations() if game is None else [game.ruleset.registration]
     own = [name for entry in entries for name in (*entry.compiled_agents, *entry.agents)]
-    return list(dict.fromkeys(["random-v0", *own, *GENERAL]))
+    has_networks = any(entry.built_in for entry in entries)
+    general = [name for name in GENERAL if has_networks or name not in _SHIPPED_NETWORKS]
+    return list(dict.fromkeys(["random-v0", *own, *general]))
 
 
 def build(name: str, game: Game, options: dict[str, Any]) -> Agent:

@@ -13,7 +13,7 @@ from concurrent.futures import ProcessPoolExecutor, as_completed
 from functools import partial
 from itertools import chain, zip_longest
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -22,7 +22,7 @@ from jpenv import Game, InputError, MissingExtraError
 from jpenv.core.encoders import CompiledEncoder
 from jpenv.core.packed import has_action_rows, pack_actions
 
-from .catalogue import agent_ids
+from .catalogue import OUTSIDE, agent_ids
 from .evaluation.evaluating import evaluate
 from .loading import load
 from .training.entry import train
@@ -30,7 +30,13 @@ from .workers.thread_limits import limits_inherited
 
 # Enough for a batch to use a second thread.
 _THREADED_GAMES = 128
-_SHORT_RUN = {"steps": 64, "envs": 4, "rollout": 64, "batch_size": 32, "eval_games": 2, "eval_points": 1}
+_SHORT_RUN = {"steps": 64, "envs": 4, "batch_size": 32, "eval_games": 2, "eval_points": 1}
+_TRAININGS: dict[str, dict[str, Any]] = {
+    "ppo": {"rollout": 64},
+    "ppo with sees_flat": {"rollout": 64, "sees_flat": True},
+    "td": {"rollout": 64, "algorithm": "td"},
+    "expert-iteration": {"simulations": 2, "algorithm": "expert-iteration"},
+}
 
 
 class Job(NamedTuple):
@@ -73,12 +79,11 @@ def _jobs_of(name: str) -> Iterator[Job]:
     for encoder in game.ruleset.encoders():
         yield Job(name, f"encoder {encoder}", partial(_use_encoder, encoder))
     for agent in agent_ids(game):
-        # It has no kernels of its own.
-        if agent != "openspiel-ismcts-v0":
+        if agent not in OUTSIDE:
             yield Job(name, f"agent {agent}", partial(_use_agent, agent))
     yield Job(name, "luck", _measure_luck)
-    for algorithm in ("ppo", "td"):
-        yield Job(name, f"training by {algorithm}", partial(_train, algorithm))
+    for subject, keys in _TRAININGS.items():
+        yield Job(name, f"training by {subject}", partial(_train, keys))
 
 
 def _run(job: Job) -> Done:
@@ -141,7 +146,7 @@ def _measure_luck(game: Game) -> None:
     evaluate(game, agents, games=game.players, luck="net", progress=False)
 
 
-def _train(algorithm: str, game: Game) -> None:
+def _train(keys: dict[str, Any], game: Game) -> None:
     with tempfile.TemporaryDirectory() as folder:
         out = Path(folder) / "run"
-        train({"game": game.id, "algorithm": algorithm, "threads": 1, **_SHORT_RUN}, out=out, progress=False)
+        train({"game": game.id, "threads": 1, **_SHORT_RUN, **keys}, out=out, progress=False)

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 
 import jpenv
-from jpenv import FileError, Game, OptionError
+from jpenv import Game, OptionError
 from jpenv.errors import needs_extra
-from jpenv.files.writing import write_whole
+from jpenv.files.writing import require_vacant_file, write_whole
 
 from .loading import load_network_player
 
@@ -33,8 +33,7 @@ def export(
     path = Path(os.path.expanduser(out))
     if path.suffix.lower() != ".onnx":
         raise OptionError(f"{out}: give a name that ends in .onnx")
-    if path.exists() and not overwrite:
-        raise FileError(f"{out} exists; give another name, or replace it with --force or overwrite=True")
+    require_vacant_file(path, overwrite)
     player = load_network_player(source, game, "export", **options)
     with needs_extra("export", "exporting to ONNX"):
         import onnxruntime  # noqa: F401

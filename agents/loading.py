@@ -48,7 +48,7 @@ def load(source: Any, game: str | Game, /, **options: Any) -> Any:
         return construct(live_player, game, {**options, "model": source}, name_of(source))
     if not is_name(source):
         return build_agent(source, game, **options)
-    spec = parse(source)
+    spec = parse(source, game)
     # A Run holds the code that it was trained with.
     options = {**getattr(source, "user_code", {}), **spec.options, **options}
     if spec.kind == "built-in":

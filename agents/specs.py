@@ -2,12 +2,14 @@
 
 import os
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-from jpenv import OptionError
+from jpenv import Game, OptionError
 from jpenv.core.registry import versioned
+from jpenv.errors import unknown
 
 from .catalogue import agent_ids
 
@@ -28,34 +30,41 @@ class Spec:
     @property
     def references(self) -> dict[str, "Spec"]:
         """By option: the path, agent or class that its value names, as in "expert?network=runs/a"."""
+        if self.target == "chat-v0":
+            return {}  # A model's name may look like a path or a class.
         found = {key: _reference(value) for key, value in self.options.items()}
         return {key: spec for key, spec in found.items() if spec is not None}
 
     @property
     def runs_user_code(self) -> bool:
-        """Whether loading it runs a user's file, module or pickle, be it only through an option."""
-        if self.kind in ("file", "module", "sb3"):
+        """Whether loading it runs a user's file, module, pickle or service, be it only through an option."""
+        if self.kind in ("file", "module", "sb3") or self.target == "chat-v0":
             return True
         return any(each.runs_user_code for each in self.references.values())
 
 
-def parse(source: str | os.PathLike[str]) -> Spec:
-    """A built-in name wins over a folder of that name, which "./name" still reaches."""
+def parse(source: str | os.PathLike[str], game: Game | None = None) -> Spec:
+    """A built-in name wins over a folder of that name, which "./name" still reaches.
+
+    An error offers only the names that `game` has.
+    """
     text = os.fspath(source).strip()
     name, _, query = (text, "", "") if os.path.exists(text) else text.partition("?")
     options = _options(text, query)
-    try:
-        if isinstance(source, str):
+    refusal = f"{name}: there is no such run folder or file"
+    if isinstance(source, str):
+        with suppress(OptionError):
             return Spec("built-in", versioned(name, agent_ids(), "agent"), "", options)
-        refusal = f"{name}: there is no such run folder or file"
-    except OptionError as fault:
-        refusal = f"{fault}; or a run folder, 'file.py:Class' or 'module:Class'"
+        valid = [each.removesuffix("-v0") for each in agent_ids(game)]
+        refusal = f"{unknown('agent', name, valid)}; or a run folder, 'file.py:Class' or 'module:Class'"
     name = os.path.expanduser(name)
     target, colon, attribute = name.rpartition(":")
     if name.rstrip(":").endswith(".py"):
         raise OptionError(f"{name}: name the agent's class too, as in '{name.rstrip(':')}:MyAgent'")
     if (target or name).endswith(".ipynb"):
         raise OptionError(f"{name}: a notebook cannot be imported; move the class to a .py file")
+    if not os.path.exists(name) and os.path.isfile(f"{name}.zip"):
+        name += ".zip"  # Stable-Baselines3 adds it when it saves.
     if os.path.exists(name):
         return Spec(_KINDS.get(Path(name).suffix.lower(), "saved"), name, "", options)
     if colon and all(word.isidentifier() for word in attribute.split(".")):
@@ -70,6 +79,15 @@ def parse(source: str | os.PathLike[str]) -> Spec:
     elif os.sep in name or "/" in name or Path(name).suffix:
         refusal = f"{name}: there is no such run folder or file"
     raise OptionError(refusal)
+
+
+def names_user_code(value: Any) -> bool:
+    """Whether a stored name, or one in a list of them, leads to a user's code."""
+    if isinstance(value, list | tuple):
+        return any(map(names_user_code, value))
+    with suppress(OptionError):
+        return isinstance(value, str) and parse(value).runs_user_code
+    return False
 
 
 def _reference(value: Any) -> Spec | None:

@@ -17,7 +17,6 @@ import jpenv
 import jpenv_agents
 from jpenv_agents.learned.players import NetworkPlayer
 from jpenv_agents.training.algorithms.ppo import PPO
-from jpenv_agents.training.recipes import read_config
 
 TARGET = 0.8
 GAMES = 400
@@ -50,9 +49,7 @@ def default_recipe() -> tuple[float, float]:
                 raise Reached
 
     with tempfile.TemporaryDirectory() as folder, suppress(Reached):
-        # Whole, because another algorithm would not get the recipe's `tuned` values.
-        recipe = read_config("parts", {})
-        jpenv_agents.train(recipe, algorithm=Tested, eval_opponents=[], out=folder, progress=False)
+        jpenv_agents.train("parts", algorithm=Tested, eval_opponents=[], out=folder, progress=False)
     return seconds, rate
 
 

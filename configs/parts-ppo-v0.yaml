@@ -10,4 +10,5 @@ width: 192
 envs: 512
 rollout: 16384
 batch_size: 512
+optimizer: adam
 learning_rate: 0.0015

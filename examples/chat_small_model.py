@@ -1,7 +1,7 @@
 """A small language model from Hugging Face plays on the CPU. It needs `pip install transformers`.
 
 python examples/chat_small_model.py
-jpenv evaluate --suite parts-language-v0 --quick examples/chat_small_model.py:SmallModel --time-limit 1000
+jpenv evaluate --suite parts-language-v0 --quick examples/chat_small_model.py:SmallModel
 """
 
 from functools import cache
@@ -71,11 +71,11 @@ def main(model: str = MODEL, seed: int = 0, out: str = "small-model.html") -> No
     players = [agent, jpenv_agents.load("random", game)]
     position = game.start(seed)
     while not position.done:
-        view = position.view(seed=seed + len(position.history))
+        view = position.view(seed=seed + len(position.history), events=True)
         position.apply(players[position.seat].act(view))
     jpenv.Replay.of(position, names=[model, "random"]).save(out)
     print(f"Scores: {position.scores().tolist()}. The replay is in {out}.")
-    print(f"{agent.decisions} decisions took {agent.calls} calls, and {agent.fallbacks} fell back on chance.")
+    print(f"{agent.decisions} decisions took {agent.calls} calls.")
 
 
 if __name__ == "__main__":

@@ -18,7 +18,7 @@ GAME = jpenv.game("parts", components="mini", reward="score")
 
 
 def make_env() -> gymnasium.Env:
-    return jpenv.gym_env(GAME, opponents="random", seat="random", dtype="float32")
+    return jpenv.gym_env(GAME, opponents="random", seat="random")
 
 
 def main(steps: int = 20_000, processes: int = 1, games: int = 200, out: str = "maskable_ppo.zip") -> None:

@@ -41,7 +41,7 @@ class MaskedModule(TorchRLModule, ValueFunctionAPI):
 
 def train(iterations: int, env_runners: int, seed: int) -> MaskedModule:
     # RLlib's check of an env plays unmasked actions. The policy never does.
-    register_env("jpenv", lambda config: PettingZooEnv(jpenv.env(GAME, dtype="float32", on_illegal="random")))
+    register_env("jpenv", lambda config: PettingZooEnv(jpenv.env(GAME, on_illegal="random")))
     algorithm = (
         PPOConfig()
         .environment("jpenv")

@@ -40,7 +40,7 @@ class SlabNet(BaseFeaturesExtractor):
 
 def main(steps: int = 30_000, games: int = 200, out: Path = Path("sb3_self_play")) -> None:
     # In the default int8, SB3 would store most normalised values as 0.
-    env = VecNormalize(jpenv.sb3_env(GAME, num_envs=16, dtype="float32", channels_first=True), gamma=0.9)
+    env = VecNormalize(jpenv.sb3_env(GAME, num_envs=16, channels_first=True), gamma=0.9)
     settings = {"n_steps": 32, "n_epochs": 4, "gamma": 0.9, "seed": 0, "device": "cpu"}
     model = MaskablePPO("CnnPolicy", env, policy_kwargs={"features_extractor_class": SlabNet}, **settings)
 

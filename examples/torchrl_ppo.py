@@ -42,7 +42,7 @@ def main(steps: int = 40_000, games: int = 200, seed: int = 0) -> None:
     torch.manual_seed(seed)
     # TorchRL refuses next-step autoreset, and plays one unmasked action when it wraps an env.
     settings = {"autoreset_mode": "SameStep", "on_illegal": "random"}
-    envs = gymnasium.make_vec("jpenv/JurassicParts-v0", NUM_ENVS, game=GAME, dtype="float32", **settings)
+    envs = gymnasium.make_vec("jpenv/JurassicParts-v0", NUM_ENVS, game=GAME, **settings)
     # TorchRL fills unused final observations with zeros, and then holds them to the space's bounds.
     envs.observation_space.low[:] = 0
     env = GymWrapper(envs, categorical_action_encoding=True)

@@ -33,12 +33,11 @@ from .errors import (
     MissingExtraError,
     OptionError,
     PositionError,
+    ServiceError,
 )
-from .moved import MOVES as _MOVES
-from .moved import redirect as _redirect
 from .replays import Replay
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "Agent",
@@ -66,6 +65,7 @@ __all__ = [
     "Position",
     "PositionError",
     "Replay",
+    "ServiceError",
     "Step",
     "Successors",
     "View",
@@ -83,7 +83,6 @@ __all__ = [
     "sb3_env",
 ]
 
-_redirect(_MOVES)
 _for_every_game(_register_envs)
 # Last, because an outside game imports jpenv.
 _register_games()

@@ -1,9 +1,11 @@
 """The errors that bad input raises. None leaves anything changed."""
 
 import difflib
+import re
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from importlib.metadata import distributions
 
 _EXTRAS_WITH_TORCH = ("train", "export")
 # On Linux, PyPI's torch brings gigabytes of CUDA libraries.
@@ -38,6 +40,10 @@ class AgentError(RuntimeError):
     """An env's opponent, or a user's code in training, tried to end the program, as with `sys.exit`."""
 
 
+class ServiceError(AgentError):
+    """A language model could not be asked. That is nobody's score, so an evaluation stops."""
+
+
 class MissingExtraError(ImportError):
     """A feature whose packages are not installed."""
 
@@ -54,8 +60,11 @@ def needs_extra(extra: str, feature: str) -> Iterator[None]:
 
 
 def how_to_install(extra: str) -> str:
+    """It names the extra's packages. On an index, the name jpenv is not this project's."""
+    required = "\n".join(line for each in distributions(name="jpenv") for line in each.requires or ())
+    packages = dict.fromkeys(re.findall(rf'(?m)^(.+?); extra == "{extra}"$', required)) or [f".[{extra}]"]
     # Windows' command prompt knows only double quotes.
-    advice = f'run: pip install "jpenv[{extra}]"'
+    advice = "run: pip install " + " ".join(f'"{each}"' for each in packages)
     if extra in _EXTRAS_WITH_TORCH and sys.platform == "linux":
         advice += f" --extra-index-url {_CPU_TORCH_INDEX} (to train on a GPU, leave out that option)"
     return advice

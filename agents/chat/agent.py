@@ -1,13 +1,18 @@
 """An agent that asks a language model."""
 
+import hashlib
+import json
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import lru_cache
-from typing import Annotated, NamedTuple
+from functools import lru_cache, partial
+from threading import Lock
+from typing import Annotated
 
-from jpenv import Game, NotedAction, OptionError, View
+from jpenv import Game, NotedAction, OptionError, ServiceError, View, Views
+from jpenv.compiled.engine import NO_ACTION
 from jpenv.files.schema import Schema, validate, whole_number
 
+from .answer_log import ASKING, AnswerLog, Asking
 from .answers import AnswerReader, UnclearAnswerError
 
 Messages = list[dict[str, str]]
@@ -15,16 +20,13 @@ Messages = list[dict[str, str]]
 _HOW_TO_ANSWER = (
     "Choose one of your legal moves. You may think first. End with a line of the form `Move: <name>`."
 )
+_COUNTING = Lock()
 
 
 class _Settings(Schema):
     retries: Annotated[int, whole_number(0, 100)]
     concurrency: Annotated[int, whole_number(1, 1024)]
-
-
-class _Decision(NamedTuple):
-    action: NotedAction
-    calls: int
+    random_fallback: bool
 
 
 class ChatAgent:
@@ -35,9 +37,11 @@ class ChatAgent:
     Args:
         game: The `Game` to play. Each prompt has the rules for the options of the game in hand.
         complete: It takes a list of dicts with the keys "role" and "content", and returns the model's answer.
-        retries: How often an unclear or illegal answer is sent back with the reason. After that, a random
-            legal move is played, and counted.
+            Any error that it raises becomes a `jpenv.ServiceError`, which stops an evaluation.
+        retries: How often an unclear or illegal answer is sent back with the reason. After that the agent
+            answers -1, which forfeits the game.
         concurrency: How many calls for different games may run at once, each in a thread.
+        random_fallback: Play a random legal move in place of forfeiting.
 
     Attributes:
         decisions: How many decisions the model was asked for. A forced move is none.
@@ -49,7 +53,13 @@ class ChatAgent:
     stateless = True
 
     def __init__(
-        self, game: Game, complete: Callable[[Messages], str], *, retries: int = 2, concurrency: int = 1
+        self,
+        game: Game,
+        complete: Callable[[Messages], str],
+        *,
+        retries: int = 2,
+        concurrency: int = 1,
+        random_fallback: bool = False,
     ) -> None:
         if not isinstance(game, Game):
             raise OptionError(f"game: {game!r} is not valid; give a Game, such as jpenv.game('parts')")
@@ -57,16 +67,18 @@ class ChatAgent:
             raise OptionError(
                 f"complete: {complete!r} is not valid; give a function from messages to a string"
             )
-        settings = validate(
-            _Settings, {"retries": retries, "concurrency": concurrency}, "ChatAgent", OptionError
-        )
+        given = {"retries": retries, "concurrency": concurrency, "random_fallback": random_fallback}
+        settings = validate(_Settings, given, "ChatAgent", OptionError)
         self.game = game
         self.complete = complete
         self.retries = settings.retries
         self.concurrency = settings.concurrency
+        self.random_fallback = settings.random_fallback
         self.decisions = 0
         self.calls = 0
         self.fallbacks = 0
+        # Outside an evaluation: the answers of a batch that failed part-way.
+        self._log = AnswerLog()
 
     def messages(self, view: View) -> Messages:
         """The start of a decision's conversation. Override it to try another prompt.
@@ -103,37 +115,54 @@ class ChatAgent:
         decisions = iter(self._decide_all(choices))
         return [next(decisions) if len(view.legal_actions) > 1 else view.legal_actions[0] for view in views]
 
-    def _decide_all(self, views: list[View]) -> list[int]:
-        if self.concurrency == 1 or len(views) < 2:
-            return [self._counted(self._decide(view)) for view in views]
+    def _decide_all(self, views: list[View]) -> list[NotedAction]:
+        decide = partial(self._decide, ASKING.get() or Asking(self._log))
         pool = ThreadPoolExecutor(self.concurrency)
         try:
-            return [self._counted(decision) for decision in pool.map(self._decide, views)]
+            actions = list((pool.map if self.concurrency > 1 else map)(decide, views))
         finally:
             pool.shutdown(cancel_futures=True)
+        self._log = AnswerLog()
+        self.decisions += len(actions)
+        self.fallbacks += sum(action.fallback for action in actions)
+        return actions
 
-    def _counted(self, decision: _Decision) -> NotedAction:
-        self.decisions += 1
-        self.calls += decision.calls
-        self.fallbacks += decision.action.fallback
-        return decision.action
-
-    def _decide(self, view: View) -> _Decision:
+    def _decide(self, asking: Asking, view: View) -> NotedAction:
         reader = _reader_for(view.game.ruleset.action_names)
         messages = self.messages(view)
-        for call in range(1, self.retries + 2):
-            # It gets copies, which it is free to change.
-            answer = self.complete([dict(message) for message in messages])
-            if not isinstance(answer, str):
-                raise OptionError(f"complete returned {answer!r:.100}; it must return the answer as a string")
+        for _ in range(self.retries + 1):
+            answer = self._answer(asking, view, messages).strip()
             try:
-                return _Decision(NotedAction(reader.read(answer, view.legal_actions), answer.strip()), call)
+                return NotedAction(reader.read(answer, view.legal_actions), answer)
             except UnclearAnswerError as fault:
                 reason = str(fault)
-            sent_back = {"role": "user", "content": f"{reason} {_HOW_TO_ANSWER}"}
-            messages = [*messages, {"role": "assistant", "content": answer}, sent_back]
-        note = f"{answer.strip()}\n[{reason} A random move was played.]"
-        return _Decision(NotedAction(view.rng.choice(view.legal_actions), note, fallback=True), call)
+            # Services refuse an empty message.
+            said = {"role": "assistant", "content": answer or "[No answer.]"}
+            messages = [*messages, said, {"role": "user", "content": f"{reason} {_HOW_TO_ANSWER}"}]
+        if not self.random_fallback:
+            return NotedAction(NO_ACTION, f"{answer}\n[{reason}]")
+        note = f"{answer}\n[{reason} A random move was played.]"
+        return NotedAction(view.rng.choice(view.legal_actions), note, fallback=True)
+
+    def _answer(self, asking: Asking, view: View, messages: Messages) -> str:
+        # With the view's seed, two games in one position each get an answer of their own.
+        asked = [asking.entrant, Views.gather([view]).seeds.item(), messages]
+        question = hashlib.sha256(json.dumps(asked, default=str).encode()).hexdigest()[:32]
+        if question not in asking.log.answers:
+            try:
+                # It gets copies, which it is free to change.
+                answer = self.complete([dict(message) for message in messages])
+                if not isinstance(answer, str):
+                    raise TypeError(f"complete returned {answer!r:.100}; it must return a string")
+                asking.log.add(question, answer)
+            except ServiceError:
+                raise
+            except Exception as fault:
+                raise ServiceError(f"asking the model failed: {type(fault).__name__}: {fault}") from fault
+            with _COUNTING:
+                self.calls += 1
+            asking.on_answer()
+        return asking.log.answers[question]
 
 
 @lru_cache(maxsize=16)

@@ -1,27 +1,36 @@
-"""Finds the move in a language model's answer. Where that takes a guess, it refuses."""
+"""Finds the move that a model's answer states as its choice. Where that takes a guess, it refuses."""
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from jpenv.errors import listing
 
 Words = tuple[str, ...]
 
 _THOUGHTS = re.compile(r"^.*</think(?:ing)?>|<think(?:ing)?>.*$", re.DOTALL)
-# Such as `Move:`, `**Final answer**:`, `"action":`, `<move>` and `\boxed{`.
+# Such as "They would reply:", with the line that it introduces.
+_SUPPOSITION = re.compile(
+    r"^.*\b(?:opponents?|rivals?|teammates?|they|their|if|alternatives?|alternatively|otherwise|avoid|"
+    r"consider|candidates?|options?|example)\b[^.\n]*:[*_ ]*\n\s*.*",
+    re.MULTILINE,
+)
+# Such as `Move:`, `**Final answer**:`, `"action":`, `<move>` and `\boxed{`, but not `Their move:`.
 _LABEL = re.compile(
-    r"\b(?:move|action|answer|choice)(?: is)?[*_`\"' ]*[:=]|<(?:move|action|answer)>|\\boxed\{(?:\\text\{)?"
+    r"(?:^|(?<=[.!] ))[\W_]*?(?:my |the )?(?:final |chosen |best )?(?:move|action|answer|choice)(?: is)?"
+    r"[*_`\"' ]*[:=]|[{,]\s*\"(?:move|action|answer|choice)\"\s*:"
+    r"|<(?:move|action|answer)>|\\boxed\{(?:\\text\{)?",
+    re.MULTILINE,
 )
+_RETRACTION = re.compile(r"\b(?:wait|hmm+|actually|correction|reconsider|on second thought)\b")
+# Such as "I choose ..." or "..., so I will ...". The verb may belong to the move, as in "I pick plant".
+_DECISION = re.compile(
+    r"(?:^\W*|\b(?:so|therefore|then),? )(?:i|we)(?:'ll| will| shall)? "
+    r"((?:choose|pick|play|select|go with) )?(.*)"
+)
+_SENTENCE_END = re.compile(r"[.!;](?:\s|$)|\n")
 # Where a remark on a move begins.
-_REMARK = re.compile(r"[(|]|\bbecause\b|\bsince\b|\"\s*,\s*\"\w+\"\s*:|[.!?;](?:\s|$)")
-_SENTENCE_END = re.compile(r"[.!?;](?:\s|$)|\n")
-_DECIDING = re.compile(
-    r"\b(?:i|we)(?:'ll| will| shall)? (?:choose|pick|play|select|go with)\b|\b(?:i|we)(?:'ll| will)\b"
-    r"|\b(?:so|therefore|thus|best|final|let's|my (?:move|answer|choice))\b"
-)
-_DOUBTING = re.compile(r"\b(?:not|never|cannot|avoid|than|instead of|if|later|next turn|or)\b|n't\b")
-_CLAUSE_END = re.compile(r"[,:()]")
+_REMARK = re.compile(r"[(|<}]|\bbecause\b|\bsince\b|\"\s*,\s*\"[\w ]+\"\s*:|[.!;](?:\s|$)")
 _WORD = re.compile(r"\d+|[^\W\d_]+")
 _PAIR = re.compile(r"(\d+)-(\d+)")
 _FILLERS = ("the", "gap")
@@ -44,11 +53,11 @@ class AnswerReader:
         for action, name in enumerate(names):
             self._by_words.setdefault(_words(_PAIR.sub(r"\2-\1", _plain(name))), {action})
         self._by_words.pop((), None)
-        self._longest = max(map(len, self._by_words), default=0)
 
     def read(self, answer: str, legal: Sequence[int]) -> int:
         """The legal action that the answer chooses. Raises UnclearAnswerError if there is none."""
-        meant = self._meant(_THOUGHTS.sub("", _plain(answer)).strip())
+        text = _SUPPOSITION.sub("", _THOUGHTS.sub("", _plain(answer))).strip()
+        meant = self._labelled(text) if _LABEL.search(text) else self._unlabelled(text)
         if not meant:
             raise UnclearAnswerError("Your answer does not choose any of the listed moves.")
         named = listing([f"`{self._names[action]}`" for action in sorted(meant)], 5)
@@ -61,58 +70,48 @@ class AnswerReader:
             raise UnclearAnswerError(f"{named} is not a legal move now.")
         return action
 
-    def _meant(self, text: str) -> set[int]:
-        if text in self._exact:
-            return {self._exact[text]}
-        *before, text = _LABEL.split(text)
-        if before:
-            # The last label counts, and nothing before it. Its move may stand on the next line.
-            line = next((each.strip() for each in text.splitlines() if _words(each)), "")
-            choice = _REMARK.split(line.lstrip("( "))[0]
-            if line in self._exact:
-                return {self._exact[line]}
-            if found := self._alone(choice):
-                return found
-        return self._unlabelled(text)
+    def _labelled(self, text: str) -> set[int]:
+        """A label replaces the earlier ones only if it is called final, or if they were taken back."""
+        meant: set[int] = set()
+        for label, rest in zip(_LABEL.findall(text), _LABEL.split(text)[1:], strict=True):
+            # The move may stand on the next line.
+            line, *later = [each for each in rest.splitlines() if _words(each)] or [""]
+            stated = self._stated(line)
+            if not stated or _RETRACTION.search(" ".join([line, *later])):
+                meant = set()
+            else:
+                meant = stated if "final" in label else meant | stated
+        return meant
 
     def _unlabelled(self, text: str) -> set[int]:
-        lines = [line for line in text.splitlines() if _words(line)]
-        alone = [self._alone(line.partition("|")[0]) for line in lines]
-        if any(alone) and (alone[0] or alone[-1]):
-            # Two lines in a row that are each a move are a list, not a choice.
-            if alone[-1] and not any(alone[-2:-1]) and not (alone[0] and alone[0] != alone[-1]):
-                return alone[-1]
-            if sum(map(bool, alone)) > 1 or not self._decided("\n".join(lines[1:])):
-                return set().union(*alone)
-        sentences = _SENTENCE_END.split(text)
-        mentioned = set().union(*map(self._mentions, sentences))
-        if len(mentioned) == 1:
-            is_chosen = any(self._mentions(each) and not _DOUBTING.search(each) for each in sentences)
-            return mentioned if is_chosen else set()
-        return self._decided(text) or mentioned
+        """The moves of sentences that announce a decision, and of lines that hold nothing else."""
+        lines = [self._named(line.partition("|")[0]) for line in text.splitlines() if _words(line)]
+        # In the middle of an answer, such a line is a heading.
+        meant = set().union(*lines) if lines and (lines[0] or lines[-1]) else set()
+        for decision in filter(None, map(_DECISION.search, _SENTENCE_END.split(text))):
+            verb, move = decision.groups("")
+            stated = self._stated(verb + move) or self._stated(move)
+            if verb and not stated:
+                return set()
+            if not re.search(r"\b(?:if|later|next)\b", decision.string):
+                meant |= stated
+        return set() if _RETRACTION.search(text) else meant
 
-    def _decided(self, text: str) -> set[int]:
-        """The moves in the sentences that announce a decision."""
-        deciding = (each for each in _SENTENCE_END.split(text) if _DECIDING.search(each))
-        clauses = (clause for each in deciding for clause in re.split(r",? (?=so |therefore )", each)[-1:])
-        return set().union(*(self._mentions(each) for each in clauses if not _DOUBTING.search(each)))
+    def _stated(self, text: str) -> set[int]:
+        """The move that the text begins with, and any that it offers beside that one."""
+        if named := self._named(text):
+            return named
+        choice = _REMARK.split(text.lstrip("( "))[0]
+        first, *others = map(self._named, re.split(r",|\s[-\u2013\u2014]\s(?!\d)|\bor\b|\band\b", choice))
+        offered = set().union(*others)
+        is_undecided = re.search(r"\bor\b", choice) and not offered
+        return first | offered if first and not is_undecided else set()
 
-    def _alone(self, text: str) -> set[int]:
+    def _named(self, text: str) -> set[int]:
         """The action that the text names, if it says nothing else."""
-        return self._by_words.get(_words(text), set())
-
-    def _mentions(self, text: str) -> set[int]:
-        return {action for clause in _CLAUSE_END.split(text) for action in self._in_clause(_words(clause))}
-
-    def _in_clause(self, words: Words) -> Iterator[int]:
-        start = 0
-        while start < len(words):
-            ends = range(min(start + self._longest, len(words)), start, -1)
-            end = next((end for end in ends if words[start:end] in self._by_words), start + 1)
-            # A name of one word, such as "pass", is too common in prose to count in the middle of a clause.
-            if end - start > 1 or words[end : end + 1] in ((), ("or",)):
-                yield from self._by_words.get(words[start:end], ())
-            start = end
+        if text.strip() in self._exact:
+            return {self._exact[text.strip()]}
+        return set() if "?" in text else self._by_words.get(_words(text), set())
 
 
 def _plain(text: str) -> str:

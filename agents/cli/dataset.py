@@ -1,7 +1,7 @@
 """`jpenv dataset`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
@@ -18,6 +18,9 @@ def command(
     observation: Annotated[str | None, Option(help="The encoder; by default the evaluation's.")] = None,
     reward: Annotated[str | None, Option(help="The reward; by default the evaluation's.")] = None,
     force: Annotated[bool, Option("--force", help="Replace the file that --out names.")] = False,
+    allow_test_deals: Annotated[
+        bool, Option("--allow-test-deals", help="Allow the deals of default evaluations and of suites.")
+    ] = False,
 ) -> None:
     """Write the games of a result as a dataset, for offline or imitation learning."""
     if out is None and minari is None:
@@ -25,9 +28,14 @@ def command(
     if agent is not None and minari is None:
         raise OptionError("--agent is for --minari; in an .npz file, pick rows by the array `agent`")
     result = Result.load(file)
+    choices: dict[str, Any] = {
+        "observation": observation,
+        "reward": reward,
+        "allow_test_deals": allow_test_deals,
+    }
     if out is not None:
-        result.save_dataset(out, observation=observation, reward=reward, overwrite=force)
+        result.save_dataset(out, overwrite=force, **choices)
         print(f"Wrote {out}.")
     if minari is not None:
-        result.save_minari(minari, agent, observation=observation, reward=reward)
+        result.save_minari(minari, agent, **choices)
         print(f"Wrote the Minari dataset {minari}.")

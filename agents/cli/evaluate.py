@@ -50,7 +50,7 @@ def command(
         str | None, _flag("Take the luck out by this value network, such as net.", "Games")
     ] = None,
     margin: Annotated[
-        float | None, _flag("Stop once intervals are this narrow: 0.01 is 1 point.", "Games")
+        float | None, _flag("Stop once intervals reach this far to each side: 0.01 is 1 point.", "Games")
     ] = None,
     until_separated: Annotated[
         bool, _flag("Stop once the agents are told apart.", "Games", "--until-separated")
@@ -79,7 +79,8 @@ def command(
     choices |= {"margin": margin, "until_separated": until_separated or None}
     running = {"workers": workers, "ray": ray, "send": send or (), "time_limit": time_limit, "resume": resume}
     if load is not None:
-        _refuse("--load plays nothing", {**choices, "suite": suite, "quick": quick or None})
+        given = {name: value or None for name, value in {**running, "quick": quick}.items()}
+        _refuse("--load plays nothing", {**choices, **given, "suite": suite})
         if names:
             raise OptionError("--load plays nothing, so it takes no game and no agents")
         result = Result.load(load)

@@ -16,7 +16,7 @@ from ..evaluation.planning.entrants import Roster
 from ..evaluation.planning.plans import Plan
 from ..evaluation.playing.dependencies import Dependencies
 from ..evaluation.playing.storage import read_games, require_same
-from ..evaluation.results import Result, installed_versions
+from ..evaluation.results import Result
 from ..signals import signals_held
 from ..streams import tell
 
@@ -91,7 +91,7 @@ class Outputs:
         plan = plan.model_copy(
             update={"time_limit": running.get("time_limit"), "luck": luck and name_of(luck)}
         )
-        require_same(path, stored, plan, installed_versions())
+        require_same(path, stored, plan)
         Dependencies(roster, True, running.get("ray") is not None).resume(path, stored.chunks)
         result = Result(*stored)
         return result if result.complete else None

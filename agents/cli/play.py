@@ -50,6 +50,8 @@ def command(
     from ..play.session import PlaySession
     from ..play.terminal import play_in_terminal
 
+    if terminal and port:
+        raise jpenv.OptionError("--port is for the browser's table; leave it out, or --terminal")
     session = PlaySession(
         jpenv.game(game, **options), others or ["heuristic"], None if watch else seat, hints, seed, save
     )

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from jpenv import FileError, OptionError, Replay
+from jpenv.files.writing import require_vacant_file
 
 from ..evaluation.results import Result
 from ..text_tables import printable
@@ -24,6 +25,10 @@ def command(
     force: Annotated[bool, typer.Option("--force", help="Replace the file that --out names.")] = False,
 ) -> None:
     """Print a recorded game move by move, or write it as a page with a slider or as a GIF."""
+    if boards and out is not None:
+        raise OptionError("--boards is for printing; leave it out, or --out")
+    if scale != 0.75 and (out is None or out.suffix.lower() != ".gif"):
+        raise OptionError("--scale is for a GIF; leave it out")
     replay = open_replay(file, game)
     if out is None:
         _print(replay, seat, boards)
@@ -37,8 +42,7 @@ def require_free(out: Path, read: Path, force: bool) -> None:
     """Refuses to write over the file that is being read, or without `force` over any."""
     if out.exists() and read.exists() and out.samefile(read):
         raise FileError(f"{out} is the file that is being read; give the output another name")
-    if out.is_file() and not force:
-        raise FileError(f"{out} exists; give another name, or --force to replace it")
+    require_vacant_file(out, force)
 
 
 def open_replay(file: Path, game: int | None) -> Replay:

@@ -1,22 +1,27 @@
 """The entry points: they plan a match, a tournament or a suite, and play it on workers."""
 
 import os
+import secrets
+import shutil
+import tempfile
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, contextmanager
 from functools import partial
+from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import Field, SkipValidation
 from typing_extensions import TypedDict, Unpack
 
 import jpenv
-from jpenv import Game, OptionError
+from jpenv import Game, OptionError, ServiceError
 from jpenv.core.agents import build_agent, is_sb3
 from jpenv.core.memory import require_memory
 from jpenv.files.schema import Schema, validate, whole_number
 
 from ..signals import signals_held, signals_unwind
+from ..streams import tell
 from ..text_tables import printable
 from ..user_code.file_log import merged
 from ..workers.base import Worker
@@ -85,7 +90,8 @@ def evaluate(
     """Plays a match or a tournament, and returns win rates with 95% confidence intervals.
 
     Every line-up plays the same deals, with the seats rotated. No env or training run reaches these deals.
-    An agent that fails forfeits that game, and a warning says so.
+    An agent that fails forfeits that game, and a warning says so. If a language model cannot be asked, a
+    `ServiceError` stops the evaluation, and says how to resume it.
 
     Args:
         game: A game's name, or a `jpenv.game(...)` with its options.
@@ -112,7 +118,7 @@ def evaluate(
             CPUs, or `workers` of them.
         send: Files and folders that Ray's workers need, besides those that the agents' names refer to.
         time_limit: The seconds that an agent has for a decision. By default your own agents have 60 when
-            they play in a worker, and the shipped players have no limit.
+            they play in a worker. The shipped players and language models have no limit.
         journal: A file to which finished games are added, so that an interrupted evaluation can resume.
         resume: Go on from the games that are in `journal`.
         progress: Show a progress bar in a terminal or a notebook.
@@ -160,9 +166,7 @@ def plan_games(
     """Checks the arguments of `evaluate`, and decides which games to play."""
     checked = validate(_GamesAndSeed, {"games": games, "seed": seed}, "evaluate", OptionError)
     game = jpenv.game(game)
-    roster = Roster(agents)
-    if game.encoder().name not in game.ruleset.encoders():
-        roster.encoder = game.encoder()
+    roster = Roster(agents, game)
     plan = schedule(game, roster.entrants, checked.games, checked.seed, cross_play, anchor)
     return plan, roster
 
@@ -181,6 +185,8 @@ def play_plan(plan: Plan, roster: Roster, options: Mapping[str, Any], luck: Any 
     running = validate(Running, options, "evaluate", OptionError)
     if running.resume and running.journal is None:
         raise OptionError("resume: give the journal to go on from")
+    if running.send and running.ray is None:
+        raise OptionError("send: it is for Ray's workers; give ray too, or leave it out")
     meter = None if luck is None else LuckMeter(plan, luck)
     plan = plan.model_copy(update={"time_limit": running.time_limit, "luck": meter and meter.name})
     versions = installed_versions()
@@ -197,7 +203,9 @@ def play_plan(plan: Plan, roster: Roster, options: Mapping[str, Any], luck: Any 
         sources = [portable_name(each) if isinstance(each, str) else each for each in sources]
     in_worker = on_ray or worker_count is not None
     may_resume = running.journal is not None
-    runner = MatchRunner(plan, sources, in_worker, may_resume, roster.encoder)
+    spare_journal = Path(tempfile.gettempdir(), f"jpenv-{secrets.token_hex(8)}", "result.json.journal")
+    path = Path(running.journal or spare_journal).absolute()
+    runner = MatchRunner(plan, sources, in_worker, may_resume, roster.functions, None if on_ray else path)
     dependencies = Dependencies(roster, may_resume, on_ray)
 
     with signals_unwind(), ExitStack() as stack:
@@ -219,6 +227,11 @@ def play_plan(plan: Plan, roster: Roster, options: Mapping[str, Any], luck: Any 
         loaded = _load_all(runner, workers)
         dependencies.loaded(running.journal, merged(each.files for each in loaded.values()))
         plan = _with_training_opponents(plan, loaded)
+        if any(each.asks_a_model for each in loaded.values()):
+            stack.enter_context(_resumable(path, is_spare=journal is None))
+            if journal is None:
+                journal = Journal(path, plan, versions, resume=False)
+                stack.callback(journal.close)
         if journal:
             journal.begin(plan)
 
@@ -241,6 +254,28 @@ def play_plan(plan: Plan, roster: Roster, options: Mapping[str, Any], luck: Any 
     if final:
         return Result(plan.cut_to(final.deals), final.chunks, versions)
     return Result(plan, chunks, versions)
+
+
+@contextmanager
+def _resumable(journal: Path, is_spare: bool) -> Iterator[None]:
+    """Answers cost money, so they have a journal even if none was asked for. It outlives only a stop."""
+    if is_spare:
+        journal.parent.mkdir(mode=0o700)
+    try:
+        yield
+    except (ServiceError, KeyboardInterrupt) as stop:
+        flags = f"--json {journal.with_suffix('')} --resume" if is_spare else "--resume"
+        advice = (
+            f"What was played is in {journal}. To go on, repeat the command with {flags}, or the call with "
+            f"journal={str(journal)!r}, resume=True"
+        )
+        if isinstance(stop, ServiceError):
+            stop.args = (f"{stop}\n{advice}",)
+        elif is_spare:
+            tell(advice)
+        raise
+    if is_spare:
+        shutil.rmtree(journal.parent)
 
 
 def _worker_count(running: Running, roster: Roster) -> int | None:

@@ -141,6 +141,7 @@ class Result(Analysis):
         observation: Any = None,
         reward: str | None = None,
         overwrite: bool = False,
+        allow_test_deals: bool = False,
     ) -> None:
         """Writes every decision of these games as NumPy arrays, for offline or imitation learning.
 
@@ -149,14 +150,21 @@ class Result(Analysis):
             observation: The encoder. By default it is that of the evaluation's game.
             reward: The reward. By default it is that of the evaluation's game.
             overwrite: Replace a file that exists already. Without it, such a file is an error.
+            allow_test_deals: Write them even if they have the deals of default evaluations or of a suite.
         """
         if Path(path).suffix.lower() != ".npz":
             raise OptionError(f"{path}: a dataset is saved as .npz")
         require_vacant_file(path, overwrite)
-        write_npz(self, games_of(self, observation, reward), path)
+        write_npz(self, games_of(self, observation, reward, allow_test_deals), path)
 
     def save_minari(
-        self, dataset_id: str, agent: str | None = None, *, observation: Any = None, reward: str | None = None
+        self,
+        dataset_id: str,
+        agent: str | None = None,
+        *,
+        observation: Any = None,
+        reward: str | None = None,
+        allow_test_deals: bool = False,
     ) -> None:
         """Writes one agent's episodes as a Minari dataset, in Minari's own folder.
 
@@ -165,8 +173,9 @@ class Result(Analysis):
             agent: The name of the agent whose episodes they are. By default it is the first.
             observation: The encoder. By default it is that of the evaluation's game.
             reward: The reward. By default it is that of the evaluation's game.
+            allow_test_deals: Write them even if they have the deals of default evaluations or of a suite.
         """
-        write_minari(self, games_of(self, observation, reward), dataset_id, agent)
+        write_minari(self, games_of(self, observation, reward, allow_test_deals), dataset_id, agent)
 
     def to_dict(self) -> dict[str, Any]:
         """Returns what the JSON file holds, as plain data, except for the games themselves."""

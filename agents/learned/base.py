@@ -95,8 +95,7 @@ def win_shares(game: Game, outcomes: NDArray[np.float64]) -> NDArray[np.float64]
 def values_by_seat(game: Game, values: NDArray[np.float64], movers: NDArray[np.int64]) -> NDArray[np.float64]:
     """Turns values that start from each row's mover into a column for each seat number.
 
-    A single value is the whole team's, or among rivals the mover's, whose gain is the others' loss. A seat
-    beyond those that the network was trained for gets 0.
+    A single value is the whole team's, or among rivals the mover's, whose gain is the others' loss.
     """
     clockwise = np.zeros((len(values), game.players))
     if game.cooperative:
@@ -105,6 +104,6 @@ def values_by_seat(game: Game, values: NDArray[np.float64], movers: NDArray[np.i
         clockwise[:] = -values / max(game.players - 1, 1)
         clockwise[:, :1] = values
     else:
-        clockwise[:, : values.shape[1]] = values[:, : game.players]
+        clockwise[:] = values[:, : game.players]
     places = (np.arange(game.players) - movers[:, None]) % game.players
     return np.take_along_axis(clockwise, places, axis=1)

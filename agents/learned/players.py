@@ -16,7 +16,7 @@ from .base import Network, values_by_seat
 from .chances import WithChances
 from .descriptions import Description
 from .fitting import check_game, flag
-from .lookahead import Lookahead, by_seat
+from .lookahead import Lookahead, by_seat, value_columns
 from .onnx_network import OnnxNetwork
 from .restoring import UserCode, restore_network
 from .storage import agent_file, read_agent
@@ -25,7 +25,10 @@ SHIPPED = Path(__file__).parent / "shipped"
 
 
 class NetworkPlayer(PredictingPlayer):
-    """Plays its likeliest action, or with `sample` draws one from its policy."""
+    """Plays its likeliest action, or with `sample` draws one from its policy.
+
+    At a table that it has no values for, it is refused. Without `strict`, its policy alone may play there.
+    """
 
     # What the network's file says, if it came from one.
     description: Description | None = None
@@ -33,13 +36,36 @@ class NetworkPlayer(PredictingPlayer):
     held_to_options = False
 
     def __init__(
-        self, game: Game, network: Network, sample: bool = False, description: Description | None = None
+        self,
+        game: Game,
+        network: Network,
+        sample: bool = False,
+        description: Description | None = None,
+        strict: bool = True,
     ) -> None:
         super().__init__(game)
         self.network = network
+        self.strict = strict
+        if strict:
+            self._require_values(game)
         self.sample = sample
         self.description = description
         self.trained_against = description.trained_against if description else ()
+
+    def gather(self, views: Sequence[View]) -> Views:
+        together = super().gather(views)
+        if self.strict:
+            self._require_values(together.game)
+        return together
+
+    def _require_values(self, game: Game) -> None:
+        """A single value is the mover's, from which those of the others follow."""
+        places = self.network.places
+        if 1 < places < value_columns(game):
+            raise OptionError(
+                f"this network has values for {places} players, not for {game.players}. Train one with "
+                f"players={game.players}; or for its policy alone, with no search, give it strict=false"
+            )
 
     @property
     def reward_weights(self) -> tuple[float, float]:
@@ -51,6 +77,7 @@ class NetworkPlayer(PredictingPlayer):
     @property
     def predictor(self) -> Network:
         """Its network, with chances to win in place of any logits of those."""
+        self._require_values(self.game)
         has_logits = self.description is not None and self.description.values_are_logits
         return WithChances(self.network) if has_logits else self.network
 
@@ -60,6 +87,7 @@ class NetworkPlayer(PredictingPlayer):
         return self.network.predict(views.game, views.states).probs.argmax(axis=1)
 
     def evaluate(self, views: Views) -> Prediction:
+        self._require_values(views.game)
         probs, values = self.predictor.predict(views.game, views.states)
         return Prediction(probs, values_by_seat(views.game, values, views.seats))
 
@@ -126,9 +154,10 @@ def onnx_player(
     """The agent in a file that `export` wrote."""
     network = OnnxNetwork.open(Path(path), observation)
     description = network.description
-    check_game(str(path), description, game, flag(f"{path}: strict", strict), description.held_to_options)
+    strict = flag(f"{path}: strict", strict)
+    check_game(str(path), description, game, strict, description.held_to_options)
     network.check_fits(game)
-    return NetworkPlayer(game, network, flag(f"{path}: sample", sample), description)
+    return NetworkPlayer(game, network, flag(f"{path}: sample", sample), description, strict)
 
 
 def _stored_player(
@@ -138,6 +167,6 @@ def _stored_player(
     tensors, description = read_agent(path)
     check_game(name, description, game, strict, held_to_options)
     network = restore_network(path, description, tensors, game, code, strict)
-    player = NetworkPlayer(game, network, flag(f"{name}: sample", sample), description)
+    player = NetworkPlayer(game, network, flag(f"{name}: sample", sample), description, strict)
     player.held_to_options = held_to_options
     return player

@@ -6,8 +6,7 @@ also keeps some as they came from the env.
 
 from __future__ import annotations
 
-import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -20,9 +19,6 @@ from jpenv import FunctionEncoder, Game, OptionError
 
 from .sb3_inputs import Input
 
-# Whether a batch of frames looks changed.
-Test = Callable[[NDArray[Any]], bool]
-
 # The share of values outside the range of sampled games, above which observations count as changed.
 _MAX_OUTLIERS = 0.3
 _GIVE_STATISTICS = (
@@ -32,41 +28,36 @@ _GIVE_STATISTICS = (
 _OTHER_CAUSES = (
     "it was trained under a wrapper that scales them, such as RescaleObservation, NormalizeObservation or "
     "TransformObservation, or on another encoder. Give a function of the view that computes the same, as "
-    "observation="
+    "observation=; or if nothing changed them, vecnormalize=false"
 )
 
 
-def check_unchanged(name: str, data: Mapping[str, Any], inputs: Sequence[Input], game: Game) -> None:
-    """Raises if the model saw other values than those of `game.encoder()`, and warns if it may have.
-
-    `data` holds the model's attributes.
-    """
+def check_unchanged(data: Mapping[str, Any], inputs: Sequence[Input], game: Game) -> None:
+    """Raises if the model saw other values than those of `game.encoder()`. `data` holds its attributes."""
     last = data.get("_last_obs")
     original = data.get("_last_original_obs")
+    needs_statistics = OptionError(
+        f"it was trained under VecNormalize, and needs its statistics; {_GIVE_STATISTICS}"
+    )
     if last is None and original is not None and not _is_off_policy(data):
-        warnings.warn(f"{name} was once trained under VecNormalize; {_GIVE_STATISTICS}", stacklevel=2)
-    encoder = game.encoder()
-    differs = f"the observations that it learned from are not those of {encoder.name}"
+        raise needs_statistics
+    differs = OptionError(
+        f"the observations that it learned from are not those of {game.encoder().name}: {_OTHER_CAUSES}"
+    )
     for each in inputs:
         if each.is_mask or not (
             isinstance(each.offered, spaces.Box) and isinstance(each.trained, spaces.Box)
         ):
             continue
         if _was_rescaled(each, last):
-            raise OptionError(f"{differs}: {_OTHER_CAUSES}")
+            raise differs
         if last is None:
             continue
-        is_certain = each.offered.dtype.kind != "f"
-        looks_changed = _impossible(each, game) if is_certain else _unlikely(each, game)
-        if not looks_changed(_newest(each, last)):
-            continue
-        if original is not None and not _shows_change(looks_changed, each, original):
-            raise OptionError(
-                f"it was trained under VecNormalize, and needs its statistics; {_GIVE_STATISTICS}"
-            )
-        if is_certain:
-            raise OptionError(f"{differs}: {_OTHER_CAUSES}")
-        warnings.warn(f"{name}: it seems that {differs}. If so, {_OTHER_CAUSES}", stacklevel=2)
+        seen = _newest(each, last)
+        raw = None if original is None else _raw_frames(each, original)
+        if _is_impossible(seen, each, game):
+            is_explained = original is not None and (raw is None or not _is_impossible(raw, each, game))
+            raise needs_statistics if is_explained else differs
 
 
 def check_normalized(data: Mapping[str, Any]) -> None:
@@ -83,12 +74,12 @@ def _newest(each: Input, observations: Any) -> NDArray[Any]:
     return each.newest_frame(np.asarray(observations if each.key is None else observations[each.key]))
 
 
-def _shows_change(looks_changed: Test, each: Input, original: Any) -> bool:
-    """VecNormalize's own input may lack the stacking, or the key, that a later wrapper brought."""
+def _raw_frames(each: Input, original: Any) -> NDArray[Any] | None:
+    """VecNormalize's own input, which may lack the stacking, the key or the layout of a later wrapper."""
     array = np.asarray(original[each.key or each.source] if isinstance(original, Mapping) else original)
     if array.shape[1:] == each.trained.shape:
         array = each.newest_frame(array)
-    return array.shape[1:] == each.frame_shape and looks_changed(array)
+    return array if array.shape[1:] == each.frame_shape else None
 
 
 def _was_rescaled(each: Input, last: Any) -> bool:
@@ -102,18 +93,19 @@ def _was_rescaled(each: Input, last: Any) -> bool:
     return last is None or bool(_newest(each, last).max() <= high.max())
 
 
-def _impossible(each: Input, game: Game) -> Test:
-    """A test for an encoder of whole numbers: whether it cannot have given some observations."""
+def _is_impossible(frames: NDArray[Any], each: Input, game: Game) -> bool:
+    """Whether the encoder cannot have given these observations."""
+    if each.offered.dtype.kind == "f":
+        return _is_unlikely(frames, each, game)
     low, high = each.frame_bounds()
     if isinstance(game.encoder(), FunctionEncoder) or not each.has_the_bounds:
         # Nothing holds a user's function to its bounds, and other components bring other bounds.
         low, high = np.array([0 if low.min() >= 0 else -np.inf, np.inf])
+    return bool(((frames != np.round(frames)) | (frames < low) | (frames > high)).any())
 
-    return lambda batch: bool(((batch != np.round(batch)) | (batch < low) | (batch > high)).any())
 
-
-def _unlikely(each: Input, game: Game) -> Test:
-    """A test for an encoder of floats: whether some observations are far from those of random games."""
+def _is_unlikely(frames: NDArray[Any], each: Input, game: Game) -> bool:
+    """For an encoder of floats: whether these observations are far from those of random games."""
     batch = jpenv.batch(game, 16)
     batch.restart(0)
     samples = []
@@ -121,15 +113,11 @@ def _unlikely(each: Input, game: Game) -> Test:
         if move % 10 == 0:
             samples += [row if each.source is None else row[each.source] for row in batch.observe()]
         batch.advance(batch.random_actions())
-    frames = each.laid_out(torch.tensor(np.stack(samples))).numpy()
-    low = frames.min(axis=0)
-    high = frames.max(axis=0)
+    usual = each.laid_out(torch.tensor(np.stack(samples))).numpy()
+    low = usual.min(axis=0)
+    high = usual.max(axis=0)
     # A value that is always 0 stays 0 under any scaling. The margin is for a narrower dtype.
     telling = (low != 0) | (high != 0)
     margin = 1e-3 * np.maximum(np.abs(low), np.abs(high))
-
-    def looks_changed(seen: NDArray[Any]) -> bool:
-        outliers = (seen < low - margin) | (seen > high + margin)
-        return bool(telling.any() and outliers[:, telling].mean() > _MAX_OUTLIERS)
-
-    return looks_changed
+    outliers = (frames < low - margin) | (frames > high + margin)
+    return bool(telling.any() and outliers[:, telling].mean() > _MAX_OUTLIERS)

@@ -8,7 +8,6 @@ from __future__ import annotations
 import copy
 import os
 import pickle
-import warnings
 from collections.abc import Mapping
 from typing import Any
 
@@ -251,7 +250,12 @@ def policy_player(
             if isinstance(vecnormalize, str | os.PathLike):
                 check_normalized(data)
         elif vecnormalize is not False:
-            check_unchanged(name, data, inputs, jpenv.game(game, observation=chosen))
+            check_unchanged(data, inputs, jpenv.game(game, observation=chosen))
+        if observation is None and any(map(_has_foreign_bounds, inputs)):
+            raise OptionError(
+                f"it has the shape of {game.encoder(chosen).name}, but the bounds of a function of the view; "
+                "say which of the two it was trained on, with observation="
+            )
         prepared = PolicyInputs(inputs, normalizer)
         if prepared.frames > 1 and game.cooperative and not one_seat:
             raise OptionError(
@@ -260,12 +264,6 @@ def policy_player(
             )
     except OptionError as fault:
         raise (FileError if kind is SB3Player else OptionError)(f"{name}: {fault}") from None
-    if observation is None and any(map(_has_foreign_bounds, inputs)):
-        warnings.warn(
-            f"{name} has the shape of {game.encoder(chosen).name}, but seems to be trained on a function of "
-            "the view; say which of the two it was, with observation=",
-            stacklevel=2,
-        )
     return (FrameStackPlayer if prepared.frames > 1 else kind)(game, policy, chosen, prepared, deterministic)
 
 
@@ -317,10 +315,7 @@ def _has_foreign_bounds(each: Input) -> bool:
     """A function of the view gets the widest bounds of its dtype."""
     if each.has_the_bounds or not isinstance(each.trained, spaces.Box):
         return False
-    low = each.trained.low
-    return bool(
-        (low == (-np.inf if low.dtype.kind == "f" else np.iinfo(low.dtype).min)).all() and low.min() < 0
-    )
+    return bool((each.trained.low <= np.iinfo(np.int8).min).all())
 
 
 def _normalizer(given: Any) -> VecNormalize | None:

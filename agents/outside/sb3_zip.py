@@ -61,21 +61,3 @@ def _opened(content: bytes) -> tuple[Any, dict[str, Any]]:
         policy.load_state_dict(parameters["policy"])
     policy.set_training_mode(False)
     return policy, data
-
-
-class SB3Zip:
-    """What version 0.1.0 pickled in place of the player."""
-
-    stateless = True
-    uses_history = False
-    observation: EncoderChoice
-    deterministic: bool
-    _policy: Any
-
-    def act(self, view: Any) -> int:
-        from .sb3_players import SB3Player, policy_player
-
-        if "_player" not in vars(self):
-            options = self.observation, self.deterministic
-            self._player = policy_player(view.game, "this model", self._policy, {}, SB3Player, *options)
-        return self._player.act(view)

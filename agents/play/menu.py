@@ -13,7 +13,7 @@ from jpenv.core.agents import name_of
 from jpenv.core.registry import registrations
 from jpenv.files.schema import Schema
 
-from ..catalogue import agent_ids
+from ..catalogue import OUTSIDE, agent_ids
 from .session import PlaySession
 
 Number = Annotated[int, Field(strict=True, ge=0)]
@@ -84,7 +84,7 @@ def _entries(session: PlaySession) -> list[_Entry]:
         except InputError:
             # Another package's game may need options.
             continue
-        names = [name.removesuffix("-v0") for name in agent_ids(game) if not name.startswith("openspiel")]
+        names = [name.removesuffix("-v0") for name in agent_ids(game) if name not in OUTSIDE]
         named = [source for source in session.first_others if source not in names]
         entries.append(_Entry(game, _choices(game), [*_distinct(named), *names]))
     return entries

@@ -2,6 +2,7 @@
 
 import json
 import re
+import secrets
 import sys
 import threading
 from http import HTTPStatus
@@ -32,6 +33,7 @@ _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; "
     "connect-src 'self'; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
 
@@ -43,6 +45,8 @@ class PlayServer(ThreadingHTTPServer):
     def __init__(self, session: PlaySession, port: int = 0) -> None:
         self.session = session
         self.lock = threading.Lock()
+        # Other users of the machine can reach the port, but do not know this part of the address.
+        self.token = secrets.token_urlsafe(24)
         try:
             super().__init__((_LOOPBACK, port), _Handler)
         except (OSError, OverflowError) as fault:
@@ -52,7 +56,7 @@ class PlayServer(ThreadingHTTPServer):
 
     @property
     def url(self) -> str:
-        return f"http://{_LOOPBACK}:{self.server_address[1]}/"
+        return f"http://{_LOOPBACK}:{self.server_address[1]}/{self.token}/"
 
     def server_bind(self) -> None:
         # HTTPServer's own would ask a name server what this machine is called.
@@ -69,7 +73,7 @@ class _Handler(BaseHTTPRequestHandler):
     timeout = 30
 
     def do_GET(self) -> None:
-        path = self.path.partition("?")[0]
+        path = self._route
         readers = {"/state": self._state, "/rules": messages.rules, "/menu": menu}
         # A link may lead here from elsewhere, such as from a notebook. The page itself tells nothing.
         if not self._is_own_page(linked=path == "/"):
@@ -86,7 +90,7 @@ class _Handler(BaseHTTPRequestHandler):
             self._refuse(HTTPStatus.NOT_FOUND, "there is no such page")
 
     def do_POST(self) -> None:
-        kind = self.path[1:].partition("?")[0]
+        kind = self._route[1:]
         length = self.headers.get("Content-Length", "")
         fits = re.fullmatch("[0-9]{1,9}", length) and int(length) <= _MOST_BYTES
         # Read before any refusal: closing with unread data would reset the connection.
@@ -122,6 +126,11 @@ class _Handler(BaseHTTPRequestHandler):
         self._send_json(status, answer)
 
     @property
+    def _route(self) -> str:
+        """The path behind the token."""
+        return "/" + self.path.partition("?")[0][1:].partition("/")[2]
+
+    @property
     def _is_narrow(self) -> bool:
         return self.path.partition("?")[2] == "narrow"
 
@@ -140,13 +149,15 @@ class _Handler(BaseHTTPRequestHandler):
         self._send(HTTPStatus.OK, "application/octet-stream", content.encode(), download)
 
     def _is_own_page(self, linked: bool = False) -> bool:
-        """Refuses other sites, also one whose name has been pointed at this machine."""
+        """Refuses whoever lacks the token, and other sites, also one whose name points at this machine."""
+        start = f"/{self.server.token}/".encode()
+        has_token = secrets.compare_digest(self.path.encode()[: len(start)], start)
         host = self.headers.get("Host", "")
         same_origin = self.headers.get("Origin") in (None, f"http://{host}")
         same_site = linked or self.headers.get("Sec-Fetch-Site") in (None, "same-origin", "none")
-        if _OWN_HOST.fullmatch(host) and same_origin and same_site:
+        if has_token and _OWN_HOST.fullmatch(host) and same_origin and same_site:
             return True
-        self._refuse(HTTPStatus.FORBIDDEN, f"this table answers only its own page, at {self.server.url}")
+        self._refuse(HTTPStatus.FORBIDDEN, "open the whole address that jpenv play printed")
         return False
 
     def _refuse(self, status: HTTPStatus, reason: str) -> None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import cache
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,10 +41,6 @@ class HeuristicEvaluator:
         values = np.zeros((len(states), game.players))
         _evaluate_many(game.engine, self.heuristic).run(game.ruleset.data, states, priors, values)
         return priors, values
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        # The first release's pickles call it `advise`.
-        self.heuristic = state.get("advise") or state["heuristic"]
 
 
 class RolloutEvaluator:

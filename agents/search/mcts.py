@@ -106,8 +106,7 @@ class _Tree:
     def __init__(self, game: Game, root: States, budget: int, max_edges: int, settings: Settings) -> None:
         self.game = game
         self.settings = settings
-        # A pickle of the first release lacks the setting.
-        given = getattr(settings, "backs_up_revisits", None)
+        given = settings.backs_up_revisits
         self.backs_up_revisits = (
             game.ruleset.registration.search.backs_up_revisits if given is None else given
         )

@@ -1,7 +1,5 @@
 """`mcts` and `expert`: one information-set MCTS, with different evaluators of its leaves."""
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -42,10 +40,6 @@ class SearchPlayer(PredictingPlayer):
 
     def _search(self, game: Game, root: States) -> SearchResult:
         return search(game, root, self.evaluator, self.settings)
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        # The first release's pickles call the evaluator `guide`.
-        vars(self).update({"evaluator" if name == "guide" else name: each for name, each in state.items()})
 
 
 class MCTS(SearchPlayer):

@@ -90,6 +90,7 @@ class Algorithm(ABC):
         buffer = RolloutBuffer(capacity, self.run.network.places, self.rng, self.device, taught)
         if self._acted:
             self.policy.snapshot()
+        self.policy.begin_rollout()
         self._acted = True
         games = self.collector.collect(self.policy.act, buffer, wanted)
         self.count(buffer.size, games)
@@ -160,6 +161,9 @@ class Algorithm(ABC):
     def prepare(self) -> None:
         """Builds whatever could refuse the recipe, before the run's folder is made."""
         self.collector  # noqa: B018
+
+    def finish(self) -> None:  # noqa: B027
+        """Called after the last `update`, to learn from any experience that has not been used yet."""
 
     def close(self) -> None:  # noqa: B027
         """Ends whatever `prepare` started."""

@@ -1,7 +1,10 @@
 """Saves and reads all that a stopped run needs to go on."""
 
+import json
 import os
-from collections.abc import Mapping
+import re
+import shlex
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -16,8 +19,10 @@ from jpenv.files.writing import write_whole
 from ..learned.base import Weights
 from ..learned.descriptions import Counter, Description, ScoringDescription, read_description
 from ..learned.restoring import UserCode, restore_network
+from ..learned.specification import with_labels
 from ..learned.storage import AGENT_FILE, below, read_tensors, write_tensors
-from .config import COMPILED_NETWORKS, TrainConfig, check_config
+from ..specs import names_user_code
+from .config import AGENT_KEYS, COMPILED_NETWORKS, TrainConfig, check_config
 from .networks import check_network
 from .recipes import algorithm_type
 from .run import POOL_SIZE, CurvePoint, Run
@@ -95,6 +100,29 @@ def read_checkpoint(folder: str | os.PathLike[str]) -> tuple[Weights, Checkpoint
     return tensors, validate(Checkpoint, facts, path, FileError)
 
 
+def require_finished(folders: Sequence[Any]) -> None:
+    """Refuses runs as seeds of one method unless each has used up the same budget."""
+    budgets = set()
+    for folder in folders:
+        if Path(folder, CHECKPOINT_FILE).exists():
+            saved = read_checkpoint(folder)[1]
+            agent = saved.description(folder)
+            budget = {key: saved.config.get(key) for key in ("minutes", "steps")}
+            budgets.add(str(budget))
+            if not is_used_up(TrainConfig.model_construct(**budget), agent):
+                raise OptionError(
+                    f"{folder} is unfinished, so it is no fair seed of its method; finish it with "
+                    "`jpenv train --resume`, or name the finished runs alone"
+                )
+    if len(budgets) > 1:
+        raise OptionError(f"{folders[0]} and its other seeds had different budgets; resume them to the same")
+
+
+def is_used_up(budget: TrainConfig, agent: Description) -> bool:
+    """Whether the agent has trained for that long. Its file rounds the seconds."""
+    return budget.progress(agent.steps, agent.seconds + 0.005) >= 1
+
+
 def load_run(folder: str | os.PathLike[str], given: Mapping[str, Any] | None = None) -> Run:
     """The run as it was last saved. `given` must hold the recipe's keys that are the user's code."""
     path = checkpoint_in(folder)
@@ -140,15 +168,26 @@ def with_code(
 ) -> dict[str, Any]:
     """A stored recipe, with the user's code in place of its labels."""
     named = [key for key in ("algorithm", "network") if ":" in str(stored.get(key))]
-    needed = list(dict.fromkeys([*keys, *named]))
+    agents = [key for key in AGENT_KEYS if names_user_code(stored.get(key))]
+    needed = list(dict.fromkeys([*keys, *named, *agents]))
     for key in needed:
         if given.get(key) is None:
             flag = f", or --{key} {stored[key]}" if key in named else ""
+            if key in agents:
+                flag = ", or --set " + shlex.quote(f"{key}={json.dumps(stored[key])}")
             raise OptionError(
                 f"{origin} was trained with code of yours as its {key}, and a stored file never imports "
                 f"code. To go on, pass it again as {key}={flag}"
             )
+        if key in AGENT_KEYS and _class_names(given[key]) != _class_names(stored.get(key)):
+            raise OptionError(f"a resumed run keeps its {key}; give {stored.get(key)} again")
     return {**stored, **{key: given[key] for key in needed}}
+
+
+def _class_names(agents: Any) -> list[str]:
+    """The agents without their files' paths, which change when a project moves."""
+    labels = with_labels(agents)
+    return [re.split(r"[:/\\]", str(each))[-1] for each in (labels if isinstance(labels, list) else [labels])]
 
 
 def _config(path: Path, recipe: Mapping[str, Any]) -> TrainConfig:

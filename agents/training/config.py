@@ -9,19 +9,21 @@ from typing import Annotated, Any, ClassVar, Literal
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, field_validator, model_validator
 
 import jpenv
-from jpenv import Game, InputError, OptionError
+from jpenv import Forgiving, Game, InputError, OptionError
 from jpenv.core.pools import pool_name
 from jpenv.core.registry import ruleset_type
 from jpenv.files.schema import Schema, canonical, key_form, whole_number
 
 from ..learned.descriptions import Weight, Width
 from ..learned.specification import BUILT_IN_MODULES, ModuleSpec, holds_code, with_labels
+from ..specs import names_user_code
 from .algorithms import BUILT_IN_ALGORITHMS
 
 # Earlier names of keys, which recipes and run folders may use for ever.
 ALIASES = {"yardsticks": "eval_opponents"}
 COMPILED_NETWORKS = ("scoring", "value")
 BUILT_IN_NETWORKS = (*COMPILED_NETWORKS, *BUILT_IN_MODULES)
+AGENT_KEYS = ("opponents", "teacher", "eval_opponents")
 _MOST_VARIANTS = 256
 
 
@@ -34,7 +36,7 @@ def _name_or_path(value: Any) -> str:
 
 def _name_or_object(value: Any) -> Any:
     """A name as text, or what only Python can give: a class, a function, a live agent or a Run with code."""
-    is_object = callable(value) or hasattr(value, "act") or getattr(value, "user_code", None)
+    is_object = _is_agent(value) or getattr(value, "user_code", None)
     return value if value is None or is_object else _name_or_path(value)
 
 
@@ -48,7 +50,7 @@ def _as_list(value: Any) -> Any:
 
 
 def _is_agent(value: Any) -> bool:
-    return callable(value) or hasattr(value, "act")
+    return callable(value) or hasattr(value, "act") or isinstance(value, Forgiving)
 
 
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -209,8 +211,17 @@ class TrainConfig(Schema):
         return [
             key
             for key, value in values.items()
-            if holds_code(value) or value not in built_in.get(key, [value])
+            if holds_code(value)
+            or value not in built_in.get(key, [value])
+            or (key in AGENT_KEYS and names_user_code(value))
         ]
+
+    def unused_keys(self) -> set[str]:
+        """The shared keys that have no effect on this run."""
+        may_score = (self.network or self.default_network()) == "scoring" or self.start_from is not None
+        if self.plays_by_value or self.values_are_logits:
+            return {"sampled_actions", "gae_lambda"}
+        return set() if may_score else {"sampled_actions"}
 
     def check(self) -> None:
         """Raises an InputError for values that do not go together."""

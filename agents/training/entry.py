@@ -40,7 +40,7 @@ def train(
     Args:
         config: A game's name, a built-in recipe's name, a YAML file, or a mapping with the recipe's keys.
         resume: A run folder to go on with, up to its own budget or to a new total of `minutes` or `steps`.
-            If it was trained with a network or an algorithm of your own, pass that again too.
+            If it was trained with a network, an algorithm or agents of your own, pass those again too.
         progress: Whether to show a progress bar and the learning curve's points.
         **overrides: Keys of the recipe, which replace those of `config`. `TrainConfig` explains the shared
             ones, such as `network`, `algorithm`, `minutes` and `out`.
@@ -69,6 +69,12 @@ def train(
         except KeyboardInterrupt:
             tell(f"Stopped. To go on: {resume_hint(run.folder, run.config)}")
             raise
+        except Exception as error:
+            # As `add_note` does from Python 3.11 on.
+            if run.updates and not isinstance(error, OSError | FloatingPointError):
+                hint = f"The run is saved. To go on: {resume_hint(run.folder, run.config)}"
+                vars(error).setdefault("__notes__", []).append(hint)
+            raise
     return run
 
 
@@ -96,7 +102,7 @@ def _set_up(run: Run, stack: ExitStack) -> Algorithm:
         run.fixed_agents.player(opponent, game)
     algorithm = start_algorithm(run)
     stack.callback(algorithm.close)
-    run.agent_digests = agent_digests(run.config, run.agent_digests)
+    run.meet(agent_digests(run.config))
     return algorithm
 
 

@@ -22,7 +22,7 @@ def draw_run(game: str, curve: Curve) -> bytes:
     """One run's win rate against each opponent, as a PNG."""
     figure = new_figure(6.4, 4)
     axes = figure.subplots()
-    for opponent in curve[-1].win_rates:
+    for opponent in dict.fromkeys(name for point in curve for name in point.win_rates):
         axes.plot(*_series(curve, opponent, "minutes"), "o-", label=_company(opponent))
     _label_axes(axes, "minutes", f"{game}, {curve[-1].games} games a point")
     if axes.lines:

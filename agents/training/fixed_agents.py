@@ -1,12 +1,13 @@
 """The agents that a recipe names: its opponents, its teacher and the learning curve's opponents."""
 
 import hashlib
-import warnings
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable
 from typing import Any
 
-from jpenv import Forgiving, Game
+from jpenv import Game
+from jpenv.core.agents import is_built_here
 from jpenv.core.seating import Player
+from jpenv.isolation.guard import Guard
 
 from ..user_code.file_log import digest, is_code_or_weights
 from ..workers.bundles import files_of
@@ -14,51 +15,42 @@ from .config import TrainConfig
 
 
 class FixedAgents:
-    """Each stays as it was first loaded, and its occasional faults do not end the run."""
+    """Each stays as it was first loaded."""
 
     def __init__(self) -> None:
-        self._agents: dict[Hashable, Forgiving] = {}
-        self._built_in_players: dict[tuple[Forgiving, Game], Player] = {}
+        self._guards: dict[Hashable, Guard] = {}
+        self._built_in_players: dict[tuple[Hashable, Game], Player] = {}
 
-    def get(self, source: Any) -> Forgiving:
-        """What to seat in the place of a name, a class, a function or a live agent."""
-        key = source if isinstance(source, str) else id(source)
-        if key not in self._agents:
-            self._agents[key] = source if isinstance(source, Forgiving) else Forgiving(source)
-        return self._agents[key]
+    def new_player(self, source: Any, game: Game) -> Player:
+        """The player of a name, a class, a function or a live agent."""
+        guard = self._guards.setdefault(_key(source), Guard(owns_agent=is_built_here(source)))
+        return Player(source, game, guard)
 
     def player(self, source: Any, game: Game) -> Player:
         """For some new games. A run folder is read once, since another run may be writing to it."""
-        key = self.get(source), game
-        player = self._built_in_players.get(key) or Player(*key)
+        key = _key(source), game
+        player = self._built_in_players.get(key) or self.new_player(source, game)
         if player.is_built_in:
             self._built_in_players[key] = player
         return player
 
     def close(self) -> None:
-        """Ends the processes that they started, and says how often they failed."""
-        failed = [agent for agent in self._agents.values() if agent.failures]
-        for agent in self._agents.values():
-            agent.guard.close()
-        self._agents.clear()
+        """Ends the processes that they started."""
+        while self._guards:
+            self._guards.popitem()[1].close()
         self._built_in_players.clear()
-        for agent in failed:
-            warnings.warn(f"{agent.summary()}, and random moves stood in", stacklevel=1)
 
 
-def agent_digests(config: TrainConfig, earlier: Mapping[str, str]) -> dict[str, str]:
-    """A hash of each named agent's code and weights. It warns of those that differ from `earlier`."""
+def _key(source: Any) -> Hashable:
+    return source if isinstance(source, str) else id(source)
+
+
+def agent_digests(config: TrainConfig) -> dict[str, str]:
+    """A hash of the code and weights of each named agent of the learning curve."""
     digests = {}
-    for name in (*config.opponents, config.teacher, *config.eval_opponents):
+    for name in config.eval_opponents:
         files = files_of(name) if isinstance(name, str) else []
         hashes = sorted(str(digest(file)) for file in files if is_code_or_weights(str(file)))
         if hashes:
             digests[name] = hashlib.sha256("".join(hashes).encode()).hexdigest()[:16]
-    for name, found in digests.items():
-        if earlier.get(name, found) != found:
-            warnings.warn(
-                f"the files of {name} have changed since the run was saved. It goes on with the new version, "
-                "and its earlier games and curve points are of the old one",
-                stacklevel=1,
-            )
     return digests

@@ -113,6 +113,9 @@ def _update(run: Run, algorithm: Algorithm, log: EventLog) -> None:
         )
     run.network = _checked_network(run, algorithm.policy.snapshot())
     seconds = time.perf_counter() - started - sum(compiling)
+    if run.config.progress(run.steps, run.seconds + seconds) >= 1:
+        algorithm.finish()
+        run.network = _checked_network(run, algorithm.policy.snapshot())
     run.seconds += seconds
     run.updates += 1
 

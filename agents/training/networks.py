@@ -1,6 +1,5 @@
 """The network that a run starts with: a new one, or the one that `start_from` has."""
 
-import warnings
 from dataclasses import replace
 from typing import Any
 
@@ -119,7 +118,9 @@ def _check_keys(config: TrainConfig) -> None:
             )
     elif config.sees_flat or (config.width and name not in ("value", "mlp")):
         key = "sees_flat" if config.sees_flat else "width"
-        warnings.warn(f"{key} has no effect on the network {label_of(name)}", stacklevel=1)
+        raise OptionError(
+            f"{key}: the network {label_of(name)} has no use for it; give network_kwargs instead"
+        )
 
 
 def _largest_game(config: TrainConfig) -> Game:

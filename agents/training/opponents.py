@@ -16,7 +16,7 @@ class Opponents:
     def __init__(self, run: Run, game: Game) -> None:
         self._run = run
         self._past = [NetworkPlayer(game, run.network, sample=True) for _ in range(POOL_SIZE)]
-        self.agents = [*self._past, *map(run.fixed_agents.get, run.config.opponents)]
+        self.agents = [*self._past, *run.config.opponents]
 
     def refresh(self) -> None:
         """Gives the past versions the run's latest snapshots."""

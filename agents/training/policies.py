@@ -54,6 +54,9 @@ class Policy:
         self.network = self.network.with_weights(weights_of(self.module))
         return self.network
 
+    def begin_rollout(self) -> None:
+        """Called before the first `act` of a rollout."""
+
     def act(self, game: Game, states: States, seeds: NDArray[np.int64], given: Indices | None) -> Decisions:
         """Draws an action in each position, or takes the `given` ones."""
         raise NotImplementedError
@@ -72,23 +75,35 @@ class Policy:
 
 
 class ModulePolicy(Policy):
-    """Any torch module, with a softmax over all legal actions."""
+    """Any torch module, with a softmax over all legal actions.
+
+    `evaluate` must give the policy that acted, so like `act` it runs the module in eval mode.
+    """
 
     def __init__(self, network: TorchNetwork, device: str) -> None:
         super().__init__(network)
         self._live = network.with_weights(network.weights)
         self.module = self._live.module.to(device)
         self._device = device
+        self._has_statistics = any(hasattr(layer, "running_mean") for layer in self.module.modules())
+        self._last_inputs: dict[str, Tensor] | None = None
+
+    def begin_rollout(self) -> None:
+        """BatchNorm's statistics move only here, and so stay the same from acting to learning."""
+        if self._has_statistics and self._last_inputs is not None:
+            self.module.train()
+            with torch.no_grad():
+                self._live.forward(self._last_inputs)
+        self.module.eval()
 
     def act(self, game: Game, states: States, seeds: NDArray[np.int64], given: Indices | None) -> Decisions:
         inputs = self._live.inputs.encode(game, states)
-        self.module.eval()
         probs, values = self._live.run(inputs)
-        self.module.train()
         actions = sample_actions(probs, seeds) if given is None else given
         return Decisions(actions, np.log(probs[np.arange(len(actions)), actions]), values, inputs)
 
     def evaluate(self, batch: Minibatch) -> Evaluation:
+        self._last_inputs = batch.inputs
         logits, values = self._live.forward(batch.inputs)
         logits = logits.float().masked_fill(batch.inputs[ACTION_MASK] == 0, _ILLEGAL_LOGIT)
         log_probs = logits.clamp(min=_ILLEGAL_LOGIT).log_softmax(dim=1)

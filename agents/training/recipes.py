@@ -22,39 +22,41 @@ from .config import TrainConfig, check_config, without_aliases
 
 _BUDGETS = ("minutes", "steps")
 _DEFAULT_MINUTES = 3
-_NETWORK_KEYS = ("network", "observation", "sees_flat", "start_from")
-_OPPONENT_KEYS = ("opponents", "self_play")
+# The recipe in a run's folder lists every key, used or not.
+_KEYS_OF_A_RECORD = {"format", "device", "variants", "sampled_actions", "gae_lambda"}
 
 
 def read_config(source: Any, overrides: Mapping[str, Any]) -> TrainConfig:
     """`source` is a game's or a recipe's name, a YAML file, a mapping or a TrainConfig.
 
     Later ones of these replace earlier ones: the defaults of the algorithm's Config, the game's own recipe,
-    `source`, and `overrides`. A recipe's `tuned` values were found together, for the usual algorithm,
-    network and opponents, so they count either all or not at all.
+    `source`, and `overrides`.
     """
     given, origin = _read(source)
     given = plain_recipe(given, origin)
+    is_record = given.keys() >= _KEYS_OF_A_RECORD
+    if is_record:
+        # Runs from before this key existed used Adam.
+        given.setdefault("optimizer", "adam")
     overrides = plain_recipe(overrides, origin)
     game = _game_id(given, overrides, origin)
     usual = _game_recipe(game)
     algorithm = {"algorithm": "ppo", **usual, **given, **overrides}["algorithm"]
-    schema = algorithm_type(algorithm).Config
+    kind = algorithm_type(algorithm)
+    schema = kind.Config
 
+    chosen = _merge(_merge(given, _section(given, kind, origin)), overrides)
     merged = _merge({"minutes": _DEFAULT_MINUTES}, _shared_keys(usual, schema, algorithm))
-    for changes in (_section(usual, algorithm, game), given, _section(given, algorithm, origin), overrides):
+    for changes in (_section(usual, kind, game), given, _section(given, kind, origin), overrides):
         merged = _merge(merged, changes)
     merged.pop("algorithms", None)
-    tuned = _tuned(merged, origin)
-    merged.pop("tuned", None)
-    # A recipe's own `tuned` values replace its other ones too.
-    chosen = overrides if "tuned" in given else {**given, **_section(given, algorithm, origin), **overrides}
-    is_usual = algorithm == usual.get("algorithm", "ppo") and not any(map(merged.get, _NETWORK_KEYS))
-    if is_usual and chosen.keys().isdisjoint({*tuned, *_OPPONENT_KEYS}):
-        merged |= tuned
     with expecting("a training recipe", given):
         config = validate(schema, {**merged, "game": game, "algorithm": algorithm}, origin, OptionError)
     check_config(config, origin)
+    for key in config.unused_keys().intersection(overrides if is_record else chosen):
+        raise OptionError(f"{origin}: {key}: this algorithm and network have no use for it; leave it out")
+    if chosen.get("opponents") and config.self_play == 1 and "self_play" not in chosen:
+        raise OptionError(f"{origin}: opponents: they would never play; give a self_play below 1 too")
     return config
 
 
@@ -87,6 +89,9 @@ def built_in_recipes() -> dict[str, Any]:
 def plain_recipe(recipe: Mapping[str, Any], origin: object) -> dict[str, Any]:
     """With each key in its one spelling."""
     plain = without_aliases(with_plain_keys(recipe, origin, OptionError))
+    if isinstance(plain.get("tuned"), Mapping):
+        # Recipes of version 0.1.0 may hold some of their values under this key.
+        plain |= with_plain_keys(plain.pop("tuned"), origin, OptionError)
     for key in plain.keys() & {"options", "variants"}:
         nested = {} if plain[key] is None else plain[key]
         if isinstance(nested, Mapping):
@@ -97,11 +102,6 @@ def plain_recipe(recipe: Mapping[str, Any], origin: object) -> dict[str, Any]:
 def given_keys(source: Any) -> dict[str, Any]:
     """The keys that a recipe itself gives, without any defaults."""
     return plain_recipe(*_read(source))
-
-
-def tuned_keys(game: str) -> set[str]:
-    """The keys for which the game's recipe has `tuned` values."""
-    return set(_tuned(_game_recipe(game), game))
 
 
 def _read(source: Any) -> tuple[dict[str, Any], str]:
@@ -155,31 +155,35 @@ def _game_recipe(game: str) -> dict[str, Any]:
 
 
 def _shared_keys(usual: Mapping[str, Any], schema: type[TrainConfig], algorithm: Any) -> dict[str, Any]:
-    """A game's recipe was tuned for its own algorithm, so another one keeps the defaults that it declares."""
-    if algorithm == usual.get("algorithm", "ppo"):
+    """A game's recipe was made for its own algorithm, so another keeps each default in which it differs."""
+    own = usual.get("algorithm", "ppo")
+    if algorithm == own:
         return dict(usual)
     subclasses = schema.__mro__[: schema.__mro__.index(TrainConfig)]
     declared = {key for each in subclasses for key in getattr(each, "__annotations__", {})}
-    return {key: value for key, value in usual.items() if key in TrainConfig.model_fields.keys() - declared}
+    own_fields = algorithm_type(own).Config.model_fields
+    alike = {
+        key
+        for key in declared & own_fields.keys()
+        if own_fields[key].default == schema.model_fields[key].default
+    }
+    shared = TrainConfig.model_fields.keys()
+    return {key: value for key, value in usual.items() if key in (shared - declared) | (alike - shared)}
 
 
-def _section(recipe: Mapping[str, Any], algorithm: Any, origin: object) -> dict[str, Any]:
-    """The keys that a recipe gives for just this algorithm, under `algorithms`."""
+def _section(recipe: Mapping[str, Any], algorithm: type, origin: object) -> dict[str, Any]:
+    """The keys that a recipe gives under `algorithms`, which also count for a copy or a subclass of one."""
     sections = recipe.get("algorithms") or {}
     if not (isinstance(sections, Mapping) and all(isinstance(each, Mapping) for each in sections.values())):
         raise OptionError(f"{origin}: algorithms: give a mapping of keys for each algorithm's name")
     for name in sections:
         if canonical(name) not in BUILT_IN_ALGORITHMS:
             raise OptionError(f"{origin}: algorithms: {unknown('algorithm', name, BUILT_IN_ALGORITHMS)}")
-    chosen = [keys for name, keys in sections.items() if canonical(name) == canonical(algorithm)]
+    classes = tuple(f":{each.__name__}" for each in algorithm.__mro__)
+    chosen = [
+        keys for name, keys in sections.items() if BUILT_IN_ALGORITHMS[canonical(name)].endswith(classes)
+    ]
     return plain_recipe(chosen[0], origin) if chosen else {}
-
-
-def _tuned(recipe: Mapping[str, Any], origin: object) -> dict[str, Any]:
-    tuned = recipe.get("tuned") or {}
-    if not isinstance(tuned, Mapping):
-        raise OptionError(f"{origin}: tuned: give a mapping of keys")
-    return plain_recipe(tuned, origin)
 
 
 def _merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """Opens a stopped run, with the few changes that its recipe may take."""
 
+import json
 import os
 import shlex
 import subprocess
@@ -11,10 +12,10 @@ from jpenv import OptionError
 from jpenv.errors import listing
 from jpenv.files.schema import canonical
 
-from ..learned.specification import label_of
+from ..learned.specification import holds_code, label_of
 from .checkpoints import load_run
-from .config import TrainConfig
-from .recipes import given_keys, plain_recipe, read_config, tuned_keys
+from .config import AGENT_KEYS, TrainConfig
+from .recipes import given_keys, plain_recipe, read_config
 from .run import Run
 
 MAY_CHANGE = ("minutes", "steps", "device", "threads")
@@ -32,9 +33,8 @@ def reopen(folder: str | os.PathLike[str], recipe: Any, overrides: Mapping[str, 
     if isinstance(recipe, str) and canonical(recipe) in (run.config.game, run.config.games()[0].name):
         recipe = None
     repeated = portable(read_config(run.config if recipe is None else recipe, overrides))
-    # The run may be from before these were tuned.
-    left_open = tuned_keys(run.config.game) - given.keys()
-    changed = [key for key in _changed_keys(run.config, repeated, overrides) if key not in left_open]
+    # The defaults may have changed since the run began.
+    changed = [key for key in _changed_keys(run.config, repeated, overrides) if key in given]
     if "out" in overrides and not _is_same_folder(repeated.out, run.folder):
         changed.append("folder")
     if changed:
@@ -43,12 +43,25 @@ def reopen(folder: str | os.PathLike[str], recipe: Any, overrides: Mapping[str, 
         )
     used = run.progress
     changeable = [key for key in (*MAY_CHANGE, *_PLACES) if hasattr(repeated, key)]
+    require_budget(run.folder, repeated, run.config.to_dict(), run.steps, run.seconds)
     run.config = run.config.model_copy(update={key: getattr(repeated, key) for key in changeable})
     if used and run.progress not in (0, used):
         # The taught part keeps its length, so that a longer budget sends no agent back to its teacher.
         share = min(run.config.teacher_share / used * run.progress, 1.0)
         run.config = run.config.model_copy(update={"teacher_share": share})
     return run
+
+
+def require_budget(
+    folder: object, new: TrainConfig, before: Mapping[str, Any], steps: int, seconds: float
+) -> None:
+    """Refuses a budget that is below what the run has used, since its record would then be false."""
+    is_new = (new.minutes, new.steps) != (before.get("minutes"), before.get("steps"))
+    if is_new and new.progress(steps, seconds) > 1:
+        raise OptionError(
+            f"{folder} has trained on {steps:,} decisions for {seconds / 60:.3g} minutes already. A new "
+            "budget is the run's total, so give more than that"
+        )
 
 
 def portable(config: TrainConfig) -> TrainConfig:
@@ -62,12 +75,22 @@ def portable(config: TrainConfig) -> TrainConfig:
 def resume_hint(folder: object, config: TrainConfig) -> str:
     """How to go on with a run or a sweep: a command, or a call if it needs objects that only Python has."""
     code = {key: getattr(config, key) for key in config.code_keys()}
-    if all(key in ("algorithm", "network") and isinstance(value, str) for key, value in code.items()):
-        flags = [word for key, value in code.items() for word in (f"--{key}", value)]
+    if not holds_code(code):
+        flags = [word for key, value in code.items() for word in _flag_for(key, value)]
         words = ["jpenv", "train", "--resume", str(folder), *flags]
         return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
-    arguments = "".join(f", {key}={label_of(value).rpartition(':')[2]}" for key, value in code.items())
+    arguments = "".join(f", {key}={_as_argument(value)}" for key, value in code.items())
     return f"call it again with resume={str(folder)!r}{arguments}"
+
+
+def _as_argument(value: Any) -> str:
+    if isinstance(value, tuple):
+        return f"[{', '.join(map(_as_argument, value))}]"
+    return repr(value) if isinstance(value, str) else label_of(value).rpartition(":")[2]
+
+
+def _flag_for(key: str, value: Any) -> tuple[str, str]:
+    return ("--set", f"{key}={json.dumps(value)}") if key in AGENT_KEYS else (f"--{key}", value)
 
 
 def _changed_keys(before: TrainConfig, after: TrainConfig, overrides: Mapping[str, Any]) -> list[str]:

@@ -68,6 +68,15 @@ class Run:
         arguments = {"network": spec.source, "network_kwargs": spec.kwargs, "observation": spec.observation}
         return {name: arguments[name] for name in spec.code}
 
+    def meet(self, digests: dict[str, str]) -> None:
+        """Where an opponent's files have changed, its points so far become a curve of their own."""
+        for name, earlier in self.agent_digests.items():
+            if digests.get(name, earlier) != earlier:
+                for point in self.curve:
+                    if name in point.win_rates:
+                        point.win_rates[f"{name} (version {earlier[:6]})"] = point.win_rates.pop(name)
+        self.agent_digests = digests
+
     def describe(self) -> Description:
         """What the agent's file says about it."""
         config = self.config
@@ -94,7 +103,7 @@ class Run:
             "dense_weight": config.dense_weight,
             "outcome_weight": config.outcome_weight,
             "values_are_logits": config.values_are_logits,
-            "trained_against": [name for name, met in has_met.items() if met],
+            "trained_against": [name for name, met in has_met.items() if met and self.steps],
             "seed": config.seed,
             "steps": self.steps,
             "seconds": round(self.seconds, 2),

@@ -21,7 +21,7 @@ class SeatedGames:
         self.rng = np.random.default_rng(key)
         self.opponents = Opponents(run, game)
         self.teacher = _teacher_for(run, game)
-        players = [Player(agent, game) for agent in self.opponents.agents]
+        players = [run.fixed_agents.new_player(agent, game) for agent in self.opponents.agents]
         history = self.teacher is not None and self.teacher.uses_history
         self.table = Table(game, envs, players, history=history)
 
@@ -42,8 +42,11 @@ class SeatedGames:
     def teachers_actions(self, rows: Indices) -> Indices:
         """What the recipe's teacher would play."""
         assert self.teacher is not None
-        views = self.table.batch.views(rows, self.seeds(rows), self.teacher.observation)
-        return self.teacher.decide(rows, views)
+        teacher = self.teacher
+        views = self.table.batch.views(
+            rows, self.seeds(rows), teacher.observation, events=teacher.uses_events
+        )
+        return teacher.decide(rows, views)
 
     def seeds(self, rows: Indices) -> NDArray[np.int64]:
         """Never negative, and so never an evaluation deal."""
@@ -58,7 +61,7 @@ def deal_keys(run: Run, batches: int) -> list[int]:
 def _teacher_for(run: Run, game: Game) -> Player | None:
     if run.config.teacher is None:
         return None
-    teacher = Player(run.fixed_agents.get(run.config.teacher), game)
+    teacher = run.fixed_agents.new_player(run.config.teacher, game)
     if teacher.needs_beginning:
         raise OptionError(f"teacher: {teacher.name} must be stateless, and have no reset")
     return teacher

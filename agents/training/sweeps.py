@@ -20,16 +20,17 @@ from jpenv.files.writing import write_whole
 
 from ..learned.specification import with_labels
 from ..signals import signals_unwind
+from ..specs import names_user_code
 from ..streams import tell
 from ..workers.pools import checked_count
-from .checkpoints import CHECKPOINT_FILE, read_checkpoint, with_code
-from .config import TrainConfig
+from .checkpoints import CHECKPOINT_FILE, is_used_up, read_checkpoint, with_code
+from .config import AGENT_KEYS, TrainConfig
 from .dispatch import train_all
 from .entry import check_can_start
 from .folders import new_folder, require_vacant
 from .keys import RecipeKeys
 from .recipes import given_keys, plain_recipe, read_config
-from .resuming import MAY_CHANGE, portable, resume_hint
+from .resuming import MAY_CHANGE, portable, require_budget, resume_hint
 
 SWEEP_FILE = "sweep.json"
 _MOST_RUNS = 1000
@@ -196,6 +197,9 @@ def _add_to_plan(out: Path, recipes: Mapping[str, TrainConfig]) -> None:
                 raise FileError(
                     f"{out / name} is there already, with another {listing(changed, 8)}; choose another --out"
                 )
+            saved = read_checkpoint(out / name)[1]
+            agent = saved.description(out / name)
+            require_budget(out / name, recipe, saved.config, agent.steps, agent.seconds)
         plan[name] = _PlannedRun(recipe=recipe.to_dict(), code=tuple(recipe.code_keys()))
     # Pydantic's own JSON fails on a file name that is not UTF-8.
     write_whole(out / SWEEP_FILE, json.dumps(_SweepFile(format=1, runs=plan).model_dump(), indent=1))
@@ -207,7 +211,10 @@ def _planned_recipes(out: Path, config: Any, overrides: Mapping[str, Any]) -> di
     plan = _read_plan(out)
     overrides = plain_recipe(overrides, "config")
     given = {**({} if config is None else given_keys(config)), **overrides}
+    # Unlike a run that has begun, a planned one has yet to load what it starts from.
+    naming = (*AGENT_KEYS, "start_from")
     code = {key for run in plan.values() for key in run.code}
+    code |= {key for run in plan.values() for key in naming if names_user_code(run.recipe.get(key))}
     for key in code:
         if len({json.dumps(run.recipe.get(key)) for run in plan.values()}) > 1:
             raise OptionError(
@@ -220,7 +227,8 @@ def _planned_recipes(out: Path, config: Any, overrides: Mapping[str, Any]) -> di
         )
     changes = {key: overrides[key] for key in MAY_CHANGE if key in overrides}
     recipes = {
-        name: read_config(with_code(run.recipe, run.code, given, out), changes) for name, run in plan.items()
+        name: read_config(with_code(run.recipe, tuple(code), given, out), changes)
+        for name, run in plan.items()
     }
     # So that a new budget also holds after the next interruption.
     _add_to_plan(out, recipes)
@@ -230,9 +238,7 @@ def _planned_recipes(out: Path, config: Any, overrides: Mapping[str, Any]) -> di
 def _is_finished(folder: Path, recipe: TrainConfig) -> bool:
     if not (folder / CHECKPOINT_FILE).exists():
         return False
-    agent = read_checkpoint(folder)[1].description(folder)
-    # The file rounds the seconds.
-    return recipe.progress(agent.steps, agent.seconds + 0.005) >= 1
+    return is_used_up(recipe, read_checkpoint(folder)[1].description(folder))
 
 
 def _how_to_finish(out: Path, recipes: list[TrainConfig]) -> str:

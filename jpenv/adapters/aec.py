@@ -17,12 +17,12 @@ from ..core.direct_calls import direct
 from ..core.games import Game, make_game
 from ..core.notes import NotedAction
 from ..core.options import GameOptions
-from ..core.position import Position
+from ..core.position import ENV_ADVICE, Position
 from ..core.seeds import Stream, derived, keys
 from ..errors import IllegalActionError, OptionError, unknown
 from ..files.schema import index_of
 from .common import PLAIN_INTEGERS, action_number, render_metadata, start_position
-from .observations import ObservationFormat, Observer, holds, single_observer
+from .observations import ObservationFormat, Observer, holds
 from .rendering import check_render_mode, close_window, render
 
 _ON_ILLEGAL = ("raise", "random")
@@ -53,21 +53,25 @@ class Env(AECEnv):
     position: Position = _NeedsReset()  # type: ignore[assignment]
     agent_selection: str = _NeedsReset()  # type: ignore[assignment]
 
-    def __init__(self, game: Game, render_mode: str | None = None, on_illegal: str = "raise") -> None:
+    def __init__(self, form: ObservationFormat, render_mode: str | None, on_illegal: str) -> None:
         super().__init__()
-        self.game = game
+        self._form = form
+        self.game = game = form.game
         self.render_mode = check_render_mode(render_mode)
         self.on_illegal = check_on_illegal(on_illegal)
         self.metadata = {**render_metadata(), "name": game.id.replace("-", "_"), "is_parallelizable": False}
         self.possible_agents = [f"player_{seat}" for seat in range(game.players)]
         self.agents: list[str] = []
-        self.observation_spaces = {agent: self._observation_space() for agent in self.possible_agents}
+        self.observation_spaces = {agent: form.space() for agent in self.possible_agents}
         self.action_spaces = {agent: spaces.Discrete(game.num_actions) for agent in self.possible_agents}
-        self.state_space = game.state_encoder().space
+        whole: Any = game.state_encoder().space
+        dtype = form.dtype if form.dtype is not None and holds(form.dtype, whole) else whole.dtype
+        self.state_space = spaces.Box(whole.low, whole.high, dtype=dtype.type)
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
         self._no_rewards = dict.fromkeys(self.possible_agents, 0.0)
         self._reward = np.empty(game.players)
         self._keys: tuple[NDArray[np.int64], NDArray[np.int64]] | None = None
+        self._is_copy = False
         self._episode = 0
         self._draws = 0
         self._over = True
@@ -76,9 +80,6 @@ class Env(AECEnv):
         # The infos that were asked for since the last step. Most loops read only the mover's.
         self._infos: dict[str, dict[str, Any]] = {}
         self._read_game()
-
-    def _observation_space(self) -> spaces.Space[Any]:
-        return ObservationFormat(self.game, mask_in_observation=True).space()
 
     def _read_game(self) -> None:
         game = self.game
@@ -92,7 +93,7 @@ class Env(AECEnv):
 
     @cached_property
     def _observe(self) -> Observer | None:
-        return single_observer(self.game)
+        return self._form.single_observer()
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
         """By default a Dict space with the keys "observation" and "action_mask".
@@ -116,12 +117,13 @@ class Env(AECEnv):
         Args:
             seed: It decides the deal and all later chance. Without one, the env takes the next deal of its
                 last seed.
-            options: `{"position": p}` starts from a copy of the position p. Other keys are ignored.
+            options: `{"position": p}` starts from a copy of the position p.
         """
         start = start_position(self.game, options)
-        if seed is None and self._keys:
+        if seed is None and self._keys and not self._is_copy:
             self._episode += 1
         else:
+            self._is_copy = False
             self._keys = keys(seed, Stream.DEALS), keys(seed, Stream.RANDOM_ACTIONS)
             self._episode = 0
             self._draws = 0
@@ -177,7 +179,7 @@ class Env(AECEnv):
 
     def _replacement(self, refused: Any) -> int:
         if self.on_illegal == "raise" or self._keys is None or self.position.done:
-            raise self.position.refusal(self.game.check_action(refused))
+            raise self.position.refusal(self.game.check_action(refused), ENV_ADVICE)
         self._draws += 1
         drawn = np.empty(1, np.int64)
         draw_actions.run(self.position.states, derived(self._keys[1], self._draws), drawn)
@@ -208,32 +210,36 @@ class Env(AECEnv):
         if self.agents:
             self.agent_selection = self.agents[0]
 
-    def observe(self, agent: str) -> dict[str, Any]:
-        """What an agent knows, as a dict with the keys "observation" and "action_mask".
+    def observe(self, agent: str) -> Any:
+        """What an agent knows: by default a dict with the keys "observation" and "action_mask".
 
         Args:
             agent: An agent's name, such as "player_0".
         """
-        seat = self._seats.get(agent)
-        if seat is None:
+        if agent not in self._seats:
             raise OptionError(unknown("agent", agent, self.possible_agents))
-        position = self.position
+        return self._seen_by(agent)[0]
+
+    def _seen_by(self, agent: str) -> tuple[Any, NDArray[np.int8]]:
+        """The observation and the mask."""
+        seat = self._seats[agent]
         observe = self._observe
         if observe is None:
-            return {"observation": position.observe(seat), "action_mask": position.action_mask(seat)}
-        return observe(position.states, seat)
+            mask = self.position.action_mask(seat)
+            return self._form.apply(self.position.observe(seat), mask), mask
+        observation, mask = observe(self.position.states, seat)
+        if self._form.mask_in_observation:
+            return {"observation": observation, "action_mask": mask}, mask
+        return observation, mask
 
     def observe_all(self) -> tuple[dict[str, Any], dict[str, dict[str, Any]]]:
         """The observations and the infos, by agent."""
         observations = {}
         infos = {}
         for agent in self.possible_agents:
-            seen = observations[agent] = self.observe(agent)
-            infos[agent] = self._info(agent, self._mask_in(seen))
+            observations[agent], mask = self._seen_by(agent)
+            infos[agent] = self._info(agent, mask)
         return observations, infos
-
-    def _mask_in(self, observation: Any) -> NDArray[np.int8] | None:
-        return observation["action_mask"]
 
     def last(self, observe: bool = True) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         """The selected agent's observation, reward since its last move, termination, truncation and info.
@@ -242,12 +248,12 @@ class Env(AECEnv):
             observe: If False, the observation is None, which saves its time.
         """
         agent = self.agent_selection
-        seen = self.observe(agent) if observe else None
-        if seen and not self._infos and self.on_illegal == "raise":
+        seen, mask = self._seen_by(agent) if observe else (None, None)
+        if mask is not None and not self._infos and self.on_illegal == "raise":
             # The usual case of `_info`, without the call.
-            info = self._infos[agent] = {"action_mask": seen["action_mask"].copy()}
+            info = self._infos[agent] = {"action_mask": mask.copy()}
         else:
-            info = self._info(agent, seen["action_mask"] if seen else None)
+            info = self._info(agent, mask)
         return seen, self._cumulative_rewards[agent], self.terminations[agent], self.truncations[agent], info
 
     def _info(self, agent: str, mask: NDArray[np.int8] | None) -> dict[str, Any]:
@@ -288,9 +294,9 @@ class Env(AECEnv):
         """The int8 mask of the mover's legal actions."""
         return self.position.action_mask()
 
-    def state(self) -> NDArray[np.int8]:
+    def state(self) -> NDArray[Any]:
         """The whole position, hidden parts included, for centralised critics."""
-        return self.position.state()
+        return self.position.state().astype(self.state_space.dtype)
 
     def render(self) -> Any:
         """Shows what the mover knows, in the form that `render_mode` names."""
@@ -304,37 +310,9 @@ class Env(AECEnv):
         return {key: value for key, value in vars(self).items() if key not in ("_data", "_step", "_observe")}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        self.__dict__.update(state)
+        # Libraries copy one env to get many, which must not all go on to deal the same games.
+        self.__dict__.update(state, _is_copy=True)
         self._read_game()
-
-
-class FormattedEnv(Env):
-    """The env with another form of observation. As a subclass it costs the default form no time."""
-
-    def __init__(self, form: ObservationFormat, render_mode: str | None, on_illegal: str) -> None:
-        self._form = form
-        super().__init__(form.game, render_mode, on_illegal)
-        space: Any = self.state_space
-        if form.dtype is not None and holds(form.dtype, space):
-            self.state_space = spaces.Box(space.low, space.high, dtype=form.dtype.type)
-
-    def _observation_space(self) -> spaces.Space[Any]:
-        return self._form.space()
-
-    def observe(self, agent: str) -> Any:
-        seen = super().observe(agent)
-        return self._form.apply(seen["observation"], seen["action_mask"])
-
-    def _mask_in(self, observation: Any) -> NDArray[np.int8] | None:
-        return observation["action_mask"] if self._form.mask_in_observation else None
-
-    def last(self, observe: bool = True) -> tuple[Any, float, bool, bool, dict[str, Any]]:
-        seen = self.observe(self.agent_selection) if observe else None
-        _, reward, terminated, truncated, info = super().last(observe=False)
-        return seen, reward, terminated, truncated, info
-
-    def state(self) -> NDArray[Any]:
-        return super().state().astype(self.state_space.dtype)
 
 
 def env(
@@ -343,7 +321,7 @@ def env(
     *,
     render_mode: str | None = None,
     on_illegal: str = "raise",
-    dtype: DTypeLike | None = None,
+    dtype: DTypeLike | None = "float32",
     channels_first: bool = False,
     mask_in_observation: bool = True,
     **options: Unpack[GameOptions],
@@ -354,16 +332,12 @@ def env(
         name: A game's name, such as "parts" or "world", or a `Game`.
         render_mode: What `render` gives: "ansi" for text, "rgb_array" for pixels, or "human" for a window.
         on_illegal: "raise" refuses an illegal action. "random" plays a seeded legal action in its place.
-        dtype: The observations' NumPy type. Give "float32" if a wrapper will scale them, since fractions do
-            not survive in the encoders' own int8. Masks stay int8.
+        dtype: The observations' NumPy type, or None for the encoder's own. Masks stay int8.
         channels_first: Moves the observation's last axis to the front, where torch's convolutions expect
             the channels.
         mask_in_observation: If False, an observation is just what the encoder gives, and no dict. The mask
             is in the info either way.
         **options: The game's options, `observation` and `reward`, as for `jpenv.game`.
     """
-    game = make_game(name, options)
-    form = ObservationFormat(game, dtype, channels_first, mask_in_observation)
-    if form.mask_in_observation and not form.converts:
-        return Env(game, render_mode, on_illegal)
-    return FormattedEnv(form, render_mode, on_illegal)
+    form = ObservationFormat(make_game(name, options), dtype, channels_first, mask_in_observation)
+    return Env(form, render_mode, on_illegal)

@@ -28,7 +28,7 @@ def sb3_env(
     threads: int = 1,
     render_mode: str | None = None,
     on_illegal: str = "raise",
-    dtype: DTypeLike | None = None,
+    dtype: DTypeLike | None = "float32",
     channels_first: bool = False,
     mask_in_observation: bool = False,
     max_episode_steps: int | None = None,
@@ -48,8 +48,7 @@ def sb3_env(
         threads: How many threads step the games. It changes no result.
         render_mode: What `render` gives: "ansi" for text, "rgb_array" for pixels, or "human" for a window.
         on_illegal: "raise" refuses an illegal action. "random" plays a seeded legal action in its place.
-        dtype: The observations' NumPy type. Give "float32" if a wrapper will scale them, since fractions do
-            not survive in the encoders' own int8. Masks stay int8.
+        dtype: The observations' NumPy type, or None for the encoder's own. Masks stay int8.
         channels_first: Moves the observation's last axis to the front, where torch's convolutions expect
             the channels.
         mask_in_observation: If True, an observation is a dict with the keys "observation" and "action_mask".

@@ -22,7 +22,9 @@ def render_metadata() -> dict[str, Any]:
 
 
 def start_position(game: Game, options: Mapping[str, Any] | None) -> Position | None:
-    """A copy of the reset option "position". Other options are ignored, since checkers invent some."""
+    """A copy of the reset option "position". Unknown options are ignored, since checkers invent some."""
+    for name in (options or {}).keys() & {*game.ruleset.all_options, "observation", "reward", "opponents"}:
+        raise OptionError(f"{name}: it is an option of the env, not of reset; build the env with it")
     given = (options or {}).get("position")
     if given is None:
         return None

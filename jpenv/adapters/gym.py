@@ -12,7 +12,7 @@ from typing_extensions import Unpack
 from ..core.games import Game, make_game
 from ..core.notes import NotedAction
 from ..core.options import GameOptions
-from ..core.position import Position
+from ..core.position import ENV_ADVICE, Position
 from .common import PLAIN_INTEGERS, action_number, render_metadata, start_position
 from .observations import ObservationFormat
 from .rendering import close_window, render
@@ -38,7 +38,7 @@ class GymEnv(SoloEnv, gymnasium.Env[Any, Any]):
         render_mode: str | None = None,
         on_illegal: str = "raise",
         *,
-        dtype: DTypeLike | None = None,
+        dtype: DTypeLike | None = "float32",
         channels_first: bool = False,
         mask_in_observation: bool = False,
         max_episode_steps: int | None = None,
@@ -65,7 +65,7 @@ class GymEnv(SoloEnv, gymnasium.Env[Any, Any]):
         Args:
             seed: It decides the deal and all later chance. Without one, the env takes the next deal of its
                 last seed.
-            options: `{"position": p}` starts from a copy of the position p. Other keys are ignored.
+            options: `{"position": p}` starts from a copy of the position p.
         """
         self._check_wrappers()
         self._games.reset(seed, start=start_position(self.game, options))
@@ -100,7 +100,7 @@ class GymEnv(SoloEnv, gymnasium.Env[Any, Any]):
         number = action_number(self.game, action)
         mask = self.action_masks()
         if (number < 0 or not mask[number]) and (games.batch.options.on_illegal == "raise" or not mask.any()):
-            raise self.position.refusal(self.game.check_action(action))
+            raise self.position.refusal(self.game.check_action(action), ENV_ADVICE)
         note = action.note if isinstance(action, NotedAction) and number >= 0 and mask[number] else ""
         return games.step([number], note=note).item()
 
@@ -126,7 +126,7 @@ def gym_env(
     seat: int | str | None = None,
     render_mode: str | None = None,
     on_illegal: str = "raise",
-    dtype: DTypeLike | None = None,
+    dtype: DTypeLike | None = "float32",
     channels_first: bool = False,
     mask_in_observation: bool = False,
     max_episode_steps: int | None = None,
@@ -143,8 +143,7 @@ def gym_env(
             "all". The default is "all" in a cooperative game without `opponents`, and else "random".
         render_mode: What `render` gives: "ansi" for text, "rgb_array" for pixels, or "human" for a window.
         on_illegal: "raise" refuses an illegal action. "random" plays a seeded legal action in its place.
-        dtype: The observations' NumPy type. Give "float32" if a wrapper will scale them, since fractions do
-            not survive in the encoders' own int8. Masks stay int8.
+        dtype: The observations' NumPy type, or None for the encoder's own. Masks stay int8.
         channels_first: Moves the observation's last axis to the front, where torch's convolutions expect
             the channels.
         mask_in_observation: If True, an observation is a dict with the keys "observation" and "action_mask".

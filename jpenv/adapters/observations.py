@@ -15,8 +15,8 @@ from ..core.games import Game
 from ..core.states import States
 from ..errors import OptionError
 
-# From a game's state and a seat to its "observation" and its "action_mask".
-Observer = Callable[[States, int], dict[str, NDArray[np.int8]]]
+# From a game's state and a seat to its observation and its mask.
+Observer = Callable[[States, int], tuple[NDArray[Any], NDArray[np.int8]]]
 
 
 class ObservationFormat:
@@ -25,39 +25,62 @@ class ObservationFormat:
     def __init__(
         self,
         game: Game,
-        dtype: DTypeLike | None = None,
+        dtype: DTypeLike | None = "float32",
         channels_first: bool = False,
         mask_in_observation: bool = False,
     ) -> None:
         self.dtype = _checked_dtype(dtype)
         self.channels_first = _checked_flag("channels_first", channels_first)
         self.mask_in_observation = _checked_flag("mask_in_observation", mask_in_observation)
-        # Whether it changes the encoder's own arrays.
-        self.converts = self.dtype is not None or self.channels_first
         self.game = game
         self.encoder_space = game.encoder().space
-        if self.converts:
-            self._check_encoder(game.encoder().name)
+        self._check_encoder(game.encoder().name)
 
     def space(self) -> spaces.Space[Any]:
         """A new space of one observation."""
-        space = self.game.encoder().space
-        if self.converts:
-            space = self._converted_space(space)
+        space = self._converted_space(self.game.encoder().space)
         if not self.mask_in_observation:
             return space
         mask = spaces.Box(0, 1, (self.game.num_actions,), np.int8)
         return spaces.Dict({"observation": space, "action_mask": mask})
 
-    def apply(self, observation: Any, mask: NDArray[np.int8]) -> Any:
+    def apply(self, observation: Any, mask: NDArray[np.int8] | None) -> Any:
         """For one observation with its mask, or for a batch of them."""
-        if self.converts:
-            observation = self._converted(observation, self.encoder_space)
+        observation = self._converted(observation, self.encoder_space)
         return {"observation": observation, "action_mask": mask} if self.mask_in_observation else observation
+
+    def single_observer(self) -> Observer | None:
+        """Observes a single game by one compiled call. None if the game's encoder is written in Python."""
+        game = self.game
+        encoder = game.encoder()
+        if not isinstance(encoder, CompiledEncoder):
+            return None
+        data = game.ruleset.data
+        shape = encoder.shape
+        num_actions = game.num_actions
+        int8 = np.dtype(np.int8)
+        dtype = int8 if self.dtype is None else self.dtype
+        channels_first = self.channels_first
+        empty = np.empty
+        examples = data, game.new_states(1), 0, empty(shape, int8), empty(num_actions, int8)
+        write = direct(game.engine.observe_one(encoder.write).run, *examples)
+
+        def observe(states: States, seat: int) -> tuple[NDArray[Any], NDArray[np.int8]]:
+            observation = empty(shape, int8)
+            mask = empty(num_actions, int8)
+            write(data, states, seat, observation, mask)
+            if channels_first:
+                return self._converted(observation, self.encoder_space), mask
+            return observation.astype(dtype), mask
+
+        return observe
 
     def _converted(self, value: Any, space: spaces.Space[Any]) -> Any:
         if isinstance(space, spaces.Dict):
-            return {key: self._converted(value[key], part) for key, part in space.items()}
+            return {
+                key: value[key] if _is_mask(key) else self._converted(value[key], part)
+                for key, part in space.items()
+            }
         if isinstance(space, spaces.Tuple):
             return tuple(map(self._converted, value, space))
         if not isinstance(space, spaces.Box):
@@ -70,7 +93,9 @@ class ObservationFormat:
 
     def _converted_space(self, space: spaces.Space[Any]) -> spaces.Space[Any]:
         if isinstance(space, spaces.Dict):
-            return spaces.Dict([(key, self._converted_space(part)) for key, part in space.items()])
+            return spaces.Dict(
+                [(key, part if _is_mask(key) else self._converted_space(part)) for key, part in space.items()]
+            )
         if isinstance(space, spaces.Tuple):
             return spaces.Tuple(map(self._converted_space, space))
         if not isinstance(space, spaces.Box):
@@ -87,36 +112,14 @@ class ObservationFormat:
             )
         if self.dtype is None:
             return
-        if not boxes:
+        if not boxes and self.dtype != np.float32:
             raise OptionError(f"dtype: the observation {name} has no arrays to convert; leave it out")
         for box in boxes:
             if not holds(self.dtype, box):
                 raise OptionError(
                     f"dtype: {self.dtype} cannot hold the observation {name}, which has {box.dtype} values "
-                    f"from {box.low.min()} to {box.high.max()}; give 'float32' or 'float64'"
+                    f"from {box.low.min()} to {box.high.max()}; give 'float64'"
                 )
-
-
-def single_observer(game: Game) -> Observer | None:
-    """Observes a single game by one compiled call. None if the game's encoder is written in Python."""
-    encoder = game.encoder()
-    if not isinstance(encoder, CompiledEncoder):
-        return None
-    data = game.ruleset.data
-    shape = encoder.shape
-    num_actions = game.num_actions
-    int8 = np.dtype(np.int8)
-    empty = np.empty
-    examples = data, game.new_states(1), 0, empty(shape, int8), empty(num_actions, int8)
-    write = direct(game.engine.observe_one(encoder.write).run, *examples)
-
-    def observe(states: States, seat: int) -> dict[str, NDArray[np.int8]]:
-        observation = empty(shape, int8)
-        mask = empty(num_actions, int8)
-        write(data, states, seat, observation, mask)
-        return {"observation": observation, "action_mask": mask}
-
-    return observe
 
 
 def boxes_in(space: spaces.Space[Any]) -> Iterator[spaces.Box]:
@@ -136,6 +139,11 @@ def holds(dtype: np.dtype[Any], box: spaces.Box) -> bool:
         return bool((np.abs(finite) <= np.finfo(dtype).max).all())
     limits = np.iinfo(dtype)
     return bounds.dtype.kind != "f" and limits.min <= int(bounds.min()) and int(bounds.max()) <= limits.max
+
+
+def _is_mask(key: object) -> bool:
+    """In a user's dict. Gymnasium's `sample` takes a mask only as int8."""
+    return key in ("mask", "action_mask")
 
 
 def _checked_dtype(given: DTypeLike | None) -> np.dtype[Any] | None:

@@ -88,7 +88,7 @@ class ParallelEnv(BaseParallelEnv):
         Args:
             seed: It decides the deal and all later chance. Without one, the env takes the next deal of its
                 last seed.
-            options: `{"position": p}` starts from a copy of the position p. Other keys are ignored.
+            options: `{"position": p}` starts from a copy of the position p.
         """
         self._turns.reset(seed, options)
         self.agents = list(self.possible_agents)
@@ -123,7 +123,7 @@ class ParallelEnv(BaseParallelEnv):
         """The int8 mask of the mover's legal actions."""
         return self._turns.action_masks()
 
-    def state(self) -> NDArray[np.int8]:
+    def state(self) -> NDArray[Any]:
         """The whole position, hidden parts included, for centralised critics."""
         return self._turns.state()
 
@@ -142,7 +142,7 @@ def parallel_env(
     *,
     render_mode: str | None = None,
     on_illegal: str = "raise",
-    dtype: DTypeLike | None = None,
+    dtype: DTypeLike | None = "float32",
     channels_first: bool = False,
     mask_in_observation: bool = True,
     **options: Unpack[GameOptions],
@@ -153,8 +153,7 @@ def parallel_env(
         name: A game's name, such as "parts" or "world", or a `Game`.
         render_mode: What `render` gives: "ansi" for text, "rgb_array" for pixels, or "human" for a window.
         on_illegal: "raise" refuses an illegal action. "random" plays a seeded legal action in its place.
-        dtype: The observations' NumPy type. Give "float32" if a wrapper will scale them, since fractions do
-            not survive in the encoders' own int8. Masks stay int8.
+        dtype: The observations' NumPy type, or None for the encoder's own. Masks stay int8.
         channels_first: Moves the observation's last axis to the front, where torch's convolutions expect
             the channels.
         mask_in_observation: If False, an observation is just what the encoder gives, and no dict. The mask

@@ -39,12 +39,6 @@ class SB3Env(BatchedSoloEnv, VecEnv):
         self.metadata = render_metadata()
         self._start_counting()
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
-        if "games" in state:  # A pickle of version 0.1.0.
-            self._games = vars(self).pop("games")
-            self._start_counting()
-
     def _start_counting(self) -> None:
         # Of each slot's game so far.
         self._returns = np.zeros(self.num_envs)

@@ -1,5 +1,6 @@
 """Games as one learner sees them, with agents in the other seats. The Gymnasium and SB3 envs rest on it."""
 
+import secrets
 from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
@@ -21,7 +22,7 @@ from ..errors import OptionError
 from ..files.schema import validate
 from .common import batched
 from .lineups import Lineup
-from .observations import ObservationFormat, Observer, single_observer
+from .observations import ObservationFormat, Observer
 
 _MOST_REDEALS = 1000
 # Reading a member of an enum takes as long as a call.
@@ -66,7 +67,13 @@ class SoloGames(Locked):
         # Rewards that the learner has not been given yet, such as those from before its first move.
         self._owed = np.zeros((self.num_envs, game.players))
         self._seeded = False
-        self._start_with(lineup)
+        # The slots that still have the seed of the env that this one was copied from.
+        self._copied = np.zeros(self.num_envs, np.bool_)
+        # The learner's steps in each game. They are counted only for `max_episode_steps`.
+        self._steps = np.zeros(self.num_envs, np.int64)
+        # In which games the learner has every seat.
+        self._has_all_seats = np.full(self.num_envs, lineup.seat == "all")
+        self._use([lineup] * self.num_envs)
 
     @locked
     def change(self, setting: str, by_slot: Mapping[int, Any]) -> None:
@@ -97,6 +104,9 @@ class SoloGames(Locked):
             self.reset([0 if each is None else each for each in seed], chosen[~unseeded], start)
             seed = None
             chosen = chosen[unseeded]
+        if seed is None and self._copied[chosen].any():
+            seed = secrets.randbits(63)
+        self._copied[chosen] = False
         if seed is not None or not self._seeded:
             self._seating_keys[chosen] = slot_keys(seed, Stream.SEATING, self.num_envs)[chosen]
             self._agent_keys[chosen] = slot_keys(seed, Stream.AGENTS, self.num_envs)[chosen]
@@ -174,9 +184,10 @@ class SoloGames(Locked):
                 ends = self.terminated.item(), self.truncated.item()
                 return self.observations_by_slot()[0], *ends, self.infos_by_slot()[0]
             seat = self.seats.item()
-            observation, mask = observe(states, seat).values()
-            if self.form.converts or self.form.mask_in_observation:
-                observation = self.form.apply(observation, mask.copy())
+            observation: Any
+            observation, mask = observe(states, seat)
+            if self.form.mask_in_observation:
+                observation = {"observation": observation, "action_mask": mask.copy()}
             if states.item(STATUS) == _PLAYING:
                 outcome = 0.0
                 terminated = False
@@ -195,17 +206,11 @@ class SoloGames(Locked):
         """All slots' observations, in the form that vector envs use."""
         form = self.form
         observations = batched(form.encoder_space, self._observe(None))
-        if form.converts or form.mask_in_observation:
-            return form.apply(observations, self.action_masks())
-        return observations
+        return form.apply(observations, self.action_masks() if form.mask_in_observation else None)
 
     def observations_by_slot(self, rows: NDArray[np.bool_] | None = None) -> Any:
         """A sequence with the observation of each slot, or of each flagged one."""
-        form = self.form
-        observations = self._observe(rows)
-        if form.converts or form.mask_in_observation:
-            return list(map(form.apply, observations, self.batch.action_mask(rows=rows)))
-        return observations
+        return list(map(self.form.apply, self._observe(rows), self.batch.action_mask(rows=rows)))
 
     def action_masks(self) -> NDArray[np.int8]:
         """All zeros where the game is over."""
@@ -253,13 +258,8 @@ class SoloGames(Locked):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__(state)
-        if "lineups" not in state:  # A pickle of version 0.1.0.
-            self.form = ObservationFormat(self.game)
-            self.max_episode_steps = None
-            players = self.table.players
-            sources = [player.source for player in players]
-            opponents = sources if len(sources) > 1 else next(iter(sources), None)
-            self._start_with(Lineup(self.game, opponents, state["seat"], players))
+        # Libraries copy one env to get many, which must not all go on to deal the same games.
+        self._copied = np.full(self.num_envs, self._seeded)
 
     @cached_property
     def _compiled_seats(self) -> CompiledSeats | None:
@@ -267,20 +267,13 @@ class SoloGames(Locked):
 
     @cached_property
     def _observer(self) -> Observer | None:
-        return single_observer(self.game)
+        return self.form.single_observer()
 
     def _observe(self, rows: NDArray[np.bool_] | None) -> NDArray[Any]:
         if not self.table.players:
             # The learner is every game's mover, so no seats need checking.
             return self.batch.observe(rows=rows)
         return self.batch.observe(self.seats if rows is None else self.seats[rows], rows=rows)
-
-    def _start_with(self, lineup: Lineup) -> None:
-        # The learner's steps in each game. They are counted only for `max_episode_steps`.
-        self._steps = np.zeros(self.num_envs, np.int64)
-        # In which games the learner has every seat.
-        self._has_all_seats = np.full(self.num_envs, lineup.seat == "all")
-        self._use([lineup] * self.num_envs)
 
     def _use(self, lineups: list[Lineup]) -> None:
         """Makes these the slots' lineups. The table keeps earlier players only while they have a game."""

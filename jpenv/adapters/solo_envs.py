@@ -1,7 +1,5 @@
 """The settings of the single-learner envs. One that is accepted takes effect, and the others are refused."""
 
-import difflib
-import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, ClassVar
@@ -11,17 +9,11 @@ from numpy.typing import NDArray
 
 from ..core.agents import is_sb3
 from ..core.games import Game
-from ..errors import OptionError
+from ..errors import OptionError, unknown
 from .env_specs import plain_arguments
 from .rendering import check_render_mode, render
 from .solo import SoloGames
-from .wrappers import (
-    class_names,
-    is_library_class,
-    library_wrappers,
-    normalizes_observations,
-    observation_fault,
-)
+from .wrappers import check_normalizer, class_names, is_library_class, library_wrappers
 
 # These may differ from slot to slot.
 _OF_A_SLOT = ("opponents", "seat")
@@ -45,7 +37,6 @@ class SoloEnv:
     game: Game
     render_mode: str | None
     _games: SoloGames
-    _warned: frozenset[str] = frozenset()
 
     def set_opponents(self, opponents: Any) -> None:
         """Seats other agents, from the next game on. A game in play ends with those that began it.
@@ -112,13 +103,9 @@ class SoloEnv:
             # A user's own wrapper may keep things of its own under the settings' names.
             if is_library_class(type(wrapper)) and wrapper.unwrapped is self:
                 self._take_settings_from(wrapper)
-            if fault := observation_fault(wrapper, self._games.form):
-                self._warn_once(fault)
-            if normalizes_observations(wrapper) and self._seats_a_bare_policy():
-                self._warn_once(
-                    "opponents: a policy does not know the statistics of VecNormalize, so it gets raw "
-                    "observations; give the model in place of model.policy"
-                )
+            if "VecNormalize" in class_names(wrapper) and wrapper.norm_obs:
+                check_normalizer(wrapper)
+                self._refuse_bare_policies()
 
     def _take_settings_from(self, wrapper: Any) -> None:
         """SB3's `set_attr`, like a plain assignment, leaves a value on the outermost wrapper."""
@@ -128,16 +115,16 @@ class SoloEnv:
                 setattr(self, name, held.pop(name))
         for name in held.keys() & _FIXED.union(self.game.ruleset.options):
             if name != "dtype" or _WRAPPERS_WITH_A_DTYPE.isdisjoint(class_names(wrapper)):
-                self._warn_once(_fixed(name))
+                del held[name]
+                raise OptionError(_fixed(name))
 
-    def _seats_a_bare_policy(self) -> bool:
-        sources = [player.source for player in self._games.table.players]
-        return any(is_sb3(source) and "BasePolicy" in class_names(source) for source in sources)
-
-    def _warn_once(self, message: str) -> None:
-        if message not in self._warned:
-            self._warned |= {message}
-            warnings.warn(message, stacklevel=4)
+    def _refuse_bare_policies(self) -> None:
+        for player in (player for lineup in set(self._games.lineups) for player in lineup.players):
+            if is_sb3(player.source) and "BasePolicy" in class_names(player.source):
+                raise OptionError(
+                    "opponents: a policy does not know the statistics of VecNormalize; give its model, or if "
+                    "it learned from raw observations, jpenv_agents.load(policy, game)"
+                )
 
 
 class BatchedSoloEnv(SoloEnv):
@@ -185,18 +172,12 @@ class BatchedSoloEnv(SoloEnv):
             return
         if self._is_fixed(name):
             raise OptionError(_fixed(name))
-        is_known = name in _SETTINGS
-        if not is_known and (nearest := difflib.get_close_matches(name, _SETTINGS, n=1, cutoff=0.8)):
-            raise OptionError(f"{name}: there is no such setting; did you mean {nearest[0]!r}?")
+        if name not in _SETTINGS:
+            raise OptionError(unknown("setting", name, _SETTINGS))
         values = list(by_slot.values())
         if len(values) < self._games.num_envs or any(_differ(each, values[0]) for each in values):
             raise OptionError(
                 f"{name}: the games of a batch share it, so give one value for all; {self._SINGLE_ENVS}"
-            )
-        if not is_known:
-            warnings.warn(
-                f"{name} is stored, but the env never reads it; its settings are {', '.join(_SETTINGS)}",
-                stacklevel=3,
             )
         setattr(self, name, values[0])
 

@@ -1,7 +1,7 @@
 """OpenSpiel's Game, State and Observer. Importing this loads pyspiel.
 
-Chance happens inside `apply_action`, from a generator in the state. By default there are no chance nodes.
-With the parameter `chance_seed`, a game starts with a few, whose outcomes seed that generator.
+Chance happens inside `apply_action`, from a generator in the state. A game starts with a few chance nodes,
+whose outcomes seed that generator, unless the parameter `seed` does.
 """
 
 from __future__ import annotations
@@ -20,7 +20,6 @@ from ..core.limits import MAX_SEATS
 from ..core.position import Position
 from ..core.seeds import Stream, keys
 from ..errors import IllegalActionError, OptionError
-from .spiel_hosts import check_environment_seed, check_shimmy_reload
 
 # OpenSpiel's parameters cannot be None. Its game strings use commas, so lists have semicolons.
 _DEFAULT = "default"
@@ -38,7 +37,7 @@ _NO_OBSERVATION = "this observation is not an array, so there is no tensor; use 
 
 
 @cache
-def game_type(game_id: str, chance_seed: bool = False, has_tensor: bool = True) -> pyspiel.GameType:
+def game_type(game_id: str, chance_seed: bool = True, has_tensor: bool = True) -> pyspiel.GameType:
     game = make_game(game_id)
     kinds = pyspiel.GameType
     counts = [players for players in range(1, MAX_SEATS + 1) if _seats(game, players)] or [game.players]
@@ -79,7 +78,7 @@ def _parameters(game: Game) -> dict[str, Any]:
         return "custom" if isinstance(value, dict) else _DEFAULT if value is None else value
 
     options = {key: plain(value) for key, value in game.ruleset.all_options.items()}
-    return {**options, "observation": game.encoder().name, "seed": _NO_SEED, "chance_seed": False}
+    return {**options, "observation": game.encoder().name, "seed": _NO_SEED, "chance_seed": True}
 
 
 def load(game_id: str, parameters: dict[str, Any] | None = None) -> SpielGame:
@@ -87,10 +86,9 @@ def load(game_id: str, parameters: dict[str, Any] | None = None) -> SpielGame:
     given = {**defaults, **(parameters or {})}
     usual = make_game(game_id).options
     options = {key: value for key, value in given.items() if value != defaults.get(key)}
-    seeding = [options.pop(key) for key in ("seed", "chance_seed") if key in options]
-    if len(seeding) > 1:
-        raise OptionError("seed: with chance_seed, whoever samples the chance nodes seeds the game; keep one")
-    check_shimmy_reload(given)
+    options.pop("chance_seed", None)
+    if options.pop("seed", None) is not None:
+        given["chance_seed"] = False
     for key, value in options.items():
         if isinstance(usual.get(key), list) or (defaults.get(key) == _DEFAULT and _LIST_SEPARATOR in value):
             options[key] = value.split(_LIST_SEPARATOR)
@@ -106,8 +104,7 @@ class SpielGame(pyspiel.Game):
 
     def __init__(self, game: Game, parameters: dict[str, Any] | None = None) -> None:
         parameters = parameters or _parameters(game)
-        # A pickle of version 0.1.0 lacks this parameter.
-        chance_seed = parameters.get("chance_seed", False)
+        chance_seed = parameters["chance_seed"]
         shape = game.encoder().space.shape
         info = pyspiel.GameInfo(
             num_distinct_actions=game.num_actions,
@@ -126,10 +123,9 @@ class SpielGame(pyspiel.Game):
         self._key = keys(None if parameters["seed"] == _NO_SEED else parameters["seed"], Stream.DEALS)
 
     def new_initial_state(self) -> SpielState:
-        """A state with the next deal of the game's `seed` parameter, or with `chance_seed` a chance node."""
+        """A chance node, or with the parameter `seed`, a state with that seed's next deal."""
         if self._chance_seed:
             return SpielState(self, None)
-        check_environment_seed()
         return SpielState(self, _Deal(self._next_deal))
 
     def state_of(self, position: Position) -> SpielState:
@@ -175,7 +171,9 @@ class SpielGame(pyspiel.Game):
         return SpielObserver(self.game, wanted.perfect_recall)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return SpielGame, (self.game, self.get_parameters()), vars(self)
+        parameters = self.get_parameters()
+        # Without a seed, a copy has deals of its own.
+        return SpielGame, (self.game, parameters), vars(self) if parameters["seed"] != _NO_SEED else {}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__dict__.update(state)

@@ -45,7 +45,7 @@ class VectorEnv(BatchedSoloEnv, BaseVectorEnv[Any, Any, Any]):
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         threads: int = 1,
         *,
-        dtype: DTypeLike | None = None,
+        dtype: DTypeLike | None = "float32",
         channels_first: bool = False,
         mask_in_observation: bool = False,
         max_episode_steps: int | None = None,

@@ -88,8 +88,11 @@ def quick_type_names() -> Iterator[None]:
         record.__repr__ = spell_out
 
 
-def protect_cache(dispatcher: Any) -> None:
+def protect_cache(dispatcher: Any, function: Callable[..., Any]) -> None:
     """Lets a kernel run although its cache is damaged or cannot be written, and spares it needless misses."""
+    ahead = None if numba.config.DISABLE_JIT else _read_only_cache(function)
+    if ahead is not None and dispatcher.stats.cache_path is None:
+        dispatcher._cache = ahead
     cache = getattr(dispatcher, "_cache", None)
     if save := getattr(cache, "save_overload", None):
         dispatcher._cache.save_overload = partial(_ignoring_disk_errors, save)
@@ -98,7 +101,20 @@ def protect_cache(dispatcher: Any) -> None:
         dispatcher._cache._index_key = lambda signature, codegen: (signature, codegen.magic_tuple())
     files = getattr(cache, "_cache_file", None)
     if all(hasattr(files, method) for method in ("load", "save", "flush")):
-        dispatcher._cache._cache_file = _CheckedFiles(files)
+        dispatcher._cache._cache_file = _CheckedFiles(files, getattr(ahead, "_cache_file", files))
+
+
+def _read_only_cache(function: Callable[..., Any]) -> Any:
+    """The cache that compiling ahead has filled. Numba passes over a folder that it cannot write in."""
+    with suppress(Exception):
+        from numba.core import caching
+
+        name = "UserProvidedCacheLocator" if numba.config.CACHE_DIR else "InTreeCacheLocator"
+        usual = getattr(caching, name, None) or getattr(caching, f"_{name}")
+        locator = type(name, (usual,), {"ensure_cache_path": lambda self: None})
+        files = type("ReadOnlyFiles", (caching.CompileResultCacheImpl,), {"_locator_classes": [locator]})
+        return type("ReadOnlyCache", (caching.FunctionCache,), {"_impl_class": files})(function)
+    return None
 
 
 def _ignoring_disk_errors(save: Callable[..., None], *arguments: Any, **keywords: Any) -> None:
@@ -109,18 +125,23 @@ def _ignoring_disk_errors(save: Callable[..., None], *arguments: Any, **keywords
 class _CheckedFiles:
     """A kernel's cache files, with a checksum. Numba itself would run damaged machine code."""
 
-    def __init__(self, files: Any) -> None:
+    def __init__(self, files: Any, read_only: Any) -> None:
         self._files = files
+        self._read_only = read_only
+        # Older versions of Numba compare the source's time, which an image may round. Names hold its hash.
+        files._source_stamp = read_only._source_stamp = None
         self.flush = files.flush
 
     def load(self, key: Any) -> Any:
         """None makes Numba compile the kernel again."""
-        with suppress(Exception):  # A damaged pickle can raise anything.
-            checksum, content = self._files.load(key)
-            if checksum == hashlib.sha256(content).digest():
-                saved_key, data = pickle.loads(content)
-                # Two processes can give one file name to different signatures.
-                return data if saved_key == key else None
+        for files in (self._read_only, self._files):
+            with suppress(Exception):  # A damaged pickle can raise anything.
+                checksum, content = files.load(key)
+                if checksum == hashlib.sha256(content).digest():
+                    saved_key, data = pickle.loads(content)
+                    # Two processes can give one file name to different signatures.
+                    if saved_key == key:
+                        return data
         return None
 
     def save(self, key: Any, data: Any) -> None:

@@ -60,8 +60,8 @@ class Kernel:
         try:
             dispatcher = numba.njit(cache=True, **self._options)(function)
         except RuntimeError:  # Nowhere to write a cache.
-            return numba.njit(**self._options)(function)
-        protect_cache(dispatcher)
+            dispatcher = numba.njit(**self._options)(function)
+        protect_cache(dispatcher, function)
         return dispatcher
 
 

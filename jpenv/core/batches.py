@@ -20,12 +20,12 @@ from ..errors import IllegalActionError, OptionError
 from ..files.schema import Schema, validate, whole_number
 from .encoders import CompiledEncoder
 from .games import EncoderChoice, Game, make_game
-from .history import History, Moves, observations
+from .history import History, Moves, UnknownMoves, observations
 from .locking import Locked, locked
 from .memory import require_memory
 from .options import GameOptions
 from .packed import PackedActions, pack_actions
-from .position import Position
+from .position import ENV_ADVICE, Position
 from .rewards import EventReward
 from .seeds import Seeds, Stream, derived, keys, slot_keys
 from .states import EVERY_ROW, STATUS, States, masks, movers, redrawn, require_one_game
@@ -234,7 +234,7 @@ class Batch(Locked):
             index: The slot's number.
         """
         self._require_dealt()
-        moves = self._moves[index] if self._moves else ()
+        moves = self._moves[index] if self._moves else UnknownMoves()
         origin = self._deal_keys.item(index), self._episodes.item(index)
         return Position(self.game, self.states[index][None].copy(), moves, origin)
 
@@ -407,13 +407,6 @@ class Batch(Locked):
     def __len__(self) -> int:
         return self.num_envs
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        # A pickle of version 0.1.0 lacks this counter.
-        self._views_taken = np.zeros(state["num_envs"], np.int64)
-        super().__setstate__(state)
-        # Its histories are plain lists.
-        self._moves = self._moves and _histories(self._moves, self.states)
-
     @locked
     def __getstate__(self) -> dict[str, Any]:
         # Copied now, since another thread may step the batch while it is being pickled.
@@ -484,7 +477,7 @@ class Batch(Locked):
             self.replaced[row] = True
             row = first_illegal.run(self.states, checked, due, row + 1)
         if row >= 0:
-            refusal = self._refusal(row, int(checked[row]))
+            refusal = self._refusal(row, int(checked[row]), ENV_ADVICE)
             if self._last_thread not in (None, get_ident()):
                 raise IllegalActionError(f"{refusal}. Another thread made the last step of this batch")
             raise refusal
@@ -493,9 +486,9 @@ class Batch(Locked):
             checked[self.replaced] = self._draw(self.replaced.nonzero()[0])
         return checked
 
-    def _refusal(self, row: int, action: int) -> IllegalActionError:
+    def _refusal(self, row: int, action: int, advice: str = "") -> IllegalActionError:
         try:
-            cause = self.position(row).refusal(self.game.check_action(action))
+            cause = self.position(row).refusal(self.game.check_action(action), advice)
         except IllegalActionError as fault:
             cause = fault
         return IllegalActionError(f"slot {row}: {cause}")
@@ -613,8 +606,8 @@ class BatchSuccessors:
 
 
 def _histories(moves: Sequence[Moves], states: States) -> list[History]:
-    """A copy of each row's history. Without `moves`, each is empty."""
-    return [History.of(moves[row] if moves else (), state) for row, state in enumerate(states)]
+    """A copy of each row's history. Without `moves`, none is known."""
+    return [History.of(moves[row] if moves else UnknownMoves(), state) for row, state in enumerate(states)]
 
 
 def _bytes_per_slot(game: Game) -> int:

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from ..errors import ComponentError, OptionError
 from ..files.editing import set_value
 from ..files.schema import Schema, validate, whole_number
-from .games import game
+from .games import Game, game
 from .pools import DEFAULT_SPREAD, MAX_SEED, ComponentPool, Spread, drawn_content
 from .seeds import Stream, first_key
 
@@ -35,17 +35,17 @@ def random_components(name: str, seed: int | None = None, spread: float = DEFAUL
 
 
 def edit_components(
-    name: str,
+    name: str | Game,
     changes: Mapping[Any, Any],
-    components: str | os.PathLike[str] | Mapping[str, Any] = "standard",
+    components: str | os.PathLike[str] | Mapping[str, Any] | None = None,
 ) -> dict[str, Any]:
     """Gives a component set with some values changed.
 
     Args:
-        name: A game's name, such as "parts" or "world".
+        name: A game's name, such as "parts" or "world", or a `Game`.
         changes: The new values by their paths, such as `{"dinosaurs.Velociraptor.dig": 7}`. A path has the
             file's keys, and the name or number of an item in a list. It may be a tuple of those too.
-        components: The set to start from, as for the option `components`.
+        components: The set to start from, as for the option `components`. By default it is the game's own.
 
     Returns:
         The content of a component file, for the option `components`.
@@ -53,7 +53,7 @@ def edit_components(
     Raises:
         ComponentError: A path leads nowhere, or the changed set cannot be played.
     """
-    start = game(name, components=components).components
+    start = (game(name) if components is None else game(name, components=components)).components
     if isinstance(start, ComponentPool):
         raise ComponentError(f"{start.shown_name} is a pool of sets; edit one from jpenv.random_components")
     if not isinstance(changes, Mapping):

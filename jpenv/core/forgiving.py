@@ -14,7 +14,7 @@ _LARGEST_SHARE = 0.05
 
 
 class Forgiving:
-    """For `opponents=`: where this agent fails, a random move stands in, and a warning says so.
+    """For an env or a recipe: where this agent fails, a random move stands in, and a warning says so.
 
     It fails if it raises an error, exits or answers with an illegal action. Once it has failed in more than
     10 decisions, which are more than 5% of all, its errors are raised after all.
@@ -45,8 +45,6 @@ class Forgiving:
                 trace = "".join(traceback.format_exception(error, limit=-3)).rstrip()
                 warnings.warn(f"{self.name} failed, and a random move stands in:\n{trace}", stacklevel=1)
         if errors and self.failures > max(_FEW_FAILURES, _LARGEST_SHARE * self.decisions):
-            warnings.warn(f"{self.summary()}, which is too many to go on", stacklevel=1)
+            note = f"{self.name} failed in {self.failures:,} of its {self.decisions:,} decisions: too many."
+            vars(errors[-1]).setdefault("__notes__", []).append(note)
             raise errors[-1]
-
-    def summary(self) -> str:
-        return f"{self.name} failed in {self.failures:,} of its {self.decisions:,} decisions"

@@ -14,7 +14,7 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 from typing_extensions import Unpack
 
-from ..compiled.engine import ILLEGAL, Engine
+from ..compiled.engine import ILLEGAL, NO_ACTION, Engine
 from ..compiled.header import ALL_SEEING
 from ..compiled.jit import Record
 from ..errors import IllegalActionError, OptionError, unknown
@@ -22,7 +22,8 @@ from ..files.components import digest
 from ..files.schema import canonical, index_of
 from .encoders import Encoder
 from .function_encoders import BareFunctionEncoder, ViewFunction, space_of
-from .history import BareMoves, History
+from .history import History, bare_moves
+from .notes import NotedAction
 from .options import GameOptions, PartsOptions, SharedOptions, WorldOptions
 from .pools import PoolRuleset, pool_name, read_pool
 from .position import Position
@@ -169,6 +170,8 @@ class Game:
             number = -1 if isinstance(action, bool | np.bool_) else operator.index(action)
         except TypeError:
             number = -1
+        if number == NO_ACTION and isinstance(action, NotedAction):
+            raise IllegalActionError(f"it gave no move, and its note ends: {action.note[-300:]!r}")
         if not 0 <= number < self.num_actions:
             raise IllegalActionError(
                 f"{action!r} is no action of {self.id}; give a whole number from 0 to "
@@ -242,7 +245,7 @@ class Game:
         guessed = self.redrawn_single(states, seat, derived_key.run(seed, 0))
         if events or self._observation.uses_events:
             return View(self, guessed, seat, seed, history.known_to(self, states, seat, guessed), None)
-        return View(self, guessed, seat, seed, BareMoves(history), None)
+        return View(self, guessed, seat, seed, bare_moves(history), None)
 
     def check_seat(self, seat: Any) -> int:
         """The seat as an int, if this game has it."""

@@ -6,7 +6,6 @@ asked for events.
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any, NamedTuple
@@ -14,6 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ..errors import OptionError
 from .encoders import Encoder
 from .events import Event, LoggedStep, Recorder, StepEvents, move_event
 from .states import States
@@ -24,8 +24,8 @@ Steps = tuple[StepEvents | LoggedStep, ...]
 # Recent events reach no further back, even for a seat that hardly ever moves.
 _MOST_RECENT_MOVES = 200
 _LEFT_OUT = (
-    "the recent events are the moves alone, since this view or resample was made without events; pass "
-    "events=True to what made it, or give the agent uses_events = True"
+    'the recent events, which "text-v1" tells too, were left out when this was made; pass events=True to '
+    "what made the view or resample, and history=True to its batch, or give the agent uses_events = True"
 )
 
 
@@ -45,6 +45,10 @@ class BareMoves(tuple[tuple[int, int], ...]):
     """The moves of a view that was made without their events."""
 
 
+class UnknownMoves(BareMoves):
+    """In place of the moves of a game whose batch keeps no history."""
+
+
 class History(list[tuple[int, int]]):
     """Pairs of a seat and an action. Its checkpoint holds hidden things, so agents get `known_to` alone.
 
@@ -56,6 +60,8 @@ class History(list[tuple[int, int]]):
     notes: tuple[tuple[int, str], ...] = ()
     # Whether the events of its first moves were left out to save time.
     is_bare = False
+    # Whether moves from before its first are missing.
+    lacks_start = False
 
     @classmethod
     def of(cls, moves: Iterable[tuple[int, int]], states: States) -> History:
@@ -65,8 +71,10 @@ class History(list[tuple[int, int]]):
             history.checkpoint = moves.checkpoint
             history.notes = moves.notes
             history.is_bare = moves.is_bare
+            history.lacks_start = moves.lacks_start
         else:
             history.is_bare = isinstance(moves, BareMoves)
+            history.lacks_start = isinstance(moves, UnknownMoves)
             history.checkpoint = Checkpoint(states.tobytes(), len(history))
         return history
 
@@ -82,6 +90,7 @@ class History(list[tuple[int, int]]):
         history = History(self)
         history.checkpoint = _checkpoint((resampled.tobytes(), len(self), steps))
         history.is_bare = self.is_bare
+        history.lacks_start = self.lacks_start
         return history
 
     def bare(self, resampled: States) -> History:
@@ -89,6 +98,7 @@ class History(list[tuple[int, int]]):
         history = History(self)
         history.checkpoint = _checkpoint((resampled.tobytes(), len(self), ()))
         history.is_bare = True
+        history.lacks_start = self.lacks_start
         return history
 
     def last_step(self, game: Any, states: States) -> StepEvents:
@@ -97,8 +107,9 @@ class History(list[tuple[int, int]]):
     def recent_events(self, game: Any, states: States, seat: int) -> tuple[Event, ...]:
         """What the seat knows of its last move and all later ones, or of all if it has not moved yet."""
         first = self._last_move_of(seat)
-        if self.is_bare and first < len(self) - len(self._steps(game, states)):
-            warnings.warn(_LEFT_OUT, stacklevel=4)
+        lacks_moves = self.lacks_start and all(mover != seat for mover, _ in self)
+        if lacks_moves or (self.is_bare and first < len(self) - len(self._steps(game, states))):
+            raise OptionError(_LEFT_OUT)
         steps = self._since(game, states, first)
         return tuple(event for step in steps for event in step.known_to(seat))
 
@@ -149,6 +160,11 @@ class History(list[tuple[int, int]]):
         return steps[first - len(self) :] if first < len(self) else ()
 
 
+def bare_moves(moves: Moves) -> BareMoves:
+    """The moves without their events."""
+    return UnknownMoves(moves) if getattr(moves, "lacks_start", False) else BareMoves(moves)
+
+
 def _known_to(step: StepEvents | LoggedStep, seat: int) -> StepEvents | LoggedStep:
     if isinstance(step, LoggedStep) or step.whole is step.public:
         return step
@@ -158,9 +174,10 @@ def _known_to(step: StepEvents | LoggedStep, seat: int) -> StepEvents | LoggedSt
 def observations(
     game: Any, encoder: Encoder, states: States, seats: NDArray[np.int64], moves: Sequence[Moves] | None
 ) -> NDArray[Any]:
-    """Each row's observation, with its recent events if the encoder uses them and the moves are known."""
-    if not encoder.uses_events or not moves:
+    """Each row's observation, with its recent events if the encoder uses them."""
+    if not encoder.uses_events:
         return encoder.encode(game, states, seats)
+    moves = moves or [UnknownMoves()] * len(states)
     events = []
     for given, state, seat in zip(moves, states, seats.tolist(), strict=True):
         history = given if isinstance(given, History) else History.of(given, state)

@@ -18,7 +18,7 @@ class NotedAction(int):
     No agent ever sees a note, since it may tell what its seat holds.
 
     Args:
-        action: The action's id.
+        action: The action's id, or -1 if the agent has no move to give. The note then says why.
         note: Any text. Of one with more than 4,000 characters, the start is left out.
         fallback: Whether the agent failed to choose, and plays this instead. Tournaments count such moves.
     """

@@ -146,12 +146,6 @@ class Player:
         if self._forgiving is None:
             self.guard.close()
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        # A pickle of version 0.1.0 lacks these.
-        vars(self).update(_forgiving=None, _generators=OwnGenerators(), _errors=[])
-        vars(self).update(guard=Guard(owns_agent=False), is_built_in=False, uses_events=False)
-        vars(self).update(state)
-
     @contextmanager
     def _watching(self, building: bool) -> Iterator[None]:
         with self.guard.watching(building), self._generators.in_use():

@@ -121,6 +121,11 @@ class PoolRuleset(Ruleset):
     def dealt(self, state: Record) -> Ruleset:
         return self._member(int(state.component_set))
 
+    def make_room(self, games: int) -> None:
+        """A batch goes through its games in turn, so a cache of fewer sets would always miss."""
+        if games > (self._member.cache_info().maxsize or 0):
+            self._member = lru_cache(maxsize=2 * games)(self._build_member)
+
     def encoders(self) -> dict[str, Callable[[], Encoder]]:
         return {name: partial(_for_a_pool, build) for name, build in self._widest.encoders().items()}
 
@@ -194,6 +199,7 @@ class _EachSetsEncoder(Encoder):
         seats: NDArray[np.int64],
         events: Sequence[Sequence[Event]],
     ) -> NDArray[Any]:
+        game.ruleset.make_room(len(states))
         observations = np.empty(len(states), object)
         for row in range(len(states)):
             dealt = game.dealt(record_at(states, row, game.engine.state_type))

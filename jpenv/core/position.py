@@ -37,6 +37,12 @@ if TYPE_CHECKING:
 # The key and the episode of a deal, from which a replay starts. Views and resamples have none.
 Origin = tuple[int, int]
 
+# The way out of an illegal action, in an env or a batch.
+ENV_ADVICE = (
+    ". Choose among the actions that the action mask allows, or for a learner without masks, "
+    'give on_illegal="random"'
+)
+
 # Reading a member of an enum takes as long as a call.
 _AGENTS = Stream.AGENTS
 _RESAMPLING = Stream.RESAMPLING
@@ -247,14 +253,14 @@ class Position:
         afters = [Position(self.game, state[None], moves) for state in found.states]
         return Successors(zip(found.probabilities.tolist(), afters, strict=True), found.exact.item())
 
-    def refusal(self, action: int) -> IllegalActionError:
+    def refusal(self, action: int, advice: str = "") -> IllegalActionError:
         """The error that says why an action cannot be played here."""
         name = f"action {action} ({self.game.action_name(action)!r})"
         if self.done:
             return IllegalActionError(f"{name} cannot be played: the game is over; start a new one")
         legal = [f"{each} ({self.game.action_name(each)!r})" for each in self.legal_actions()]
         return IllegalActionError(
-            f"{name} is not legal for seat {self.seat} now; legal: {listing(legal, 12)}"
+            f"{name} is not legal for seat {self.seat} now; legal: {listing(legal, 12)}{advice}"
         )
 
     def copy(self) -> Position:

@@ -16,7 +16,10 @@ from .ruleset import Ruleset
 # By id, in the order in which they were registered.
 GAMES: dict[str, Registration] = {}
 # The agents that play every game. A game's own agents need other names.
-GENERAL_AGENTS = ("random-v0", "mcts-v0", "ppo-v0", "expert-v0", "net-v0", "master-v0", "openspiel-ismcts-v0")
+GENERAL_AGENTS = (
+    *("random-v0", "mcts-v0", "ppo-v0", "expert-v0", "net-v0", "master-v0"),
+    *("openspiel-ismcts-v0", "chat-v0"),
+)
 
 _listeners: list[Callable[[Registration], None]] = []
 

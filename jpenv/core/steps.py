@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .history import History, observations
+from .history import History, UnknownMoves, observations
 from .position import Position
 from .states import States
 
@@ -24,9 +24,6 @@ class Final:
     Attributes:
         indices: The slots of those games, in rising order.
     """
-
-    # A pickle of version 0.1.0 lacks it.
-    _moves: Sequence[History] | None = None
 
     def __init__(
         self, game: Game, indices: NDArray[np.int64], states: States, moves: Sequence[History] | None = None
@@ -69,7 +66,8 @@ class Final:
         Args:
             index: Its place among the ended games. Its slot is `indices[index]`.
         """
-        return Position(self.game, self.states[index][None].copy(), self._moves[index] if self._moves else ())
+        moves = self._moves[index] if self._moves else UnknownMoves()
+        return Position(self.game, self.states[index][None].copy(), moves)
 
 
 @dataclass

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ..compiled.header import Status
 from .events import Event
-from .history import BareMoves, History, Moves, observations
+from .history import History, Moves, UnknownMoves, bare_moves, observations
 from .packed import PackedActions, pack_actions
 from .position import Position
 from .seeds import derived
@@ -74,7 +74,7 @@ class Views(Sequence["View"]):
                 for row, history in enumerate(moves)
             ]
         elif moves is not None:
-            known = list(map(BareMoves, moves))
+            known = list(map(bare_moves, moves))
         return cls(game, guessed, seats, seeds, known, encoder)
 
     @classmethod
@@ -136,7 +136,7 @@ class Views(Sequence["View"]):
     def __getitem__(self, index: int | slice) -> View | Sequence[View]:
         if isinstance(index, slice):
             return [self[row] for row in range(len(self))[index]]
-        moves = () if self._moves is None else self._moves[index]
+        moves = UnknownMoves() if self._moves is None else self._moves[index]
         seat = int(self.seats[index])
         seed = int(self.seeds[index])
         return View(self.game, self.states[index][None], seat, seed, moves, self._encoder)
@@ -205,8 +205,8 @@ class View:
     def recent_events(self) -> tuple[Event, ...]:
         """The events of the seat's last move and of all later ones, as the seat knows them.
 
-        They are the moves alone, with a warning, unless the view was made with `events=True`, or for an agent
-        that sets `uses_events = True` or whose `observation` is "text-v1".
+        They are refused unless the view was made with `events=True`, or for an agent that sets
+        `uses_events = True` or whose `observation` is "text-v1".
         """
         return History.of(self._moves, self._states).recent_events(self.game, self._states, self.seat)
 

@@ -48,7 +48,9 @@ def holds_something(path: str | os.PathLike[str]) -> bool:
 
 def require_vacant_file(path: str | os.PathLike[str], overwrite: bool) -> None:
     if holds_something(path) and not overwrite:
-        raise FileError(f"{path} exists already; choose another name, or pass overwrite=True")
+        raise FileError(
+            f"{path} exists already; choose another name, or replace it with --force or overwrite=True"
+        )
 
 
 def leftovers(folder: Path) -> list[Path]:

@@ -31,7 +31,7 @@ CASES = [
 def general_path():
     with (
         mock.patch.object(compiled_seats.CompiledSeats, "of", return_value=None),
-        mock.patch("jpenv.adapters.solo.single_observer", return_value=None),
+        mock.patch("jpenv.adapters.observations.ObservationFormat.single_observer", return_value=None),
     ):
         yield
 

@@ -106,12 +106,12 @@ def first_values(view):
 def test_a_bare_function_serves_every_interface(name, function):
     game = jpenv.game(short_game(name), observation=function)
     position = game.start(0)
-    env = jpenv.env(game)
+    env = jpenv.env(game, dtype=None)
     expected = position.observe()
     assert expected in game.encoder().space
     env.reset(seed=0)
     assert_same(env.last()[0]["observation"], expected)
-    assert_same(jpenv.gym_env(game, seat=position.seat).reset(seed=0)[0], expected)
+    assert_same(jpenv.gym_env(game, seat=position.seat, dtype=None).reset(seed=0)[0], expected)
     assert_same(jpenv.batch(game, 2).reset(seed=[0, 1]).observation[0], expected)
     assert_same(short_game(name).start(0).view().observe(function), expected)
 

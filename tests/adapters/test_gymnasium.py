@@ -44,7 +44,7 @@ def test_the_learner_sees_its_own_seat_and_earns_the_engines_return(name, option
         total = total + reward
         assert (terminated, truncated) == (position.terminated, position.truncated)
         assert position.done or position.seat == seat
-        assert_same(observation, position.observe(seat))
+        assert_same(observation, position.observe(seat).astype(np.float32))
         mask = position.action_mask(seat)
         outcome = float(position.outcome()[seat])
         result = {"outcome": outcome, "is_success": outcome > 0}
@@ -131,14 +131,36 @@ def test_returned_arrays_are_fresh_and_no_global_generator_is_touched(name):
 
 @both_games
 @pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
-def test_a_copy_keeps_the_running_game_and_its_generators(name, duplicate):
+def test_a_copy_keeps_the_running_game_and_deals_its_own_later_ones(name, duplicate):
     env = jpenv.gym_env(short_game(name), seat="random", on_illegal="random")
     env.reset(seed=1)
     env.step(0)
     twin = duplicate(env)
     while not env.position.done:
         assert_same(twin.step(0), env.step(0))
+    twin.reset()
+    env.reset()
+    assert twin.position.origin != env.position.origin
+    assert_same(twin.reset(seed=2), env.reset(seed=2))
     assert_same(twin.reset(), env.reset())
+
+
+@pytest.mark.parametrize("build", [jpenv.env, jpenv.parallel_env, jpenv.gym_env])
+def test_an_option_of_the_game_is_refused_by_reset(build):
+    with pytest.raises(jpenv.OptionError, match="mission: it is an option of the env"):
+        build("world").reset(options={"mission": "hard"})
+
+
+def test_an_illegal_action_names_the_mask_and_on_illegal():
+    single, turns, batch = jpenv.gym_env("parts"), jpenv.env("parts"), jpenv.batch("parts")
+    for env, action in (
+        (single, "end turn"),
+        (turns, "end turn"),
+        (batch, [batch.game.action_id("end turn")]),
+    ):
+        env.reset(seed=0)
+        with pytest.raises(jpenv.IllegalActionError, match='action mask.*on_illegal="random"'):
+            env.step(action)
 
 
 @both_games

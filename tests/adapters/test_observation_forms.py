@@ -1,7 +1,6 @@
 """`dtype`, `channels_first` and `mask_in_observation`, and every encoder under every vector env."""
 
 import pickle
-import warnings
 
 import gymnasium
 import numpy as np
@@ -93,7 +92,7 @@ def test_the_gymnasium_env_gives_the_same_values_in_the_new_form():
         ({"dtype": bool}, "dtype: .* is not valid"),
         ({"dtype": "uint8", "observation": "actions"}, "uint8 cannot hold"),
         ({"dtype": "int8", "observation": lambda view: [0.5]}, "int8 cannot hold"),
-        ({"dtype": "float32", "observation": "text"}, "no arrays"),
+        ({"dtype": "int16", "observation": "text"}, "no arrays"),
         ({"channels_first": True}, "flat-v0 has no channels.*'planes'"),
         ({"mask_in_observation": "no"}, "True or False"),
     ],
@@ -154,13 +153,28 @@ def test_text_in_shared_memory_is_live_without_copies():
         lambda **options: vector.RescaleObservation(gymnasium.make_vec(PARTS, 2, **options), 0, 1),
     ],
 )
-def test_rescaling_int8_warns_once_and_float32_keeps_the_fractions(rescaled):
-    spoiled = rescaled(components="mini")
-    healthy = rescaled(components="mini", dtype="float32")
-    with pytest.warns(UserWarning, match='RescaleObservation keeps int8.*dtype="float32"'):
-        spoiled.reset(seed=0)
-    with warnings.catch_warnings():
-        warnings.simplefilter("error")
-        spoiled.reset(seed=0)
-        seen = healthy.reset(seed=0)[0]
+def test_rescaling_keeps_the_fractions_by_default(rescaled):
+    seen = rescaled(components="mini").reset(seed=0)[0]
     assert ((seen > 0) & (seen < 1)).any()
+
+
+def test_envs_give_float32_and_the_rest_stays_int8():
+    game = short_game("parts")
+    turns = jpenv.env(game)
+    turns.reset(seed=0)
+    given = [
+        turns.last()[0]["observation"],
+        turns.state(),
+        jpenv.parallel_env(game).reset()[0]["player_1"]["observation"],
+        jpenv.gym_env(game).reset()[0],
+        gymnasium.make_vec(PARTS, 2).reset()[0],
+    ]
+    assert {each.dtype.name for each in given} == {"float32"}
+    own = [
+        game.start(0).observe(),
+        game.start(0).view().observation,
+        jpenv.batch(game).reset().observation,
+        jpenv.gym_env(game, dtype=None).reset()[0],
+        turns.last()[0]["action_mask"],
+    ]
+    assert {each.dtype.name for each in own} == {"int8"}

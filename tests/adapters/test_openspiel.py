@@ -2,7 +2,6 @@ import copy
 import pickle
 import subprocess
 import sys
-import warnings
 from itertools import islice
 
 import numpy as np
@@ -100,8 +99,8 @@ def test_the_ismcts_bot_and_the_rl_environment_play_it_unchanged(name):
     ]
     state = game.new_initial_state()
     while not state.is_terminal():
-        state.apply_action(bots[state.current_player()].step(state))
-    assert [action for _, action in state.position.history] == state.history() != []
+        state.apply_action(0 if state.is_chance_node() else bots[state.current_player()].step(state))
+    assert [action for _, action in state.position.history] == state.history()[8:] != []
     env = rl_environment.Environment(game)
     step = env.reset()
     while not step.last():
@@ -151,26 +150,14 @@ def test_a_bad_option_is_named_and_a_process_that_registered_the_games_ends_clea
 
 @both_games
 @pytest.mark.filterwarnings("error")
-def test_with_chance_seed_the_environments_seed_fixes_the_deals(name):
+def test_the_environments_seed_fixes_the_deals(name):
     def deals(seed):
-        env = rl_environment.Environment(load(name, chance_seed=True), include_full_state=True)
+        env = rl_environment.Environment(load(name), include_full_state=True)
         env.seed(seed)
         return [(env.reset(), str(env.get_state.position.to_dict()))[1] for _ in range(3)]
 
     assert deals(3) == deals(3)
     assert len({*deals(3), *deals(4)}) == 6
-
-
-def test_without_chance_seed_an_environments_seed_is_warned_of():
-    env = rl_environment.Environment(load("parts"))
-    with warnings.catch_warnings():
-        warnings.simplefilter("error")
-        env.reset()
-    env.seed(3)
-    with pytest.warns(UserWarning, match="Environment.seed.*chance_seed=True"):
-        env.reset()
-    with pytest.raises(jpenv.OptionError, match="keep one"):
-        load("parts", seed=1, chance_seed=True)
 
 
 @both_games
@@ -202,7 +189,7 @@ def test_observing_uses_up_no_deal():
 
 
 def test_a_tensor_that_the_game_lacks_is_refused():
-    game = load("world")
+    game = load("world", seed=0)
     state = game.new_initial_state()
     for ask in (state.information_state_tensor, game.information_state_tensor_size):
         with pytest.raises(pyspiel.SpielError, match="use observation_tensor"):

@@ -97,13 +97,22 @@ def test_observing_and_overwriting_what_was_returned_change_nothing(name):
 
 @both_games
 @COPIES
-def test_a_copy_keeps_the_running_game_and_its_generators(name, duplicate):
+def test_a_copy_keeps_the_running_game_and_deals_its_own_later_ones(name, duplicate):
     env = jpenv.env(short_game(name), on_illegal="random")
     env.reset(seed=3)
     for _ in range(15):
         env.step(0)
     twin = duplicate(env)
-    assert_same(play_out(twin), play_out(env))
+    while not env.position.done:
+        for each in (env, twin):
+            each.step(0)
+        assert_same(twin.last(), env.last())
+    origins = []
+    for seed in (None, 5, None):
+        for each in (env, twin):
+            each.reset(seed=seed)
+        origins.append(twin.position.origin == env.position.origin)
+    assert origins == [False, True, True]
 
 
 @both_games
@@ -156,7 +165,10 @@ def test_the_parallel_env_plays_the_movers_action_alone(name, capped):
         assert truncations == dict.fromkeys(agents, position.truncated)
         for seat, agent in enumerate(agents):
             mask = position.action_mask(seat)
-            assert_same(observations[agent], {"observation": position.observe(seat), "action_mask": mask})
+            assert_same(
+                observations[agent],
+                {"observation": position.observe(seat).astype(np.float32), "action_mask": mask},
+            )
             assert_same(infos[agent], {"action_mask": mask})
         scribble(returned)
         for values in returned:

@@ -91,6 +91,10 @@ def test_a_refused_step_changes_nothing_and_a_copy_plays_on_alike(name):
     twins = copy.deepcopy(env), pickle.loads(pickle.dumps(env))
     with pytest.raises(jpenv.IllegalActionError, match="slot 1"):
         env.step(np.array([env.action_masks()[0].argmax(), illegal(env.action_masks()[1])]))
+    assert_same(twins[0].action_masks(), env.action_masks())
+    for each in (env, *twins):
+        each.seed(1)
+        each.reset()
     kept = []
     expected = []
     for _ in range(30):

@@ -1,6 +1,5 @@
 """A setting that an env accepts takes effect."""
 
-import pickle
 import shutil
 from collections import Counter
 from pathlib import Path
@@ -96,7 +95,6 @@ def test_each_slot_takes_its_own_opponents_and_seat_as_under_sync_vector_env(nam
         native.set_attr(setting, values)
         sync.set_attr(setting, values)
         assert list(native.get_attr(setting)) == [env.get_wrapper_attr(setting) for env in sync.envs]
-        native = pickle.loads(pickle.dumps(native)) if values is None else native
         list(play_alike(native, sync, 7))
 
 
@@ -161,13 +159,12 @@ def test_a_setting_that_cannot_take_effect_is_refused_and_changes_nothing(settin
 
 def test_what_nothing_reads_is_not_accepted_in_silence():
     native, sync = both_kinds(short_game("parts"))
-    with pytest.warns(UserWarning, match="never reads"):
+    with pytest.raises(jpenv.OptionError, match="unknown setting 'tag'"):
         native.set_attr("tag", 3)
-    assert native.get_attr("tag") == (3, 3, 3)
     with pytest.raises(jpenv.OptionError, match="fixed"):
         sync.envs[0].unwrapped.reward = "outcome"
     sync.envs[0].reward = "outcome"
-    with pytest.warns(UserWarning, match="reward: it is fixed"):
+    with pytest.raises(jpenv.OptionError, match="reward: it is fixed"):
         sync.reset()
 
 

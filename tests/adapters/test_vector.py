@@ -99,6 +99,13 @@ def test_a_refused_step_changes_no_game_and_a_copy_plays_on_alike(name):
     rng = np.random.default_rng(0)
     envs.reset(seed=0)
     twins = copy.deepcopy(envs), pickle.loads(pickle.dumps(envs))
+    assert_same(twins[0].action_masks(), envs.action_masks())
+    other = copy.deepcopy(envs)
+    for each in (envs, other):
+        each.reset()
+    assert len({position.origin for each in (envs, other) for position in each.get_attr("position")}) == 8
+    for each in (envs, *twins):
+        each.reset(seed=1)
     for _ in range(30):
         masks = envs.action_masks()
         actions = legal_in_each(masks, rng)

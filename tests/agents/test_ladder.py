@@ -30,6 +30,10 @@ def test_no_player_cheats_and_each_plays_legally_under_every_option(name, player
     rng = np.random.default_rng(0)
     for options in CASES[name].OPTIONS:
         game = jpenv.game(name, **options)
+        if name == "parts" and game.players > 4 and player.startswith(("expert", "master")):
+            with pytest.raises(jpenv.OptionError, match="values for 4 players"):
+                jpenv_agents.load(player, game)
+            continue
         agent = jpenv_agents.load(player, game)
         for position in random_play(game, 1, every=13, most=200):
             if not position.done:

@@ -168,3 +168,17 @@ def test_a_pause_says_what_it_is_for():
     game = jpenv.game("parts")
     kernel = game.engine.step_many(game.encoder("actions").write).run
     assert describe(kernel.py_func) == "step many (actions encoder, parts rules)"
+
+
+def test_a_cache_that_was_compiled_ahead_is_used_where_nothing_can_be_written(tmp_path):
+    (tmp_path / "kernels.py").write_text(
+        "from jpenv.compiled.jit import Kernel\n@Kernel\ndef double(value):\n    return 2 * value\n"
+    )
+    program = "import kernels; print(kernels.double.run(21))"
+    # Numba tries a folder by making a temporary file there. File modes would not stop root.
+    read_only = (
+        "import tempfile, unittest.mock as m; tempfile.TemporaryFile = m.Mock(side_effect=PermissionError)"
+    )
+    assert "compiling" in run(tmp_path, program).stderr
+    again = run(tmp_path, f"{read_only}; {program}")
+    assert again.stdout.strip() == "42" and "compiling" not in again.stderr

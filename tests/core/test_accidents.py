@@ -193,10 +193,10 @@ def test_a_forgiving_opponents_fault_costs_it_one_move_in_one_game():
 def test_a_forgiving_opponent_that_keeps_failing_is_given_up():
     with (
         pytest.warns(UserWarning) as warned,
-        pytest.raises(jpenv.IllegalActionError, match="None is no action"),
+        pytest.raises(jpenv.IllegalActionError, match="None is no action") as raised,
     ):
         play(jpenv.Forgiving(lambda view: None), steps=30)
-    assert len(warned) == 2 and "failed in 11 of its 11 decisions" in str(warned[1].message)
+    assert len(warned) == 1 and "failed in 11 of its 11 decisions" in raised.value.__notes__[0]
 
 
 STARTER = """

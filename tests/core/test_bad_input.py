@@ -6,6 +6,8 @@ import pytest
 import yaml
 
 import jpenv
+import jpenv_agents
+from jpenv.errors import how_to_install
 from tests.games import each_game
 
 PARTS = Path(jpenv.__file__).parent / "parts" / "sets" / "standard.yaml"
@@ -76,3 +78,17 @@ def test_a_game_cannot_be_changed():
     with pytest.raises(AttributeError, match="immutable"):
         game.players = 4
     assert jpenv.game("parts").options["players"] == game.players == 2
+
+
+def test_advice_for_an_extra_names_its_packages_and_not_this_one():
+    assert how_to_install("onnx") == 'run: pip install "onnxruntime>=1.18"'
+
+
+def test_an_unknown_agent_is_offered_only_the_names_of_its_game():
+    for refused in (
+        lambda: jpenv_agents.load("nobody", "parts"),
+        lambda: jpenv_agents.evaluate("parts", ["nobody"] * 2),
+    ):
+        with pytest.raises(jpenv.OptionError, match="heuristic") as raised:
+            refused()
+        assert "maverick" not in str(raised.value)

@@ -244,25 +244,21 @@ def test_a_loaded_position_knows_its_last_move_and_all_later_events():
     assert "turn" in seen
 
 
-@pytest.mark.filterwarnings("ignore:.*made without events")
 def test_an_agent_that_asks_for_events_gets_them():
-    kinds = {True: set(), False: set()}
+    kinds = set()
 
-    for wanted in kinds:
+    class Watchful:
+        uses_events = True
 
-        class Watchful:
-            uses_events = wanted
+        def act(self, view):
+            kinds.update(event.kind for event in view.recent_events)
+            return view.legal_actions[-1]
 
-            def act(self, view):
-                kinds[self.uses_events].update(event.kind for event in view.recent_events)
-                return view.legal_actions[-1]
-
-        env = jpenv.gym_env("parts", opponents=Watchful, seat=0)
-        env.reset(seed=0)
-        for _ in range(10):
-            env.step(env.action_masks().nonzero()[0][-1])
-    assert kinds[False] == {"move"}
-    assert kinds[True] >= {"move", "turn", "sharpen"}
+    env = jpenv.gym_env("parts", opponents=Watchful, seat=0)
+    env.reset(seed=0)
+    for _ in range(10):
+        env.step(env.action_masks().nonzero()[0][-1])
+    assert kinds >= {"move", "turn", "sharpen"}
 
 
 def amber_and_outcome(events, seat):
@@ -340,12 +336,25 @@ def test_a_function_with_other_parameters_is_refused():
         jpenv.game("parts", reward=lambda a, b, c: 0)
 
 
-def test_reading_events_that_were_left_out_warns():
+def test_reading_events_that_were_left_out_is_refused():
     position = jpenv.game("parts").start(0)
     batch = jpenv.batch_from([position], history=True)
     assert position.view().recent_events == ()
     batch.step(position.legal_actions()[:1])
     position.apply(position.legal_actions()[0])
-    for view in (position.view(), position.resample(0).view(events=True), batch.views()[0]):
-        with pytest.warns(UserWarning, match="made without events"):
-            assert [event.kind for event in view.recent_events] == ["move"]
+    forgetful = jpenv.batch_from([position])
+    bare = [position.view(), position.resample(0).view(events=True), batch.views()[0]]
+    bare += [
+        forgetful.views(events=True)[0],
+        forgetful.position(0).view(),
+        forgetful.position(0).view(events=True),
+    ]
+    for view in bare:
+        with pytest.raises(jpenv.OptionError, match="events=True"):
+            view.recent_events  # noqa: B018
+        with pytest.raises(jpenv.OptionError, match="events=True"):
+            view.observe("text-v1")
+    with pytest.raises(jpenv.OptionError, match="history=True"):
+        forgetful.observe(encoder="text-v1")
+    texts = [batch.observe(encoder="text-v1")[0], batch.views(encoder="text-v1")[0].observation]
+    assert texts == [position.view(events=True).observe("text-v1")] * 2

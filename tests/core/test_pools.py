@@ -3,6 +3,7 @@
 import os
 import pickle
 from collections import Counter
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -109,8 +110,10 @@ def test_a_game_of_a_pool_goes_as_it_does_with_its_set_alone(name):
 @each_game
 def test_every_encoder_shows_each_rows_own_set(name):
     game = jpenv.game(name, components=POOL)
-    batch = midgames(game)
-    twins = [alone(batch.position(row)) for row in range(len(batch))]
+    played = midgames(game)
+    loaded = [jpenv.Position.from_dict(played.position(row).to_dict()) for row in range(len(played))]
+    batch = jpenv.batch_from(loaded, history=True)
+    twins = list(map(alone, loaded))
     for encoder in game.ruleset.encoders():
         space = game.encoder(encoder).space
         assert space == jpenv.game(name, components="unseen").encoder(encoder).space
@@ -243,3 +246,16 @@ def test_one_value_is_changed_without_a_file():
 def test_a_bad_edit_is_refused(changes, message):
     with pytest.raises(jpenv.ComponentError, match=message):
         jpenv.edit_components("parts", changes)
+
+
+def test_editing_a_game_starts_from_its_own_set():
+    mini = jpenv.game("parts", components="mini")
+    edited = jpenv.game(mini, components=jpenv.edit_components(mini, {"rock_chance": 0.5}))
+    assert edited.num_actions == mini.num_actions and edited != mini
+
+
+def test_a_large_batch_builds_each_sets_rules_once():
+    batch = jpenv.batch("parts", 400, components="random", observation="text")
+    batch.reset(0)
+    with mock.patch("jpenv.core.pools.build_ruleset", side_effect=AssertionError("built again")):
+        batch.step(batch.random_actions())

@@ -1,6 +1,10 @@
 """A result's games as a dataset."""
 
 import json
+import os
+import resource
+import subprocess
+import sys
 import tracemalloc
 
 import numpy as np
@@ -19,7 +23,7 @@ def gives_up(view):
 @pytest.mark.filterwarnings("ignore:.*forfeited")
 def test_npz_has_each_decision_as_its_mover_saw_it(tmp_path):
     game = mini(hands="concealed", max_turns=10)
-    result = jpenv_agents.evaluate(game, ["greedy", "heuristic", gives_up], games=36)
+    result = jpenv_agents.evaluate(game, ["greedy", "heuristic", gives_up], games=36, seed=1)
     result.save_dataset(tmp_path / "data.npz", observation="planes", reward="score")
     with np.load(tmp_path / "data.npz") as file:
         data = dict(file)
@@ -45,8 +49,8 @@ def test_npz_has_each_decision_as_its_mover_saw_it(tmp_path):
 
 
 def test_memory_does_not_grow_with_the_dataset(tmp_path):
-    result = jpenv_agents.evaluate(mini(), ["random", "random"], games=600)
-    jpenv_agents.evaluate(mini(), ["random"] * 2, games=2).save_dataset(
+    result = jpenv_agents.evaluate(mini(), ["random", "random"], games=600, seed=1)
+    jpenv_agents.evaluate(mini(), ["random"] * 2, games=2, seed=1).save_dataset(
         tmp_path / "a.npz", observation="planes"
     )
     tracemalloc.start()
@@ -63,7 +67,7 @@ def test_memory_does_not_grow_with_the_dataset(tmp_path):
 def test_minari_has_the_episodes_of_one_agent(name, agents, episodes, tmp_path, monkeypatch, capsys):
     minari = pytest.importorskip("minari")
     monkeypatch.setenv("MINARI_DATASETS_PATH", str(tmp_path))
-    result = jpenv_agents.evaluate(mini() if name == "parts" else name, agents, games=40)
+    result = jpenv_agents.evaluate(mini() if name == "parts" else name, agents, games=40, seed=1)
     result.save(tmp_path / "result.json")
     command = [tmp_path / "result.json", "--minari", "jpenv/greedy-v0", "--agent", "greedy"]
     succeed(*command, command="dataset")
@@ -82,7 +86,7 @@ def test_minari_has_the_episodes_of_one_agent(name, agents, episodes, tmp_path, 
 
 
 def test_what_cannot_be_a_dataset_is_refused_and_nothing_is_lost(tmp_path):
-    result = jpenv_agents.evaluate(mini(), ["random", "random"], games=2)
+    result = jpenv_agents.evaluate(mini(), ["random", "random"], games=2, seed=1)
     (tmp_path / "mine.npz").write_text("mine")
     with pytest.raises(jpenv.FileError, match="exists already"):
         result.save_dataset(tmp_path / "mine.npz")
@@ -91,3 +95,47 @@ def test_what_cannot_be_a_dataset_is_refused_and_nothing_is_lost(tmp_path):
     with pytest.raises(jpenv.OptionError, match=r"saved as \.npz"):
         result.save_dataset(tmp_path / "mine.csv")
     assert (tmp_path / "mine.npz").read_text() == "mine"
+
+
+def test_the_deals_of_default_evaluations_and_suites_need_insisting(tmp_path):
+    suite = jpenv_agents.evaluate_suite("parts-language-v0", "random", quick=True)
+    matches = [jpenv_agents.evaluate(mini(), ["random"] * 2, 2, seed) for seed in (0, suite.plan.seed)]
+    for number, result in enumerate([suite, *matches]):
+        with pytest.raises(jpenv.OptionError, match="another seed"):
+            result.save_dataset(tmp_path / f"{number}.npz")
+        result.save_dataset(tmp_path / f"{number}.npz", allow_test_deals=True)
+
+
+def test_a_function_of_the_games_is_never_swapped_for_a_default(tmp_path):
+    functions = {"reward": lambda events, seat: 7, "observation": lambda view: [view.seat]}
+    for name, function in functions.items():
+        result = jpenv_agents.evaluate(mini(**{name: function}), ["random"] * 2, games=2, seed=1)
+        result.save(tmp_path / f"{name}.json")
+        result = jpenv_agents.Result.load(tmp_path / f"{name}.json")
+        with pytest.raises(jpenv.OptionError, match=f"{name}: these games had a function"):
+            result.save_dataset(tmp_path / f"{name}.npz")
+        result.save_dataset(tmp_path / f"{name}.npz", **{name: function})
+        with np.load(tmp_path / f"{name}.npz") as data:
+            assert set(data[name].ravel()) == ({7} if name == "reward" else {0, 1})
+
+
+def test_a_full_disk_leaves_no_minari_dataset(tmp_path):
+    pytest.importorskip("minari")
+    jpenv_agents.evaluate("parts", ["greedy", "random"], games=40, seed=1).save(tmp_path / "games.json")
+    done = subprocess.run(
+        [
+            sys.executable,
+            "-m",
+            "jpenv_agents.cli",
+            "dataset",
+            tmp_path / "games.json",
+            "--minari",
+            "my/games-v0",
+        ],
+        env={**os.environ, "MINARI_DATASETS_PATH": str(tmp_path / "minari")},
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (3_000_000, 3_000_000)),
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 2 and "cannot be written" in done.stderr and "Traceback" not in done.stderr
+    assert list((tmp_path / "minari").iterdir()) == []

@@ -1,10 +1,11 @@
+import json
 import threading
 
 import pytest
 
 import jpenv
 from jpenv import FileError, OptionError
-from jpenv_agents import evaluate
+from jpenv_agents import Result, evaluate
 
 from .helpers import games_of, mini, player
 from .players import FAULT_AT, Faulty, FaultyBatch, FaultyReset, Steady
@@ -118,3 +119,21 @@ def test_a_live_agent_that_cannot_be_copied_is_refused():
         evaluate(mini(), [agent, "random"], games=2)
     with pytest.raises(OptionError, match="cannot be sent to another process"):
         evaluate(mini(), [agent, "random"], games=2, workers=1)
+
+
+def never_moves(view):
+    raise RuntimeError("no move")
+
+
+@pytest.mark.filterwarnings("ignore:.*forfeited")
+@pytest.mark.parametrize("players", [3, 4])
+def test_a_forfeit_pays_none_of_the_culprits_seats_also_in_a_stored_result(players, tmp_path):
+    result = evaluate(mini(players=players), ["heuristic", never_moves], games=12)
+    assert [each.win_rate for each in result.agents] == [1, 0]
+    result.save(tmp_path / "result.json")
+    stored = json.loads((tmp_path / "result.json").read_text())
+    for chunk in stored["chunks"]:
+        for fault in chunk["faults"]:
+            chunk["wins"][fault["row"]] = [(seat != fault["seat"]) / (players - 1) for seat in range(players)]
+    (tmp_path / "old.json").write_text(json.dumps(stored))
+    assert [each.win_rate for each in Result.load(tmp_path / "old.json").agents] == [1, 0]

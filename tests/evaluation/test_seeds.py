@@ -35,7 +35,7 @@ def test_each_seed_plays_its_own_deals_and_the_interval_holds_their_spread(tmp_p
 @pytest.mark.parametrize("seeds", [2, 5])
 def test_the_interval_covers_the_methods_mean(seeds, spread):
     plan, _ = plan_games("world", [["random"] * seeds], 500, 0, False, None)
-    cells = [SimpleNamespace(plan=plan, cell=plan.cells[0])]
+    cells = [SimpleNamespace(plan=plan, cell=plan.cells[0], is_adjusted=False)]
     rng = np.random.default_rng(0)
     deals = np.arange(500)
     covered = []

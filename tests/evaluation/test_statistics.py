@@ -105,3 +105,13 @@ def test_an_agent_that_never_lost_has_no_upper_bound():
     assert np.isfinite(fitted).all() and fitted[0] > 1000
     assert 1000 < intervals[0, 0] < intervals[0, 1] == np.inf
     assert -np.inf == intervals[2, 0] < intervals[2, 1] < -1000
+
+
+@pytest.mark.parametrize("truth", [0, 0.02, 0.05, 0.98, 1])
+def test_adjusted_intervals_stay_in_range_and_keep_their_coverage_near_the_ends(truth):
+    rng = np.random.default_rng(0)
+    # Luck is skewed: a hopeless team is now and then very lucky.
+    samples = truth + np.sign(0.5 - truth) * (0.17 - rng.exponential(0.17, (1000, 40)))
+    found = [mean_with_interval([values], adjusted=True) for values in samples]
+    assert all(0 <= low <= mean <= high <= 1 for mean, (low, high) in found)
+    assert np.mean([low <= truth <= high for _, (low, high) in found]) >= 0.95

@@ -27,7 +27,12 @@ def test_repeated_looks_seldom_tell_equal_agents_apart(sequential, fewest, most)
 def test_it_stops_at_the_first_look_with_a_narrow_interval():
     result = jpenv_agents.evaluate(mini(), PAIR, games=100_000, margin=0.08)
     low, high = result.agents[0].interval
-    assert 0.13 < high - low <= 0.16 and result.complete and "when the answer was known" in str(result)
+    rate = result.agents[0].win_rate
+    assert (
+        0.065 < max(rate - low, high - rate) <= 0.08
+        and result.complete
+        and "when the answer was known" in str(result)
+    )
     fixed = jpenv_agents.evaluate(mini(), PAIR, games=result.games)
     assert games_of(fixed) == games_of(result) and np.ptp(fixed.agents[0].interval) < 0.7 * (high - low)
 

@@ -16,14 +16,12 @@ from stable_baselines3.common.vec_env import VecExtractDictObs, VecFrameStack, V
 
 import jpenv
 import jpenv_agents
-from jpenv_agents.outside.sb3_zip import SB3Zip
 
 from ..adapters.cases import short_game
 
 TINY = {"policy_kwargs": {"net_arch": [16]}, "device": "cpu", "seed": 0}
 FLOATS = {"dtype": "float32"}
 PLANES = {"observation": "planes", "channels_first": True, **FLOATS}
-pytestmark = pytest.mark.filterwarnings("ignore:VecNormalize turns")
 
 
 def two_player_game(name="parts"):
@@ -152,7 +150,6 @@ def test_a_zip_and_a_live_model_play_as_in_training(case, tmp_path):
         (native(observation=scaled), "another encoder.*observation="),
     ],
 )
-@pytest.mark.filterwarnings("ignore:RescaleObservation keeps")
 def test_a_zip_whose_observations_cannot_be_repeated_is_refused(build, cause, tmp_path):
     game = two_player_game()
     trained(build(game), tmp_path)
@@ -160,19 +157,19 @@ def test_a_zip_whose_observations_cannot_be_repeated_is_refused(build, cause, tm
         jpenv_agents.load(tmp_path / "model.zip", game, allow_pickle=True)
 
 
-def test_what_cannot_be_told_for_certain_is_warned_of(tmp_path):
+def test_a_model_whose_inputs_are_in_doubt_is_refused(tmp_path):
     game = two_player_game()
     path = tmp_path / "model.zip"
     trained(single(wrappers.NormalizeObservation, observation=scaled)(game), tmp_path)
-    with pytest.warns(UserWarning, match="it seems.*NormalizeObservation"):
+    with pytest.raises(jpenv.FileError, match="NormalizeObservation"):
         jpenv_agents.load(path, game, allow_pickle=True, observation=scaled)
     trained(native(observation=lambda view: view.observation[::-1])(game), tmp_path)
-    with pytest.warns(UserWarning, match="function of the view"):
+    with pytest.raises(jpenv.FileError, match="function of the view"):
         jpenv_agents.load(path, game, allow_pickle=True)
     trained(native(VecNormalize, **FLOATS)(game), tmp_path)
     # Loading with an env drops the last observations.
     MaskablePPO.load(path, native(**FLOATS)(game)).save(path)
-    with pytest.warns(UserWarning, match="once trained under VecNormalize"):
+    with pytest.raises(jpenv.FileError, match="trained under VecNormalize"):
         jpenv_agents.load(path, game, allow_pickle=True)
 
 
@@ -228,12 +225,10 @@ def test_a_frame_stack_is_kept_for_each_seat_and_game(tmp_path):
         jpenv_agents.export(name, game, tmp_path / "agent.onnx")
 
 
-def test_a_player_that_the_first_release_pickled_still_plays(tmp_path):
+def test_a_zip_is_found_by_the_name_that_it_was_saved_under(tmp_path):
     game = two_player_game()
     model = trained(native()(game), tmp_path)[0]
-    old = SB3Zip()
-    vars(old).update(observation="flat", deterministic=True, _policy=model.policy)
-    assert_plays_as_trained(model, [pickle.loads(pickle.dumps(old))])
+    assert_plays_as_trained(model, [jpenv_agents.load(str(tmp_path / "model"), game, allow_pickle=True)])
 
 
 def test_a_teams_frame_stack_plays_only_if_it_was_of_one_seat(tmp_path):

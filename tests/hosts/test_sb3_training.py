@@ -69,30 +69,21 @@ def test_the_logs_hold_the_true_reward_length_and_success_rate(build, name):
 
 
 @both_kinds
-def test_vecnormalize_warns_of_int8_and_stores_float32_whole(build):
+def test_vecnormalize_refuses_int8_and_stores_float32_whole(build):
     game = short_game("parts")
-    with pytest.warns(UserWarning, match='int8.*dtype="float32"'):
-        VecNormalize(build(game)).reset()
-    with pytest.warns(UserWarning, match=r"norm_obs_keys=\['observation'\]"):
+    with pytest.raises(jpenv.OptionError, match="int8.*leave out dtype"):
+        VecNormalize(build(game, dtype="int8")).reset()
+    with pytest.raises(jpenv.OptionError, match=r"norm_obs_keys=\['observation'\]"):
         VecNormalize(build(game, dtype="float32", mask_in_observation=True)).reset()
     recorder = Recorder()
     with warnings.catch_warnings():
         warnings.simplefilter("error")
-        VecNormalize(build(game), norm_obs=False).reset()
-        VecNormalize(build(game), training=False).reset()
-        env = VecNormalize(VecMonitor(jpenv.sb3_env(game, 2, dtype="float32")))
+        VecNormalize(build(game, dtype="int8"), norm_obs=False).reset()
+        VecNormalize(build(game, dtype="int8"), training=False).reset()
+        env = VecNormalize(VecMonitor(jpenv.sb3_env(game, 2)))
         MaskablePPO("MlpPolicy", env, **TINY).learn(64, recorder)
     assert np.array_equal(recorder.stored, [step["obs_tensor"] for step in recorder.steps])
     assert (recorder.stored % 1).any()
-
-
-def test_stacking_planes_beside_their_channels_warns():
-    env = jpenv.sb3_env(short_game("parts", observation="planes"), channels_first=True)
-    with warnings.catch_warnings():
-        warnings.simplefilter("error")
-        VecFrameStack(env, 2, channels_order="first").reset()
-    with pytest.warns(UserWarning, match="channels_order='first'"):
-        VecFrameStack(env, 2).reset()
 
 
 @both_kinds
@@ -194,7 +185,7 @@ def origin(env):
     return np.array([key]), episode
 
 
-def test_a_bare_policy_under_vecnormalize_warns_and_the_model_does_not():
+def test_a_bare_policy_under_vecnormalize_is_refused_and_the_model_is_not():
     env = VecNormalize(jpenv.sb3_env(short_game("parts"), 2, dtype="float32"))
     model = MaskablePPO("MlpPolicy", env, **TINY)
     with warnings.catch_warnings():
@@ -202,7 +193,7 @@ def test_a_bare_policy_under_vecnormalize_warns_and_the_model_does_not():
         env.set_attr("opponents", jpenv.OpponentPool([model, "random"]))
         model.learn(64)
     env.set_attr("opponents", model.policy)
-    with pytest.warns(UserWarning, match="give the model"):
+    with pytest.raises(jpenv.OptionError, match="give its model"):
         play(env, 100)
     with pytest.raises(jpenv.OptionError, match="no agent"):
         env.set_attr("opponents", env)

@@ -1,6 +1,5 @@
 """Seeds and parameters under Shimmy's OpenSpiel wrapper."""
 
-import pyspiel
 import pytest
 from shimmy import OpenSpielCompatibilityV0
 
@@ -13,8 +12,8 @@ SMALL = {"parts": {"components": "mini", "max_turns": 4}, "world": {"players": 2
 
 @both_games
 @pytest.mark.filterwarnings("error")
-def test_with_chance_seed_a_seed_fixes_a_whole_game_and_resets_deal_anew(name):
-    env = OpenSpielCompatibilityV0(game_name=f"jpenv_{name}", config={"chance_seed": True, **SMALL[name]})
+def test_a_seed_fixes_a_whole_game_and_resets_deal_anew(name):
+    env = OpenSpielCompatibilityV0(game_name=f"jpenv_{name}", config=SMALL[name])
 
     def played(seed):
         env.reset(seed=seed)
@@ -25,21 +24,6 @@ def test_with_chance_seed_a_seed_fixes_a_whole_game_and_resets_deal_anew(name):
 
     games = [played(seed) for seed in (0, 1, None, None, 0)]
     assert len(set(games)) == 4 and games[0] == games[-1]
-
-
-@pytest.mark.parametrize(
-    ("settings", "seed", "cause"),
-    [
-        ({"config": {"seed": 0}}, None, "repeats the same deal.*chance_seed=True"),
-        ({}, 3, r"reset\(seed=\) reaches only chance nodes.*chance_seed=True"),
-        ({"game_name": None, "env": "jpenv_parts(items=1)"}, None, "drops the parameters.*config="),
-    ],
-)
-def test_what_shimmy_would_lose_is_warned_of(settings, seed, cause):
-    loaded = {"env": pyspiel.load_game(settings["env"])} if "env" in settings else {}
-    env = OpenSpielCompatibilityV0(**{"game_name": "jpenv_parts", **settings, **loaded})
-    with pytest.warns(UserWarning, match=cause):
-        env.reset(seed=seed)
 
 
 @pytest.mark.filterwarnings("error")

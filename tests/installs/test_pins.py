@@ -21,7 +21,7 @@ def extras_for(platform, python):
         return ["onnx", "openspiel"]
     if (platform, python) == (WINDOWS, "3.10"):
         return ["train", "export", "onnx", "test"]
-    return ["train", "export", "onnx", "openspiel", "test"]
+    return ["train", "export", "onnx", "openspiel", "chat", "test"]
 
 
 @pytest.mark.parametrize("python", ["3.10", "3.11", "3.12", "3.13"])

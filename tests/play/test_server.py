@@ -20,7 +20,7 @@ def ask(server, path, body=None, headers=()):
     connection = HTTPConnection(*server.server_address)
     content = body if body is None or isinstance(body, bytes) else json.dumps(body)
     headers = {"Content-Type": "application/json", **dict(headers)}
-    connection.request("GET" if body is None else "POST", path, content, headers)
+    connection.request("GET" if body is None else "POST", f"/{server.token}{path}", content, headers)
     with connection.getresponse() as response:
         assert "Access-Control-Allow-Origin" not in response.headers
         text = response.read().decode()
@@ -33,6 +33,18 @@ def test_it_listens_on_loopback_and_names_a_port_that_is_taken(server):
     for port in (server.server_address[1], 70000):
         with pytest.raises(jpenv.OptionError, match=f"--port {port} cannot be used"):
             PlayServer(server.session, port)
+
+
+def test_the_address_holds_a_token_without_which_nothing_is_served(server):
+    assert server.url.endswith(f"/{server.token}/") and len(server.token) >= 32
+    for method, path in [("GET", "/"), ("GET", "/state"), ("GET", "/wrong/state"), ("POST", "/deal")]:
+        connection = HTTPConnection(*server.server_address)
+        connection.request(
+            method, path, "{}" if method == "POST" else None, {"Content-Type": "application/json"}
+        )
+        with connection.getresponse() as response:
+            assert response.status == 403 and server.token not in response.read().decode()
+        connection.close()
 
 
 def test_it_serves_its_page_and_no_other_file(server):

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 import torch
 from sb3_contrib import MaskablePPO
+from torch import nn
 
 import jpenv
 import jpenv_agents
@@ -16,7 +17,7 @@ from jpenv_agents.training.algorithms import BUILT_IN_ALGORITHMS, ppo
 from jpenv_agents.training.checkpoints import load_run
 from jpenv_agents.training.config import ALIASES
 from jpenv_agents.training.keys import RunKeys
-from jpenv_agents.training.recipes import algorithm_type, built_in_recipes, read_config
+from jpenv_agents.training.recipes import algorithm_type, read_config
 
 from .helpers import EXAMPLES, TINY, Small, command, mini, same_weights, some_views, train
 
@@ -123,7 +124,7 @@ def test_bad_algorithms_and_keys_name_the_cause(changes, message, tmp_path):
         train(tmp_path, **changes)
 
 
-@pytest.mark.parametrize(("changes", "name"), [({}, "Adam"), ({"optimizer": "SOAP"}, "SOAP")])
+@pytest.mark.parametrize(("changes", "name"), [({}, "SOAP"), ({"optimizer": "Adam"}, "Adam")])
 def test_the_recipe_names_the_optimizer(changes, name, tmp_path):
     used = set()
 
@@ -142,26 +143,81 @@ def test_a_section_of_the_games_recipe_gives_way_to_an_override():
 
 
 @pytest.mark.parametrize(
-    ("changes", "expected"),
+    "changes",
+    [{"gamma": 0.99}, {"rollout": 1024}, {"opponents": ("ppo",)}, {"network": Small}, {"algorithm": ppo.PPO}],
+)
+def test_setting_one_key_changes_that_key_alone(changes):
+    usual = dict(read_config("parts", {}))
+    for source, overrides in (("parts", changes), ({"game": "parts", **changes}, {})):
+        assert dict(read_config(source, overrides)) == usual | changes
+
+
+def test_a_copy_of_an_algorithms_file_gets_its_recipe_and_trains_alike(tmp_path):
+    copy = f"{shutil.copy(ppo.__file__, tmp_path / 'my_ppo.py')}:PPO"
+    recipe = {"game": "parts", "options": {"components": "mini"}, "steps": 2000, "eval_opponents": []}
+    recipe |= {"threads": 1, "algorithms": {"ppo": {"entropy_weight": 0.5}}}
+    runs = [
+        jpenv_agents.train(recipe, algorithm=each, out=tmp_path / f"run{len(each)}") for each in ("ppo", copy)
+    ]
+    assert runs[1].config.entropy_weight == 0.5 and same_weights(runs[0].network, runs[1].network)
+
+
+def test_a_recipe_with_tuned_values_still_opens():
+    assert read_config({"game": "parts", "envs": 8, "tuned": {"envs": 512}}, {}).envs == 512
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
     [
-        ({}, (1024, "soap")),
-        ({"gamma": 0.99, "width": 64}, (1024, "soap")),
-        ({"rollout": 1024}, (256, "adam")),
-        ({"opponents": ["ppo"], "self_play": 0}, (256, "adam")),
-        ({"network": Small}, (256, "adam")),
-        ({"algorithm": ppo.PPO}, (256, "adam")),
+        ({"network": Small, "width": 64}, "width"),
+        ({"network": "mlp", "sees_flat": True}, "sees_flat"),
+        ({"network": "mlp", "sampled_actions": 9}, "sampled_actions"),
+        ({"algorithm": "td", "gae_lambda": 0.5}, "gae_lambda"),
+        ({"algorithm": "sb3", "n_steps": 16}, "n_steps"),
+        ({"algorithm": "td", "opponents": ["greedy"]}, "they would never play"),
     ],
 )
-def test_tuned_values_count_all_or_not_at_all(changes, expected):
-    file = built_in_recipes()["parts"]
-    for source, overrides in (("parts", changes), ({"game": "parts", **changes}, {}), (file, changes)):
-        config = read_config(source, overrides)
-        assert (config.envs, config.optimizer) == expected
+def test_a_key_without_effect_is_refused(changes, cause, tmp_path):
+    with pytest.raises(jpenv.OptionError, match=cause):
+        train(tmp_path, **changes)
 
 
-def test_a_run_from_before_the_tuning_resumes_with_its_own_recipe(tmp_path):
+@pytest.mark.parametrize("layer", [nn.Dropout(0.3), nn.BatchNorm1d(8)], ids=["dropout", "batch norm"])
+def test_the_ratio_is_one_until_the_weights_move(layer, tmp_path):
+    divergences = []
+
+    class Layered(Small):
+        def __init__(self, game):
+            super().__init__(game)
+            self.body.append(layer)
+
+    class Recording(ppo.PPO):
+        def update(self):
+            divergences.append(super().update()["approx_kl"])
+
+    run = train(tmp_path, network=Layered, algorithm=Recording, learning_rate=1e-12)
+    assert len(divergences) > 1 and max(divergences) < 1e-6
+    assert all(each.any() for name, each in run.network.weights.items() if "running_mean" in name)
+
+
+@pytest.mark.parametrize(
+    "keys", [{"algorithm": "td", "steps": 64}, {"algorithm": "expert-iteration", "rollout": None, "steps": 1}]
+)
+def test_a_run_of_one_update_has_learned(keys, tmp_path):
+    slow, fast = (train(tmp_path / str(rate), learning_rate=rate, **keys) for rate in (1e-5, 1e-2))
+    assert slow.updates == 1 and not same_weights(slow.network, fast.network)
+
+
+def test_a_budget_is_never_below_what_the_run_has_used(tmp_path):
+    assert train(tmp_path, algorithm="sb3", rollout=None, steps=128).steps == 128
+    with pytest.raises(jpenv.OptionError, match="has trained on 128 decisions"):
+        jpenv_agents.train(resume=tmp_path, steps=64)
+    assert load_run(tmp_path).config.steps == 128
+
+
+def test_a_run_from_before_a_default_changed_resumes_with_its_own_recipe(tmp_path):
     recipe = {"game": "parts", "options": {"components": "mini"}, "eval_opponents": []}
-    jpenv_agents.train(recipe, steps=64, envs=256, out=tmp_path, progress=False)
+    jpenv_agents.train(recipe, steps=64, optimizer="adam", out=tmp_path, progress=False)
     run = jpenv_agents.train(recipe, steps=1024, resume=tmp_path, progress=False)
     assert (run.updates, run.config.envs, run.config.optimizer) == (2, 256, "adam")
 

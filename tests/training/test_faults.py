@@ -1,4 +1,4 @@
-"""A run survives its opponents' accidents, saves before any signal ends it, and fits in memory."""
+"""A run saves before an opponent's accident or any signal ends it, and fits in memory."""
 
 import io
 import json
@@ -63,12 +63,15 @@ def rival(accident="pass", call=3):
     ],
     ids=lambda role: "-".join(role),
 )
-def test_one_exit_costs_one_move(role):
+def test_an_exit_stops_the_run_unless_the_agent_is_forgiven(role):
     name = rival("sys.exit()")
-    with pytest.warns(UserWarning) as warned:
-        run = train("run", **{key: name if each == "@" else each for key, each in role.items()})
-    first, last = (str(each.message) for each in warned if name in str(each.message))
-    assert run.progress >= 1 and "called sys.exit()" in first and "failed in 1 of its" in last
+    with pytest.raises(jpenv.AgentError, match="called sys.exit"):
+        train("strict", **{key: name if each == "@" else each for key, each in role.items()})
+    rival("sys.exit(0)")
+    forgiven = jpenv.Forgiving(name)
+    with pytest.warns(UserWarning, match="called sys.exit"):
+        run = train("run", **{key: forgiven if each == "@" else each for key, each in role.items()})
+    assert run.progress >= 1 and forgiven.failures == 1
 
 
 def test_an_opponents_settings_and_processes_stay_its_own():
@@ -85,13 +88,36 @@ def test_an_opponents_settings_and_processes_stay_its_own():
 
 def test_an_opponent_that_breaks_for_good_stops_the_run_after_a_save():
     name = rival("CALLS.pop(); raise KeyError('broken')", call=150)
-    with pytest.warns(UserWarning), pytest.raises(KeyError, match="broken"):
+    with pytest.raises(KeyError, match="broken") as raised:
         train("run", opponents=name, self_play=0, steps=10_000, eval_opponents=[])
-    saved = load_run("run")
+    assert """--resume run --set 'opponents=["rival.py:Agent"]'""" in raised.value.__notes__[-1]
+    saved = load_run("run", {"opponents": name})
     assert saved.updates > 0 and saved.optimiser and saved.steps < saved.updates * (64 + 8)
     rival()
-    with pytest.warns(UserWarning, match="the files of rival.py:Agent have changed"):
-        assert jpenv_agents.train(resume="run", steps=saved.steps + 64, progress=False).progress >= 1
+    assert jpenv_agents.train(resume="run", opponents=name, steps=saved.steps + 64).progress >= 1
+
+
+@pytest.mark.parametrize("key", ["opponents", "teacher", "eval_opponents"])
+def test_resuming_imports_no_file_that_was_not_named_again(key):
+    name = rival()
+    keys = {key: name, **({"teacher_share": 0.5} if key == "teacher" else {})}
+    train("run", **keys)
+    jpenv_agents.sweep(TINY, out="sweep", progress=False, **keys)
+    Path("rival.py").write_text("raise SystemError('imported')")
+    with pytest.raises(jpenv.OptionError, match=f"pass it again as {key}="):
+        jpenv_agents.train(resume="run", steps=1000)
+    with pytest.raises(jpenv.OptionError, match=f"pass it again as {key}="):
+        jpenv_agents.sweep(resume="sweep", steps=1000)
+    with pytest.raises(jpenv.OptionError, match=f"keeps its {key}"):
+        jpenv_agents.train(resume="run", steps=1000, **{key: "greedy"})
+
+
+def test_an_edited_opponent_gets_a_curve_of_its_own():
+    name = rival()
+    before = len(train("run", eval_opponents=name).curve)
+    rival("'edited'")
+    curve = jpenv_agents.train(resume="run", eval_opponents=name, steps=600).curve
+    assert [name in point.win_rates for point in curve[before - 1 : before + 1]] == [False, True]
 
 
 def test_an_algorithm_that_exits_does_not_look_finished():
@@ -169,7 +195,7 @@ def test_a_closed_terminal_saves_every_run_of_a_sweep():
         process.stderr.close()
         os.killpg(process.pid, signal.SIGHUP)
         assert process.wait(60) == -signal.SIGHUP
-    assert all(load_run(f"sweep/seed-{seed}").updates > 1 for seed in (0, 1))
+    assert all(load_run(f"sweep/seed-{seed}", {"opponents": name}).updates > 1 for seed in (0, 1))
     assert not any(is_running(int(each.name.partition("-")[2])) for each in workers)
 
 
@@ -179,7 +205,7 @@ def test_an_odd_file_name_is_stored_and_shown_as_it_is(capsys):
     os.link("rival.py", os.fsdecode(b"caf\xe9.py"))
     keys = {"opponents": os.fsdecode(b"caf\xe9.py:A"), "eval_opponents": "rival.py:A", "steps": 64}
     folders = jpenv_agents.sweep(TINY, out="sweep", **keys)
-    assert jpenv_agents.sweep(resume="sweep") == folders
+    assert jpenv_agents.sweep(resume="sweep", **keys) == folders
     # Rich would read ":A:" as an emoji.
     assert "rival.py:A: " in capsys.readouterr().err
 

@@ -42,7 +42,9 @@ def test_it_predicts_what_it_would_from_the_whole_observation():
 
 
 def test_it_learns_what_it_would_from_the_whole_observation(tmp_path):
-    whole, packed = (train(tmp_path / each.__name__, network=each, steps=200) for each in (Whole, Packed))
+    whole, packed = (
+        train(tmp_path / each.__name__, network=each, steps=200, optimizer="adam") for each in (Whole, Packed)
+    )
     assert not same_weights(packed.pool[-1], packed.network)
     assert np.allclose(
         packed.network.weights["policy.weight"], whole.network.weights["policy.weight"], atol=1e-4

@@ -48,7 +48,20 @@ def test_a_run_folder_plays_and_says_how_it_was_made(name, tmp_path):
     assert sorted(os.listdir(run)) == files and os.listdir(run.folder / "tensorboard")
     assert read_config(run.folder / "config.yaml", {}) == run.config
     assert json.loads((run.folder / "curve.json").read_text())["points"][-1]["steps"] == run.steps >= 600
-    game = jpenv.game(name, players=4)
+    if name == "parts":
+        larger = jpenv.game(name, players=4)
+        view = larger.start(0).view(seed=0)
+        lenient = jpenv_agents.load(run, larger, strict=False)
+        assert lenient.act(view) in view.legal_actions
+        for use_values in (
+            lambda: jpenv_agents.load(run, larger),
+            lambda: jpenv_agents.load(run, name).act(view),
+            lambda: lenient.predict([view]),
+            lambda: jpenv_agents.load("expert", larger, network=run.folder, strict=False),
+        ):
+            with pytest.raises(jpenv.OptionError, match="values for 3 players, not for 4"):
+                use_values()
+    game = jpenv.game(name, players=3 if name == "parts" else 4)
     agent = jpenv_agents.load(run.folder, game)
     view = game.start(0).view(seed=0)
     assert agent.act(view) in view.legal_actions

@@ -139,3 +139,16 @@ def test_a_plot_refuses_bad_input(arguments, message, tmp_path, monkeypatch, cap
     written_run(tmp_path / "run", [0, 1])
     command("plot", *arguments, status=2)
     assert message in capsys.readouterr().err and os.listdir() == ["run"]
+
+
+def test_an_unfinished_seed_is_not_pooled_with_finished_ones(tmp_path, monkeypatch):
+    out = tmp_path / "sweep"
+    jpenv_agents.sweep(TINY, seeds=[0], out=out, progress=False)
+    with ctrl_c_when(monkeypatch, lambda run: run.updates == 1), pytest.raises(KeyboardInterrupt):
+        jpenv_agents.sweep(TINY, seeds=[0, 1], out=out, progress=False)
+    game = jpenv.game("parts", components="mini")
+    for seeds in (out, f"{out}/seed-*", [out / "seed-0", out / "seed-1"]):
+        with pytest.raises(jpenv.OptionError, match="seed-1.? is unfinished"):
+            jpenv_agents.evaluate(game, [seeds, "random"], games=2)
+    jpenv_agents.sweep(resume=out, progress=False)
+    assert jpenv_agents.evaluate(game, [out, "random"], games=4).agents[0].seeds == 2

@@ -1,9 +1,11 @@
 """One agent's games as a Minari dataset, with the episodes that `jpenv.gym_env` would have given it."""
 
-import shutil
-import warnings
+import os
+import tempfile
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,8 +14,10 @@ import jpenv
 from jpenv import FileError, Game, OptionError
 from jpenv.errors import needs_extra, unknown
 
+from ...workers.base import WorkerFailure
+from ...workers.pools import open_workers
 from ..planning.entrants import is_built_in
-from ..planning.plans import Plan
+from ..planning.plans import Plan, functions_of
 from ..statistics.analysis import Analysis
 from .trajectories import Trajectory, trajectories
 
@@ -22,9 +26,8 @@ _EPISODES_AT_ONCE = 32
 
 def write_minari(result: Analysis, games: list[Game], dataset_id: str, agent: str | None) -> None:
     with needs_extra("minari", "a Minari dataset"):
-        import minari
-        from minari.data_collector import EpisodeBuffer
         from minari.dataset.minari_dataset import parse_dataset_id
+        from minari.namespace import create_namespace, list_local_namespaces
         from minari.storage import get_dataset_path
     plan = result.plan
     names = [plan.entrants[index].name for index in plan.tested]
@@ -33,31 +36,56 @@ def write_minari(result: Analysis, games: list[Game], dataset_id: str, agent: st
         raise OptionError(f"agent: {unknown('agent', name, names)}")
     if len(games) > 1:
         raise OptionError("a Minari dataset is of one env, and this result has several; write it as .npz")
+    if functions := functions_of(games[0]):
+        raise OptionError(f"{min(functions)}: a Minari dataset cannot store a function; write it as .npz")
     try:
-        parse_dataset_id(dataset_id)
+        namespace, _, _ = parse_dataset_id(dataset_id)
     except (ValueError, TypeError):
         raise OptionError(f"{dataset_id!r} is no Minari id; give one such as 'jpenv/mine-v0'") from None
     folder = get_dataset_path(dataset_id)
     if folder.exists():
         raise FileError(f"{folder} exists already; choose another id, or delete that dataset")
 
+    # Minari passes over hidden folders. HDF5 crashes on a full disk, so it gets a process of its own.
+    with (
+        tempfile.TemporaryDirectory(".partial", ".", get_dataset_path()) as root,
+        open_workers(partial(_write, result, games, dataset_id, name), 1, 1) as (worker,),
+    ):
+        failure = worker.call(os.path.abspath(root))
+        if failure is not None:
+            hint = "; the disk may be full" if isinstance(failure, WorkerFailure) else ""
+            raise FileError(f"{folder} cannot be written: {failure}{hint}")
+        if namespace and namespace not in list_local_namespaces():
+            create_namespace(namespace)
+        Path(root, dataset_id).rename(folder)
+
+
+def _write(
+    result: Analysis, games: list[Game], dataset_id: str, name: str, _: object, root: str
+) -> str | None:
+    """Writes the dataset below `root`, in a worker. Returns the cause of a failure."""
+    import minari
+    from minari.data_collector import EpisodeBuffer
+
+    os.environ["MINARI_DATASETS_PATH"] = root
+    # Minari asks for an author's address and the like, and HDF5 prints pages of tracebacks.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
+    plan = result.plan
+    names = [plan.entrants[index].name for index in plan.tested]
     episodes = (
         EpisodeBuffer(**each) for game in trajectories(result, games) for each in _episodes(game, name)
     )
     env = jpenv.gym_env(games[0], opponents=_opponents(plan, names.index(name)))
     description = f"{plan.title}. The moves of {name}, in games of {', '.join(names)}."
     try:
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", ".*is set to None")  # Such as the author's address.
-            dataset = minari.create_dataset_from_buffers(
-                dataset_id, [], env, algorithm_name=name, description=description, jpeg_encoding=False
-            )
+        dataset = minari.create_dataset_from_buffers(
+            dataset_id, [], env, algorithm_name=name, description=description, jpeg_encoding=False
+        )
         while some := list(islice(episodes, _EPISODES_AT_ONCE)):
             dataset.update_dataset_from_buffer(some)
-    except BaseException:
-        # Half a dataset would pass for a whole one.
-        shutil.rmtree(folder, ignore_errors=True)
-        raise
+    except (OSError, RuntimeError) as fault:
+        return " ".join(str(fault).split())
+    return None
 
 
 def _opponents(plan: Plan, entrant: int) -> Any:
@@ -81,7 +109,7 @@ def _episodes(trajectory: Trajectory, name: str) -> Iterator[dict[str, Any]]:
         # A step of the env lasts until the agent's next decision, and the first also has what came before.
         rewards = np.add.reduceat(trajectory.rewards[:, seats[0]], [0, *steps[1:]])
         yield {
-            "observations": observations,
+            "observations": observations.astype(np.float32),
             "actions": np.array(trajectory.record.actions)[steps],
             "rewards": rewards,
             "terminations": is_last & trajectory.terminated,

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from jpenv import Game, OptionError
 from jpenv.files.writing import replacing
 
+from ..planning.plans import FUNCTION
 from ..statistics.analysis import Analysis
 from .trajectories import Trajectory, trajectories
 
@@ -77,7 +78,7 @@ def _metadata(result: Analysis, games: list[Game]) -> str:
         {
             "format": FORMAT,
             "observation": games[0].encoder().name,
-            "reward": games[0].reward,
+            "reward": FUNCTION if callable(games[0].reward) else games[0].reward,
             "versions": result.versions,
             "plan": result.plan.model_dump(mode="json"),
         }

@@ -11,7 +11,8 @@ import jpenv
 from jpenv import Game, OptionError
 from jpenv.core.states import STATUS, States, masks, movers
 
-from ..planning.plans import Deals
+from ..planning.plans import FUNCTION, Deals
+from ..planning.suites import suite_seeds
 from ..statistics.analysis import Analysis
 from ..statistics.findings import GameRecord
 
@@ -44,11 +45,23 @@ class Trajectory(NamedTuple):
         return self.game.encoder().encode(self.game, states, seats), masks(self.game, states, seats)
 
 
-def games_of(result: Analysis, observation: Any, reward: str | None) -> list[Game]:
+def games_of(result: Analysis, observation: Any, reward: Any, allow_test_deals: bool) -> list[Game]:
     """The game of each setting, with the dataset's encoder and reward. Their shapes must agree."""
+    plan = result.plan
+    if not allow_test_deals and (plan.kind == "suite" or plan.seed in {0, *suite_seeds()}):
+        raise OptionError(
+            f"with the seed {plan.seed}, these are the deals of default evaluations or of a suite, on which "
+            "whatever learns from them would score too well. Play the games with another seed, such as "
+            "--seed 1; or insist, with --allow-test-deals (allow_test_deals=True)"
+        )
     given = {"observation": observation, "reward": reward}
     choices = {name: value for name, value in given.items() if value is not None}
-    games = [jpenv.game(setting.build(), **choices) for setting in result.plan.settings]
+    for name in given.keys() - choices.keys():
+        stored = {getattr(setting, name) for setting in plan.settings}
+        if FUNCTION in stored or len(stored) > 1:
+            cause = "a function, which a result cannot hold" if FUNCTION in stored else "several"
+            raise OptionError(f"{name}: these games had {cause}; give the dataset's as {name}=")
+    games = [jpenv.game(setting.build(), **choices) for setting in plan.settings]
     encoder = games[0].encoder()
     if encoder.space.shape is None:
         raise OptionError(f"observation: a dataset holds one array of numbers, which {encoder.name} is not")

@@ -8,14 +8,15 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from jpenv import Encoder, OptionError
+from jpenv import Game, OptionError
 from jpenv.core.agents import is_name
 from jpenv.core.seating import name_of
 
 from ...learned.storage import AGENT_FILE
 from ...specs import Spec, parse
+from ...training.checkpoints import require_finished
 from ...workers.bundles import files_by_option, own_files
-from .plans import Entrant
+from .plans import Entrant, functions_of
 
 
 class Roster:
@@ -24,13 +25,14 @@ class Roster:
     Attributes:
         entrants: What the result records of each agent.
         sources: What each agent is built from: a name, a class, a function or a live agent.
-        encoder: The user's own encoder, if the game that the agents are given has one.
+        functions: The options `observation` and `reward` of the game, where they are the user's own code.
     """
 
-    def __init__(self, agents: Any) -> None:
+    def __init__(self, agents: Any, game: Game | None = None) -> None:
         self.entrants: list[Entrant] = []
         self.sources: list[Any] = []
-        self.encoder: Encoder | None = None
+        self.functions = {} if game is None else functions_of(game)
+        self._game = game
         if isinstance(agents, Mapping):
             named = [(str(name), source) for name, source in agents.items()]
         elif isinstance(agents, Sequence) and not isinstance(agents, str):
@@ -61,7 +63,7 @@ class Roster:
         return all_named and any(parse(source).runs_user_code for source in self.sources)
 
     def _add(self, name: str, source: Any, tested: bool, seed_of: int | None = None) -> None:
-        recorded = _recorded_name(source) if is_name(source) else None
+        recorded = _recorded_name(source, self._game) if is_name(source) else None
         files = None if recorded is None else _digest(recorded)
         self.entrants.append(
             Entrant(name=self._unique(name), source=recorded, files=files, tested=tested, seed_of=seed_of)
@@ -100,6 +102,7 @@ def _seeds(name: str, source: Any) -> list[Any]:
     if isinstance(source, list | tuple):
         if not source:
             raise OptionError(f"agents: the list of seeds for {name} is empty")
+        require_finished([each for each in source if is_name(each)])
         return list(source)
     if not is_name(source) or hasattr(source, "user_code"):
         return [source]
@@ -113,12 +116,13 @@ def _seeds(name: str, source: Any) -> list[Any]:
         found = glob.glob(os.path.join(glob.escape(path), "seed-*", ""))
     else:
         found = []
+    require_finished(found)
     return [os.path.normpath(each) + mark + options for each in sorted(found)] or [source]
 
 
-def _recorded_name(source: str | os.PathLike[str]) -> str:
+def _recorded_name(source: str | os.PathLike[str], game: Game | None) -> str:
     """A name that loads the same agent later, with a built-in's version spelled out."""
-    spec = parse(source)
+    spec = parse(source, game)
     text = os.path.expanduser(os.fspath(source).strip())
     if spec.kind == "built-in":
         _, mark, options = text.partition("?")

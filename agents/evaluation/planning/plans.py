@@ -21,12 +21,21 @@ MOST_GAMES = 10**8
 Count = Annotated[int, Field(ge=1, le=2 * MOST_GAMES)]
 Index = Annotated[int, Field(ge=0, le=2 * MOST_GAMES)]
 Kind = Literal["match", "tournament", "teams", "cross-play", "suite"]
+FUNCTION = "function"
 
 # Each chunk is one batch: large enough for neural agents, small enough for workers to share a short match.
 _LEAST_CHUNK = 16
 _LARGEST_CHUNK = 256
 # An evaluation can stop early only between chunks.
 _CHUNK_WHEN_STOPPING = 32
+
+
+def functions_of(game: Game) -> dict[str, Any]:
+    """The options `reward` and `observation`, where they are code, which a file cannot hold."""
+    functions: dict[str, Any] = {"reward": game.reward} if callable(game.reward) else {}
+    if game.encoder().name not in game.ruleset.encoders():
+        functions["observation"] = game.encoder()
+    return functions
 
 
 def round_up(number: int, step: int) -> int:
@@ -46,9 +55,6 @@ class _Stored(Schema):
     def _without_defaults(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
         defaults = self._later_defaults()
         return {key: each for key, each in dump(self).items() if key not in defaults or each != defaults[key]}
-
-    def __setstate__(self, state: dict[Any, Any]) -> None:
-        super().__setstate__({**state, "__dict__": {**self._later_defaults(), **state["__dict__"]}})
 
 
 class Entrant(_Stored):
@@ -79,13 +85,14 @@ class Setting(_Stored):
     components: str
     components_hash: str
     fingerprint: str
-    # What `view.game` gives.
+    # What `view.game` gives. A user's own is stored as FUNCTION.
     reward: str = "outcome"
     observation: str = "flat-v0"
 
     @classmethod
     def of(cls, game: Game) -> "Setting":
-        encoder = game.encoder().name
+        named = {"reward": game.reward_name, "observation": game.encoder().name}
+        choices = named | dict.fromkeys(functions_of(game), FUNCTION)
         return cls(
             game=game.id,
             options=game.options,
@@ -93,8 +100,7 @@ class Setting(_Stored):
             components=game.components.shown_name,
             components_hash=game.components.fingerprint,
             fingerprint=game.fingerprint,
-            reward=game.reward_name,
-            observation=encoder if encoder in game.ruleset.encoders() else "flat-v0",
+            **choices,
         )
 
     @property
@@ -114,7 +120,8 @@ class Setting(_Stored):
         return {**self.options, "components": name, **self.choices}
 
     def build(self) -> Game:
-        game = make_game(self.game, {**self.options, **self.choices})
+        named = {key: value for key, value in self.choices.items() if value != FUNCTION}
+        game = make_game(self.game, {**self.options, **named})
         if game.fingerprint != self.fingerprint:
             raise FileError(
                 f"{self.game} with the {self.components!r} components has the fingerprint {game.fingerprint} "

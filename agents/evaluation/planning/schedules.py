@@ -18,6 +18,8 @@ def schedule(
     find_line_ups = _cooperative_line_ups if game.cooperative else _competitive_line_ups
     tested = [each for each in entrants if each.tested]
     kind, line_ups = find_line_ups(game, len(tested), cross_play)
+    if anchor is not None and game.cooperative:
+        raise OptionError(f"anchor: {game.id} is cooperative, so its agents get no ratings; leave it out")
     if kind != "teams":
         # In cross-play, teams of one agent thus play as many deals as mixed teams do.
         games = round_up(games, game.players)

@@ -47,6 +47,11 @@ def built_in_suites() -> dict[str, Path]:
     return {path.stem: path for path in sorted(folder.glob("*.yaml"))}
 
 
+def suite_seeds() -> set[int]:
+    """The seeds of the built-in suites."""
+    return {read_mapping(path, FileError)["seed"] for path in built_in_suites().values()}
+
+
 def plan_suite(source: str | os.PathLike[str], roster: Roster, quick: bool) -> Plan:
     """Each cell has deals of its own, and the quick form plays the first of them."""
     path = _find(source)

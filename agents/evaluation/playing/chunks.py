@@ -83,7 +83,7 @@ class Chunk:
     luck: NDArray[np.float64] | None = None
 
     @classmethod
-    def pack(cls, cell: int, part: ChunkPart) -> "Chunk":
+    def pack(cls, plan: Plan, cell: int, part: ChunkPart) -> "Chunk":
         games = sorted(part.games, key=lambda game: game.number)
         actions = np.concatenate([game.actions for game in games]).astype(_ACTION)
         return cls(
@@ -100,7 +100,18 @@ class Chunk:
             notes=part.notes,
             files=tuple(part.files.items()),
             move_notes=tuple((row, *note) for row, game in enumerate(games) for note in game.move_notes),
-        )
+        )._with_forfeits_paid(plan)
+
+    def _with_forfeits_paid(self, plan: Plan) -> "Chunk":
+        """The other entrants' seats share a forfeited game, and a team loses it.
+
+        Stored games pass through here too, since version 0.1.0 also paid the culprit's other seats.
+        """
+        for row, fault in self.faults.items():
+            (seating,) = plan.cells[self.cell].seating(self.numbers[[row]])
+            others = (seating != seating[fault.seat]) & (not plan.cooperative)
+            self.wins[row] = others / max(others.sum(), 1)
+        return self
 
     def __len__(self) -> int:
         return len(self.wins)
@@ -163,7 +174,7 @@ class Chunk:
                 files=tuple((path, each and each + "") for path, each in data.get("files", {}).items()),
                 move_notes=tuple(_move_note(each, lengths) for each in data.get("move_notes", ())),
                 luck=None if plan.luck is None else _array(data["luck"], count, players),
-            )
+            )._with_forfeits_paid(plan)
         except KeyError as fault:
             raise ValueError(f"{fault} is missing") from None
         except (TypeError, AttributeError, OverflowError, zlib.error) as fault:

@@ -4,6 +4,7 @@ import threading
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,16 +12,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 import jpenv
-from jpenv import Game, IllegalActionError, Views
+from jpenv import Game, IllegalActionError, ServiceError, Views
 from jpenv.core.players import SEVERAL, Player, Rows
 from jpenv.core.states import masks
 from jpenv.isolation.guard import Guard
 
+from ...chat.agent import ChatAgent
+from ...chat.answer_log import ASKING, AnswerLog, Asking
 from ...workers.watchdog import UNKNOWN, Watchdog
 from .chunks import Fault
 
 # Seconds for building an agent, which may have a large model to load.
 LOADING_LIMIT = 600.0
+# Seconds for a decision of a user's agent, unless the plan says otherwise.
+DEFAULT_LIMIT = 60.0
 _LONGEST_CAUSE = 500
 _OWN_FOLDERS = (Path(jpenv.__file__).parent, Path(__file__).parents[2])
 
@@ -32,12 +37,21 @@ class GuardedPlayer(Player):
     """
 
     def __init__(
-        self, source: Any, game: Game, guard: Guard, entrant: int, watchdog: Watchdog, limit: float
+        self,
+        source: Any,
+        game: Game,
+        guard: Guard,
+        entrant: int,
+        watchdog: Watchdog,
+        limit: float | None,
+        answers: AnswerLog,
     ) -> None:
         self.entrant = entrant
         self._watchdog = watchdog
-        self._limit = limit
+        self._answers = answers
         super().__init__(source, game, guard)
+        # How long a model takes is up to its service, whose failures are nobody's score.
+        self._limit = limit or (np.inf if isinstance(self.agent, ChatAgent) else DEFAULT_LIMIT)
         self.start_batch()
 
     def start_batch(self) -> None:
@@ -73,16 +87,22 @@ class GuardedPlayer(Player):
         self, row: int, seat: int, function: Callable[..., Any], *arguments: Any, building: bool = False
     ) -> Any:
         slot = UNKNOWN if row == SEVERAL else row * self.game.players + seat
-        self._watchdog.start(self.entrant, slot, LOADING_LIMIT if building else self._limit)
+        start = partial(self._watchdog.start, self.entrant, slot, LOADING_LIMIT if building else self._limit)
+        start()
+        # Each answer of a model starts the clock anew, so that it is not timed as a whole batch.
+        asking = ASKING.set(Asking(self._answers, self.entrant, start))
         started = self._watchdog.clock()
         try:
             return super()._call(row, seat, function, *arguments)
         finally:
+            ASKING.reset(asking)
             if self._is_deciding:
                 self.seconds += self._watchdog.clock() - started
             self._watchdog.stop()
 
     def _on_error(self, row: int, seat: int, error: BaseException) -> None:
+        if isinstance(error, ServiceError):
+            raise error
         if row == SEVERAL:
             self.notes.add(f"act_batch failed, so its games were asked one by one: {_cause(error)}")
         else:

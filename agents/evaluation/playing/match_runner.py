@@ -4,7 +4,7 @@ import pickle
 import random
 import sys
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,13 +13,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 import jpenv
-from jpenv import Encoder, Game, Position
+from jpenv import Game, Position
 from jpenv.compiled.engine import NO_ACTION
 from jpenv.core.agents import is_built_here
 from jpenv.core.seating import OWNER, Table
 from jpenv.core.seeds import derived
 from jpenv.isolation.guard import Guard
 
+from ...chat.agent import ChatAgent
+from ...chat.answer_log import AnswerLog
 from ...specs import parse
 from ...user_code.file_log import FileLog, Files, note_read, watch_files
 from ...user_code.pickling import dumps
@@ -29,9 +31,6 @@ from ..planning.entrants import is_built_in
 from ..planning.plans import Deals, Plan
 from .chunks import ChunkPart, Fault, PlayedGame
 from .guarded_player import LOADING_LIMIT, GuardedPlayer
-
-# Seconds for a decision of a user's agent, unless the plan says otherwise.
-DEFAULT_LIMIT = 60.0
 
 
 class PlayJob(NamedTuple):
@@ -53,6 +52,7 @@ class Loaded(NamedTuple):
 
     trained_against: tuple[str, ...]
     files: Files
+    asks_a_model: bool
 
 
 class MatchRunner:
@@ -64,7 +64,8 @@ class MatchRunner:
         in_worker: Whether it runs in worker processes. Each batch then gets its own copy of a live agent, so
             that no batch affects another.
         watches_live_agents: Whether to record the files that live agents read, as for named ones.
-        encoder: The games' own encoder, if it is one that the plan cannot name.
+        functions: The games' encoder and reward, where the plan cannot name them.
+        journal: The file that keeps language models' answers, if the workers can reach it.
     """
 
     def __init__(
@@ -73,14 +74,16 @@ class MatchRunner:
         sources: Sequence[Any],
         in_worker: bool,
         watches_live_agents: bool = False,
-        encoder: Encoder | None = None,
+        functions: Mapping[str, Any] | None = None,
+        journal: Path | None = None,
     ) -> None:
         self.plan = plan
         self.sources = list(sources)
         self.in_worker = in_worker
         self.is_built_in = [is_built_in(source) for source in sources]
         self._watches_files = watches_live_agents and not all(self.is_built_in)
-        self._encoder = encoder
+        self._functions = functions or {}
+        self._answers = AnswerLog(journal)
         self._guards = [Guard(is_built_here(source), catch_exits=not in_worker) for source in sources]
         self._deals = Deals(plan)
         self._games: dict[int, Game] = {}
@@ -113,7 +116,7 @@ class MatchRunner:
             watchdog.start(job.entrant, UNKNOWN, LOADING_LIMIT)
             agent = player.build(player.instance)
         opponents = getattr(agent, "trained_against", None) or ()
-        return Loaded(tuple(map(str, opponents)), {})
+        return Loaded(tuple(map(str, opponents)), {}, isinstance(agent, ChatAgent))
 
     def forfeited_game(self, cell: int, number: int, actions: NDArray[Any], fault: Fault) -> PlayedGame:
         """The record of a game that was lost with its worker."""
@@ -158,12 +161,13 @@ class MatchRunner:
         if player is None:
             source = self.sources[entrant]
             game = self._game(setting)
-            limit = self.plan.time_limit or (np.inf if self.is_built_in[entrant] else DEFAULT_LIMIT)
+            limit = self.plan.time_limit or (np.inf if self.is_built_in[entrant] else None)
             watchdog.start(entrant, UNKNOWN, LOADING_LIMIT)
             if self.in_worker and not isinstance(source, str):
                 source = pickle.loads(dumps(source))
             self._note_weights(entrant)
-            player = GuardedPlayer(source, game, self._guards[entrant], entrant, watchdog, limit)
+            guard = self._guards[entrant]
+            player = GuardedPlayer(source, game, guard, entrant, watchdog, limit, self._answers)
             watchdog.stop()
             if self.is_built_in[entrant]:
                 self._built_in_players[entrant, setting] = player
@@ -180,8 +184,7 @@ class MatchRunner:
 
     def _game(self, setting: int) -> Game:
         if setting not in self._games:
-            game = self.plan.settings[setting].build()
-            self._games[setting] = jpenv.game(game, observation=self._encoder) if self._encoder else game
+            self._games[setting] = jpenv.game(self.plan.settings[setting].build(), **self._functions)
         return self._games[setting]
 
 
@@ -215,10 +218,10 @@ def _record(number: int, position: Position, actions: NDArray[Any], fault: Fault
     scores = all_scores[0]
     outcome = all_outcomes[0]
     if game.cooperative:
-        wins = (outcome > 0) * float(fault is None)
+        wins = (outcome > 0).astype(np.float64)
     else:
         # In a truncated game all outcomes are equal.
-        winners = outcome == outcome.max() if fault is None else np.arange(game.players) != fault.seat
+        winners = outcome == outcome.max()
         wins = winners / winners.sum()
     truncated = position.truncated and fault is None
     return PlayedGame(number, wins, scores, truncated, position.summary(), actions.astype(np.uint16), fault)

@@ -31,7 +31,7 @@ def play_chunk(runner: MatchRunner, worker: Worker, start: tuple[int, int]) -> C
     cell = runner.plan.cells[index]
     numbers = np.arange(first, min(first + cell.chunk, cell.games))
     part = _play_games(runner, worker, PlayJob(index, numbers))
-    return Chunk.pack(index, part)
+    return Chunk.pack(runner.plan, index, part)
 
 
 def _play_games(runner: MatchRunner, worker: Worker, job: PlayJob) -> ChunkPart:

@@ -1,7 +1,7 @@
 """Reads games back from a result or a journal, and writes journals.
 
-A journal is a line of JSON with the plan, then a line for each finished chunk. Only whole lines count, so a
-kill or a full disk costs at most the chunk that was being written.
+A journal is a line of JSON with the plan, then a line for each finished chunk and each answer of a language
+model. Only whole lines count, so a kill or a full disk costs at most the line that was being written.
 """
 
 import json
@@ -15,6 +15,7 @@ from jpenv.files.recognising import TEXT, format_of
 from jpenv.files.schema import validate
 from jpenv.files.writing import is_locked_by_another
 
+from ...chat.answer_log import LINE_START
 from ..planning.entrants import is_built_in
 from ..planning.plans import Plan
 from .chunks import Chunk
@@ -40,8 +41,8 @@ def read_games(path: str | os.PathLike[str]) -> StoredGames:
             first = file.readline()
             if first.startswith(_JOURNAL_START):
                 head = json.loads(first)
-                lines = (json.loads(line) for line in file if line.endswith(b"\n"))
-                return _checked(path, head["journal"], head, lines)
+                lines = (line for line in file if line.endswith(b"\n") and not line.startswith(LINE_START))
+                return _checked(path, head["journal"], head, map(json.loads, lines))
             data = json.loads(first + file.read())
         if not isinstance(data, dict) or not {"format", "plan", "chunks"} <= data.keys():
             raise FileError(f"{path}: this is no result of `jpenv evaluate`")
@@ -66,7 +67,7 @@ def _checked(path: object, version: object, head: dict[str, Any], rows: Iterable
     return StoredGames(plan, chunks, {str(name): str(each) for name, each in head["versions"].items()})
 
 
-def require_same(path: object, stored: StoredGames, plan: Plan, versions: dict[str, str]) -> None:
+def require_same(path: object, stored: StoredGames, plan: Plan) -> None:
     """Games of one evaluation must never be mixed into another."""
     agents_before = [(each.name, each.source) for each in stored.plan.entrants]
     agents_now = [(each.name, each.source) for each in plan.entrants]
@@ -83,7 +84,6 @@ def require_same(path: object, stored: StoredGames, plan: Plan, versions: dict[s
         "the rule for stopping": stored.plan.stopping != plan.stopping,
         "the value function for luck": stored.plan.luck != plan.luck,
         "the time limit": stored.plan.time_limit != plan.time_limit,
-        "the version of jpenv": stored.versions.get("jpenv") != versions["jpenv"],
     }
     for what, changed in changes.items():
         if changed:
@@ -111,13 +111,13 @@ class Journal:
         try:
             if is_locked_by_another(self._file.fileno()):
                 raise FileError(f"{self.path}: another evaluation is writing to it now")
-            self.chunks = self._earlier_chunks(plan, versions, resume)
+            self.chunks = self._earlier_chunks(plan, resume)
         except BaseException:
             self._file.close()
             raise
 
     def begin(self, plan: Plan) -> None:
-        if not self.chunks:
+        if not os.fstat(self._file.fileno()).st_size:
             self._append(
                 {"journal": FORMAT, "versions": self._versions, "plan": plan.model_dump(mode="json")}
             )
@@ -131,7 +131,7 @@ class Journal:
         if empty and self.path.is_file():
             self.path.unlink()
 
-    def _earlier_chunks(self, plan: Plan, versions: dict[str, str], resume: bool) -> list[Chunk]:
+    def _earlier_chunks(self, plan: Plan, resume: bool) -> list[Chunk]:
         self._file.seek(0)
         content = self._file.read()
         if not _JOURNAL_START.startswith(content[: len(_JOURNAL_START)]):
@@ -145,7 +145,7 @@ class Journal:
                 "with it, or delete that file to start afresh"
             )
         stored = read_games(self.path)
-        require_same(self.path, stored, plan, versions)
+        require_same(self.path, stored, plan)
         self._file.truncate(content.rindex(b"\n") + 1)
         return stored.chunks
 

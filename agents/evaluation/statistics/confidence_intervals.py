@@ -19,7 +19,11 @@ _MIXTURE = 0.0265
 
 
 def mean_with_interval(
-    strata: Sequence[NDArray[np.float64]], low: float = 0, sequential: bool = False, least_margin: float = 0
+    strata: Sequence[NDArray[np.float64]],
+    low: float = 0,
+    sequential: bool = False,
+    least_margin: float = 0,
+    adjusted: bool = False,
 ) -> tuple[float | None, Interval]:
     """The mean of the strata's means, whose expectation is from `low` to 1. Strata must not share deals.
 
@@ -31,6 +35,7 @@ def mean_with_interval(
         low: The least that the true mean can be.
         sequential: Whether the interval must hold at whatever point the games were stopped.
         least_margin: The interval reaches at least so far to each side of the mean.
+        adjusted: Whether the luck was taken out of the values, which may then lie outside the range.
     """
     if not all(len(values) for values in strata):
         return None, (low, 1.0)
@@ -45,13 +50,15 @@ def mean_with_interval(
         pseudo_squares = pseudo_count * ((centre - low) ** 2 + (1 - centre) ** 2)
         centres.append(centre)
         variances.append((observed_squares + pseudo_squares) / count / (count - 1))
-    mean = float(np.mean([values.mean() for values in strata]))
+    mean = float(np.clip(np.mean([values.mean() for values in strata]), low, 1))
     centre = float(np.mean(centres))
     margin = z * math.sqrt(sum(variances)) / len(strata)
+    if adjusted:
+        # Shares of a win can err only inwards from an end, which the centre allows for. These err both ways.
+        least_margin = max(least_margin, margin)
     lower = max(min(centre - margin, mean - least_margin), low)
     upper = min(max(centre + margin, mean + least_margin), 1.0)
-    # Without its luck, a mean may lie a little outside the range.
-    return mean, (float(min(lower, mean)), float(max(upper, mean)))
+    return mean, (float(lower), float(upper))
 
 
 def sequential_z(count: int) -> float:

@@ -49,10 +49,15 @@ class Looks:
 def is_settled(result: Analysis, stopping: Stopping) -> bool:
     """Where luck is measured, the adjusted figures decide."""
 
-    def is_narrow(interval: Interval) -> bool:
-        return stopping.margin is not None and interval[1] - interval[0] <= 2 * stopping.margin
+    def is_narrow(estimate: float | None, interval: Interval) -> bool:
+        if stopping.margin is None or estimate is None:
+            return False
+        return all(abs(end - estimate) <= stopping.margin for end in interval)
 
     if stopping.until_separated:
         comparisons = [each.adjusted or each for each in result.comparisons]
-        return all(each.better is not None or is_narrow(each.interval) for each in comparisons)
-    return all(is_narrow((rate.adjusted or rate).interval) for rate in result.win_rates)
+        return all(
+            each.better is not None or is_narrow(each.difference, each.interval) for each in comparisons
+        )
+    rates = [rate.adjusted or rate for rate in result.win_rates]
+    return all(is_narrow(rate.win_rate, rate.interval) for rate in rates)

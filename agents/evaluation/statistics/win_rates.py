@@ -27,6 +27,8 @@ class CellGames:
         played_out: Whether each game ended without a forfeit.
     """
 
+    is_adjusted = False
+
     def __init__(self, plan: Plan, index: int, chunks: Sequence[Chunk]) -> None:
         self.cell = plan.cells[index]
         self.plan = plan
@@ -46,6 +48,7 @@ class CellGames:
     def without_luck(self) -> "CellGames":
         """The same games, with each one's luck taken from its shares of the win."""
         adjusted = copy(self)
+        adjusted.is_adjusted = True
         luck = [chunk.luck for chunk in self.chunks if chunk.luck is not None]
         adjusted.wins = self.wins - np.concatenate([self.wins[:0], *luck])
         return adjusted
@@ -108,7 +111,8 @@ def estimate(strata: Sequence[Stratum], low: float = 0) -> tuple[float | None, I
     seed_counts = {len(plan.seeds_of(entrant)) for entrant in entrants} - {1}
     # Methods with as many seeds share their deals alike, so one margin covers them all.
     over_seeds = math.hypot(*(_margin_over_seeds(strata, count) for count in seed_counts))
-    return mean_with_interval([each.values for each in strata], low, plan.stopping is not None, over_seeds)
+    values = [each.values for each in strata]
+    return mean_with_interval(values, low, bool(plan.stopping), over_seeds, strata[0].cells[0].is_adjusted)
 
 
 def _margin_over_seeds(strata: Sequence[Stratum], seeds: int) -> float:

@@ -98,6 +98,9 @@ class ExpertIteration(Algorithm):
             self.remember(Examples.join(parts))
         return figures
 
+    def finish(self) -> None:
+        self.learn()
+
     def remember(self, examples: Examples) -> None:
         """Adds an update's games to the replay window. Only the first of them tell how large that will be."""
         window = self.config.window

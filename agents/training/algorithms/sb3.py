@@ -20,6 +20,7 @@ from ...learned.players import NetworkPlayer
 from ...learned.sb3_policy import policy_class, with_classes
 from ...learned.specification import ModuleSpec
 from ..algorithm import Algorithm
+from ..config import Optimizer as OptimizerName
 from ..config import TrainConfig
 from ..opponents import Opponents
 from ..seated_games import deal_keys
@@ -56,6 +57,7 @@ class SB3Config(TrainConfig):
     target_kl: float | None = Field(None, gt=0)
     policy_kwargs: dict[str, Any] = Field(default_factory=dict)
 
+    optimizer: OptimizerName = "adam"
     envs: int = Field(8, ge=1, le=100_000)
     # If given, these two of the shared keys take the place of `n_steps` and `n_epochs`.
     rollout: int | None = Field(None, ge=64, le=10**7)  # type: ignore[assignment]
@@ -78,6 +80,10 @@ class SB3Config(TrainConfig):
 
     def default_network(self) -> str:
         return "sb3"
+
+    def unused_keys(self) -> set[str]:
+        replaced = {"n_steps": self.rollout, "n_epochs": self.epochs}
+        return {"sampled_actions", "network_kwargs", *(key for key in replaced if replaced[key])}
 
     def module_spec(self) -> ModuleSpec:
         kwargs = {key: value for key, value in self.policy_kwargs.items() if not key.startswith("optimizer_")}
@@ -120,6 +126,7 @@ class SB3(Algorithm):
             observation=config.observation or "flat",
             seed=deal_keys(run, 1)[0],
             threads=self.threads,
+            dtype=None,
         )
         self.env = _TrainingReward(env, config.dense_weight, config.outcome_weight)
         self.model = MaskablePPO(
@@ -141,10 +148,18 @@ class SB3(Algorithm):
     def prepare(self) -> None:
         """Its env is built already, and it needs no collector."""
 
+    def close(self) -> None:
+        self.env.close()
+
     def update(self) -> dict[str, float]:
         self.latest.network = self.run.network
         self.opponents.refresh()
-        decisions = self.model.n_steps * self.env.num_envs
+        envs = self.env.num_envs
+        steps = math.ceil(self.within_budget(self.model.n_steps * envs) / envs)
+        # A minibatch of one would have no deviation to normalise by.
+        steps += steps * envs % self.config.batch_size == 1
+        self.model.n_steps = self.model.rollout_buffer.buffer_size = steps
+        decisions = steps * envs
         games_before = self.env.games
         with _numpy_seeded(int(self.rng.integers(2**32))):
             self.model.learn(decisions, reset_num_timesteps=False, log_interval=None)  # type: ignore[arg-type]

@@ -22,7 +22,7 @@ from ...learned.lookahead import Lookahead, Values, log_odds
 from ..afterstates import AfterstateCollector, Trajectories, afterstate_collectors
 from ..algorithm import Algorithm
 from ..buffer import Indices
-from ..config import Optimizer, Share, TrainConfig
+from ..config import AgentSources, Optimizer, Share, TrainConfig
 from ..seated_games import SeatedGames
 from ..value_targets import ValueBatch, value_minibatches
 
@@ -47,6 +47,7 @@ class TDConfig(TrainConfig):
     batch_size: int = Field(2048, ge=16, le=10**6)
     optimizer: Optimizer = "soap"
     learning_rate: float = Field(0.0015, gt=0, le=1)
+    opponents: AgentSources = ()
     self_play: Share = 1.0
     past_versions: Share = 0.0
     # The values are chances to win, so there is no reward to shape and nothing to discount.
@@ -79,6 +80,9 @@ class TD(Algorithm):
         for trajectories in self.last_rollout:
             self.count(trajectories.decisions, trajectories.games)
         return learning.result()
+
+    def finish(self) -> None:
+        self.learn(self.last_rollout)
 
     def play(self, collector: AfterstateCollector) -> Trajectories:
         """One batch of games plays its part of the rollout, with the weights that the last update left."""

@@ -73,7 +73,6 @@ def _write_gaps(rules: Record, state: Record, viewer: int, out: Array, first_cha
 class PlanesEncoder(CompiledEncoder):
     """Shape (rows, columns, channels), in axial coordinates: a 3x3 kernel covers a tile's six neighbours."""
 
-    # A pickle of version 0.1.0 lacks these.
     name = "planes-v0"
     write = staticmethod(write_planes)
 
