@@ -5,11 +5,9 @@ A kernel does not depend on a game's options or components, so the defaults serv
 
 import contextlib
 import io
-import multiprocessing
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor, as_completed
 from functools import partial
 from itertools import chain, zip_longest
 from pathlib import Path
@@ -26,7 +24,7 @@ from .catalogue import OUTSIDE, agent_ids
 from .evaluation.evaluating import evaluate
 from .loading import load
 from .training.entry import train
-from .workers.thread_limits import limits_inherited
+from .workers.pools import open_workers
 
 # Enough for a batch to use a second thread.
 _THREADED_GAMES = 128
@@ -60,17 +58,8 @@ def jobs_for(games: Sequence[str]) -> list[Job]:
 
 def run_jobs(jobs: Sequence[Job], workers: int) -> Iterator[Done]:
     """Yields each job as it ends."""
-    if workers == 1:
-        yield from map(_run, jobs)
-        return
-    pool = ProcessPoolExecutor(min(workers, len(jobs)), multiprocessing.get_context("spawn"))
-    try:
-        with limits_inherited():
-            running = [pool.submit(_run, job) for job in jobs]
-        for future in as_completed(running):
-            yield future.result()
-    finally:
-        pool.shutdown(cancel_futures=True)
+    with open_workers(_run, None if workers == 1 else workers, len(jobs)) as pool:
+        yield from (done for _, done in pool.map(jobs))
 
 
 def _jobs_of(name: str) -> Iterator[Job]:

@@ -2,6 +2,8 @@
 
 import os
 import pkgutil
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -9,13 +11,12 @@ import jpenv
 from jpenv import Agent, Game, OptionError
 from jpenv.core.agents import build_agent, construct, is_name, is_sb3
 from jpenv.core.seating import name_of
-from jpenv.files.recognising import SB3_ZIP, TEXT, format_of
 
-from . import catalogue, user_code
+from . import catalogue
 from .learned.fitting import flag
 from .learned.players import NetworkPlayer
-from .learned.storage import require_format
 from .specs import parse
+from .user_code.importing import find
 
 _OPENERS = {
     "saved": "jpenv_agents.learned.players:saved_player",
@@ -41,27 +42,30 @@ def load(source: Any, game: str | Game, /, **options: Any) -> Any:
         An object with `act(view)`. Learned and searching players also have `act_batch(views)` and
         `predict(views)`.
     """
-    game = jpenv.game(game)
+    return builder_of(source, jpenv.game(game), **options)()
+
+
+def builder_of(source: Any, game: Game, /, **options: Any) -> Callable[[], Any]:
+    """A function that does what `load` does. A user's code is read now, so a later edit changes nothing."""
     if is_sb3(source):
         from .outside.sb3_players import live_player
 
-        return construct(live_player, game, {**options, "model": source}, name_of(source))
+        return partial(construct, live_player, game, {**options, "model": source}, name_of(source))
     if not is_name(source):
-        return build_agent(source, game, **options)
+        return partial(build_agent, source, game, **options)
     spec = parse(source, game)
     # A Run holds the code that it was trained with.
     options = {**getattr(source, "user_code", {}), **spec.options, **options}
     if spec.kind == "built-in":
         if options.get("network") is not None:
             options["network"] = _guiding_player(spec.target, game, options)
-        return catalogue.build(spec.target, game, options)
-    if spec.kind in ("sb3", "onnx") and format_of(spec.target) != TEXT:
-        require_format(spec.target, SB3_ZIP if spec.kind == "sb3" else None)
+        return partial(catalogue.build, spec.target, game, options)
     if spec.kind in _OPENERS:
+        if ":" in str(options.get("network")) and isinstance(options["network"], str):
+            options["network"] = find(options["network"], "network")
         opener = pkgutil.resolve_name(_OPENERS[spec.kind])
-        return construct(opener, game, {**options, "path": spec.target}, spec.target)
-    find = user_code.from_file if spec.kind == "file" else user_code.from_module
-    return build_agent(find(spec.target, spec.attribute), game, **options)
+        return partial(construct, opener, game, {**options, "path": spec.target}, spec.target)
+    return partial(build_agent, find(f"{spec.target}:{spec.attribute}", "agent"), game, **options)
 
 
 def load_network_player(source: Any, game: Game, role: str, /, **options: Any) -> NetworkPlayer:

@@ -10,16 +10,11 @@ from contextlib import contextmanager
 from types import FrameType
 from typing import Any
 
-from jpenv.isolation.children import end_all
-
 from .streams import flush_streams
 
-# Those that end a process and can be caught, apart from the ones that report a crash. Each system has some.
-_NAMES = "INT TERM HUP QUIT ABRT USR1 USR2 ALRM VTALRM PROF XCPU POLL PWR STKFLT BREAK".split()  # noqa: SIM905
-ENDING_SIGNALS: tuple[int, ...] = (
-    *(getattr(signal, f"SIG{name}") for name in _NAMES if hasattr(signal, f"SIG{name}")),
-    *range(getattr(signal, "SIGRTMIN", 1), getattr(signal, "SIGRTMAX", 0) + 1),
-)
+# Those of people, of a closed terminal and of job schedulers. Windows has only some.
+_NAMES = ("SIGINT", "SIGTERM", "SIGHUP", "SIGUSR1", "SIGUSR2", "SIGXCPU", "SIGBREAK")
+ENDING_SIGNALS = tuple(getattr(signal, name) for name in _NAMES if hasattr(signal, name))
 # A closing terminal and systemd both send two signals in a row, which mean one request.
 _SECONDS_OF_ONE_REQUEST = 0.5
 # Slurm and Kubernetes kill a job 30 seconds after they ask it to stop.
@@ -33,13 +28,12 @@ class Stopped(KeyboardInterrupt):
 @contextmanager
 def signals_unwind() -> Iterator[None]:
     """A signal that would end the process raises Stopped, and ends the process once that has got here."""
-    unwinder = _Unwinder()
+    unwinder = _Handler()
     try:
         with _handled(filter(_is_unhandled, ENDING_SIGNALS), unwinder):
             yield
     finally:
         if unwinder.numbers:
-            end_all()
             flush_streams()
             signal.raise_signal(unwinder.numbers[0])
 
@@ -63,20 +57,9 @@ def signals_held() -> Iterator["HeldSignals"]:
         signal.raise_signal(held.numbers[0])
 
 
-def outlive_signals() -> None:
-    """This process ignores the ending signals from now on, but its forked children do not."""
-    for number in filter(_is_unhandled, ENDING_SIGNALS):
-        signal.signal(number, _Handler())
-
-
-def stop_outliving_signals() -> None:
-    """For such a child."""
-    for number in ENDING_SIGNALS:
-        if type(signal.getsignal(number)) is _Handler:
-            signal.signal(number, signal.SIG_DFL)
-
-
 class _Handler:
+    """Raises Stopped."""
+
     def __init__(self) -> None:
         self.numbers: list[int] = []
         self._process = os.getpid()
@@ -93,11 +76,6 @@ class _Handler:
             self._last_request = now
             self.on_request()
 
-    def on_request(self) -> None:
-        pass
-
-
-class _Unwinder(_Handler):
     def on_request(self) -> None:
         raise Stopped
 
@@ -162,6 +140,4 @@ def _handled(numbers: Iterable[int], handler: Callable[[int, FrameType | None], 
         yield
     finally:
         for number, previous in before.items():
-            # An agent may have taken SIGALRM for a time limit of its own.
-            if signal.getsignal(number) is handler:
-                signal.signal(number, previous)
+            signal.signal(number, previous)

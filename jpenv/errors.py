@@ -59,6 +59,11 @@ def needs_extra(extra: str, feature: str) -> Iterator[None]:
         ) from None
 
 
+def add_note(error: BaseException, note: str) -> None:
+    """As `error.add_note` does from Python 3.11 on."""
+    vars(error).setdefault("__notes__", []).append(note)
+
+
 def how_to_install(extra: str) -> str:
     """It names the extra's packages. On an index, the name jpenv is not this project's."""
     required = "\n".join(line for each in distributions(name="jpenv") for line in each.requires or ())

@@ -4,8 +4,8 @@ import gymnasium
 import pettingzoo
 import pytest
 
+from jpenv.core.memory import usable_cores
 from jpenv.core.registry import GAMES
-from jpenv.core.threads import usable_cores
 
 KINDS = ("aec", "parallel")
 

@@ -1,7 +1,6 @@
 """Lists what users' programs may rely on, one name or signature to a line.
 
-`python -m tests.public_api` prints the lines that tests/public_api_added.txt lacks. A member of a class is
-public when `MEMBERS` lists it.
+`python -m tests.public_api` writes tests/public_api.txt. A member of a class is public when `MEMBERS` lists it.
 """
 
 import dataclasses
@@ -18,13 +17,12 @@ from jpenv_agents.catalogue import agent_ids
 from jpenv_agents.cli import make_app
 from jpenv_agents.evaluation.evaluating import Running
 from jpenv_agents.evaluation.statistics import findings
+from jpenv_agents.training.algorithms import BUILT_IN_ALGORITHMS
 from jpenv_agents.training.checkpoints import load_run
-from jpenv_agents.training.keys import RunKeys
 from jpenv_agents.training.recipes import algorithm_type
 from tests.frozen.formats import RESULT, SAMPLES, TESTS
 
-RELEASED = TESTS / "frozen" / "public_api.txt"
-ADDED = TESTS / "public_api_added.txt"
+LISTED = TESTS / "public_api.txt"
 MODULES = (jpenv, jpenv_agents, jpenv.openspiel, jpenv.kit)
 # The classes that users build themselves, whose constructors are therefore public.
 CONSTRUCTED = ("Replay", "FunctionEncoder", "OpponentPool", "Forgiving", "NotedAction", "ChatAgent")
@@ -132,7 +130,8 @@ def choices():
         yield from (f"{game.id} observation {each}" for each in game.ruleset.encoders())
         yield f"{game.id} reward {game.ruleset.dense_reward}"
     yield from (f"agent {name}" for name in agent_ids())
-    yield from (f"recipe key {key}" for key in RunKeys.__annotations__)
+    keys = {key for name in BUILT_IN_ALGORITHMS for key in algorithm_type(name).Config.model_fields}
+    yield from (f"recipe key {key}" for key in sorted(keys))
     yield from (f"evaluate option {key}" for key in Running.model_fields)
 
 
@@ -147,15 +146,5 @@ def surface():
     return [*names(), *members(), *choices(), *flags()]
 
 
-def lines(path):
-    return [line for line in path.read_text(encoding="utf-8").splitlines() if line]
-
-
-def unpinned():
-    pinned = {*lines(RELEASED), *lines(ADDED)}
-    return [line for line in surface() if line not in pinned]
-
-
 if __name__ == "__main__":
-    for line in unpinned():
-        print(line)
+    LISTED.write_text("".join(f"{line}\n" for line in surface()), encoding="utf-8")

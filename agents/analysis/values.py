@@ -12,12 +12,12 @@ from jpenv import Game, OptionError, Views
 from jpenv.core.agents import is_name, name_of
 from jpenv.core.states import STATUS, States, movers
 
-from .. import user_code
 from ..learned.base import win_shares
 from ..learned.lookahead import Lookahead, Values, rotated
 from ..learned.players import NetworkPlayer
 from ..loading import load
 from ..specs import parse
+from ..user_code.importing import find
 
 Seats = NDArray[np.int64]
 
@@ -116,7 +116,6 @@ def _function_of(source: Any) -> Callable[[Views], Any] | None:
         spec = parse(source)
         if spec.kind not in ("file", "module"):
             return None
-        find = user_code.from_file if spec.kind == "file" else user_code.from_module
-        source = find(spec.target, spec.attribute)
+        source = find(f"{spec.target}:{spec.attribute}", "luck")
     is_agent = inspect.isclass(source) or hasattr(source, "act")
     return source if callable(source) and not is_agent else None

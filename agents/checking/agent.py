@@ -3,6 +3,7 @@
 import re
 import traceback
 from collections.abc import Iterator, Mapping
+from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -15,9 +16,8 @@ from ..evaluation.evaluating import plan_games, play_plan
 from ..evaluation.reports.text import duration
 from ..evaluation.results import Result
 from ..specs import parse
-from ..user_code.file_log import is_installed
-from ..workers.base import WorkerFailure
-from ..workers.pools import open_workers
+from ..user_code.sources import is_library_file
+from ..workers.processes import ProcessWorker, pickled
 from .habits import Habits, find_habits
 
 _REMEDIES = {
@@ -90,7 +90,7 @@ def _candidates(game_name: str | None, options: Mapping[str, Any]) -> list[Game]
 def _play(name: str, game: Game, games: int, time_limit: float) -> Verdict:
     agents = [name] if game.cooperative else [name, "random"]
     plan, roster = plan_games(game, agents, games, 0, False, None)
-    evaluate = partial(play_plan, plan, roster, {"workers": 1, "time_limit": time_limit})
+    evaluate = partial(play_plan, plan, roster, {"time_limit": time_limit})
     try:
         result = evaluate()
     except Exception as error:
@@ -118,23 +118,22 @@ def _faults(result: Result) -> Iterator[str]:
         count = f"it forfeited {each.count} of {result.games} games ({each.kind})"
         yield f"{count}: {each.cause}{trace}\n  {_REMEDIES[each.kind]}"
     if not result.forfeits:
-        yield from (note for note in result.notes if "changed during" not in note)
+        yield from result.notes
 
 
 def _habits(name: str, game: Game, time_limit: float) -> Habits:
-    with open_workers(partial(find_habits, name, game, time_limit), 1, 1) as (worker,):
+    with closing(ProcessWorker(pickled(partial(find_habits, name, game)))) as worker:
         try:
-            found = worker.call(None)
+            return worker.call(time_limit)
         except Exception as error:
-            return Habits([_explained(error)], [])
-    return Habits([f"asked about a few views, {found}"], []) if isinstance(found, WorkerFailure) else found
+            return Habits([f"asked about a few views: {_explained(error)}"], [])
 
 
 def _explained(error: Exception) -> str:
     """With the lines of the user's own code that led to it in a worker."""
     if isinstance(error, InputError | MissingExtraError):
         return str(error)
-    frames = [each for each in _FRAME.findall(str(error.__cause__)) if not is_installed(each[0])]
+    frames = [each for each in _FRAME.findall(str(error.__cause__)) if not is_library_file(each[0])]
     places = [f"  {file}, line {line}{function}: {code}" for file, line, function, code in frames[-5:]]
     cause = next(each for each in traceback.format_exception_only(error) if not each.startswith(" "))
     if isinstance(error, ModuleNotFoundError):

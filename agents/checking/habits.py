@@ -1,8 +1,6 @@
 """Asks an agent directly, in a worker, to find what an evaluation would put up with in silence."""
 
-import threading
 import traceback
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,11 +8,9 @@ import numpy as np
 import jpenv
 from jpenv import Game, Views
 from jpenv.core.players import Player
-from jpenv.isolation.exits import call_once
-from jpenv.isolation.guard import Guard
 
-from ..evaluation.playing.guarded_player import LOADING_LIMIT
-from ..workers.watchdog import UNKNOWN, Watchdog
+from ..evaluation.playing.tournament_players import LOADING_LIMIT
+from ..workers import processes
 
 _VIEWS = 4
 
@@ -26,41 +22,36 @@ class Habits(NamedTuple):
     advice: list[str]
 
 
-def find_habits(name: str, game: Game, time_limit: float, watchdog: Watchdog, job: object) -> Habits:
+def find_habits(name: str, game: Game, time_limit: float) -> Habits:
     """A worker's service, for an agent that has played without a fault."""
     habits = Habits([], [])
-    threads = threading.active_count()
-    watchdog.start(0, UNKNOWN, LOADING_LIMIT)
-    player = Player(name, game, Guard(catch_exits=False))
+    processes.progress.start(LOADING_LIMIT)
+    player = Player(name, game)
     batch = jpenv.batch(game, _VIEWS, history=True)
     batch.restart(0)
-    views = batch.views(seed=0, encoder=player.observation)
+    views = batch.views(seed=0, encoder=player.observation, events=player.uses_events)
     rows = np.arange(_VIEWS)
     player.begin(rows, views)
-    watchdog.start(0, UNKNOWN, _VIEWS * time_limit)
+    processes.progress.start(_VIEWS * time_limit)
     actions = player.decide(rows, views).tolist()
     if hasattr(player.agent, "act_batch") and player.stateless:
-        watchdog.start(0, UNKNOWN, _VIEWS * time_limit)
+        processes.progress.start(_VIEWS * time_limit)
         _try_both_methods(player, views, actions, habits)
     elif hasattr(player.agent, "act_batch"):
         habits.advice.append("Its act_batch is never used, since it does not set stateless = True.")
-    habits.advice.extend(_side_effects(player.guard, threads))
     return habits
 
 
 def _try_both_methods(player: Player, views: Views, together: list[int], habits: Habits) -> None:
     agent: Any = player.agent
     given = views.copy()
-    with player.watching():
-        call_once(agent.act_batch, given)
-        try:
-            alone = [player.game.check_action(call_once(agent.act, view)) for view in views.copy()]
-        except BaseException as error:
-            cause = traceback.format_exception_only(error)[-1].strip()
-            habits.problems.append(
-                f"Its act fails, although act_batch works: {cause}. `jpenv play` calls act."
-            )
-            return
+    agent.act_batch(given)
+    try:
+        alone = [player.game.check_action(agent.act(view)) for view in views.copy()]
+    except BaseException as error:
+        cause = traceback.format_exception_only(error)[-1].strip()
+        habits.problems.append(f"Its act fails, although act_batch works: {cause}. `jpenv play` calls act.")
+        return
     if not views.action_mask[np.arange(len(alone)), alone].all():
         habits.problems.append("Its act gives illegal actions, although act_batch does not.")
     elif alone != together:
@@ -69,12 +60,3 @@ def _try_both_methods(player: Player, views: Views, together: list[int], habits:
         habits.advice.append(
             "It overwrites views.seats, so the views that it reads later are another seat's."
         )
-
-
-def _side_effects(guard: Guard, threads: int) -> Iterator[str]:
-    if guard.settings:
-        yield f"It changes {' and '.join(guard.settings)}. That will hold only during its own calls."
-    if guard.children.running():
-        yield "It leaves processes running. They will be ended with it."
-    if threading.active_count() > threads:
-        yield "It leaves a thread running, which will take time from the other players."

@@ -10,9 +10,8 @@ from typing import Any
 import numba
 
 import jpenv
-from jpenv.core.memory import gigabytes, usable_memory
+from jpenv.core.memory import gigabytes, usable_cores, usable_memory
 from jpenv.core.registry import names
-from jpenv.core.threads import usable_cores
 from jpenv.errors import how_to_install
 
 _REQUIRED = ("numpy", "numba", "llvmlite", "gymnasium", "pettingzoo")
@@ -51,11 +50,10 @@ def _versions() -> dict[str, str]:
 
 
 def _machine() -> dict[str, str]:
-    memory = usable_memory()
     return {
         "system": platform.platform(),
         "cores": f"{usable_cores()} usable, of {os.cpu_count()}",
-        "memory": "unknown" if memory is None else f"{gigabytes(memory)} usable",
+        "memory": f"{gigabytes(usable_memory())} usable",
     }
 
 

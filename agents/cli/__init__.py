@@ -1,11 +1,7 @@
 """The `jpenv` command. Each subcommand is the function `command` in the module of its name."""
 
-import atexit
 import faulthandler
-import os
 import sys
-import threading
-import time
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import wraps
@@ -17,7 +13,7 @@ import typer
 from jpenv import AgentError, InputError, MissingExtraError
 
 from ..signals import signals_unwind
-from ..streams import flush_streams, is_stdout_closed, tell, tolerate_any_encoding
+from ..streams import is_stdout_closed, tell, tolerate_any_encoding
 from .game_options import Command, with_game_flags
 
 COMMANDS: tuple[str, ...] = (
@@ -34,7 +30,6 @@ COMMANDS: tuple[str, ...] = (
     "compile",
 )
 _NEED_NO_ARGUMENTS = ("check", "compile")
-_SECONDS_FOR_THREADS = 2
 
 
 def make_app() -> typer.Typer:
@@ -52,27 +47,13 @@ def make_app() -> typer.Typer:
 
 def main(arguments: Sequence[str] | None = None) -> None:
     tolerate_any_encoding()
-    threads = threading.enumerate()
-    status = 1
-    try:
-        with signals_unwind():
-            _run(arguments)
-    except SystemExit as ended:
-        status = ended.code if isinstance(ended.code, int) else status
-        raise
-    finally:
-        left = [each for each in threading.enumerate() if not each.daemon and each not in threads]
-        if left:
-            threading.Thread(target=_end_despite, args=(left, status), daemon=True).start()
-
-
-def _run(arguments: Sequence[str] | None) -> None:
     if not faulthandler.is_enabled():
         # A crash in an agent's C library then shows where it came from.
         with suppress(AttributeError, OSError, RuntimeError, ValueError):
             faulthandler.enable()
     try:
-        make_app()(arguments, prog_name="jpenv")
+        with signals_unwind():
+            make_app()(arguments, prog_name="jpenv")
     except (InputError, AgentError, MissingExtraError, OSError, FloatingPointError, MemoryError) as fault:
         tell("\n".join([f"error: {str(fault) or 'out of memory'}", *getattr(fault, "__notes__", ())]))
         sys.exit(2)
@@ -93,16 +74,6 @@ def _with_true_causes(command: Command) -> Command:
             raise RuntimeError(f"a pipe to another process is closed: {fault!r}") from fault
 
     return run
-
-
-def _end_despite(threads: list[threading.Thread], status: int) -> None:
-    """Python would wait for ever for a thread that an agent left running."""
-    threading.main_thread().join()
-    time.sleep(_SECONDS_FOR_THREADS)
-    if any(each.is_alive() for each in threads):
-        atexit._run_exitfuncs()
-        flush_streams()
-        os._exit(status)
 
 
 def _nothing() -> None:

@@ -8,8 +8,8 @@ import typer
 from typer import Argument, Option
 
 from jpenv import OptionError
+from jpenv.core.memory import usable_cores
 from jpenv.core.registry import names
-from jpenv.core.threads import usable_cores
 
 from ..compiling import jobs_for, run_jobs
 from ..text_tables import printable

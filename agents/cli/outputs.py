@@ -14,7 +14,6 @@ from ..charts import new_figure
 from ..evaluation.evaluating import play_plan
 from ..evaluation.planning.entrants import Roster
 from ..evaluation.planning.plans import Plan
-from ..evaluation.playing.dependencies import Dependencies
 from ..evaluation.playing.storage import read_games, require_same
 from ..evaluation.results import Result
 from ..signals import signals_held
@@ -50,7 +49,7 @@ class Outputs:
         """Plays the games, writes the files and shows the result."""
         if running.get("resume") and self.journal is None:
             raise OptionError("--resume: give the same --json, --csv or --html as the first time")
-        result = self._finished(plan, roster, running, luck)
+        result = self._finished(plan, running, luck)
         if result is not None:
             self.paths = {form: path for form, path in self.paths.items() if not holds_something(path)}
         try:
@@ -78,9 +77,7 @@ class Outputs:
                 tell(f"{path} existed already; the earlier file is now {kept}")
             result.save(path, form, overwrite=_is_device(path))
 
-    def _finished(
-        self, plan: Plan, roster: Roster, running: dict[str, Any], luck: str | None
-    ) -> Result | None:
+    def _finished(self, plan: Plan, running: dict[str, Any], luck: str | None) -> Result | None:
         """Resuming an evaluation that did finish plays nothing again."""
         path = self.paths.get("json")
         if not (running.get("resume") and path and holds_something(path)):
@@ -92,7 +89,6 @@ class Outputs:
             update={"time_limit": running.get("time_limit"), "luck": luck and name_of(luck)}
         )
         require_same(path, stored, plan)
-        Dependencies(roster, True, running.get("ray") is not None).resume(path, stored.chunks)
         result = Result(*stored)
         return result if result.complete else None
 

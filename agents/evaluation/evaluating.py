@@ -7,7 +7,6 @@ import tempfile
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
-from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -16,26 +15,23 @@ from typing_extensions import TypedDict, Unpack
 
 import jpenv
 from jpenv import Game, OptionError, ServiceError
-from jpenv.core.agents import build_agent, is_sb3
+from jpenv.core.agents import is_sb3
 from jpenv.core.memory import require_memory
 from jpenv.files.schema import Schema, validate, whole_number
 
+from ..loading import load
 from ..signals import signals_held, signals_unwind
 from ..streams import tell
 from ..text_tables import printable
-from ..user_code.file_log import merged
-from ..workers.base import Worker
-from ..workers.bundles import Bundle, files_of, portable_name
-from ..workers.pools import checked_count, map_unordered, open_workers
+from ..workers.bundles import files_of, portable_name
+from ..workers.pools import checked_count, open_workers
 from .planning.entrants import Roster
 from .planning.plans import MOST_GAMES, Plan, Stopping
 from .planning.schedules import schedule
 from .planning.suites import plan_suite
 from .playing.chunks import Chunk
-from .playing.dependencies import Dependencies
 from .playing.luck_meter import LuckMeter
-from .playing.match_runner import Loaded, LoadJob, MatchRunner
-from .playing.recovery import load_agent, play_chunk
+from .playing.match_runner import Loaded, LoadJob, MatchRunner, PlayJob
 from .playing.storage import Journal
 from .results import Result, installed_versions
 from .statistics.stopping import Looks
@@ -112,13 +108,13 @@ def evaluate(
         **running: How the games are run. None of these changes a result, except through time-outs.
 
     Keyword Args:
-        workers: The number of worker processes. By default the games run in this process, or in one worker
-            if there is a `time_limit` or the agents are all names and one leads to your own code.
+        workers: The number of worker processes. By default the games run in this process. An agent that is
+            named by its file or module has a process of its own either way.
         ray: The "HOST:PORT" of a running Ray cluster to play on, or "auto". It uses each of the cluster's
             CPUs, or `workers` of them.
         send: Files and folders that Ray's workers need, besides those that the agents' names refer to.
-        time_limit: The seconds that an agent has for a decision. By default your own agents have 60 when
-            they play in a worker. The shipped players and language models have no limit.
+        time_limit: The seconds that an agent has for a decision. By default your own agents have 60 in a
+            process of their own. The shipped players and language models have no limit.
         journal: A file to which finished games are added, so that an interrupted evaluation can resume.
         resume: Go on from the games that are in `journal`.
         progress: Show a progress bar in a terminal or a notebook.
@@ -193,20 +189,19 @@ def play_plan(plan: Plan, roster: Roster, options: Mapping[str, Any], luck: Any 
     size = plan.games * _BYTES_PER_GAME
     require_memory(size, f"games: {plan.games:,} in all", "play fewer, or split them among several seeds")
 
-    worker_count = _worker_count(running, roster)
+    workers = checked_count(running.workers)
     on_ray = running.ray is not None
-    # An SB3 model holds its env, which cannot travel to a worker. Its player can.
-    sources = [
-        build_agent(each, plan.settings[0].build()) if is_sb3(each) else each for each in roster.sources
-    ]
+    if running.journal is not None:
+        plan = roster.with_live_digests(plan)
+    # An SB3 model holds its env, which cannot travel to another process. Its player can.
+    sources = [load(each, plan.settings[0].build()) if is_sb3(each) else each for each in roster.sources]
+    files = [*running.send, *(file for each in sources if isinstance(each, str) for file in files_of(each))]
     if on_ray:
         sources = [portable_name(each) if isinstance(each, str) else each for each in sources]
-    in_worker = on_ray or worker_count is not None
-    may_resume = running.journal is not None
     spare_journal = Path(tempfile.gettempdir(), f"jpenv-{secrets.token_hex(8)}", "result.json.journal")
     path = Path(running.journal or spare_journal).absolute()
-    runner = MatchRunner(plan, sources, in_worker, may_resume, roster.functions, None if on_ray else path)
-    dependencies = Dependencies(roster, may_resume, on_ray)
+    sends_live_agents = bool(on_ray or workers or running.time_limit)
+    runner = MatchRunner(plan, sources, sends_live_agents, roster.functions, None if on_ray else path)
 
     with signals_unwind(), ExitStack() as stack:
         stack.callback(runner.close)
@@ -215,17 +210,17 @@ def play_plan(plan: Plan, roster: Roster, options: Mapping[str, Any], luck: Any 
             journal = Journal(running.journal, plan, versions, running.resume)
             stack.callback(journal.close)
         chunks = list(journal.chunks) if journal else []
-        dependencies.resume(running.journal, chunks)
         looks = Looks(plan)
         final = looks.final(chunks)
         done = {(chunk.cell, chunk.first) for chunk in chunks}
-        remaining = [start for start in plan.chunks() if start not in done and not final]
+        remaining = [PlayJob(*start) for start in plan.chunks() if start not in done and not final]
 
-        make_bundle = partial(_bundle, roster, running.send)
-        pool = open_workers(runner, worker_count, max(len(remaining), 1), running.ray, make_bundle)
-        workers = stack.enter_context(pool)
-        loaded = _load_all(runner, workers)
-        dependencies.loaded(running.journal, merged(each.files for each in loaded.values()))
+        pool = stack.enter_context(
+            open_workers(runner, workers, len(remaining) or 1, running.ray, lambda: files)
+        )
+        # An agent that does not fit one of the settings is refused before any game.
+        jobs = sorted({LoadJob(each, cell.setting) for cell in plan.cells for each in plan.players_of(cell)})
+        loaded = {jobs[index]: answer for index, answer in pool.map(jobs)}
         plan = _with_training_opponents(plan, loaded)
         if any(each.asks_a_model for each in loaded.values()):
             stack.enter_context(_resumable(path, is_spare=journal is None))
@@ -235,8 +230,7 @@ def play_plan(plan: Plan, roster: Roster, options: Mapping[str, Any], luck: Any 
         if journal:
             journal.begin(plan)
 
-        played = stack.enter_context(closing(map_unordered(workers, partial(play_chunk, runner), remaining)))
-        finished: Iterator[Chunk] = map(dependencies.checked, played)
+        finished: Iterator[Chunk] = (chunk for _, chunk in stack.enter_context(closing(pool.map(remaining))))
         if meter:
             finished = map(meter.measured, finished)
         if running.progress:
@@ -245,6 +239,8 @@ def play_plan(plan: Plan, roster: Roster, options: Mapping[str, Any], luck: Any 
             games_done = sum(map(len, chunks))
             finished = stack.enter_context(with_progress(finished, games_done, plan.games))
         for chunk in finished:
+            while pool.losses:
+                chunk.notes.append(f"a worker was lost and its games were played again: {pool.losses.pop()}")
             if journal:
                 with signals_held():
                     journal.add(chunk)
@@ -278,31 +274,10 @@ def _resumable(journal: Path, is_spare: bool) -> Iterator[None]:
         shutil.rmtree(journal.parent)
 
 
-def _worker_count(running: Running, roster: Roster) -> int | None:
-    """None means this process, or on Ray one worker for each CPU."""
-    count = checked_count(running.workers)
-    if count is None and running.ray is None and (running.time_limit or roster.names_user_code):
-        return 1  # Only another process can be stopped, or survived.
-    return count
-
-
 def _warn_of_forfeits(result: Result) -> None:
     """A caller who reads only the win rate would take a bug for weak play."""
     for each in result.forfeits:
         warnings.warn(printable(f"{each.agent} forfeited {each.count} games: {each.cause}"), stacklevel=3)
-
-
-def _load_all(runner: MatchRunner, workers: Sequence[Worker]) -> dict[LoadJob, Loaded]:
-    """Loads every agent for every setting, so that one which does not fit is refused before any game."""
-
-    def load(worker: Worker, job: LoadJob) -> tuple[LoadJob, Loaded]:
-        return job, load_agent(runner, worker, job)
-
-    plan = runner.plan
-    jobs = sorted(
-        {LoadJob(entrant, cell.setting) for cell in plan.cells for entrant in plan.players_of(cell)}
-    )
-    return dict(map_unordered(workers, load, jobs))
 
 
 def _with_training_opponents(plan: Plan, loaded: Mapping[LoadJob, Loaded]) -> Plan:
@@ -313,9 +288,3 @@ def _with_training_opponents(plan: Plan, loaded: Mapping[LoadJob, Loaded]) -> Pl
         distinct = tuple(dict.fromkeys(names))
         entrants.append(entrant.model_copy(update={"trained_against": distinct}))
     return plan.model_copy(update={"entrants": tuple(entrants)})
-
-
-def _bundle(roster: Roster, send: Paths) -> Bundle:
-    names = [source for source in roster.sources if isinstance(source, str)]
-    agent_files = [file for name in names for file in files_of(name)]
-    return Bundle.of([*agent_files, *send])

@@ -54,6 +54,17 @@ class TrainableNetwork(Network):
     """A network whose weights are at hand, so that it can be saved, trained further and exported."""
 
     weights: Weights
+    name: str
+    # Whether it plays in compiled code, which trusts its sizes and the range of its weights.
+    is_compiled = False
+
+    @abstractmethod
+    def recipe_keys(self) -> dict[str, Any]:
+        """The keys with which a recipe asks for this network."""
+
+    @abstractmethod
+    def training_bytes(self, sampled_actions: int) -> tuple[float, float]:
+        """For each position: the bytes of its inputs, and those that a backward pass needs."""
 
     @abstractmethod
     def with_weights(self, weights: Mapping[str, NDArray[Any]]) -> "TrainableNetwork":

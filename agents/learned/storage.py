@@ -12,7 +12,6 @@ from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
 from jpenv import FileError
-from jpenv.files.recognising import EMPTY, LFS_POINTER, OTHER_ZIP, SAFETENSORS, SB3_ZIP, TEXT, format_of
 from jpenv.files.writing import write_whole
 
 from .base import Weights
@@ -22,15 +21,10 @@ AGENT_FILE = "agent.safetensors"
 METADATA_KEY = "jpenv"
 # Far above any trained weight, and low enough that no sum in a compiled forward pass overflows.
 LARGEST_WEIGHT = 1000.0
-_WRAP_IT = "Load it in a class with act(view), and give 'file.py:Class'"
-_REMEDIES = {
-    TEXT: "Give a run folder, its agent.safetensors, an ONNX file from `jpenv export`, or 'file.py:Class'",
-    EMPTY: "Its download or copy may have failed",
-    LFS_POINTER: "Fetch it first",
-    OTHER_ZIP: "If it holds a run folder, unpack it first",
-    SB3_ZIP: "Give it a name that ends in .zip",
-    SAFETENSORS: "Give it a name that ends in .safetensors",
-}
+SUPPORTED = (
+    "Supported are a run folder, its agent.safetensors, an ONNX file from `jpenv export` and a "
+    "Stable-Baselines3 zip. Load anything else in a class with act(view), and give 'file.py:Class'"
+)
 
 
 def write_tensors(path: Path, tensors: Weights, facts: dict[str, Any]) -> None:
@@ -40,7 +34,6 @@ def write_tensors(path: Path, tensors: Weights, facts: dict[str, Any]) -> None:
 
 def read_tensors(path: Path) -> tuple[Weights, Any]:
     """What `write_tensors` wrote."""
-    require_format(path, SAFETENSORS)
     try:
         with safe_open(os.fspath(path), "numpy") as file:
             facts = json.loads((file.metadata() or {})[METADATA_KEY])
@@ -49,25 +42,9 @@ def read_tensors(path: Path) -> tuple[Weights, Any]:
     except OSError as fault:
         raise FileError(f"{path}: cannot be read: {fault.strerror or fault}") from None
     except KeyError:
-        raise FileError(f"{path}: these weights were not written by jpenv. {_WRAP_IT}") from None
+        raise FileError(f"{path}: these weights were not written by jpenv. {SUPPORTED}") from None
     except (SafetensorError, ValueError, TypeError, AttributeError, RecursionError) as fault:
-        if format_of(path) == SAFETENSORS:
-            raise FileError(f"{path}: it is damaged or cut short: {fault}") from None
-        raise FileError(
-            f"{path}: not a safetensors file, or its start is lost: {fault}. {_WRAP_IT}"
-        ) from None
-
-
-def require_format(path: str | os.PathLike[str], wanted: str | None) -> None:
-    """Refuses a file whose content shows that it has another format."""
-    found = format_of(path)
-    if found in _REMEDIES and found != wanted:
-        raise FileError(f"{path}: this is {found}. {_REMEDIES[found]}")
-    if found not in (None, wanted):
-        raise FileError(
-            f"{path}: {found} is not a supported format, since it does not say what to build or what it "
-            f"observes. {_WRAP_IT}"
-        )
+        raise FileError(f"{path}: this is no whole safetensors file ({fault}). {SUPPORTED}") from None
 
 
 def below(prefix: str, tensors: Mapping[str, NDArray[Any]]) -> Weights:

@@ -18,11 +18,11 @@ from torch import Tensor, nn
 import jpenv
 from jpenv import Game, InputError, OptionError, PackedActions
 from jpenv.core.agents import construct
+from jpenv.core.memory import usable_cores
 from jpenv.core.states import States
-from jpenv.core.threads import usable_cores
 from jpenv.errors import needs_extra
 
-from .. import user_code
+from ..user_code.importing import find
 from .base import NetworkOutput, TrainableNetwork, Weights
 from .inputs import ACTION_MASK, Inputs, NetworkInputs, checked_chances, checked_output, joined
 from .lookahead import predict_by_value
@@ -87,6 +87,31 @@ class TorchNetwork(TrainableNetwork):
     @cached_property
     def weights(self) -> Weights:  # type: ignore[override]
         return weights_of(self.module)
+
+    def recipe_keys(self) -> dict[str, Any]:
+        spec = self.spec
+        return {"network": spec.source, "observation": spec.observation, "network_kwargs": spec.kwargs}
+
+    def training_bytes(self, sampled_actions: int) -> tuple[float, float]:
+        inputs = self.inputs.encode(self.game, probe_states(self.game))
+        # The difference leaves out the weights.
+        growth = self._saved_bytes(inputs) - self._saved_bytes({key: inputs[key][:2] for key in inputs})
+        size = sum(joined(each).nbytes for each in inputs.values())
+        return size / _PROBE_POSITIONS, max(growth, 0) / (_PROBE_POSITIONS - 2)
+
+    def _saved_bytes(self, inputs: Inputs) -> int:
+        """What autograd keeps of one forward pass."""
+        saved: dict[int, int] = {}
+
+        def note(tensor: Tensor) -> Tensor:
+            if tensor.layout == torch.strided:
+                saved[tensor.untyped_storage().data_ptr()] = tensor.untyped_storage().nbytes()
+            return tensor
+
+        hooks = torch.autograd.graph.saved_tensors_hooks(note, lambda each: each)
+        with torch.random.fork_rng(devices=[]), hooks:
+            self.call({name: torch.tensor(joined(each)) for name, each in inputs.items()})
+        return sum(saved.values())
 
     def with_weights(self, weights: Mapping[str, NDArray[Any]]) -> TorchNetwork:
         module = copy.deepcopy(self.module)
@@ -220,7 +245,7 @@ def _resolved(spec: ModuleSpec) -> Any:
     if spec.is_built_in:
         with needs_extra("train", f"the network {spec.source}"):
             return pkgutil.resolve_name(BUILT_IN_MODULES[spec.source])
-    return user_code.find(spec.source, "network") if isinstance(spec.source, str) else spec.source
+    return find(spec.source, "network") if isinstance(spec.source, str) else spec.source
 
 
 def _constructed(source: Any, spec: ModuleSpec, game: Game) -> nn.Module:

@@ -64,9 +64,6 @@ class SeatedAgent:
         print(f"The agent {self.name} in seat {self.seat} failed:", file=sys.stderr)
         traceback.print_exc()
 
-    def close(self) -> None:
-        self._player.close()
-
 
 def legal_action(position: Position, answer: Any) -> int:
     action = position.game.check_action(answer)

@@ -61,8 +61,6 @@ class PlaySession:
             )
         agents = {each: SeatedAgent(source, game, each) for each, source in zip(seats, cycle(others))}
         self.adviser = self._adviser_for(game, others[0], seat or 0)
-        for each in self._seated:
-            each.close()
         self.game = game
         self.seat = seat
         self._agents = agents

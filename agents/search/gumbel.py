@@ -16,8 +16,8 @@ from jpenv.core.states import States
 
 from ..learned.lookahead import Values, log_odds
 from .evaluators import Evaluation, Evaluator
-from .forest import Forest
-from .tree import NONE
+from .forest import SKIP, Forest
+from .simulation import NODES_PER_SIMULATION
 
 Indices = NDArray[np.int64]
 
@@ -27,6 +27,8 @@ EDGES = 16
 _PRIOR_OF_NEXT_RANK = 0.9
 # A chance to win counts as no nearer to 0 or 1 than this, or its log-odds would drown the prior.
 _SURE = 0.002
+# Few simulations add more than one node.
+_ROOM_PER_SIMULATION = 3
 
 
 class GumbelSettings(NamedTuple):
@@ -73,7 +75,8 @@ def gumbel_search(
         log_priors = np.log(priors)
     ranks = np.argsort(-(log_priors + noise), axis=1, kind="stable").argsort(axis=1)
     in_sampled_order = (_PRIOR_OF_NEXT_RANK ** ranks.astype(np.float64), root_values)
-    forest = Forest(game, roots, in_sampled_order, settings.simulations, EDGES)
+    capacity = 1 + settings.simulations * _ROOM_PER_SIMULATION + NODES_PER_SIMULATION
+    forest = Forest(game, roots, in_sampled_order, capacity, EDGES)
     rows = np.arange(len(roots))
     is_edge = np.arange(EDGES) < forest.roots["num_edges"][:, None]
     actions = np.where(is_edge, forest.root_edges["action"], forest.root_edges["action"][:, :1])
@@ -88,7 +91,7 @@ def gumbel_search(
     for survivors, visits in halving_schedule(settings.simulations, settings.candidates):
         for place in [*range(survivors)] * visits:
             edges = order[:, place]
-            forest.simulate(np.where(is_edge[rows, edges], edges, NONE), evaluator, settings.c_puct)
+            forest.simulate(np.where(is_edge[rows, edges], edges, SKIP), evaluator, settings.c_puct)
         scores = np.take_along_axis(sampled_logits + tilt(), order[:, :survivors], axis=1)
         order = np.take_along_axis(order, np.argsort(-scores, axis=1, kind="stable"), axis=1)
     best = order[:, 0]

@@ -6,7 +6,7 @@ leaves of a few simulations are evaluated together, and their values are backed 
 
 import math
 import time
-from functools import cache
+from functools import partial
 from typing import Annotated, NamedTuple
 
 import numpy as np
@@ -14,15 +14,13 @@ from numpy.typing import NDArray
 from pydantic import Field, model_validator
 
 from jpenv import Game
-from jpenv.compiled.engine import Engine, Writer
-from jpenv.compiled.jit import Array, Kernel
-from jpenv.compiled.primitives import record_at
-from jpenv.core.states import SEAT, States
+from jpenv.core.states import States
 from jpenv.files.schema import Schema, whole_number
 
 from .evaluators import Evaluator
-from .simulation import NODES_PER_SIMULATION, information_set_writer, simulator, take_evaluation
-from .tree import EDGE, NODE, NONE
+from .forest import Forest
+from .simulation import NODES_PER_SIMULATION
+from .tree import NONE
 
 # A node keeps this many of its likeliest actions, unless the evaluator has a `max_edges` of its own.
 MAX_EDGES = 20
@@ -68,29 +66,36 @@ class SearchResult(NamedTuple):
 def search(game: Game, root: States, evaluator: Evaluator, settings: Settings) -> SearchResult:
     """Searches from `root`, one state that is determinised for its mover, as the state of a view is."""
     budget = settings.simulations or 2**62
-    tree = _Tree(game, root, budget, getattr(evaluator, "max_edges", MAX_EDGES), settings)
-    tree.evaluate_and_back_up(evaluator)
-    root_edges = tree.root_edges()
+    max_edges = getattr(evaluator, "max_edges", MAX_EDGES)
+    capacity = min(budget * NODES_PER_SIMULATION, _MAX_TREE_EDGES // max(max_edges, MAX_EDGES)) + 1
+    tree = Forest(
+        game, root, evaluator(game, root), capacity, max_edges, settings.batch, settings.temperature
+    )
+    revisits = settings.backs_up_revisits
+    if revisits is None:
+        revisits = game.ruleset.registration.search.backs_up_revisits
+    simulate = partial(tree.simulate, np.array([NONE], np.int64), evaluator, settings.exploration)
+    root_edges = tree.root_edges[0, : tree.roots["num_edges"][0]]
     visits = root_edges["visits"]
 
     # The clock starts after an empty call, so that compiling does not use up the first search.
-    tree.select_and_expand(0)
+    simulate(0)
     deadline = time.perf_counter() + (settings.seconds or math.inf)
     done = 0
     while len(root_edges) > 1 and time.perf_counter() < deadline:
         # Batches start small, while every evaluation still changes where the next simulation goes.
-        simulations = min(settings.batch, 1 + done // 4, budget - done, tree.simulations_that_fit())
+        room = (capacity - tree.sizes.item(0)) // NODES_PER_SIMULATION
+        simulations = min(settings.batch, 1 + done // 4, budget - done, room)
         if simulations == 0 or _is_decided(visits.tolist(), budget - done):
             break
-        tree.select_and_expand(simulations)
-        tree.evaluate_and_back_up(evaluator)
+        simulate(simulations, revisits)
         done += simulations
 
     weights = np.zeros(game.num_actions)
     weights[root_edges["action"]] = visits + root_edges["prior"]
     action_values = np.zeros((game.num_actions, game.players))
     action_values[root_edges["action"]] = root_edges["value"][:, : game.players]
-    value = tree.root["value"][0, : game.players].copy()
+    value = tree.roots["value"][0, : game.players].copy()
     return SearchResult(weights, value, action_values, root_edges["action"][visits > 0])
 
 
@@ -98,93 +103,3 @@ def _is_decided(visits: list[int], simulations_left: int) -> bool:
     """Whether the simulations that are left could not change the most visited action."""
     second, most = sorted(visits)[-2:]
     return most - second > simulations_left
-
-
-class _Tree:
-    """The arrays of one search. The first `size` nodes exist, and the first `evaluated` have values."""
-
-    def __init__(self, game: Game, root: States, budget: int, max_edges: int, settings: Settings) -> None:
-        self.game = game
-        self.settings = settings
-        given = settings.backs_up_revisits
-        self.backs_up_revisits = (
-            game.ruleset.registration.search.backs_up_revisits if given is None else given
-        )
-        write, self.observation = information_set_writer(game)
-        self.simulate = _select_and_expand(game.engine, write).run
-
-        self.capacity = min(budget * NODES_PER_SIMULATION, _MAX_TREE_EDGES // max(max_edges, MAX_EDGES)) + 1
-        self.states = np.empty((self.capacity, root.shape[1]), np.uint8)
-        self.nodes = np.empty(self.capacity * NODE.itemsize, np.uint8)
-        self.edges = np.empty((self.capacity, max_edges * EDGE.itemsize), np.uint8)
-
-        self.states[0] = root[0]
-        self.root = self.nodes[: NODE.itemsize].view(NODE)
-        self.root[0] = 0
-        self.root["parent"] = NONE
-        self.root["mover"] = root[0, SEAT]
-        self.size = 1
-        self.evaluated = 0
-
-    def root_edges(self) -> Array:
-        return self.edges[0].view(EDGE)[: self.root["num_edges"][0]]
-
-    def simulations_that_fit(self) -> int:
-        return (self.capacity - self.size) // NODES_PER_SIMULATION
-
-    def select_and_expand(self, simulations: int) -> None:
-        self.size = self.simulate(
-            self.game.ruleset.data,
-            self.states,
-            self.nodes,
-            self.edges,
-            self.size,
-            simulations,
-            self.settings.exploration,
-            self.backs_up_revisits,
-            self.observation,
-        )
-
-    def evaluate_and_back_up(self, evaluator: Evaluator) -> None:
-        if self.evaluated == self.size:
-            return
-        priors, values = evaluator(self.game, self.states[self.evaluated : self.size])
-        _back_up_leaves.run(
-            self.states, self.nodes, self.edges, self.evaluated, priors, values, self.settings.temperature
-        )
-        self.evaluated = self.size
-
-
-@cache
-def _select_and_expand(engine: Engine, write_observation: Writer) -> Kernel:
-    rules_of = engine.rules_of
-    state_type = engine.state_type
-    simulate = simulator(engine, write_observation)
-
-    def select_and_expand(
-        data: Array,
-        states: Array,
-        nodes: Array,
-        edges: Array,
-        size: int,
-        simulations: int,
-        c_puct: float,
-        backs_up_revisits: bool,
-        observation: Array,
-    ) -> int:
-        """Returns the new size of the tree. The nodes that it added wait to be evaluated."""
-        rules = rules_of(data, record_at(states, 0, state_type))
-        for _ in range(simulations):
-            size = simulate(rules, states, nodes, edges, size, NONE, c_puct, backs_up_revisits, observation)
-        return size
-
-    return Kernel(select_and_expand)
-
-
-@Kernel
-def _back_up_leaves(
-    states: Array, nodes: Array, edges: Array, first: int, priors: Array, values: Array, temperature: float
-) -> None:
-    """Takes the evaluator's priors and values for the nodes from `first` on."""
-    for row in range(len(values)):
-        take_evaluation(states, nodes, edges, first + row, priors[row], values[row], temperature)

@@ -6,13 +6,13 @@ chance follows that no action causes, the state halfway through the step is one 
 
 import math
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from jpenv import Game
-from jpenv.core.seating import OWNER
 from jpenv.core.states import UNSETTLED, States
 
 from ..learned.inputs import Inputs
@@ -55,6 +55,8 @@ class Trajectories(NamedTuple):
 
 class AfterstateCollector(SeatedGames):
     """One batch of games. They go on from one rollout to the next."""
+
+    skips_forced_moves = False
 
     def __init__(self, run: Run, game: Game, envs: int, key: int) -> None:
         super().__init__(run, game, envs, key)
@@ -105,29 +107,26 @@ class AfterstateCollector(SeatedGames):
     def _step(self, lookahead: Lookahead, choose: Choose) -> tuple[int, int]:
         """Plays one step of every game. Returns the numbers of the learner's decisions and of ended games."""
         batch = self.table.batch
-        movers = self.table.movers()
-        actions = self.table.ask(movers)
-        rows = np.flatnonzero(movers == OWNER)
-        seats = batch.seat[rows]
-        if len(rows):
-            actions[rows] = self._decide(lookahead, choose, rows, seats)
-            self._record_halfway(lookahead, rows, seats, actions[rows])
-
-        ended = batch.advance(actions).final.indices
+        seats = batch.seat.copy()
+        rows, step = self.step(partial(self._decide, lookahead, choose))
+        seats = seats[rows]
+        ended = step.final.indices
         playing = ~batch.done[rows]
         self._record(rows[playing], batch.states[rows[playing]], seats[playing])
         if len(ended):
-            ended_by_others = ended[movers[ended] != OWNER]
+            ended_by_others = np.setdiff1d(ended, rows, assume_unique=True)
             self._expect(ended_by_others, lookahead.results(batch.states[ended_by_others]))
             self._is_open[ended] = False
             self.deal(ended)
         return len(rows), len(ended)
 
-    def _decide(self, lookahead: Lookahead, choose: Choose, rows: Indices, seats: Indices) -> Indices:
+    def _decide(self, lookahead: Lookahead, choose: Choose, rows: Indices) -> Indices:
+        seats = self.table.batch.seat[rows]
         values = lookahead.action_values(self.table.batch.states[rows], seats)
         actions, targets = choose(self, rows, values[:, :, 0])
         self._expect(rows, rotated(values[np.arange(len(rows)), targets], -seats))
         self._is_open[rows[actions != targets]] = False
+        self._record_halfway(lookahead, rows, seats, actions)
         return actions
 
     def _record_halfway(self, lookahead: Lookahead, rows: Indices, seats: Indices, actions: Indices) -> None:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
-from jpenv.core.threads import usable_cores
+from jpenv.core.memory import usable_cores
 
 from .buffer import Minibatch, RolloutBuffer
 from .collector import RolloutCollector

@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import numpy as np
-import yaml
 from pydantic import Field
+from ruamel.yaml import YAML
 
 from jpenv import FileError, InputError, OptionError
 from jpenv.files.schema import Schema, validate, whole_number
-from jpenv.files.writing import write_whole
+from jpenv.files.writing import replacing
 
 from ..learned.base import Weights
 from ..learned.descriptions import Counter, Description, ScoringDescription, read_description
@@ -24,7 +24,7 @@ from ..learned.storage import AGENT_FILE, below, read_tensors, write_tensors
 from ..specs import names_user_code
 from .config import AGENT_KEYS, COMPILED_NETWORKS, TrainConfig, check_config
 from .networks import check_network
-from .recipes import algorithm_type
+from .recipes import algorithm_type, migrated
 from .run import POOL_SIZE, CurvePoint, Run
 
 CHECKPOINT_FILE = "checkpoint.safetensors"
@@ -73,9 +73,11 @@ def save_run(run: Run) -> None:
     )
     write_tensors(run.folder / CHECKPOINT_FILE, tensors, checkpoint.model_dump(mode="json"))
     write_tensors(run.folder / AGENT_FILE, run.network.weights, description)
-    write_whole(
-        run.folder / CONFIG_FILE, yaml.safe_dump(checkpoint.config, sort_keys=False, allow_unicode=True)
-    )
+    yaml = YAML(typ="safe", pure=True)
+    yaml.default_flow_style = False
+    yaml.representer.sort_base_mapping_type_on_output = False
+    with replacing(run.folder / CONFIG_FILE) as file:
+        yaml.dump(checkpoint.config, file)
 
 
 def checkpoint_in(folder: str | os.PathLike[str]) -> Path:
@@ -97,7 +99,8 @@ def read_checkpoint(folder: str | os.PathLike[str]) -> tuple[Weights, Checkpoint
     """The tensors and the metadata, with no network built."""
     path = checkpoint_in(folder)
     tensors, facts = read_tensors(path)
-    return tensors, validate(Checkpoint, facts, path, FileError)
+    saved = validate(Checkpoint, facts, path, FileError)
+    return tensors, saved.model_copy(update={"config": migrated(saved.config, path)})
 
 
 def require_finished(folders: Sequence[Any]) -> None:

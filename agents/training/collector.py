@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from jpenv import Game
-from jpenv.core.seating import OWNER
 from jpenv.core.states import States
 
 from .buffer import GAME_OVER, Decisions, Indices, RolloutBuffer
@@ -37,7 +37,7 @@ class RolloutCollector:
         ended = 0
         while buffer.size < decisions:
             for variant in self._variants:
-                ended += variant.step(act, buffer)
+                ended += variant.play(act, buffer)
         return ended
 
 
@@ -54,20 +54,9 @@ class _Games(SeatedGames):
         self.latest[:] = _NO_DECISION
         self.opponents.refresh()
 
-    def step(self, act: Act, buffer: RolloutBuffer) -> int:
-        """Plays one decision in every game, whoever's it is. Returns the number of games that ended."""
-        batch = self.table.batch
-        movers = self.table.movers()
-        mask = batch.action_mask()
-        # Forced moves teach nothing, and are just played.
-        forced = mask.sum(axis=1, dtype=np.int16) == 1
-        actions = self.table.ask(np.where(forced, OWNER, movers))
-        actions[forced] = mask[forced].argmax(axis=1)
-        rows = np.flatnonzero((movers == OWNER) & ~forced)
-        if len(rows):
-            actions[rows] = self._decide(act, buffer, rows)
-
-        step = batch.advance(actions)
+    def play(self, act: Act, buffer: RolloutBuffer) -> int:
+        """Plays one move in every game, whoever's it is. Returns the number of games that ended."""
+        _, step = self.step(partial(self._decide, act, buffer))
         rewards = self.config.dense_weight * step.reward
         ended = step.final.indices
         waiting = self.latest != _NO_DECISION

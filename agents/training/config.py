@@ -2,25 +2,22 @@
 
 import math
 import os
-from collections.abc import Mapping
 from itertools import product
 from typing import Annotated, Any, ClassVar, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, field_validator, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, field_validator
 
 import jpenv
 from jpenv import Forgiving, Game, InputError, OptionError
 from jpenv.core.pools import pool_name
 from jpenv.core.registry import ruleset_type
-from jpenv.files.schema import Schema, canonical, key_form, whole_number
+from jpenv.files.schema import Schema, canonical, whole_number
 
 from ..learned.descriptions import Weight, Width
 from ..learned.specification import BUILT_IN_MODULES, ModuleSpec, holds_code, with_labels
 from ..specs import names_user_code
 from .algorithms import BUILT_IN_ALGORITHMS
 
-# Earlier names of keys, which recipes and run folders may use for ever.
-ALIASES = {"yardsticks": "eval_opponents"}
 COMPILED_NETWORKS = ("scoring", "value")
 BUILT_IN_NETWORKS = (*COMPILED_NETWORKS, *BUILT_IN_MODULES)
 AGENT_KEYS = ("opponents", "teacher", "eval_opponents")
@@ -152,11 +149,6 @@ class TrainConfig(Schema):
     gamma: Share = 1.0
     gae_lambda: Share = 0.9
 
-    @model_validator(mode="before")
-    @classmethod
-    def _apply_aliases(cls, data: Any) -> Any:
-        return without_aliases(data) if isinstance(data, Mapping) else data
-
     @field_validator("*", mode="before")
     @classmethod
     def _read_whole_number(cls, value: Any, info: ValidationInfo) -> Any:
@@ -167,11 +159,6 @@ class TrainConfig(Schema):
         low = next((each.ge for each in field.metadata if hasattr(each, "ge")), -(2**63))
         high = next((each.le for each in field.metadata if hasattr(each, "le")), 2**63)
         return whole_number(low, high).func(value)  # type: ignore[call-arg]
-
-    @property
-    def yardsticks(self) -> tuple[Any, ...]:
-        """Another name for `eval_opponents`."""
-        return self.eval_opponents
 
     def games(self) -> list[Game]:
         """One game for each combination of the variants, with the dense reward."""
@@ -256,12 +243,3 @@ def check_config(config: TrainConfig, origin: object) -> None:
         config.check()
     except InputError as fault:
         raise type(fault)(f"{origin}: {fault}") from None
-
-
-def without_aliases(recipe: Mapping[str, Any]) -> dict[str, Any]:
-    """The recipe with each key under its present name."""
-    renamed = {ALIASES.get(key_form(key), key): value for key, value in recipe.items()}
-    for old, new in ALIASES.items():
-        if {old, new} <= set(map(key_form, recipe)):
-            raise OptionError(f"{old} is another name for {new}; give only one of them")
-    return renamed

@@ -2,12 +2,12 @@
 
 import json
 import math
-from typing import Any
+from collections import defaultdict
 
 import numpy as np
 
 from jpenv import Game
-from jpenv.core.seating import Player, Table, name_of
+from jpenv.core.seating import Player, Table
 from jpenv.core.seeds import Stream, derived, keys
 from jpenv.files.writing import write_whole
 
@@ -21,22 +21,22 @@ def measure(run: Run) -> CurvePoint:
     """Always on the same deals, which are neither training's nor evaluation's."""
     games = run.config.games()
     games_each = math.ceil(run.config.eval_games / len(games))
-    opponents: dict[str, Any] = {name_of(source): source for source in run.config.eval_opponents}
-    if games[0].cooperative:
-        opponents[OWN_TEAM] = None
-    win_rates = {
-        name: float(np.mean([_win_rate(run, game, others, games_each) for game in games]))
-        for name, others in opponents.items()
-    }
+    rates = defaultdict(list)
+    for game in games:
+        learner = Player(NetworkPlayer(game, run.network), game)
+        for name, others in {
+            **run.curve_players[game],
+            **({OWN_TEAM: learner} if game.cooperative else {}),
+        }.items():
+            rates[name].append(_win_rate(game, learner, others, games_each))
+    win_rates = {name: float(np.mean(each)) for name, each in rates.items()}
     seconds = round(run.seconds, 2)
     return CurvePoint(steps=run.steps, seconds=seconds, games=games_each * len(games), win_rates=win_rates)
 
 
-def _win_rate(run: Run, game: Game, others: Any, games: int) -> float:
-    """The learner takes each seat in turn. Without `others`, it takes them all."""
-    learner = NetworkPlayer(game, run.network)
-    rival = Player(learner, game) if others is None else run.fixed_agents.player(others, game)
-    table = Table(game, games, [Player(learner, game), rival])
+def _win_rate(game: Game, learner: Player, others: Player, games: int) -> float:
+    """The learner takes each seat in turn."""
+    table = Table(game, games, [learner, others])
     rows = np.arange(games)
     seats = rows % game.players
     deals = keys(0, Stream.LEARNING_CURVES, games)

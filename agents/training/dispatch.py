@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Generator, Mapping
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,15 +12,14 @@ from jpenv.core.agents import is_name
 from jpenv.files.writing import write_whole
 
 from ..learned.storage import AGENT_FILE
-from ..workers.base import Resources, Worker, WorkerFailure, WorkerLostError
-from ..workers.bundles import Bundle, files_of, portable_name, portable_path
-from ..workers.pools import map_unordered, open_workers
+from ..workers.bundles import files_of, portable_name, portable_path
+from ..workers.cluster import Resources
+from ..workers.pools import open_workers
 from .checkpoints import CHECKPOINT_FILE
 from .config import TrainConfig
 from .entry import train
 from .resuming import MAY_CHANGE
 
-_ATTEMPTS = 3
 # Seconds for a run to finish its update and save, after a Ctrl-C.
 _GRACE = 60
 # The recipe's keys that may name files.
@@ -47,16 +47,15 @@ def train_all(
     # The jobs travel within the service, whose pickling can carry a class that a script defines.
     service = partial(_train, jobs)
     resources = [_resources(runs[folder]) if ray else Resources() for folder in folders]
-    with open_workers(
-        service,
-        workers,
-        len(jobs),
-        ray,
-        lambda: Bundle.of(_files(runs)),
-        _GRACE,
-        lambda number: resources[number],
-    ) as pool:
-        yield from map_unordered(pool, partial(_see_through, folders), range(len(jobs)))
+    opened = open_workers(
+        service, workers, len(jobs), ray, partial(_files, runs), _GRACE, resources.__getitem__
+    )
+    with opened as pool, closing(pool.map(range(len(jobs)))) as answers:
+        for number, files in answers:
+            # The checkpoint comes last, since it is what marks the run as finished.
+            for name in sorted(files, key=lambda name: name == CHECKPOINT_FILE):
+                write_whole(folders[number] / name, files[name])
+            yield folders[number]
 
 
 def _job(folder: Path, config: TrainConfig, here: bool, remote: bool, progress: bool) -> _Job:
@@ -102,18 +101,7 @@ def _files(runs: Mapping[Path, TrainConfig]) -> list[Path]:
     return files
 
 
-def _see_through(folders: list[Path], worker: Worker, number: int) -> Path:
-    for _ in range(_ATTEMPTS):
-        answer = worker.call(number)
-        if not isinstance(answer, WorkerFailure):
-            # The checkpoint comes last, since it is what marks the run as finished.
-            for name in sorted(answer, key=lambda name: name == CHECKPOINT_FILE):
-                write_whole(folders[number] / name, answer[name])
-            return folders[number]
-    raise WorkerLostError(f"{folders[number]} lost its worker {_ATTEMPTS} times: {answer}")
-
-
-def _train(jobs: list[_Job], watchdog: object, number: int) -> dict[str, bytes]:
+def _train(jobs: list[_Job], number: int) -> dict[str, bytes]:
     """Returns the files to bring back. After a lost worker, a run goes on from its last save."""
     job = jobs[number]
     folder = Path(job.recipe["out"])

@@ -4,14 +4,11 @@ import os
 import traceback
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from itertools import product
 from pathlib import Path
 from typing import Any
 
-from typing_extensions import Unpack
-
-from jpenv.errors import AgentError, needs_extra
-from jpenv.isolation.exits import is_interruption
+from jpenv.core.players import is_interruption
+from jpenv.errors import AgentError, add_note, needs_extra
 
 from ..signals import signals_unwind
 from ..streams import tell
@@ -19,9 +16,7 @@ from .algorithm import Algorithm
 from .checkpoints import checkpoint_in
 from .config import TrainConfig
 from .display import progress_display
-from .fixed_agents import agent_digests
-from .folders import locked, new_folder, require_vacant
-from .keys import RunKeys
+from .folders import folder_lock, new_folder, require_vacant
 from .networks import first_network
 from .recipes import read_config
 from .resuming import portable, reopen, resume_hint
@@ -33,7 +28,7 @@ def train(
     *,
     resume: str | os.PathLike[str] | None = None,
     progress: bool = True,
-    **overrides: Unpack[RunKeys],
+    **overrides: Any,
 ) -> Run:
     """Trains an agent, and writes its run folder. It needs the `train` extra.
 
@@ -52,13 +47,13 @@ def train(
         if resume is None:
             run = _unstarted_run(read_config(config or {}, overrides))
         else:
-            stack.enter_context(locked(checkpoint_in(resume).parent))
+            stack.enter_context(folder_lock(checkpoint_in(resume).parent))
             run = reopen(resume, config, overrides)
         # Whatever would stop the run is refused before its folder is made.
         algorithm = _set_up(run, stack)
         if resume is None:
             run.folder = new_folder(run.config)
-            stack.enter_context(locked(run.folder))
+            stack.enter_context(folder_lock(run.folder))
             # Another run may have filled the folder just before this one locked it.
             require_vacant(run.folder)
 
@@ -70,10 +65,8 @@ def train(
             tell(f"Stopped. To go on: {resume_hint(run.folder, run.config)}")
             raise
         except Exception as error:
-            # As `add_note` does from Python 3.11 on.
             if run.updates and not isinstance(error, OSError | FloatingPointError):
-                hint = f"The run is saved. To go on: {resume_hint(run.folder, run.config)}"
-                vars(error).setdefault("__notes__", []).append(hint)
+                add_note(error, f"The run is saved. To go on: {resume_hint(run.folder, run.config)}")
             raise
     return run
 
@@ -96,13 +89,11 @@ def _set_up(run: Run, stack: ExitStack) -> Algorithm:
         from .loop import start_algorithm, torch_settings
         from .memory import check_memory
     stack.enter_context(torch_settings(run))
-    stack.callback(run.fixed_agents.close)
+    stack.callback(run.curve_players.clear)
     check_memory(run)
-    for opponent, game in product(run.config.eval_opponents, run.config.games()):
-        run.fixed_agents.player(opponent, game)
+    run.seat_curve_opponents()
     algorithm = start_algorithm(run)
     stack.callback(algorithm.close)
-    run.meet(agent_digests(run.config))
     return algorithm
 
 

@@ -1,16 +1,17 @@
 """Makes run folders, and keeps two runs out of one."""
 
 import os
-import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
 from jpenv import FileError
-from jpenv.files.writing import is_locked_by_another, leftovers
+from jpenv.files.writing import leftovers, locked
 
 from .config import TrainConfig
+
+_LOCK = ".lock"
 
 
 def new_folder(config: TrainConfig) -> Path:
@@ -30,7 +31,9 @@ def new_folder(config: TrainConfig) -> Path:
 
 def require_vacant(folder: Path) -> Path:
     """Refuses a folder that has anything in it."""
-    if folder.exists() and (not folder.is_dir() or set(folder.iterdir()) - set(leftovers(folder))):
+    if folder.exists() and (
+        not folder.is_dir() or set(folder.iterdir()) - {*leftovers(folder), folder / _LOCK}
+    ):
         raise FileError(
             f"{folder} is there already; continue it with --resume {folder}, or choose another --out"
         )
@@ -38,14 +41,9 @@ def require_vacant(folder: Path) -> Path:
 
 
 @contextmanager
-def locked(folder: Path) -> Iterator[None]:
-    """No other run can use the folder meanwhile. The lock ends with its process, even after a kill."""
-    with ExitStack() as stack:
-        if sys.platform != "win32":
-            descriptor = os.open(folder, os.O_RDONLY)
-            stack.callback(os.close, descriptor)
-            if is_locked_by_another(descriptor):
-                raise FileError(f"{folder}: another run is writing to it now")
+def folder_lock(folder: Path) -> Iterator[None]:
+    """No other run can use the folder meanwhile."""
+    with locked(folder / _LOCK, f"{folder}: another run is writing to it now"):
         for file in leftovers(folder):
             file.unlink()
         yield

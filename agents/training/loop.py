@@ -2,23 +2,21 @@
 
 import time
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 
 import numpy as np
 import torch
+from torch.utils.tensorboard import SummaryWriter
 
 from jpenv import OptionError
 from jpenv.compiled.jit import compile_timer
 
 from ..learned.base import TrainableNetwork
-from ..learned.scoring.network import ScoringNetwork
 from ..learned.storage import LARGEST_WEIGHT
-from ..learned.value.network import ValueNetwork
 from ..signals import signals_held
 from .algorithm import Algorithm, threads_for
 from .checkpoints import CHECKPOINT_FILE, save_run
 from .curve import measure, save_curve
-from .events import EventLog
 from .neighbours import sharing_cores
 from .optimisers import optimiser_state, restore_optimiser
 from .recipes import algorithm_type
@@ -62,7 +60,8 @@ def fit(run: Run, algorithm: Algorithm, report: Callable[[Run], None]) -> None:
         with signals_held() as signals:
             # The checkpoint comes first, so that a folder with anything in it can be resumed.
             save_run(run)
-            with closing(EventLog(run.folder / "tensorboard", run.steps)) as log:
+            # This drops what a killed run logged after its last save.
+            with SummaryWriter(run.folder / "tensorboard", purge_step=run.steps + 1) as log:
                 if not run.curve:
                     with signals.abandonable():
                         _add_curve_point(run, log)
@@ -99,7 +98,7 @@ def _saved_on_failure(run: Run, algorithm: Algorithm, saved_at: float) -> Iterat
         raise
 
 
-def _update(run: Run, algorithm: Algorithm, log: EventLog) -> None:
+def _update(run: Run, algorithm: Algorithm, log: SummaryWriter) -> None:
     progress_before = run.progress
     steps_before = run.steps
     algorithm.begin_update()
@@ -124,7 +123,8 @@ def _update(run: Run, algorithm: Algorithm, log: EventLog) -> None:
     if _has_passed_a_mark(progress_before, run.progress, run.config.eval_points):
         _add_curve_point(run, log)
     timing = {"time/decisions_per_second": (run.steps - steps_before) / seconds, "time/games": run.games}
-    log.write({**figures, **timing}, run.steps)
+    for name, value in (figures | timing).items():
+        log.add_scalar(name, value, run.steps)
 
 
 def _has_passed_a_mark(before: float, after: float, marks: int) -> bool:
@@ -142,22 +142,21 @@ def _checked_figures(algorithm: Algorithm, figures: Mapping[str, float] | None) 
 
 def _checked_network(run: Run, network: TrainableNetwork) -> TrainableNetwork:
     """A diverged network would replace the last save with one that cannot be loaded."""
-    is_compiled = isinstance(network, ScoringNetwork | ValueNetwork)
     for name, values in network.weights.items():
-        if np.isnan(values).any() or (is_compiled and (np.abs(values) > LARGEST_WEIGHT).any()):
-            owner = getattr(network, "name", "the network")
+        if np.isnan(values).any() or (network.is_compiled and (np.abs(values) > LARGEST_WEIGHT).any()):
             raise FloatingPointError(
-                f"training diverged: {name} of {owner} became NaN or huge, where finite weights were "
-                f"expected. {run.folder} keeps its last save. Lower learning_rate, or look for a term "
+                f"training diverged: {name} of {network.name} became NaN or huge, where finite weights "
+                f"were expected. {run.folder} keeps its last save. Lower learning_rate, or look for a term "
                 "without a finite gradient"
             )
     return network
 
 
-def _add_curve_point(run: Run, log: EventLog) -> None:
+def _add_curve_point(run: Run, log: SummaryWriter) -> None:
     point = measure(run)
     run.curve.append(point)
-    log.write({f"win_rate/{name}": rate for name, rate in point.win_rates.items()}, run.steps)
+    for name, rate in point.win_rates.items():
+        log.add_scalar(f"win_rate/{name}", rate, run.steps)
 
 
 def _save(run: Run, algorithm: Algorithm) -> None:

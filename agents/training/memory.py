@@ -1,14 +1,8 @@
-"""Refuses a recipe that cannot fit in memory. The estimates are on the low side. It loads torch."""
+"""Refuses a recipe that cannot fit in memory. The estimates are on the low side."""
 
-import torch
-from torch import Tensor
 
 from jpenv.core.memory import require_memory
 
-from ..learned.inputs import Inputs, joined
-from ..learned.scoring.network import ScoringNetwork
-from ..learned.torch_network import TorchNetwork, probe_states
-from ..learned.value.network import ValueNetwork
 from .run import POOL_SIZE, Run
 
 # The buffer's own arrays and those of GAE, for each decision and for each of its values.
@@ -21,7 +15,7 @@ _COPIES_OF_WEIGHTS = 5 + POOL_SIZE
 def check_memory(run: Run) -> None:
     """Raises an OptionError that names the key which asks for the most."""
     config = run.config
-    inputs, activations = _bytes_per_position(run)
+    inputs, activations = run.network.training_bytes(config.sampled_actions)
     key = "rollout" if config.rollout else "n_steps"
     decisions = config.rollout or getattr(config, "n_steps", 1) * config.envs
     if config.algorithm != "sb3":
@@ -43,37 +37,3 @@ def check_memory(run: Run) -> None:
     for name, games in (("envs", config.envs), ("eval_games", config.eval_games // 2)):
         # A module reads its inputs as float32.
         require_memory(5 * games * inputs, f"{name}: the games that are played at once", "give fewer")
-
-
-def _bytes_per_position(run: Run) -> tuple[float, float]:
-    """Those of the network's inputs, and those that a backward pass needs."""
-    network = run.network
-    if isinstance(network, ScoringNetwork):
-        shape = network.shape
-        rows = run.config.sampled_actions
-        return shape.summary_columns + rows * (shape.action_columns + 4), 3 * 4 * rows * shape.width
-    if isinstance(network, ValueNetwork):
-        return len(network.weights["scale"]), 3 * 4 * network.width
-    if not isinstance(network, TorchNetwork):
-        return 0, 0
-    states = probe_states(network.game)
-    inputs = network.inputs.encode(network.game, states)
-    # The difference leaves out the weights.
-    growth = _saved_bytes(network, inputs) - _saved_bytes(network, {key: inputs[key][:2] for key in inputs})
-    return sum(joined(each).nbytes for each in inputs.values()) / len(states), max(growth, 0) / (
-        len(states) - 2
-    )
-
-
-def _saved_bytes(network: TorchNetwork, inputs: Inputs) -> int:
-    """What autograd keeps of one forward pass."""
-    saved: dict[int, int] = {}
-
-    def note(tensor: Tensor) -> Tensor:
-        if tensor.layout == torch.strided:
-            saved[tensor.untyped_storage().data_ptr()] = tensor.untyped_storage().nbytes()
-        return tensor
-
-    with torch.random.fork_rng(devices=[]), torch.autograd.graph.saved_tensors_hooks(note, lambda each: each):
-        network.call({name: torch.tensor(joined(each)) for name, each in inputs.items()})
-    return sum(saved.values())

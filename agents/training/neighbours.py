@@ -3,24 +3,22 @@
 Between two operations, an OpenMP thread spins for some milliseconds. On a free core that saves the time to
 wake it. On a busy one it keeps out the very thread that it waits for, and training gets ten times as slow.
 
-GNU OpenMP reads OMP_WAIT_POLICY only when torch is loaded, and to set it would slow a lone run too. But as
-its manual says under GOMP_SPINCOUNT, it all but stops spinning while it has more threads than there are
+GNU OpenMP reads OMP_WAIT_POLICY only when torch is loaded, and to set it slows a lone run by a quarter. But
+as its manual says under GOMP_SPINCOUNT, it all but stops spinning while it has more threads than there are
 cores. So while the cores are contested, a team of sleeping threads is kept. That changes no result.
 """
 
 import ctypes
 import os
 import time
-from _thread import start_new_thread
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import groupby
-from pathlib import Path
 from threading import Event, Thread
 
+import psutil
 from threadpoolctl import ThreadpoolController
 
-_CPU_TIMES = Path("/proc/stat")
 # The system counts CPU time in hundredths of a second, so shorter looks would be too coarse.
 _SECONDS_BETWEEN_LOOKS = 0.2
 # In cores: how much of what the run needs others may take, before the cores count as contested.
@@ -31,7 +29,7 @@ _TOLERANCE = 0.25
 def sharing_cores(threads: int) -> Iterator[None]:
     """For a run on this many threads. It acts on Linux alone, and leaves a user's own wait policy be."""
     is_set = "OMP_WAIT_POLICY" in os.environ or "GOMP_SPINCOUNT" in os.environ
-    if threads == 1 or is_set or not os.access(_CPU_TIMES, os.R_OK):
+    if threads == 1 or is_set or not psutil.LINUX:
         yield
         return
     runtimes = [each.dynlib for each in ThreadpoolController().select(prefix="libgomp").lib_controllers]
@@ -49,8 +47,7 @@ def _watch(threads: int, runtimes: list[ctypes.CDLL], over: Event) -> None:
     for is_contested, looks in groupby(_contested(threads, over)):
         if is_contested:
             dismissed = Event()
-            # A `Thread` that starts while an agent decides would be taken for the agent's.
-            start_new_thread(_keep_sleeping_team, (runtimes, dismissed))
+            Thread(target=_keep_sleeping_team, args=(runtimes, dismissed), daemon=True).start()
             try:
                 for _ in looks:
                     pass
@@ -73,11 +70,8 @@ def _contested(threads: int, over: Event) -> Iterator[bool]:
 
 
 def _seconds_used_by_others(cores: set[int]) -> float:
-    names = {f"cpu{core}" for core in cores}
-    rows = [line.split() for line in _CPU_TIMES.read_text().splitlines() if line.startswith("cpu")]
-    # The first three columns are the time of programs, of those with low priority, and of the system.
-    ticks = sum(int(each) for name, *columns in rows if name in names for each in columns[:3])
-    return ticks / os.sysconf("SC_CLK_TCK") - time.process_time()
+    times = [each for core, each in enumerate(psutil.cpu_times(percpu=True)) if core in cores]
+    return sum(each.user + each.nice + each.system for each in times) - time.process_time()
 
 
 def _keep_sleeping_team(runtimes: list[ctypes.CDLL], dismissed: Event) -> None:

@@ -8,7 +8,6 @@ from jpenv.core.agents import is_name
 from jpenv.core.seating import name_of
 from jpenv.errors import needs_extra, unknown
 
-from .. import user_code
 from ..learned.base import TrainableNetwork
 from ..learned.descriptions import ModuleDescription
 from ..learned.lookahead import value_columns
@@ -20,7 +19,8 @@ from ..learned.storage import agent_file, read_agent
 from ..learned.value.network import ValueNetwork
 from ..loading import load_network_player
 from ..specs import parse
-from .config import BUILT_IN_NETWORKS, TrainConfig
+from ..user_code.importing import require_class
+from .config import BUILT_IN_NETWORKS, COMPILED_NETWORKS, TrainConfig
 
 _USUAL_WIDTH = 128
 _USUAL_VALUE_WIDTH = 256
@@ -30,7 +30,7 @@ def first_network(config: TrainConfig) -> tuple[TrainConfig, TrainableNetwork]:
     """The recipe with its network's keys filled in, and that network."""
     earlier = None if config.start_from is None else _earlier_network(config)
     config = _filled_in(config, earlier)
-    network = earlier if isinstance(earlier, ScoringNetwork | ValueNetwork) else _new_network(config)
+    network = earlier if earlier is not None and earlier.is_compiled else _new_network(config)
     try:
         check_network(config, network)
         if earlier is not None and earlier is not network:
@@ -42,10 +42,8 @@ def first_network(config: TrainConfig) -> tuple[TrainConfig, TrainableNetwork]:
 
 def check_network(config: TrainConfig, network: TrainableNetwork) -> None:
     """Refuses a network that is not the one that the recipe describes. Compiled code trusts its sizes."""
-    compiled = {"scoring": ScoringNetwork, "value": ValueNetwork}
-    if any(isinstance(network, kind) != (config.network == name) for name, kind in compiled.items()):
-        found = getattr(network, "name", "scoring")
-        raise OptionError(f"its network is {found}, and the recipe's is {label_of(config.network)}")
+    if (network.is_compiled or config.network in COMPILED_NETWORKS) and network.name != config.network:
+        raise OptionError(f"its network is {network.name}, and the recipe's is {label_of(config.network)}")
     if isinstance(network, ValueNetwork):
         encoder = config.games()[0].encoder(config.observation).name
         if (network.width, network.encoder) != (config.width, encoder) or network.places < _places(config):
@@ -64,22 +62,11 @@ def check_network(config: TrainConfig, network: TrainableNetwork) -> None:
             )
 
 
-def _filled_in(config: TrainConfig, earlier: Any) -> TrainConfig:
+def _filled_in(config: TrainConfig, earlier: TrainableNetwork | None) -> TrainConfig:
     """What the recipe leaves open comes from the earlier network, or else from the defaults."""
     usual: dict[str, Any] = {"network": config.default_network()}
-    if isinstance(earlier, ScoringNetwork) and config.network in (None, "scoring"):
-        usual = {
-            "network": "scoring",
-            "width": earlier.shape.width,
-            "sees_flat": earlier.shape.flat_columns > 0,
-        }
-        if earlier.shape.encoder != ENCODERS[0]:
-            usual["observation"] = earlier.shape.encoder
-    elif isinstance(earlier, ValueNetwork) and config.network in (None, "value"):
-        usual = {"network": "value", "width": earlier.width, "observation": earlier.encoder}
-    elif hasattr(earlier, "spec") and config.network is None:
-        usual = {"network": earlier.spec.source, "observation": earlier.spec.observation}
-        usual["network_kwargs"] = earlier.spec.kwargs
+    if earlier is not None and config.network in (None, earlier.is_compiled and earlier.name):
+        usual = earlier.recipe_keys()
     if (config.network or usual["network"]) == "scoring":
         usual = {"width": _USUAL_WIDTH, "sees_flat": False, **usual}
     elif (config.network or usual["network"]) == "value":
@@ -94,7 +81,7 @@ def _filled_in(config: TrainConfig, earlier: Any) -> TrainConfig:
 def _check_keys(config: TrainConfig) -> None:
     name = config.network
     if isinstance(name, str) and ":" not in name and name not in BUILT_IN_NETWORKS:
-        user_code.require_class(name, "network")
+        require_class(name, "network")
         raise OptionError(unknown("network", name, ("scoring", "value", "mlp")) + ", or 'file.py:Class'")
     if name == "sb3" and config.default_network() != "sb3":
         raise OptionError("network: an SB3 policy learns only with the algorithm sb3")
@@ -185,11 +172,10 @@ def _earlier_network(config: TrainConfig) -> TrainableNetwork:
 
 
 def _with_weights_of(earlier: TrainableNetwork, new: TrainableNetwork) -> TrainableNetwork:
-    if isinstance(new, ScoringNetwork | ValueNetwork):
-        found, needed = (getattr(each, "name", "scoring") for each in (earlier, new))
-        raise OptionError(f"its network is {found}, and the recipe's is {needed}")
+    if new.is_compiled:
+        raise OptionError(f"its network is {earlier.name}, and the recipe's is {new.name}")
     preprocesses = [getattr(getattr(each, "module", None), "preprocess", None) for each in (earlier, new)]
-    if getattr(earlier, "name", "") == "SB3Policy" and preprocesses[0] and not preprocesses[1]:
+    if earlier.name == "SB3Policy" and preprocesses[0] and not preprocesses[1]:
         raise OptionError("it was trained under wrappers or env options that change its observations")
     for name in sorted(earlier.weights.keys() | new.weights.keys()):
         had, needed = (

@@ -13,8 +13,8 @@ from jpenv.files.schema import Schema, index_of, validate
 from jpenv.files.writing import write_whole
 
 from .checkpoints import CONFIG_FILE
-from .config import without_aliases
 from .figures import CURVE_FILE, X_LABELS, Curve, draw_groups
+from .recipes import migrated
 from .run import CurvePoint
 
 Folder = str | os.PathLike[str]
@@ -72,7 +72,7 @@ def group_runs(runs: Any) -> dict[str, list[Path]]:
         return {str(label): _run_folders(each) for label, each in runs.items()}
     by_setting: dict[str, list[Path]] = {}
     for folder in _run_folders(runs):
-        recipe = without_aliases(read_mapping(folder / CONFIG_FILE, FileError))
+        recipe = migrated(read_mapping(folder / CONFIG_FILE, FileError), folder)
         setting = _flattened({key: value for key, value in recipe.items() if key not in _NOT_A_SETTING})
         by_setting.setdefault(json.dumps(setting, default=str), []).append(folder)
     labels = _labels([json.loads(each) for each in by_setting], list(by_setting.values()))

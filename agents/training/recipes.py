@@ -11,14 +11,13 @@ from jpenv.core import registry
 from jpenv.errors import needs_extra, unknown
 from jpenv.files.components import with_components_beside
 from jpenv.files.reading import read_mapping
-from jpenv.files.recognising import expecting
 from jpenv.files.schema import canonical, validate, with_plain_keys
 
-from .. import user_code
 from ..learned.specification import label_of
+from ..user_code.importing import find, require_class
 from .algorithm import Algorithm
 from .algorithms import BUILT_IN_ALGORITHMS
-from .config import TrainConfig, check_config, without_aliases
+from .config import TrainConfig, check_config
 
 _BUDGETS = ("minutes", "steps")
 _DEFAULT_MINUTES = 3
@@ -50,8 +49,7 @@ def read_config(source: Any, overrides: Mapping[str, Any]) -> TrainConfig:
     for changes in (_section(usual, kind, game), given, _section(given, kind, origin), overrides):
         merged = _merge(merged, changes)
     merged.pop("algorithms", None)
-    with expecting("a training recipe", given):
-        config = validate(schema, {**merged, "game": game, "algorithm": algorithm}, origin, OptionError)
+    config = validate(schema, {**merged, "game": game, "algorithm": algorithm}, origin, OptionError)
     check_config(config, origin)
     for key in config.unused_keys().intersection(overrides if is_record else chosen):
         raise OptionError(f"{origin}: {key}: this algorithm and network have no use for it; leave it out")
@@ -65,12 +63,12 @@ def algorithm_type(source: Any) -> type[Algorithm]:
     found = source
     if isinstance(source, str) and ":" not in source:
         if canonical(source) not in BUILT_IN_ALGORITHMS:
-            user_code.require_class(source, "algorithm")
+            require_class(source, "algorithm")
             raise OptionError(unknown("algorithm", source, BUILT_IN_ALGORITHMS) + ", or 'file.py:Class'")
         with needs_extra("train", "training"):
             found = pkgutil.resolve_name(BUILT_IN_ALGORITHMS[canonical(source)])
     elif isinstance(source, str):
-        found = user_code.find(source, "algorithm")
+        found = find(source, "algorithm")
     if not (isinstance(found, type) and issubclass(found, Algorithm)):
         raise OptionError(f"algorithm: {label_of(source)} is no subclass of jpenv_agents.Algorithm")
     if getattr(found, "__abstractmethods__", None):
@@ -88,15 +86,22 @@ def built_in_recipes() -> dict[str, Any]:
 
 def plain_recipe(recipe: Mapping[str, Any], origin: object) -> dict[str, Any]:
     """With each key in its one spelling."""
-    plain = without_aliases(with_plain_keys(recipe, origin, OptionError))
-    if isinstance(plain.get("tuned"), Mapping):
-        # Recipes of version 0.1.0 may hold some of their values under this key.
-        plain |= with_plain_keys(plain.pop("tuned"), origin, OptionError)
+    plain = with_plain_keys(recipe, origin, OptionError)
     for key in plain.keys() & {"options", "variants"}:
         nested = {} if plain[key] is None else plain[key]
         if isinstance(nested, Mapping):
             plain[key] = with_plain_keys(nested, f"{origin}: {key}", OptionError)
     return plain
+
+
+def migrated(stored: Mapping[str, Any], origin: object) -> dict[str, Any]:
+    """A recipe from a file, in which an earlier release may have used other keys."""
+    recipe = with_plain_keys(stored, origin, OptionError)
+    if isinstance(recipe.get("tuned"), Mapping):
+        recipe |= with_plain_keys(recipe.pop("tuned"), origin, OptionError)
+    if "yardsticks" in recipe and "eval_opponents" not in recipe:
+        recipe["eval_opponents"] = recipe.pop("yardsticks")
+    return recipe
 
 
 def given_keys(source: Any) -> dict[str, Any]:
@@ -128,7 +133,7 @@ def _read(source: Any) -> tuple[dict[str, Any], str]:
 
 
 def _read_file(path: str | os.PathLike[str]) -> dict[str, Any]:
-    given = plain_recipe(read_mapping(path, FileError), path)
+    given = plain_recipe(migrated(read_mapping(path, FileError), path), path)
     if isinstance(given.get("options"), Mapping):
         given["options"] = with_components_beside(given["options"], path)
     return given

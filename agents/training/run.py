@@ -4,13 +4,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from jpenv.core.seating import name_of
+from jpenv import Game
+from jpenv.core.seating import Player, name_of
 from jpenv.files.schema import Schema
 
 from ..learned.base import TrainableNetwork, Weights
 from ..learned.descriptions import Counter, Description, read_description
+from ..user_code.sources import digest
+from ..workers.bundles import files_of
 from .config import TrainConfig
-from .fixed_agents import FixedAgents
 
 # The opponent pool holds this many of the latest snapshots.
 POOL_SIZE = 4
@@ -50,7 +52,8 @@ class Run:
     games: int = 0
     seconds: float = 0.0
     algorithm_state: Weights = field(default_factory=dict, repr=False)
-    fixed_agents: FixedAgents = field(default_factory=FixedAgents, repr=False, compare=False)
+    # The learning curve's opponents, which stay as they were first loaded.
+    curve_players: dict[Game, dict[str, Player]] = field(default_factory=dict, repr=False, compare=False)
     # By name, a hash of each one's files.
     agent_digests: dict[str, str] = field(default_factory=dict, repr=False)
 
@@ -68,13 +71,19 @@ class Run:
         arguments = {"network": spec.source, "network_kwargs": spec.kwargs, "observation": spec.observation}
         return {name: arguments[name] for name in spec.code}
 
-    def meet(self, digests: dict[str, str]) -> None:
-        """Where an opponent's files have changed, its points so far become a curve of their own."""
+    def seat_curve_opponents(self) -> None:
+        """Loads them. Where one's files have changed, its points so far become a curve of their own."""
+        sources = self.config.eval_opponents
+        for game in self.config.games():
+            self.curve_players[game] = {name_of(source): Player(source, game) for source in sources}
+        hashes = {name: digest(files_of(name)) for name in sources if isinstance(name, str)}
+        # Version 0.1.0 stored other hashes, without this mark.
+        digests = {name: f"files {found}" for name, found in hashes.items() if found}
         for name, earlier in self.agent_digests.items():
-            if digests.get(name, earlier) != earlier:
+            if earlier.startswith("files ") and digests.get(name, earlier) != earlier:
                 for point in self.curve:
                     if name in point.win_rates:
-                        point.win_rates[f"{name} (version {earlier[:6]})"] = point.win_rates.pop(name)
+                        point.win_rates[f"{name} (version {earlier[-6:]})"] = point.win_rates.pop(name)
         self.agent_digests = digests
 
     def describe(self) -> Description:

@@ -1,4 +1,6 @@
-"""A batch of training games, with the opponent pool seated at them."""
+"""The self-play loop that every algorithm uses, and the opponent pool's place in it."""
+
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -6,14 +8,42 @@ from numpy.typing import NDArray
 from jpenv import Game, OptionError
 from jpenv.core.seating import OWNER, Player, Table
 from jpenv.core.seeds import Stream, derived, keys
+from jpenv.core.steps import Step
 
 from .buffer import Indices
 from .opponents import Opponents
 from .run import Run
 
 
-class SeatedGames:
-    """The learner is the table's owner. Call `deal` for every row before the first step."""
+class SelfPlay:
+    """A batch of games in which a learner, the table's caller, decides for its seats."""
+
+    # A forced move teaches a policy nothing, and is then just played.
+    skips_forced_moves = True
+
+    def __init__(self, table: Table) -> None:
+        self.table = table
+
+    def step(self, decide: Callable[[Indices], Indices]) -> tuple[Indices, Step]:
+        """Plays one move in every running game. Returns those in which `decide` chose it, and the step."""
+        batch = self.table.batch
+        movers = self.table.movers()
+        playing = ~batch.done
+        forced = np.zeros_like(playing)
+        if self.skips_forced_moves:
+            mask = batch.action_mask()
+            forced = mask.sum(axis=1, dtype=np.int16) == 1
+        actions = self.table.ask(np.where(forced, OWNER, movers))
+        if self.skips_forced_moves:
+            actions[forced] = mask[forced].argmax(axis=1)
+        rows = np.flatnonzero((movers == OWNER) & playing & ~forced)
+        if len(rows):
+            actions[rows] = decide(rows)
+        return rows, batch.advance(actions) if playing.all() else batch.advance(actions[playing], playing)
+
+
+class SeatedGames(SelfPlay):
+    """Self-play among the run's opponents. Call `deal` for every row before the first step."""
 
     def __init__(self, run: Run, game: Game, envs: int, key: int) -> None:
         self.config = run.config
@@ -21,9 +51,9 @@ class SeatedGames:
         self.rng = np.random.default_rng(key)
         self.opponents = Opponents(run, game)
         self.teacher = _teacher_for(run, game)
-        players = [run.fixed_agents.new_player(agent, game) for agent in self.opponents.agents]
+        players = [Player(agent, game) for agent in self.opponents.agents]
         history = self.teacher is not None and self.teacher.uses_history
-        self.table = Table(game, envs, players, history=history)
+        super().__init__(Table(game, envs, players, history=history))
 
     @property
     def runs_user_code(self) -> bool:
@@ -61,7 +91,7 @@ def deal_keys(run: Run, batches: int) -> list[int]:
 def _teacher_for(run: Run, game: Game) -> Player | None:
     if run.config.teacher is None:
         return None
-    teacher = run.fixed_agents.new_player(run.config.teacher, game)
+    teacher = Player(run.config.teacher, game)
     if teacher.needs_beginning:
         raise OptionError(f"teacher: {teacher.name} must be stateless, and have no reset")
     return teacher

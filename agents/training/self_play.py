@@ -6,18 +6,19 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import softmax
 
-import jpenv
 from jpenv import Game
+from jpenv.core.seating import Table
 from jpenv.core.states import States, movers
 from jpenv.core.symmetries import images_of
 
-from ..learned.base import TrainableNetwork, sample_actions, win_shares
+from ..learned.base import TrainableNetwork, Weights, sample_actions, win_shares
 from ..learned.chances import WithChances
 from ..learned.inputs import Inputs
 from ..learned.lookahead import Values, rotated, value_columns
 from ..search.gumbel import GumbelSettings, gumbel_search
 from ..search.network_evaluator import NetworkEvaluator
 from .buffer import Indices
+from .seated_games import SelfPlay
 
 
 class SelfPlaySettings(NamedTuple):
@@ -78,28 +79,39 @@ class _Step(NamedTuple):
     searched: list[Examples]
 
 
-def play_games(
-    game: Game, network: TrainableNetwork, settings: SelfPlaySettings, games: int, seed: int
-) -> Played:
-    """The network and its search take every seat."""
+class Job(NamedTuple):
+    """Some games of one variant. A job gives the same games wherever it runs."""
+
+    weights: Weights
+    settings: SelfPlaySettings
+    variant: int
+    games: int
+    seed: int
+
+
+def play_job(variants: list[Game], network: TrainableNetwork, job: Job) -> Played:
+    """The network, with the job's weights, and its search take every seat."""
+    weights, settings, variant, games, seed = job
+    game = variants[variant]
+    network = network.with_weights(weights)
     rng = np.random.default_rng(seed)
-    batch = jpenv.batch(game, games, autoreset=False)
+    self_play = SelfPlay(Table(game, games, []))
+    batch = self_play.table.batch
     # A key that is not negative is never an evaluation deal.
     batch.deal(rng.integers(2**63, size=games))
     steps = []
+
+    def decide(rows: Indices) -> Indices:
+        # As in KataGo, most moves are cheap. They give the values more games to learn from.
+        is_searched = rng.random(len(rows)) < settings.search_share
+        order = np.argsort(~is_searched, kind="stable")
+        roots = batch.views(rows[order], rng.integers(2**63, size=len(rows))).states
+        actions, values, searched = _decide(game, network, settings, roots, is_searched.sum(), rng)
+        steps.append(_Step(rows[order], values, movers(roots), searched))
+        return actions[order.argsort()]
+
     while not batch.done.all():
-        mask = batch.action_mask()
-        actions = mask.argmax(axis=1)
-        rows = np.flatnonzero(mask.sum(axis=1, dtype=np.int16) > 1)
-        if len(rows):
-            # As in KataGo, most moves are cheap. They give the values more games to learn from.
-            is_searched = rng.random(len(rows)) < settings.search_share
-            rows = rows[np.argsort(~is_searched, kind="stable")]
-            roots = batch.views(rows, rng.integers(2**63, size=len(rows))).states
-            actions[rows], values, searched = _decide(game, network, settings, roots, is_searched.sum(), rng)
-            steps.append(_Step(rows, values, movers(roots), searched))
-        playing = ~batch.done
-        batch.advance(actions[playing], playing)
+        self_play.step(decide)
     examples = _with_returns(game, steps, _results(game, batch.states, settings), settings.td_lambda)
     return Played(examples, sum(len(step.rows) for step in steps), games)
 

@@ -9,8 +9,6 @@ from itertools import product
 from pathlib import Path, PureWindowsPath
 from typing import Any, Literal
 
-from typing_extensions import Unpack
-
 from jpenv import FileError, OptionError
 from jpenv.core.registry import registration
 from jpenv.errors import listing
@@ -28,7 +26,6 @@ from .config import AGENT_KEYS, TrainConfig
 from .dispatch import train_all
 from .entry import check_can_start
 from .folders import new_folder, require_vacant
-from .keys import RecipeKeys
 from .recipes import given_keys, plain_recipe, read_config
 from .resuming import MAY_CHANGE, portable, require_budget, resume_hint
 
@@ -57,7 +54,7 @@ def sweep(
     ray: str | None = None,
     resume: str | os.PathLike[str] | None = None,
     progress: bool = True,
-    **overrides: Unpack[RecipeKeys],
+    **overrides: Any,
 ) -> list[Path]:
     """Trains one run for each seed and each combination of settings.
 

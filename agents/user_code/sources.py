@@ -1,39 +1,73 @@
-"""What a user's source file says that it needs, found without running it."""
+"""The files that a user's code needs, found without running it, and hashes that tell its versions apart."""
 
+import hashlib
 import importlib.machinery
+import inspect
 import os
-from collections.abc import Iterator
+import sys
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import lru_cache
 from itertools import product
 from modulefinder import ModuleFinder
 from pathlib import Path
-from types import CodeType
+from types import CodeType, FunctionType
 from typing import Any
 
-from .file_log import is_code_or_weights
+import numpy as np
+
+WEIGHT_SUFFIXES = (
+    *(".safetensors", ".onnx", ".pt", ".pth", ".ckpt", ".npy", ".npz", ".pkl", ".pickle", ".joblib"),
+    *(".zip", ".h5", ".keras", ".tflite", ".gguf", ".msgpack"),
+)
 
 
-def sources_of(file: Path) -> list[Path]:
-    """The file, with the modules that it imports from its own folder."""
-    neighbours = _imported(os.path.abspath(file.parent), file=file)
-    return sorted({Path(os.path.abspath(file)), *neighbours})
+def modules_of(target: str) -> dict[str, Path]:
+    """By name: a file or a module, with what it imports from its own folder, or a module's working folder."""
+    is_file = target.endswith(".py")
+    folder = os.path.dirname(os.path.abspath(target)) if is_file else os.getcwd()
+    finder = _Finder([folder], excludes=["jpenv", "jpenv_agents"])
+    # It is installed, or loading it will name the fault.
+    with suppress(ImportError, OSError, SyntaxError, ValueError):
+        if is_file:
+            finder.run_script(os.path.abspath(target))
+        else:
+            finder.import_hook(target)
+    found = {name: getattr(each, "__file__", None) for name, each in finder.modules.items()}
+    return {name: Path(file) for name, file in found.items() if file} | (
+        {"__main__": Path(os.path.abspath(target))} if is_file else {}
+    )
 
 
-def sources_of_module(name: str) -> list[Path]:
-    """Those of the module and its imports that are in the working folder."""
-    return _imported(os.getcwd(), module=name)
+class _Finder(ModuleFinder):
+    """The standard finder misses `importlib`, and fails on a package without `__init__.py`."""
+
+    def scan_code(self, code: CodeType, module: Any) -> None:
+        super().scan_code(code, module)
+        if "import_module" in code.co_names:
+            for name in filter(str.isidentifier, _strings(code)):
+                with suppress(ImportError):
+                    self.import_hook(name)
+
+    def import_module(self, part: str, name: str, parent: Any) -> Any:
+        folders = getattr(parent, "__path__", None) if parent else self.path
+        spec = importlib.machinery.PathFinder.find_spec(part, folders) if folders else None
+        if spec is None or spec.origin is not None:
+            return super().import_module(part, name, parent)
+        package: Any = self.add_module(name)
+        package.__path__ = [os.path.join(folder, part) for folder in folders or ()]
+        return package
 
 
-def weights_named_in(file: str | os.PathLike[str]) -> list[Path]:
-    """The files of weights whose names stand in a source file. C libraries often open those."""
+def weights_named_in(file: Path) -> list[Path]:
+    """The files of weights whose names stand in a source file."""
     try:
-        texts = set(_strings(compile(Path(file).read_bytes(), file, "exec", dont_inherit=True)))
+        texts = set(_strings(compile(file.read_bytes(), file, "exec", dont_inherit=True)))
     except (OSError, SyntaxError, ValueError):
         return []
-    names = [each for each in texts if is_code_or_weights(each) and not each.endswith(".py")]
-    if not names:
-        return []
+    names = [each for each in texts if each.lower().endswith(WEIGHT_SUFFIXES)]
     folder = os.path.dirname(os.path.abspath(file))
-    starts = (folder, os.path.dirname(folder), os.getcwd())
+    starts = (folder, os.path.dirname(folder), os.getcwd()) if names else ()
     folders = filter(os.path.isdir, {os.path.join(*each) for each in product(starts, {"", *texts})})
     paths = (os.path.join(each, os.path.expanduser(name)) for each, name in product(folders, names))
     return sorted({Path(os.path.abspath(path)) for path in paths if os.path.isfile(path)})
@@ -47,27 +81,72 @@ def _strings(value: Any) -> Iterator[str]:
             yield from _strings(each)
 
 
-def _imported(folder: str, module: str = "", file: Path | None = None) -> list[Path]:
-    finder = _Finder([folder], excludes=["jpenv", "jpenv_agents"])
-    try:
-        if file is None:
-            finder.import_hook(module)
-        else:
-            finder.run_script(os.path.abspath(file))
-    except (ImportError, OSError, SyntaxError, ValueError):
-        pass  # It is installed, or loading it will name the fault.
-    found = (getattr(each, "__file__", None) for each in finder.modules.values())
-    return sorted(Path(each) for each in found if each)
+def digest(files: Iterable[Path]) -> str | None:
+    """A hash of these files' contents, wherever they lie. None if there are none."""
+    hashes = sorted(_hash(file) for file in files if file.is_file())
+    return hashlib.sha256(b"".join(hashes)).hexdigest()[:16] if hashes else None
 
 
-class _Finder(ModuleFinder):
-    """The standard finder fails on a package without `__init__.py`."""
+def _hash(file: Path) -> bytes:
+    facts = file.stat()
+    # A small file is read again, since two quick edits can get the same time.
+    read = _read_hash.__wrapped__ if facts.st_size < 2**20 else _read_hash
+    return read(file.absolute(), (facts.st_ino, facts.st_size, facts.st_ctime_ns))
 
-    def import_module(self, part: str, name: str, parent: Any) -> Any:
-        folders = getattr(parent, "__path__", None) if parent else self.path
-        spec = importlib.machinery.PathFinder.find_spec(part, folders) if folders else None
-        if spec is None or spec.origin is not None:
-            return super().import_module(part, name, parent)
-        package: Any = self.add_module(name)
-        package.__path__ = [os.path.join(folder, part) for folder in folders or ()]
-        return package
+
+@lru_cache(maxsize=256)
+def _read_hash(file: Path, stamp: object) -> bytes:
+    return hashlib.sha256(file.read_bytes()).digest()
+
+
+def live_digest(objects: Sequence[Any]) -> str:
+    """A hash of live objects' own code, of the files beside it, and of their networks' weights."""
+    functions = [function for each in objects for function in _functions(each)]
+    defining = {function.__code__.co_filename for function in functions}
+    sources = {each for file in defining if os.path.isfile(file) for each in modules_of(file).values()}
+    files = sources.union(*map(weights_named_in, sources))
+    # The user edits the running script to resume.
+    files.discard(Path(os.path.abspath(getattr(sys.modules["__main__"], "__file__", None) or "")))
+    found = hashlib.sha256(repr([digest(files), *(_facts(each.__code__) for each in functions)]).encode())
+    for holder in (holder for each in objects for holder in (each, *getattr(each, "__dict__", {}).values())):
+        for values in _weights(holder):
+            found.update(values.tobytes())
+    return found.hexdigest()[:16]
+
+
+def is_library_file(path: str) -> bool:
+    """Whether it is part of Python, of an installed package or of this library."""
+    own = (
+        Path(os.__file__).parent,
+        Path(__file__).parents[1],
+        Path(inspect.getfile(sys.modules["jpenv"])).parent,
+    )
+    return "-packages" in path or any(map(Path(path).is_relative_to, own))
+
+
+def _functions(value: Any) -> list[FunctionType]:
+    """The function itself, or the methods of its class, as far as they are the user's."""
+    value = getattr(value, "__func__", value)
+    kind = value if isinstance(value, type) else type(value)
+    methods = [each for base in kind.__mro__ for each in vars(base).values()]
+    functions = [inspect.unwrap(each) for each in (value, *methods) if inspect.isfunction(each)]
+    return [
+        each for each in functions if inspect.isfunction(each) and not is_library_file(inspect.getfile(each))
+    ]
+
+
+def _facts(value: Any) -> Any:
+    """Without line numbers, and the same in every process."""
+    if isinstance(value, CodeType):
+        return value.co_code, value.co_names, [_facts(each) for each in value.co_consts]
+    return sorted(map(repr, value)) if isinstance(value, frozenset) else value
+
+
+def _weights(holder: Any) -> Iterator[np.ndarray]:
+    torch = sys.modules.get("torch")
+    if torch is not None and isinstance(holder, torch.nn.Module):
+        tensors = [each for each in holder.parameters() if not torch.nn.parameter.is_lazy(each)]
+        yield from (each.detach().cpu().to_dense().float().numpy() for each in tensors)
+    elif type(holder).__module__.startswith("jpenv_agents."):
+        weights = getattr(getattr(holder, "network", holder), "weights", None)
+        yield from weights.values() if isinstance(weights, Mapping) else ()

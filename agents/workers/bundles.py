@@ -10,7 +10,7 @@ from jpenv import FileError
 
 from ..learned.storage import AGENT_FILE
 from ..specs import Spec, parse
-from ..user_code.sources import sources_of, sources_of_module, weights_named_in
+from ..user_code.sources import modules_of, weights_named_in
 
 
 @dataclass(frozen=True)
@@ -43,12 +43,6 @@ class Bundle:
         return folder
 
 
-def original_path(path: str, root: str | None) -> str:
-    """Where a file that was unpacked below `root` came from. Any other path stays as it is."""
-    start = "" if root is None else os.path.join(os.path.realpath(root), "")
-    return os.sep + path.removeprefix(start) if start and path.startswith(start) else path
-
-
 def portable_path(path: str | os.PathLike[str]) -> str:
     """A spelling that also holds in an unpacked bundle."""
     return os.path.join(".", os.path.relpath(path)) if os.path.isabs(path) else os.fspath(path)
@@ -77,18 +71,9 @@ def own_files(spec: Spec) -> list[Path]:
     path = Path(spec.target)
     if spec.kind == "built-in":
         return []
-    if spec.kind == "module":
-        return sources_of_module(spec.target)
-    if spec.kind == "file":
-        return sources_of(path)
-    return [path / AGENT_FILE if path.is_dir() else path]
-
-
-def stored_weights(spec: Spec) -> list[Path]:
-    """The files that this library itself reads each time that it loads the agent."""
     if spec.kind in ("file", "module"):
-        return []
-    return [*own_files(spec), *chain.from_iterable(map(stored_weights, spec.references.values()))]
+        return sorted(set(modules_of(spec.target).values()))
+    return [path / AGENT_FILE if path.is_dir() else path]
 
 
 def files_by_option(spec: Spec) -> dict[str, list[Path]]:

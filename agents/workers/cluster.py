@@ -13,7 +13,7 @@ from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager
 from functools import cache, partial
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, Literal, NamedTuple
 from unittest import mock
 from urllib.parse import urlsplit
 
@@ -21,12 +21,18 @@ import jpenv
 from jpenv import OptionError
 from jpenv.errors import needs_extra
 
-from .base import Resources, Worker, WorkerFailure
 from .bundles import Bundle
-from .processes import ProcessWorker
+from .processes import ProcessWorker, WorkerLostError
 
 _IDLE_SECONDS = 10
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
+
+
+class Resources(NamedTuple):
+    """What a job asks of a Ray cluster."""
+
+    cpus: int = 1
+    gpu: Literal["no", "yes", "if there is one"] = "no"
 
 
 @contextmanager
@@ -38,7 +44,7 @@ def ray_workers(
     most: int,
     grace: float,
     resources: Callable[[Any], Resources],
-) -> Iterator[list[Worker]]:
+) -> Iterator[list["_RayWorker"]]:
     """By default, one for each CPU of the cluster. A connection that the caller opened is used and kept."""
     with ExitStack() as stack:
         ray = _connect(address, stack)
@@ -128,7 +134,7 @@ class _RayWorker:
             errors.ObjectLostError,
             errors.OutOfMemoryError,
         ):
-            return WorkerFailure()
+            raise WorkerLostError("its Ray worker was lost") from None
 
     def interrupt(self) -> None:
         self._closed = True

@@ -5,22 +5,28 @@ import threading
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Protocol
 
 from jpenv import OptionError
 from jpenv.core.memory import require_memory
-from jpenv.core.transfer import WithGames
 from jpenv.files.schema import Schema, validate, whole_number
 
 from ..signals import signals_held
-from ..user_code.pickling import dumps
-from .base import InlineWorker, Resources, Service, Worker
 from .bundles import Bundle
+from .cluster import Resources, ray_workers
+from .processes import ProcessWorker, WorkerLostError, pickled
 
-Job = TypeVar("Job")
-Answer = TypeVar("Answer")
 # The least that a worker takes beside what it shares with the others.
-_WORKER_BYTES = 30 * 10**6
+_WORKER_BYTES = 100 * 10**6
+_ATTEMPTS = 4
+
+
+class Worker(Protocol):
+    """`ProcessWorker` explains these methods."""
+
+    def call(self, job: Any) -> Any: ...
+    def interrupt(self) -> None: ...
+    def close(self) -> None: ...
 
 
 class _Count(Schema):
@@ -28,21 +34,72 @@ class _Count(Schema):
 
 
 def checked_count(workers: Any) -> int | None:
-    if workers is None:
-        return None
-    return validate(_Count, {"workers": workers}, "running", OptionError).workers
+    """The option `workers`, where None means this process, or on Ray one worker for each CPU."""
+    return None if workers is None else validate(_Count, {"workers": workers}, "running", OptionError).workers
+
+
+class WorkerPool:
+    """Calls a service for jobs. Without `workers`, it does so in this process.
+
+    Attributes:
+        losses: The error of each worker that was lost. Its job was started again.
+    """
+
+    def __init__(self, service: Callable[[Any], Any], workers: Sequence[Worker]) -> None:
+        self._service = service
+        self.workers = workers
+        self.losses: list[WorkerLostError] = []
+
+    def map(self, jobs: Sequence[Any]) -> Generator[tuple[int, Any], None, None]:
+        """Yields each job's index and answer, as they are ready."""
+        if not self.workers:
+            yield from enumerate(map(self._service, jobs))
+            return
+        waiting = enumerate(jobs)
+        answers = queue.SimpleQueue[Any]()
+        stopped = threading.Event()
+
+        def work(worker: Worker) -> None:
+            try:
+                for index, job in waiting:
+                    if stopped.is_set():
+                        return
+                    answers.put((index, self._see_through(worker, job)))
+            except BaseException as error:
+                answers.put(error)
+
+        threads = ThreadPoolExecutor(len(self.workers))
+        try:
+            for worker in self.workers:
+                threads.submit(work, worker)
+            for _ in jobs:
+                answer = answers.get()
+                if isinstance(answer, BaseException):
+                    raise answer
+                yield answer
+        finally:
+            stopped.set()
+            threads.shutdown(wait=False)
+
+    def _see_through(self, worker: Worker, job: Any) -> Any:
+        for _ in range(_ATTEMPTS):
+            try:
+                return worker.call(job)
+            except WorkerLostError as loss:
+                self.losses.append(loss)
+        raise WorkerLostError(f"a worker was lost {_ATTEMPTS} times in a row: {self.losses[-1]}")
 
 
 @contextmanager
 def open_workers(
-    service: Service,
+    service: Callable[[Any], Any],
     count: int | None,
     most: int,
     ray: str | None = None,
-    files: Callable[[], Bundle] | None = None,
+    files: Callable[[], Sequence[Any]] = tuple,
     grace: float = 0,
     resources: Callable[[Any], Resources] = lambda job: Resources(),
-) -> Iterator[list[Worker]]:
+) -> Iterator[WorkerPool]:
     """Opens a pool of workers, and closes it afterwards.
 
     Args:
@@ -50,63 +107,22 @@ def open_workers(
         count: The number of workers. None means this process, or with Ray one for each CPU.
         most: An upper limit on that number, such as the number of jobs.
         ray: The address of a Ray cluster to run on.
-        files: Makes the bundle of files that Ray's nodes need.
+        files: Lists the files and folders that Ray's nodes need.
         grace: The seconds that a busy worker gets to act on a Ctrl-C when the pool closes.
         resources: Says what a job asks of a Ray cluster.
     """
     with ExitStack() as stack:
-        workers: list[Worker]
+        workers: Sequence[Worker] = []
         if ray is not None:
-            from .cluster import ray_workers
-
-            assert files is not None
-            cluster = ray_workers(ray, _pickled(service), files(), count, most, grace, resources)
+            cluster = ray_workers(ray, pickled(service), Bundle.of(files()), count, most, grace, resources)
             workers = stack.enter_context(cluster)
-        elif count is None:
-            workers = [InlineWorker(service)]
-        else:
-            from .processes import ProcessWorker
-
+        elif count is not None:
             count = min(count, most)
             require_memory(count * _WORKER_BYTES, f"workers: {count:,} processes", "give fewer")
-            pickled = _pickled(service)
-            workers = [ProcessWorker(pickled, grace) for _ in range(count)]
+            packed = pickled(service)
+            workers = [ProcessWorker(packed, grace) for _ in range(count)]
         stack.callback(_close_all, workers)
-        yield workers
-
-
-def map_unordered(
-    workers: Sequence[Worker], task: Callable[[Worker, Job], Answer], jobs: Sequence[Job]
-) -> Generator[Answer, None, None]:
-    """Runs `task` for each job, with a free worker. Answers come as they are ready."""
-    if isinstance(workers[0], InlineWorker):
-        yield from (task(workers[0], job) for job in jobs)
-        return
-    waiting = iter(jobs)
-    answers = queue.SimpleQueue[Any]()
-    stopped = threading.Event()
-
-    def work(worker: Worker) -> None:
-        try:
-            for job in waiting:
-                if stopped.is_set():
-                    return
-                answers.put((task(worker, job), None))
-        except BaseException as error:
-            answers.put((None, error))
-
-    threads = ThreadPoolExecutor(len(workers))
-    try:
-        for worker in workers:
-            threads.submit(work, worker)
-        for _ in jobs:
-            answer, error = answers.get()
-            if error is not None:
-                raise error
-            yield answer
-    finally:
-        stopped.set()
-        threads.shutdown(wait=False)
+        yield WorkerPool(service, workers)
 
 
 def _close_all(workers: Sequence[Worker]) -> None:
@@ -115,13 +131,3 @@ def _close_all(workers: Sequence[Worker]) -> None:
         for worker in workers:
             stack.callback(worker.close)
             worker.interrupt()
-
-
-def _pickled(service: Service) -> bytes:
-    try:
-        return dumps(WithGames(service))
-    except Exception as fault:
-        raise OptionError(
-            f"workers: a live object cannot be sent to another process ({fault}); "
-            "name the agent as 'file.py:Class', or run without workers"
-        ) from None

@@ -21,7 +21,9 @@ def default_recipe() -> Measure:
         # Without a learning curve, during which a second run would have the cores to itself.
         # An older `--baseline` knows `eval_opponents` only by this name.
         with tempfile.TemporaryDirectory() as folder:
-            run = jpenv_agents.train("parts", minutes=seconds / 60, yardsticks=[], out=folder, progress=False)
+            run = jpenv_agents.train(
+                "parts", minutes=seconds / 60, eval_opponents=[], out=folder, progress=False
+            )
         return run.steps / run.seconds
 
     return measure

@@ -113,8 +113,7 @@ class GymEnv(SoloEnv, gymnasium.Env[Any, Any]):
         return render(self.position, self.render_mode, self._games.seats.item())
 
     def close(self) -> None:
-        """Ends any processes that the opponents started, and closes the "human" render mode's window."""
-        self._games.close()
+        """Closes the "human" render mode's window."""
         close_window(self.render_mode)
 
 

@@ -179,6 +179,5 @@ class SB3Env(BatchedSoloEnv, VecEnv):
         return [False for _ in self._get_indices(indices)]
 
     def close(self) -> None:
-        """Ends any processes that the opponents started, and closes the "human" render mode's window."""
-        self._games.close()
+        """Closes the "human" render mode's window."""
         close_window(self.render_mode)

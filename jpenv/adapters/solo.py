@@ -198,10 +198,6 @@ class SoloGames(Locked):
                 truncated = self.truncated.item()
             return observation, terminated, truncated, _info(mask, seat, self.replaced.item(), outcome)
 
-    def close(self) -> None:
-        for player in self.table.players:
-            player.close()
-
     def observations(self) -> Any:
         """All slots' observations, in the form that vector envs use."""
         form = self.form

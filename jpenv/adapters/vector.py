@@ -186,15 +186,12 @@ class VectorEnv(BatchedSoloEnv, BaseVectorEnv[Any, Any, Any]):
         return self.call("render")
 
     def close_extras(self, **kwargs: Any) -> None:
-        """Ends any processes that the opponents started, and closes the "human" render mode's window.
+        """Closes the "human" render mode's window.
 
         Args:
             **kwargs: Ignored.
         """
-        # Older versions of Gymnasium also close an env whose constructor raised.
-        if hasattr(self, "_games"):
-            self._games.close()
-        close_window(self.render_mode)
+        close_window(getattr(self, "render_mode", None))
 
 
 def _autoreset_mode(given: AutoresetMode | str) -> AutoresetMode:

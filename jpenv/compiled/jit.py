@@ -13,8 +13,9 @@ import numba
 from numba.core import event
 from numba.extending import register_jitable
 
+from .caching import KernelCache
 from .fingerprint import fingerprint
-from .internals import OPTIONS, callee_options, protect_cache
+from .linking import LinkOnlyCompiler
 from .notices import KERNEL_PREFIX, CompileListener
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -23,6 +24,9 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 Record = Any
 Array = Any
 
+# Without `_nrt`, code counts references to arrays although it allocates none.
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+
 
 def compiled(function: Function) -> Function:
     """Lets kernels call a function. Called from Python, it stays a Python function.
@@ -30,7 +34,7 @@ def compiled(function: Function) -> Function:
     Args:
         function: A function that Numba can compile, and that allocates nothing.
     """
-    return register_jitable(**callee_options(inline=False))(function)
+    return register_jitable(forceinline=False, pipeline_class=LinkOnlyCompiler, **_OPTIONS)(function)
 
 
 def inlined(function: Function) -> Function:
@@ -39,7 +43,7 @@ def inlined(function: Function) -> Function:
     Args:
         function: A small function on a hot path.
     """
-    return register_jitable(**callee_options(inline=True))(function)
+    return register_jitable(forceinline=True, pipeline_class=LinkOnlyCompiler, **_OPTIONS)(function)
 
 
 class Kernel:
@@ -50,18 +54,15 @@ class Kernel:
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self._function = function
-        self._options = {"nogil": True, **OPTIONS}
 
     @cached_property
     def run(self) -> Callable[..., Any]:
         function = self._function
         # Numba names cache files after the function, so this name is the cache key.
         function.__qualname__ = f"{KERNEL_PREFIX}{function.__name__}_{fingerprint(function)}"
-        try:
-            dispatcher = numba.njit(cache=True, **self._options)(function)
-        except RuntimeError:  # Nowhere to write a cache.
-            dispatcher = numba.njit(**self._options)(function)
-        protect_cache(dispatcher, function)
+        dispatcher: Any = numba.njit(nogil=True, **_OPTIONS)(function)
+        if not numba.config.DISABLE_JIT:
+            dispatcher._cache = KernelCache.of(function)
         return dispatcher
 
 

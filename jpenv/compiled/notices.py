@@ -6,11 +6,9 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-import numba
 from numba.core import event
 
 from .fingerprint import functions_called_by
-from .internals import link_only_works, quick_type_names
 
 KERNEL_PREFIX = "jpenv_kernel_"
 # Compiling makes millions of objects, and with the usual threshold much of its time goes on searching them.
@@ -26,7 +24,6 @@ class CompileListener(event.Listener):
         function = started.data["dispatcher"].py_func
         if function.__qualname__.startswith(KERNEL_PREFIX):
             self._pause.enter_context(_rare_collections())
-            self._pause.enter_context(quick_type_names())
             self._announce(describe(function))
 
     def on_end(self, ended: Any) -> None:
@@ -39,8 +36,6 @@ class CompileListener(event.Listener):
         notice = f"jpenv: compiling {subject}."
         if not self._announced:
             notice += " Each kernel is compiled once, and cached; `jpenv compile` does them all ahead."
-            if not link_only_works():
-                notice += f" With Numba {numba.__version__} this takes longer than usual."
         self._announced.add(subject)
         print(notice, file=sys.stderr, flush=True)
 

@@ -1,9 +1,9 @@
 """What an agent is, and the one agent that the environments need themselves."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, partial
 from importlib.metadata import entry_points
-from inspect import signature
+from inspect import getmodule, signature
 from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
@@ -68,12 +68,17 @@ class FunctionAgent:
         return self.function(view)
 
 
-def build_agent(source: Any, game: Game, /, **options: Any) -> Agent:
-    """An agent from a name that `jpenv_agents.load` takes, a class, a function of the view, or itself."""
+def builder_of(source: Any, game: Game, /, **options: Any) -> Callable[[], Agent]:
+    """A function that builds the agent as often as needed. A name's code is read once, now."""
     if source == "random" and not options:
-        return RandomAgent()
+        return RandomAgent
     if is_name(source) or is_sb3(source):
-        return _loader()(source, game, **options)
+        return _loader().builder_of(source, game, **options)
+    return partial(build_agent, source, game, **options)
+
+
+def build_agent(source: Any, game: Game, /, **options: Any) -> Agent:
+    """An agent from a class, a function of the view, or itself."""
     if isinstance(source, type):
         source = construct(source, game, options, source.__name__)
         if not (callable(getattr(source, "act", None)) or callable(source)):
@@ -138,9 +143,10 @@ def construct(kind: Callable[..., Any], game: Game, options: dict[str, Any], nam
 
 
 @cache
-def _loader() -> Callable[..., Agent]:
+def _loader() -> Any:
+    """The module of `jpenv_agents.load`."""
     for point in entry_points(group="jpenv.agents", name="load"):
-        return point.load()
+        return getmodule(point.load())
     raise OptionError(
         "agents have names only once jpenv is installed; run `pip install .`, or pass an object"
     )

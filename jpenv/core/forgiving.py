@@ -5,8 +5,8 @@ import warnings
 from collections.abc import Sequence
 from typing import Any
 
-from ..isolation.guard import Guard
-from .agents import is_built_here, name_of
+from ..errors import add_note
+from .agents import name_of
 
 # An agent that fails this often is no longer the opponent that its name stands for.
 _FEW_FAILURES = 10
@@ -32,7 +32,6 @@ class Forgiving:
         self.name = name_of(agent)
         self.decisions = 0
         self.failures = 0
-        self.guard = Guard(owns_agent=is_built_here(agent))
         self._kinds_seen: set[str] = set()
 
     def count(self, decisions: int, errors: Sequence[Exception]) -> None:
@@ -46,5 +45,5 @@ class Forgiving:
                 warnings.warn(f"{self.name} failed, and a random move stands in:\n{trace}", stacklevel=1)
         if errors and self.failures > max(_FEW_FAILURES, _LARGEST_SHARE * self.decisions):
             note = f"{self.name} failed in {self.failures:,} of its {self.decisions:,} decisions: too many."
-            vars(errors[-1]).setdefault("__notes__", []).append(note)
+            add_note(errors[-1], note)
             raise errors[-1]

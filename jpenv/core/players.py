@@ -1,9 +1,9 @@
 """An agent as it sits at many games at once: building it, asking it, and checking its answers."""
 
 import copy
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
-from functools import partial
+import signal
+import traceback
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -11,11 +11,8 @@ from numpy.typing import NDArray
 
 from ..compiled.common import first_illegal
 from ..compiled.engine import NO_ACTION
-from ..errors import AgentError, FileError, IllegalActionError, InputError, OptionError
-from ..isolation.exits import call_once, is_interruption
-from ..isolation.generators import OwnGenerators
-from ..isolation.guard import Guard
-from .agents import Agent, RandomAgent, build_agent, is_built_here, name_of
+from ..errors import AgentError, FileError, IllegalActionError, InputError, OptionError, add_note
+from .agents import Agent, RandomAgent, builder_of, is_built_here, name_of
 from .forgiving import Forgiving
 from .games import Game
 from .notes import NotedAction
@@ -33,62 +30,47 @@ _FAILED = object()
 class Player:
     """An agent's fault is raised, unless `source` is `Forgiving`. A subclass may deal with it otherwise.
 
-    Players that share a `guard` are built from the same code, even if its file is edited meanwhile.
+    `builder` is what `builder_of` gives for the source, if the caller has that already.
     """
 
-    def __init__(self, source: Any, game: Game, guard: Guard | None = None) -> None:
+    def __init__(self, source: Any, game: Game, builder: Callable[[], Agent] | None = None) -> None:
         self._forgiving = source if isinstance(source, Forgiving) else None
-        if isinstance(source, Forgiving):
-            guard = source.guard
-            source = source.agent
-        self.source = source
+        self.source = source.agent if isinstance(source, Forgiving) else source
+        self.is_forgiving = self._forgiving is not None
         self.game = game
         self.name = name_of(source)
-        self.guard = guard or Guard(owns_agent=is_built_here(source))
         self.instances: dict[tuple[int, int], Any] = {}
-        # Whether the agent runs only this library's code, which needs no watching.
-        self.is_built_in = False
         # The answers of the last `decide` that came with a note, by row.
         self.noted: dict[int, NotedAction] = {}
-        self._generators = OwnGenerators()
         self._errors: list[Exception] = []
-        self.agent = self.build(partial(build_agent, source, game))
-        self.is_built_in = getattr(self.agent, "is_built_in", False) is True and not self.guard.code
-        self.stateless = bool(getattr(self.agent, "stateless", False))
-        self.observation = getattr(self.agent, "observation", "flat")
+        self._builder = builder or self.build(lambda: builder_of(self.source, game))
+        self.agent = agent = self.build(self._builder)
+        # Whether the agent runs only this library's code, which needs no copies of its views.
+        self.is_built_in = getattr(agent, "is_built_in", False) is True
+        self.stateless = bool(getattr(agent, "stateless", False))
+        self.observation = getattr(agent, "observation", "flat")
         encoder = game.encoder(self.observation)
-        self.uses_events = encoder.uses_events or bool(getattr(self.agent, "uses_events", False))
-        self.uses_history = self.uses_events or bool(getattr(self.agent, "uses_history", True))
-
-    @property
-    def is_forgiving(self) -> bool:
-        return self._forgiving is not None
-
-    @property
-    def needs_beginning(self) -> bool:
-        return not self.stateless or hasattr(self.agent, "reset")
+        self.uses_events = encoder.uses_events or bool(getattr(agent, "uses_events", False))
+        self.uses_history = self.uses_events or bool(getattr(agent, "uses_history", True))
+        self.needs_beginning = not self.stateless or hasattr(agent, "reset")
+        self.needs_ending = hasattr(agent, "on_game_end")
+        self._takes_batches = self.stateless and hasattr(agent, "act_batch")
 
     def begin(self, rows: Rows, views: Views) -> None:
         """Games start in `rows`, with this player in the views' seats."""
         places = list(zip(rows.tolist(), views.seats.tolist(), strict=True))
-        with self.watching(building=not self.stateless):
-            for place, view in zip(places, views, strict=True):
-                agent = self.instances[place] = self._call(*place, self.instance, building=True)
-                if hasattr(agent, "reset"):
-                    self._call(*place, agent.reset, view)
+        for place, view in zip(places, views, strict=True):
+            agent = self.instances[place] = self._call(*place, self.instance)
+            if hasattr(agent, "reset"):
+                self._call(*place, agent.reset, view)
         self._count(0)
-
-    @property
-    def needs_ending(self) -> bool:
-        return hasattr(self.agent, "on_game_end")
 
     def end(self, rows: Rows, views: Views, outcomes: NDArray[np.float64]) -> None:
         """The games in `rows` are over, with this player in the views' seats."""
-        with self.watching():
-            for row, view, outcome in zip(rows.tolist(), views, outcomes, strict=True):
-                agent: Any = self.agent if self.stateless else self.instances[row, view.seat]
-                if agent is not _FAILED:
-                    self._call(row, view.seat, agent.on_game_end, view, outcome)
+        for row, view, outcome in zip(rows.tolist(), views, outcomes, strict=True):
+            agent: Any = self.agent if self.stateless else self.instances[row, view.seat]
+            if agent is not _FAILED:
+                self._call(row, view.seat, agent.on_game_end, view, outcome)
         self._count(0)
 
     def decide(self, rows: Rows, views: Views) -> NDArray[np.int64]:
@@ -107,7 +89,7 @@ class Player:
         if self.stateless:
             return self.agent
         if is_built_here(self.source):
-            return build_agent(self.source, self.game)
+            return self._builder()
         try:
             return copy.deepcopy(self.agent)
         except (TypeError, RuntimeError, copy.Error) as fault:
@@ -116,11 +98,10 @@ class Player:
                 "pass its class, or set stateless = True if one instance can serve them all"
             ) from None
 
-    def build(self, builder: Callable[[], Agent]) -> Agent:
+    def build(self, builder: Callable[[], Any]) -> Any:
         """Builds an agent before any game, where a fault cannot be put down to one."""
         try:
-            with self.watching(building=True):
-                return call_once(builder)
+            return builder()
         except SystemExit as error:
             if is_interruption(error):
                 raise
@@ -128,50 +109,29 @@ class Player:
         except InputError:
             raise
         except Exception as error:
-            # As `add_note` does from Python 3.11 on.
-            vars(error).setdefault("__notes__", []).append(f"This came from loading the agent {self.name}.")
+            add_note(error, f"This came from loading the agent {self.name}.")
             raise
 
     def call(self, method: Callable[..., Any], view: View) -> Any:
         """The unchecked answer of one of the agent's methods."""
-        with self.watching():
-            return self._call(0, view.seat, method, view)
-
-    def watching(self, building: bool = False) -> AbstractContextManager[None]:
-        """Wraps any calls of the agent."""
-        return nullcontext() if self.is_built_in else self._watching(building)
-
-    def close(self) -> None:
-        """Ends the processes that the agent started. A `Forgiving` agent may still sit elsewhere."""
-        if self._forgiving is None:
-            self.guard.close()
-
-    @contextmanager
-    def _watching(self, building: bool) -> Iterator[None]:
-        with self.guard.watching(building), self._generators.in_use():
-            yield
+        return self._call(0, view.seat, method, view)
 
     def _ask(self, rows: Rows, views: Views) -> NDArray[np.int64]:
         """NO_ACTION where the agent fails. It gets copies of the views, which it is free to overwrite."""
         answers: Any = _FAILED
-        with self.watching():
-            if self._takes_batches and len(rows) == 1:
-                answers = self._call(rows.item(), views.seats.item(), self._ask_batch, views)
-                answers = [_FAILED] if answers is _FAILED else answers
-            elif self._takes_batches:
-                answers = self._call(SEVERAL, SEVERAL, self._ask_batch, views)
-            if answers is _FAILED:
-                answers = self._ask_each(rows, views)
+        if self._takes_batches and len(rows) == 1:
+            answers = self._call(rows.item(), views.seats.item(), self._ask_batch, views)
+            answers = [_FAILED] if answers is _FAILED else answers
+        elif self._takes_batches:
+            answers = self._call(SEVERAL, SEVERAL, self._ask_batch, views)
+        if answers is _FAILED:
+            answers = self._ask_each(rows, views)
         if _are_whole_numbers(answers):
             actions = np.array(answers, np.int64)
             if first_illegal.run(views.states, actions, EVERY_ROW, 0) < 0:
                 return actions
         checked = map(self._checked, rows.tolist(), views, answers)
         return np.array(list(checked), np.int64)
-
-    @property
-    def _takes_batches(self) -> bool:
-        return self.stateless and hasattr(self.agent, "act_batch")
 
     def _ask_batch(self, views: Views) -> Any:
         agent: Any = self.agent
@@ -208,12 +168,10 @@ class Player:
             self.noted[row] = answer
         return action
 
-    def _call(
-        self, row: int, seat: int, function: Callable[..., Any], *arguments: Any, building: bool = False
-    ) -> Any:
+    def _call(self, row: int, seat: int, function: Callable[..., Any], *arguments: Any) -> Any:
         """Every call of the agent about a game goes through here."""
         try:
-            return function(*arguments) if self.is_built_in else call_once(function, *arguments)
+            return function(*arguments)
         except BaseException as error:
             if is_interruption(error):
                 raise
@@ -245,6 +203,18 @@ class Player:
             errors = self._errors
             self._errors = []
             self._forgiving.count(decisions, errors)
+
+
+def is_interruption(error: BaseException) -> bool:
+    """Whether a signal to the program raised it, and not the agent in whose call it came."""
+    if isinstance(error, KeyboardInterrupt):
+        # An agent's own process ignores Ctrl-C, so there the agent raised it itself.
+        return type(error) is not KeyboardInterrupt or signal.getsignal(signal.SIGINT) != signal.SIG_IGN
+    if not isinstance(error, SystemExit):
+        return False
+    # A program's own handler often calls sys.exit.
+    handlers = {getattr(signal.getsignal(each), "__code__", None) for each in signal.valid_signals()}
+    return any(frame.f_code in handlers for frame, _ in traceback.walk_tb(error.__traceback__))
 
 
 def _act(agent: Any, view: View) -> Any:

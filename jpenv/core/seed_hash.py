@@ -1,4 +1,4 @@
-"""The hash of NumPy's `SeedSequence`, compiled, for one seed. NumPy takes longer than all the rest of a view.
+"""The hash of NumPy's `SeedSequence`, compiled, for one seed. NumPy's own would double the cost of a view.
 
 NumPy promises never to change that hash, and a test compares the two.
 """

@@ -1,9 +1,7 @@
 """Runs a kernel over ranges of rows on plain threads. OpenMP would kill forked workers."""
 
-import math
 import os
 from collections.abc import Callable
-from functools import cache
 from queue import SimpleQueue
 from threading import Thread
 from typing import Any
@@ -11,7 +9,7 @@ from typing import Any
 import numba
 import numpy as np
 
-from .cgroups import cpu_quotas
+from .memory import usable_cores
 from .spinning import FINISHED, POSTED, Backoff, await_workers, finish_and_linger
 
 _Job = tuple[Callable[..., None], tuple[Any, ...], "SimpleQueue[BaseException | None]"]
@@ -57,17 +55,6 @@ class _Pool:
     @property
     def spins(self) -> bool:
         return self.workers <= self.spinners
-
-
-def usable_cores() -> int:
-    """The cores that this process may run on, or its container's CPU quota, rounded up, if that is less."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return math.ceil(min(cores, _cpu_quota()))
-
-
-@cache
-def _cpu_quota() -> float:
-    return min(cpu_quotas(), default=math.inf)
 
 
 def _work(pool: _Pool) -> None:

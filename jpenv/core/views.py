@@ -45,7 +45,7 @@ class Views(Sequence["View"]):
         self.states = states
         self.seats = seats
         self.seeds = seeds
-        self._moves = moves
+        self.moves = moves
         self._encoder = encoder
 
     @classmethod
@@ -95,7 +95,7 @@ class Views(Sequence["View"]):
     def copy(self) -> Views:
         """The same views, in arrays of their own."""
         arrays = (self.states.copy(), self.seats.copy(), self.seeds.copy())
-        return Views(self.game, *arrays, self._moves, self._encoder)
+        return Views(self.game, *arrays, self.moves, self._encoder)
 
     @cached_property
     def observation(self) -> NDArray[Any]:
@@ -110,7 +110,7 @@ class Views(Sequence["View"]):
                 `observation`.
         """
         chosen = self.game.encoder(self._encoder if encoder is None else encoder)
-        return observations(self.game, chosen, self.states, self.seats, self._moves)
+        return observations(self.game, chosen, self.states, self.seats, self.moves)
 
     def packed_actions(self) -> PackedActions:
         """The `actions` observations with only their legal rows, which is quicker and far smaller."""
@@ -136,7 +136,7 @@ class Views(Sequence["View"]):
     def __getitem__(self, index: int | slice) -> View | Sequence[View]:
         if isinstance(index, slice):
             return [self[row] for row in range(len(self))[index]]
-        moves = UnknownMoves() if self._moves is None else self._moves[index]
+        moves = UnknownMoves() if self.moves is None else self.moves[index]
         seat = int(self.seats[index])
         seed = int(self.seeds[index])
         return View(self.game, self.states[index][None], seat, seed, moves, self._encoder)
@@ -189,7 +189,7 @@ class View:
     @cached_property
     def action_mask(self) -> NDArray[np.int8]:
         """An int8 flag for each action, which is 1 if the seat may play it now."""
-        return self._guess.action_mask(self.seat)
+        return masks(self.game, self._states, np.array([self.seat], np.int64))[0]
 
     @cached_property
     def legal_actions(self) -> list[int]:

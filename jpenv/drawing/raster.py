@@ -1,4 +1,7 @@
-"""Paints a scene with Pillow, which needs no display. It paints at twice the size, to smooth the edges."""
+"""Paints a scene with Pillow, which needs no display. It paints at twice the size, to smooth the edges.
+
+resvg could paint the SVG instead, but takes three to five times as long, and needs the system's fonts.
+"""
 
 import math
 from functools import lru_cache

@@ -12,7 +12,6 @@ from pydantic import AfterValidator, model_validator
 
 from ..errors import ComponentError, unknown
 from .reading import read_mapping
-from .recognising import expecting
 from .schema import Name, Schema, canonical, key_form, validate, with_plain_keys
 
 Value = TypeVar("Value")
@@ -108,10 +107,9 @@ def load_components(schema: type[SetType], game: str, folder: Path, source: Any)
         raise ComponentError(
             unknown("component set", source, built_in_sets(folder)) + ", or a YAML file's path"
         )
-    with expecting("a component file", data):
-        if canonical(named := with_plain_keys(data, origin, ComponentError).get("game", game)) != game:
-            raise ComponentError(f"{origin}: game: these components are for {named!r}, not {game!r}")
-        components = validate(schema, data, origin, ComponentError)
+    if canonical(named := with_plain_keys(data, origin, ComponentError).get("game", game)) != game:
+        raise ComponentError(f"{origin}: game: these components are for {named!r}, not {game!r}")
+    components = validate(schema, data, origin, ComponentError)
     if canonical(components.name) in built_in_sets(folder):
         namesake = _built_in(schema, folder / f"{canonical(components.name)}.yaml")
         if components.fingerprint != namesake.fingerprint:

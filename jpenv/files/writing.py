@@ -2,11 +2,12 @@
 
 import os
 import secrets
-import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
+
+import filelock
 
 from ..errors import FileError
 
@@ -58,15 +59,17 @@ def leftovers(folder: Path) -> list[Path]:
     return list(folder.glob(f".{'[0-9a-f]' * 12}.partial"))
 
 
-def is_locked_by_another(descriptor: int) -> bool:
-    """If not, it takes the lock, which lasts until the descriptor is closed or the process ends."""
-    if sys.platform != "win32":
-        import fcntl
-
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            return True
-        except OSError:
-            pass  # Some network file systems have no locks.
-    return False
+@contextmanager
+def locked(lock: Path, refusal: str) -> Iterator[None]:
+    """Holds a lock file, or raises a FileError. The lock ends with its process, even after a kill."""
+    held = filelock.FileLock(lock)
+    try:
+        held.acquire(timeout=0)
+    except filelock.Timeout:
+        raise FileError(refusal) from None
+    try:
+        yield
+    finally:
+        with suppress(OSError):
+            lock.unlink()
+        held.release()

@@ -17,7 +17,7 @@ TINY = {
     "steps": 256,
     "envs": 16,
     "rollout": 256,
-    "yardsticks": [],
+    "eval_opponents": [],
 }
 
 

@@ -194,7 +194,7 @@ def test_a_run_folder_is_never_written_over(tmp_path, monkeypatch):
     assert (first.folder / "checkpoint.safetensors").read_bytes() == saved
 
 
-@pytest.mark.parametrize("key", ["yardsticks", "opponents", "start_from"])
+@pytest.mark.parametrize("key", ["eval_opponents", "opponents", "start_from"])
 def test_a_misspelt_agent_leaves_no_folder(key, tmp_path):
     with pytest.raises(jpenv.InputError, match="gredy"):
         train(tmp_path / "a", **{key: "gredy"})

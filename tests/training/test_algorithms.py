@@ -13,11 +13,9 @@ from torch import nn
 
 import jpenv
 import jpenv_agents
-from jpenv_agents.training.algorithms import BUILT_IN_ALGORITHMS, ppo
+from jpenv_agents.training.algorithms import ppo
 from jpenv_agents.training.checkpoints import load_run
-from jpenv_agents.training.config import ALIASES
-from jpenv_agents.training.keys import RunKeys
-from jpenv_agents.training.recipes import algorithm_type, read_config
+from jpenv_agents.training.recipes import read_config
 
 from .helpers import EXAMPLES, TINY, Small, command, mini, same_weights, some_views, train
 
@@ -110,7 +108,6 @@ class Forgetful(Idle):
         ({"algorithm": Forgetful}, "must call super"),
         ({"algorithm": Idle, "clip_range": 0.1}, "unknown key 'clip_range'"),
         ({"n_steps": 8}, "unknown key 'n_steps'"),
-        ({"yardsticks": [], "eval_opponents": []}, "give only one of them"),
         ({"algorithm": "sb3", "network": Small}, "builds its own"),
         ({"algorithm": "sb3", "optimizer": "soap"}, "optimizer: .*policy_kwargs"),
         ({"optimizer": "sgd"}, "optimizer.*adam"),
@@ -220,11 +217,6 @@ def test_a_run_from_before_a_default_changed_resumes_with_its_own_recipe(tmp_pat
     jpenv_agents.train(recipe, steps=64, optimizer="adam", out=tmp_path, progress=False)
     run = jpenv_agents.train(recipe, steps=1024, resume=tmp_path, progress=False)
     assert (run.updates, run.config.envs, run.config.optimizer) == (2, 256, "adam")
-
-
-def test_the_typed_keys_are_those_of_the_built_in_algorithms():
-    keys = {key for name in BUILT_IN_ALGORITHMS for key in algorithm_type(name).Config.model_fields}
-    assert set(RunKeys.__annotations__) == keys | ALIASES.keys()
 
 
 def test_a_recipe_can_hold_keys_for_one_algorithm_alone():

@@ -3,6 +3,7 @@
 import os
 import tempfile
 from collections.abc import Iterator
+from contextlib import closing
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -14,8 +15,7 @@ import jpenv
 from jpenv import FileError, Game, OptionError
 from jpenv.errors import needs_extra, unknown
 
-from ...workers.base import WorkerFailure
-from ...workers.pools import open_workers
+from ...workers.processes import ProcessWorker, WorkerLostError, pickled
 from ..planning.entrants import is_built_in
 from ..planning.plans import Plan, functions_of
 from ..statistics.analysis import Analysis
@@ -49,21 +49,20 @@ def write_minari(result: Analysis, games: list[Game], dataset_id: str, agent: st
     # Minari passes over hidden folders. HDF5 crashes on a full disk, so it gets a process of its own.
     with (
         tempfile.TemporaryDirectory(".partial", ".", get_dataset_path()) as root,
-        open_workers(partial(_write, result, games, dataset_id, name), 1, 1) as (worker,),
+        closing(ProcessWorker(pickled(partial(_write, result, games, dataset_id, name)))) as worker,
     ):
-        failure = worker.call(os.path.abspath(root))
-        if failure is not None:
-            hint = "; the disk may be full" if isinstance(failure, WorkerFailure) else ""
-            raise FileError(f"{folder} cannot be written: {failure}{hint}")
+        try:
+            worker.call(os.path.abspath(root))
+        except (OSError, RuntimeError) as fault:
+            hint = "; the disk may be full" if isinstance(fault, WorkerLostError) else ""
+            raise FileError(f"{folder} cannot be written: {' '.join(str(fault).split())}{hint}") from None
         if namespace and namespace not in list_local_namespaces():
             create_namespace(namespace)
         Path(root, dataset_id).rename(folder)
 
 
-def _write(
-    result: Analysis, games: list[Game], dataset_id: str, name: str, _: object, root: str
-) -> str | None:
-    """Writes the dataset below `root`, in a worker. Returns the cause of a failure."""
+def _write(result: Analysis, games: list[Game], dataset_id: str, name: str, root: str) -> None:
+    """Writes the dataset below `root`, in a worker."""
     import minari
     from minari.data_collector import EpisodeBuffer
 
@@ -77,15 +76,11 @@ def _write(
     )
     env = jpenv.gym_env(games[0], opponents=_opponents(plan, names.index(name)))
     description = f"{plan.title}. The moves of {name}, in games of {', '.join(names)}."
-    try:
-        dataset = minari.create_dataset_from_buffers(
-            dataset_id, [], env, algorithm_name=name, description=description, jpeg_encoding=False
-        )
-        while some := list(islice(episodes, _EPISODES_AT_ONCE)):
-            dataset.update_dataset_from_buffer(some)
-    except (OSError, RuntimeError) as fault:
-        return " ".join(str(fault).split())
-    return None
+    dataset = minari.create_dataset_from_buffers(
+        dataset_id, [], env, algorithm_name=name, description=description, jpeg_encoding=False
+    )
+    while some := list(islice(episodes, _EPISODES_AT_ONCE)):
+        dataset.update_dataset_from_buffer(some)
 
 
 def _opponents(plan: Plan, entrant: int) -> Any:

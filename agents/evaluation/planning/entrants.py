@@ -1,7 +1,6 @@
 """The agents of an evaluation: their names, and what a worker builds them from."""
 
 import glob
-import hashlib
 import os
 import re
 from collections.abc import Mapping, Sequence
@@ -13,10 +12,11 @@ from jpenv.core.agents import is_name
 from jpenv.core.seating import name_of
 
 from ...learned.storage import AGENT_FILE
-from ...specs import Spec, parse
+from ...specs import parse
 from ...training.checkpoints import require_finished
-from ...workers.bundles import files_by_option, own_files
-from .plans import Entrant, functions_of
+from ...user_code.sources import digest, live_digest
+from ...workers.bundles import files_of
+from .plans import Entrant, Plan, functions_of
 
 
 class Roster:
@@ -56,15 +56,19 @@ class Roster:
         self._add(source, source, tested=False)
         return len(self.entrants) - 1
 
-    @property
-    def names_user_code(self) -> bool:
-        """Whether some agent's name leads to a user's code, and no agent is a live object."""
-        all_named = all(isinstance(source, str) for source in self.sources)
-        return all_named and any(parse(source).runs_user_code for source in self.sources)
+    def with_live_digests(self, plan: Plan) -> Plan:
+        """The plan with a hash of each live agent too. That reads its weights, so it is only for resuming."""
+        entrants = list(plan.entrants)
+        for index, source in enumerate(self.sources):
+            if not isinstance(source, str):
+                objects = list(source.user_code.values()) if is_name(source) else [source]
+                files = (entrants[index].files or "") + live_digest(objects)
+                entrants[index] = entrants[index].model_copy(update={"files": files})
+        return plan.model_copy(update={"entrants": tuple(entrants)})
 
     def _add(self, name: str, source: Any, tested: bool, seed_of: int | None = None) -> None:
         recorded = _recorded_name(source, self._game) if is_name(source) else None
-        files = None if recorded is None else _digest(recorded)
+        files = None if recorded is None else digest(files_of(recorded))
         self.entrants.append(
             Entrant(name=self._unique(name), source=recorded, files=files, tested=tested, seed_of=seed_of)
         )
@@ -131,25 +135,3 @@ def _recorded_name(source: str | os.PathLike[str], game: Game | None) -> str:
         # A Path may spell a folder that has a built-in's name.
         return os.path.join(".", text)
     return text
-
-
-def _digest(name: str) -> str | None:
-    """A hash of the agent's files, by which resuming tells that they were edited."""
-    spec = parse(name)
-    files = own_files(spec)
-    for key, referred_to in files_by_option(spec).items():
-        if _is_hashed(spec, key):
-            files += referred_to
-    hashes = [hashlib.sha256(file.read_bytes()).digest() for file in files if file.is_file()]
-    if not hashes:
-        return None
-    return hashlib.sha256(b"".join(sorted(hashes))).hexdigest()[:16]
-
-
-def _is_hashed(spec: Spec, option: str) -> bool:
-    """Stored digests lack these two kinds of option, and must still match. `Dependencies` covers them."""
-    if spec.kind in ("file", "module"):
-        return False
-    reference = spec.references[option]
-    is_plain_run = reference.kind == "saved" and not reference.references
-    return not (spec.kind == "built-in" and is_plain_run and spec.options[option].startswith("~"))

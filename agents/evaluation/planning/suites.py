@@ -13,7 +13,6 @@ from jpenv import FileError, Game, InputError, OptionError
 from jpenv.core.registry import versioned
 from jpenv.files.components import with_components_beside
 from jpenv.files.reading import read_mapping
-from jpenv.files.recognising import expecting
 from jpenv.files.schema import GameOptions, Name, Schema, validate, whole_number
 
 from ...specs import parse
@@ -56,8 +55,7 @@ def plan_suite(source: str | os.PathLike[str], roster: Roster, quick: bool) -> P
     """Each cell has deals of its own, and the quick form plays the first of them."""
     path = _find(source)
     data = read_mapping(path, FileError)
-    with expecting("a suite", data):
-        suite = validate(Suite, data, path, FileError)
+    suite = validate(Suite, data, path, FileError)
     if sum(entry.games for entry in suite.cells) > MOST_GAMES:
         raise FileError(f"{path}: cells: give at most {MOST_GAMES:,} games in all")
     tested = [index for index, entrant in enumerate(roster.entrants) if entrant.tested]

@@ -9,7 +9,6 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...user_code.file_log import Files, merged
 from ..planning.plans import Plan
 
 FaultKind = Literal["error", "illegal action", "time-out", "crash"]
@@ -50,14 +49,9 @@ class ChunkPart:
     effort: list[tuple[int, float, int, int]] = field(default_factory=list)
     # Incidents that cost no game.
     notes: list[str] = field(default_factory=list)
-    # What the agents have read and written.
-    files: Files = field(default_factory=dict)
 
     def __add__(self, other: "ChunkPart") -> "ChunkPart":
-        files = merged([self.files, other.files])
-        return ChunkPart(
-            self.games + other.games, self.effort + other.effort, self.notes + other.notes, files
-        )
+        return ChunkPart(self.games + other.games, self.effort + other.effort, self.notes + other.notes)
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,8 +69,6 @@ class Chunk:
     faults: dict[int, Fault]
     effort: list[tuple[int, float, int, int]]
     notes: list[str]
-    # The agents' files, each with its hash or None, as `Dependencies` keeps them.
-    files: tuple[tuple[str, str | None], ...] = ()
     # A row, the index of a move in it, and the agent's note on that move.
     move_notes: tuple[tuple[int, int, str], ...] = ()
     # Like `wins`, if luck was measured.
@@ -98,7 +90,6 @@ class Chunk:
             faults=_faults_by_row(games),
             effort=part.effort,
             notes=part.notes,
-            files=tuple(part.files.items()),
             move_notes=tuple((row, *note) for row, game in enumerate(games) for note in game.move_notes),
         )._with_forfeits_paid(plan)
 
@@ -135,7 +126,6 @@ class Chunk:
             "faults": [{"row": row, **fault._asdict()} for row, fault in self.faults.items()],
             "effort": self.effort,
             "notes": self.notes,
-            **({"files": dict(self.files)} if self.files else {}),
             **({"move_notes": self.move_notes} if self.move_notes else {}),
             **({} if self.luck is None else {"luck": self.luck.tolist()}),
             "lengths": self.lengths.tolist(),
@@ -171,7 +161,6 @@ class Chunk:
                 faults={_within(each["row"], count): _fault(each, players) for each in data["faults"]},
                 effort=[_effort(each, len(plan.entrants)) for each in data["effort"]],
                 notes=[str(note) for note in data["notes"]],
-                files=tuple((path, each and each + "") for path, each in data.get("files", {}).items()),
                 move_notes=tuple(_move_note(each, lengths) for each in data.get("move_notes", ())),
                 luck=None if plan.luck is None else _array(data["luck"], count, players),
             )._with_forfeits_paid(plan)

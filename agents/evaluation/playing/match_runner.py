@@ -1,11 +1,7 @@
 """Plays a plan's games in batches. Each worker has a copy of the `MatchRunner`, and calls it for each job."""
 
-import pickle
-import random
-import sys
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager, nullcontext
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,57 +9,60 @@ import numpy as np
 from numpy.typing import NDArray
 
 import jpenv
-from jpenv import Game, Position
+from jpenv import FileError, Game, Position
 from jpenv.compiled.engine import NO_ACTION
-from jpenv.core.agents import is_built_here
 from jpenv.core.seating import OWNER, Table
 from jpenv.core.seeds import derived
-from jpenv.isolation.guard import Guard
 
-from ...chat.agent import ChatAgent
 from ...chat.answer_log import AnswerLog
-from ...specs import parse
-from ...user_code.file_log import FileLog, Files, note_read, watch_files
-from ...user_code.pickling import dumps
-from ...workers.bundles import original_path, stored_weights
-from ...workers.watchdog import UNKNOWN, Watchdog
+from ...user_code.sources import WEIGHT_SUFFIXES, digest
+from ...workers.bundles import files_of
+from ...workers.processes import NOWHERE, ProcessWorker, Progress, pickled
 from ..planning.entrants import is_built_in
 from ..planning.plans import Deals, Plan
-from .chunks import ChunkPart, Fault, PlayedGame
-from .guarded_player import LOADING_LIMIT, GuardedPlayer
+from .chunks import Chunk, ChunkPart, Fault, PlayedGame
+from .tournament_players import (
+    AgentHost,
+    AgentLostError,
+    Entry,
+    RemotePlayer,
+    Report,
+    TournamentPlayer,
+    global_generators_kept,
+    seed_global_generators,
+)
+
+Numbers = NDArray[np.int64]
 
 
 class PlayJob(NamedTuple):
-    """A job: these games of a cell, in one batch."""
+    """Play the chunk of a cell that starts at this game."""
 
     cell: int
-    numbers: NDArray[np.int64]
+    first: int
 
 
 class LoadJob(NamedTuple):
-    """A job: load an entrant for a setting, and say whom it trained against."""
+    """Load an entrant for a setting, and return its `Loaded`."""
 
     entrant: int
     setting: int
 
 
 class Loaded(NamedTuple):
-    """The answer to a `LoadJob`."""
+    """What loading tells of an agent."""
 
     trained_against: tuple[str, ...]
-    files: Files
     asks_a_model: bool
 
 
 class MatchRunner:
-    """Builds the agents from their `sources`, and carries out jobs with them.
+    """Builds the agents, and carries out jobs with them.
 
     Args:
         plan: The games to play.
         sources: What each entrant is built from.
-        in_worker: Whether it runs in worker processes. Each batch then gets its own copy of a live agent, so
-            that no batch affects another.
-        watches_live_agents: Whether to record the files that live agents read, as for named ones.
+        sends_live_agents: Whether live agents get a process of their own too, with a new copy for each batch.
         functions: The games' encoder and reward, where the plan cannot name them.
         journal: The file that keeps language models' answers, if the workers can reach it.
     """
@@ -72,115 +71,178 @@ class MatchRunner:
         self,
         plan: Plan,
         sources: Sequence[Any],
-        in_worker: bool,
-        watches_live_agents: bool = False,
-        functions: Mapping[str, Any] | None = None,
-        journal: Path | None = None,
+        sends_live_agents: bool,
+        functions: Mapping[str, Any],
+        journal: Path | None,
     ) -> None:
         self.plan = plan
-        self.sources = list(sources)
-        self.in_worker = in_worker
-        self.is_built_in = [is_built_in(source) for source in sources]
-        self._watches_files = watches_live_agents and not all(self.is_built_in)
-        self._functions = functions or {}
-        self._answers = AnswerLog(journal)
-        self._guards = [Guard(is_built_here(source), catch_exits=not in_worker) for source in sources]
+        self._functions = functions
         self._deals = Deals(plan)
+        self._is_built_in = list(map(is_built_in, sources))
+        answers = AnswerLog(journal)
+        self._entries = []
+        self._hosts: dict[int, bytes] = {}
+        self._versions: dict[int, dict[Path, str | None]] = {}
+        for entrant, source in enumerate(sources):
+            is_named = isinstance(source, str)
+            is_sent = sends_live_agents and not is_named
+            entry = Entry(entrant, pickled(source) if is_sent else source, plan.time_limit, answers)
+            self._entries.append(entry)
+            is_timed = plan.time_limit and (
+                entrant in plan.tested or plan.entrants[entrant].seed_of is not None
+            )
+            if is_sent or is_timed or (is_named and not self._is_built_in[entrant]):
+                self._hosts[entrant] = pickled(AgentHost(entry))
+            self._versions[entrant] = {file: digest([file]) for file in files_of(source)} if is_named else {}
+        self._workers: dict[int, ProcessWorker] = {}
         self._games: dict[int, Game] = {}
-        self._built_in_players: dict[tuple[int, int], GuardedPlayer] = {}
-        self._weights: dict[int, list[Path]] = {}
+        self._built_in_players: dict[tuple[int, int], TournamentPlayer] = {}
 
-    def __call__(self, watchdog: Watchdog, job: PlayJob | LoadJob) -> ChunkPart | Loaded:
-        if self._watches_files:
-            watch_files()
-        log = FileLog()
-        with log.recording():
-            answer = self._play(watchdog, job) if isinstance(job, PlayJob) else self._load(watchdog, job)
-        answer.files.update(
-            {original_path(path, watchdog.scratch): each for path, each in log.files().items()}
-        )
-        return answer
+    def __call__(self, job: PlayJob | LoadJob) -> Chunk | Loaded:
+        with global_generators_kept():
+            if isinstance(job, LoadJob):
+                return self._load(job)
+            cell = self.plan.cells[job.cell]
+            numbers = np.arange(job.first, min(job.first + cell.chunk, cell.games))
+            return Chunk.pack(self.plan, job.cell, self._play_despite_losses(job.cell, numbers))
 
     def close(self) -> None:
-        """Ends the processes that agents have started in this one."""
-        for guard in self._guards:
-            guard.close()
+        """Ends the agents' processes."""
+        while self._workers:
+            self._workers.popitem()[1].close()
 
-    def entrants_of(self, job: PlayJob) -> list[int]:
-        """Those that have a seat in the job's games, in rising order."""
-        return np.unique(self.plan.seating(self.plan.cells[job.cell], job.numbers)).tolist()
+    def _load(self, job: LoadJob) -> Loaded:
+        # They all start up at once.
+        for entrant in self._hosts:
+            self._worker(entrant).start()
+        try:
+            player = self._player(job.entrant, job.setting, 0)
+        except AgentLostError as lost:
+            raise FileError(f"{self.plan.entrants[job.entrant].name} cannot be loaded: {lost.loss}") from None
+        return Loaded(player.trained_against, player.asks_a_model)
 
-    def _load(self, watchdog: Watchdog, job: LoadJob) -> Loaded:
-        with _global_generators_seeded(0):
-            player = self._player(watchdog, job.entrant, job.setting)
-            watchdog.start(job.entrant, UNKNOWN, LOADING_LIMIT)
-            agent = player.build(player.instance)
-        opponents = getattr(agent, "trained_against", None) or ()
-        return Loaded(tuple(map(str, opponents)), {}, isinstance(agent, ChatAgent))
+    def _play_despite_losses(self, index: int, numbers: Numbers, may_repeat: bool = True) -> ChunkPart:
+        """After an agent has lost its process, the other games start again, in halves.
 
-    def forfeited_game(self, cell: int, number: int, actions: NDArray[Any], fault: Fault) -> PlayedGame:
-        """The record of a game that was lost with its worker."""
-        game = self._game(self.plan.cells[cell].setting)
-        deal = self.plan.cells[cell].deal_of(number)
-        position = game.deal(self._deals.deal_keys[[deal]], 0)
-        for action in actions.tolist():
-            position.apply(action)
-        return _record(number, position, actions, fault)
-
-    def _play(self, watchdog: Watchdog, job: PlayJob) -> ChunkPart:
-        cell = self.plan.cells[job.cell]
-        entrants = self.entrants_of(job)
-        deals = cell.deal_of(job.numbers)
-        agent_keys = derived(self._deals.agent_keys[deals], job.numbers % cell.rotations)
-        all_built_in = all(self.is_built_in[entrant] for entrant in entrants)
-        with nullcontext() if all_built_in else _global_generators_seeded(int(agent_keys[0])):
-            players = [self._player(watchdog, entrant, cell.setting) for entrant in entrants]
-            table = Table(self._game(cell.setting), len(deals), players)
-            table.batch.deal(self._deals.deal_keys[deals])
-            seating = np.searchsorted(entrants, self.plan.seating(cell, job.numbers))
-            table.seat(np.arange(len(deals)), seating, agent_keys)
-            steps, faults, move_notes = _play_to_the_end(table, players, watchdog)
-
+        That also finds the game at fault when the agent was asked about several at once.
+        """
+        steps: list[NDArray[np.int64]] = []
+        try:
+            return self._play(index, numbers, steps)
+        except AgentLostError as lost:
+            entrant, loss = lost.entrant, lost.loss
+        self._workers.pop(entrant).close()
         part = ChunkPart()
-        for row, number in enumerate(job.numbers.tolist()):
-            actions = steps[:, row]
-            position = table.batch.position(row)
-            played = _record(number, position, actions[actions != NO_ACTION], faults.get(row))
-            part.games.append(played._replace(move_notes=tuple(move_notes[row])))
-        for player in players:
-            part.effort.append((player.entrant, player.seconds, player.decisions, player.choices))
-            name = self.plan.entrants[player.entrant].name
-            part.notes += [f"{name}: it failed to choose a move, and played a fallback"] * player.fallbacks
-            if not player.faults:
-                part.notes += [f"{name}: {note}" for note in sorted(player.notes)]
+        if loss.was_killed and may_repeat:
+            # It may have been killed from outside. The same batch gives the same games.
+            part.notes.append(f"a worker was lost and its games were played again: {loss}")
+            return part + self._play_despite_losses(index, numbers, may_repeat=False)
+        cell = self.plan.cells[index]
+        if loss.place == NOWHERE and len(numbers) > 1:
+            part.notes.append(
+                f"{self.plan.entrants[entrant].name}: a batch was split and played again: {loss}"
+            )
+        else:
+            row, seat = divmod(loss.place, len(cell.seats))
+            if loss.place == NOWHERE:
+                row, seat = 0, self.plan.seating(cell, numbers)[0].tolist().index(entrant)
+            position = self._game(cell.setting).deal(self._deals.deal_keys[cell.deal_of(numbers[[row]])], 0)
+            actions = np.array([step[row] for step in steps if step[row] != NO_ACTION], np.int64)
+            for action in actions.tolist():
+                position.apply(action)
+            fault = Fault(seat, "time-out" if loss.is_timeout else "crash", str(loss))
+            part.games.append(_record(int(numbers[row]), position, actions, fault))
+            numbers = np.delete(numbers, row)
+        for half in filter(len, np.array_split(numbers, 2)):
+            part += self._play_despite_losses(index, half, may_repeat)
         return part
 
-    def _player(self, watchdog: Watchdog, entrant: int, setting: int) -> GuardedPlayer:
+    def _play(self, index: int, numbers: Numbers, steps: list[NDArray[np.int64]]) -> ChunkPart:
+        """Plays one batch, and adds each step's actions to `steps`."""
+        cell = self.plan.cells[index]
+        seating = self.plan.seating(cell, numbers)
+        entrants = np.unique(seating).tolist()
+        deals = cell.deal_of(numbers)
+        agent_keys = derived(self._deals.agent_keys[deals], numbers % cell.rotations)
+        seed = agent_keys.item(0)
+        seed_global_generators(seed)
+        players = []
+        for entrant in entrants:
+            players.append(self._player(entrant, cell.setting, seed))
+            # Two agents' processes must not draw the same numbers.
+            seed += not self._is_built_in[entrant]
+        table = Table(self._game(cell.setting), len(deals), players)
+        table.batch.deal(self._deals.deal_keys[deals])
+        table.seat(np.arange(len(deals)), np.searchsorted(entrants, seating), agent_keys)
+
+        faults: dict[int, Fault] = {}
+        move_notes: dict[int, list[tuple[int, str]]] = defaultdict(list)
+        # By player, after the table's owner: its decisions, and those with more than one legal action.
+        counts = np.zeros((2, 1 + len(players)), np.int64)
+        while True:
+            for player in players:
+                for row in player.report.faults.keys() - faults.keys():
+                    faults[row] = player.report.faults[row]
+                    table.seating[row] = OWNER
+            movers = table.movers()
+            if (movers == OWNER).all():
+                break
+            np.add.at(counts[0], movers - OWNER, 1)
+            np.add.at(counts[1], movers - OWNER, table.batch.action_mask().sum(axis=1) > 1)
+            steps.append(table.ask(movers))
+            # Every game in play moves in every step.
+            for row, action in table.noted.items():
+                move_notes[row].append((len(steps) - 1, action.note))
+            table.play(steps[-1])
+
+        part = ChunkPart()
+        by_game = np.array(steps, np.int64).reshape(-1, len(numbers)).T
+        for row, (number, actions) in enumerate(zip(numbers.tolist(), by_game, strict=True)):
+            played = _record(
+                number, table.batch.position(row), actions[actions != NO_ACTION], faults.get(row)
+            )
+            part.games.append(played._replace(move_notes=tuple(move_notes[row])))
+        for player, (decisions, choices) in zip(players, counts.T[1:].tolist(), strict=True):
+            report = player.report
+            part.effort.append((player.entrant, report.seconds, decisions, choices))
+            name = self.plan.entrants[player.entrant].name
+            part.notes += [f"{name}: it failed to choose a move, and played a fallback"] * report.fallbacks
+            if not report.faults:
+                part.notes += [f"{name}: {note}" for note in sorted(report.notes)]
+        return part
+
+    def _player(self, entrant: int, setting: int, seed: int) -> Any:
         """A user's agent is built anew for each batch, so that it plays alike on any worker."""
-        player = self._built_in_players.get((entrant, setting))
-        if player is None:
-            source = self.sources[entrant]
-            game = self._game(setting)
-            limit = self.plan.time_limit or (np.inf if self.is_built_in[entrant] else None)
-            watchdog.start(entrant, UNKNOWN, LOADING_LIMIT)
-            if self.in_worker and not isinstance(source, str):
-                source = pickle.loads(dumps(source))
-            self._note_weights(entrant)
-            guard = self._guards[entrant]
-            player = GuardedPlayer(source, game, guard, entrant, watchdog, limit, self._answers)
-            watchdog.stop()
-            if self.is_built_in[entrant]:
+        player: Any = self._built_in_players.get((entrant, setting))
+        if player is not None:
+            player.report = Report()
+            return player
+        game = self._game(setting)
+        if entrant in self._hosts:
+            worker = self._worker(entrant)
+            reads_code = not worker.has_served
+            player = RemotePlayer(entrant, worker, pickled(game), seed)
+        else:
+            reads_code = False
+            player = TournamentPlayer(self._entries[entrant], game, Progress())
+            if self._is_built_in[entrant]:
                 self._built_in_players[entrant, setting] = player
-        player.start_batch()
+        self._require_same_version(entrant, (".py", *WEIGHT_SUFFIXES) if reads_code else WEIGHT_SUFFIXES)
         return player
 
-    def _note_weights(self, entrant: int) -> None:
-        """Those that this library is about to read for the agent."""
-        if entrant not in self._weights:
-            source = self.sources[entrant]
-            self._weights[entrant] = stored_weights(parse(source)) if isinstance(source, str) else []
-        for file in self._weights[entrant]:
-            note_read(file)
+    def _require_same_version(self, entrant: int, suffixes: tuple[str, ...]) -> None:
+        """For the kinds of file that building the agent has just read."""
+        for file, before in self._versions[entrant].items():
+            if file.suffix.lower() in suffixes and file.exists() and digest([file]) != before:
+                raise FileError(
+                    f"{file} changed during the evaluation, and an agent has read it again. Games of two "
+                    "versions are never mixed: evaluate a copy that stays as it is"
+                )
+
+    def _worker(self, entrant: int) -> ProcessWorker:
+        if entrant not in self._workers:
+            self._workers[entrant] = ProcessWorker(self._hosts[entrant])
+        return self._workers[entrant]
 
     def _game(self, setting: int) -> Game:
         if setting not in self._games:
@@ -188,36 +250,10 @@ class MatchRunner:
         return self._games[setting]
 
 
-def _play_to_the_end(
-    table: Table, players: Sequence[GuardedPlayer], watchdog: Watchdog
-) -> tuple[NDArray[np.int64], dict[int, Fault], dict[int, list[tuple[int, str]]]]:
-    """The actions, by step and row, and by row the faults and the notes on moves."""
-    steps: list[NDArray[np.int64]] = []
-    faults: dict[int, Fault] = {}
-    move_notes: dict[int, list[tuple[int, str]]] = defaultdict(list)
-    while True:
-        for player in players:
-            for row in player.faults.keys() - faults.keys():
-                faults[row] = player.faults[row]
-                table.seating[row] = OWNER
-        movers = table.movers()
-        if (movers == OWNER).all():
-            return np.array(steps, np.int64).reshape(-1, len(movers)), faults, move_notes
-        actions = table.ask(movers)
-        # Every game in play moves in every step.
-        for row, action in table.noted.items():
-            move_notes[row].append((len(steps), action.note))
-        watchdog.log_actions(actions)
-        table.play(actions)
-        steps.append(actions)
-
-
 def _record(number: int, position: Position, actions: NDArray[Any], fault: Fault | None) -> PlayedGame:
-    game = position.game
-    all_scores, all_outcomes = game.results(position.states)
-    scores = all_scores[0]
-    outcome = all_outcomes[0]
-    if game.cooperative:
+    """The chunk pays a forfeit."""
+    (scores,), (outcome,) = position.game.results(position.states)
+    if position.game.cooperative:
         wins = (outcome > 0).astype(np.float64)
     else:
         # In a truncated game all outcomes are equal.
@@ -225,17 +261,3 @@ def _record(number: int, position: Position, actions: NDArray[Any], fault: Fault
         wins = winners / winners.sum()
     truncated = position.truncated and fault is None
     return PlayedGame(number, wins, scores, truncated, position.summary(), actions.astype(np.uint16), fault)
-
-
-@contextmanager
-def _global_generators_seeded(seed: int) -> Iterator[None]:
-    """Lets an agent that draws on `random`, NumPy's or torch's generator repeat, and then puts them back."""
-    with ExitStack() as stack:
-        stack.callback(random.setstate, random.getstate())
-        stack.callback(np.random.set_state, np.random.get_state())
-        random.seed(seed)
-        np.random.seed(seed % 2**32)
-        if (torch := sys.modules.get("torch")) is not None:
-            stack.callback(torch.set_rng_state, torch.get_rng_state())
-            torch.default_generator.manual_seed(seed)
-        yield

@@ -7,13 +7,13 @@ model. Only whole lines count, so a kill or a full disk costs at most the line t
 import json
 import os
 from collections.abc import Iterable
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from jpenv import FileError
-from jpenv.files.recognising import TEXT, format_of
 from jpenv.files.schema import validate
-from jpenv.files.writing import is_locked_by_another
+from jpenv.files.writing import locked
 
 from ...chat.answer_log import LINE_START
 from ..planning.entrants import is_built_in
@@ -31,11 +31,6 @@ class StoredGames(NamedTuple):
 
 
 def read_games(path: str | os.PathLike[str]) -> StoredGames:
-    found = format_of(path)
-    if found not in (None, TEXT):
-        raise FileError(
-            f"{path}: this is no result of `jpenv evaluate`, but {found}; give the file of --json"
-        )
     try:
         with open(path, "rb") as file:
             first = file.readline()
@@ -52,7 +47,9 @@ def read_games(path: str | os.PathLike[str]) -> StoredGames:
     except FileError:
         raise
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as fault:
-        raise FileError(f"{path}: this is no result of `jpenv evaluate`, or it is damaged: {fault}") from None
+        raise FileError(
+            f"{path}: this is no JSON result of `jpenv evaluate`, or no whole one: {fault}"
+        ) from None
 
 
 def _checked(path: object, version: object, head: dict[str, Any], rows: Iterable[Any]) -> StoredGames:
@@ -71,13 +68,14 @@ def require_same(path: object, stored: StoredGames, plan: Plan) -> None:
     """Games of one evaluation must never be mixed into another."""
     agents_before = [(each.name, each.source) for each in stored.plan.entrants]
     agents_now = [(each.name, each.source) for each in plan.entrants]
-    digests_before = [each.files for each in stored.plan.entrants]
-    digests_now = [each.files for each in plan.entrants]
+    # A live agent may have been stored without a hash.
+    pairs = zip(stored.plan.entrants, plan.entrants, strict=False)
+    edited = [new.name for old, new in pairs if old.files not in (None, new.files)]
     all_built_in = all(is_built_in(each.source) for each in plan.entrants)
     cells_now = plan.cut_to(stored.plan.cells[0].deals).cells if plan.stopping else plan.cells
     changes = {
         "the agents": agents_before != agents_now,
-        "an agent's files": digests_before != digests_now,
+        f"the code or the files of {' and '.join(edited)}": edited,
         "the game or its options": _games_of(stored.plan, all_built_in) != _games_of(plan, all_built_in),
         "the seed": stored.plan.seed != plan.seed,
         "the number of games or the line-ups": stored.plan.cells != cells_now,
@@ -107,14 +105,12 @@ class Journal:
         self.path = Path(path)
         self._versions = versions
         self.path.parent.mkdir(parents=True, exist_ok=True)
-        self._file = self.path.open("a+b", buffering=0)
-        try:
-            if is_locked_by_another(self._file.fileno()):
-                raise FileError(f"{self.path}: another evaluation is writing to it now")
+        with ExitStack() as stack:
+            refusal = f"{self.path}: another evaluation is writing to it now"
+            stack.enter_context(locked(self.path.with_name(f".{self.path.name}.lock"), refusal))
+            self._file = stack.enter_context(self.path.open("a+b", buffering=0))
             self.chunks = self._earlier_chunks(plan, resume)
-        except BaseException:
-            self._file.close()
-            raise
+            self._resources = stack.pop_all()
 
     def begin(self, plan: Plan) -> None:
         if not os.fstat(self._file.fileno()).st_size:
@@ -127,7 +123,7 @@ class Journal:
 
     def close(self) -> None:
         empty = not os.fstat(self._file.fileno()).st_size
-        self._file.close()
+        self._resources.close()
         if empty and self.path.is_file():
             self.path.unlink()
 

@@ -16,7 +16,7 @@ from jpenv.core.states import States, movers
 
 from ..base import NetworkOutput, TrainableNetwork, Weights
 from ..layers import aligned, pack_layer, pack_outputs
-from .architecture import FLAT, INPUT_LAYERS, Shape
+from .architecture import ENCODERS, FLAT, INPUT_LAYERS, Shape
 from .inference import infer
 
 
@@ -26,6 +26,8 @@ class ScoringNetwork(TrainableNetwork):
 
     shape: Shape
     weights: Weights
+    name = "scoring"
+    is_compiled = True
 
     @property
     def places(self) -> int:
@@ -48,6 +50,22 @@ class ScoringNetwork(TrainableNetwork):
         row_of_action[packed.parents, packed.ids] = np.arange(len(packed.ids))
         rows = packed.rows[np.take_along_axis(row_of_action, actions, axis=1), : self.shape.action_columns]
         return {"summaries": np.concatenate(summaries, axis=1), "rows": rows}
+
+    def recipe_keys(self) -> dict[str, Any]:
+        shape = self.shape
+        observation = None if shape.encoder == ENCODERS[0] else shape.encoder
+        sees_flat = shape.flat_columns > 0
+        return {
+            "network": "scoring",
+            "width": shape.width,
+            "sees_flat": sees_flat,
+            "observation": observation,
+        }
+
+    def training_bytes(self, sampled_actions: int) -> tuple[float, float]:
+        shape = self.shape
+        inputs = shape.summary_columns + sampled_actions * (shape.action_columns + 4)
+        return inputs, 3 * 4 * sampled_actions * shape.width
 
     def with_weights(self, weights: Mapping[str, NDArray[Any]]) -> ScoringNetwork:
         return ScoringNetwork(self.shape, dict(weights))

@@ -29,6 +29,7 @@ class ValueNetwork(TrainableNetwork):
     """It plays in compiled code, without torch."""
 
     name = "value"
+    is_compiled = True
     plays_by_value = True
 
     def __init__(self, encoder: str, input_shapes: dict[str, tuple[int, ...]], weights: Weights) -> None:
@@ -68,6 +69,12 @@ class ValueNetwork(TrainableNetwork):
 
     def predict(self, game: Game, states: States, threads: int = 1) -> NetworkOutput:
         return predict_by_value(self, game, states)
+
+    def recipe_keys(self) -> dict[str, Any]:
+        return {"network": "value", "width": self.width, "observation": self.encoder}
+
+    def training_bytes(self, sampled_actions: int) -> tuple[float, float]:
+        return len(self.weights["scale"]), 3 * 4 * self.width
 
     def with_weights(self, weights: Mapping[str, NDArray[Any]]) -> ValueNetwork:
         return ValueNetwork(self.encoder, self.input_shapes, dict(weights))

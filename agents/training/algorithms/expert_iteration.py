@@ -5,7 +5,9 @@ seat's chance to win, which makes the next search stronger.
 """
 
 import math
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from functools import partial
 from typing import Annotated, Literal
 
 import torch
@@ -17,10 +19,10 @@ from jpenv.core.memory import require_memory
 from jpenv.files.schema import whole_number
 
 from ...search.gumbel import EDGES, GumbelSettings
+from ...workers.pools import open_workers
 from ..algorithm import Algorithm
 from ..config import Optimizer, Share, TrainConfig
-from ..self_play import Examples, SelfPlaySettings
-from ..self_play_pool import Job, self_play_pool
+from ..self_play import Examples, Job, SelfPlaySettings, play_job
 
 # The learning rate falls in a straight line to this share of its first value.
 FINAL_SHARE = 0.02
@@ -82,8 +84,8 @@ class ExpertIteration(Algorithm):
         self.replay_window: list[Examples] = []
         self.resources = ExitStack()
         jobs = self.jobs_per_variant * len(self.games)
-        pool = self_play_pool(self.games, self.run.network, config.workers, config.ray, self.threads, jobs)
-        self.pool = self.resources.enter_context(pool)
+        self.play = partial(play_job, self.games, self.run.network)
+        self.pool = self.resources.enter_context(open_workers(self.play, config.workers, jobs, config.ray))
 
     def close(self) -> None:
         self.resources.close()
@@ -91,12 +93,16 @@ class ExpertIteration(Algorithm):
     def update(self) -> dict[str, float]:
         self.set_learning_rate(self.config.learning_rate * max(1 - self.progress, FINAL_SHARE))
         torch.set_num_threads(1)
-        played, figures = self.pool.play(self.jobs(), meanwhile=self.learn)
+        jobs = self.jobs()
+        with ThreadPoolExecutor(self.threads) as threads:
+            learning = threads.submit(self.learn)
+            answers = self.pool.map(jobs) if self.pool.workers else enumerate(threads.map(self.play, jobs))
+            played = [each for _, each in sorted(answers, key=lambda answer: answer[0])]
         for each in played:
             self.count(each.decisions, each.games)
         if parts := [part for each in played for part in each.examples]:
             self.remember(Examples.join(parts))
-        return figures
+        return learning.result()
 
     def finish(self) -> None:
         self.learn()

@@ -148,9 +148,6 @@ class SB3(Algorithm):
     def prepare(self) -> None:
         """Its env is built already, and it needs no collector."""
 
-    def close(self) -> None:
-        self.env.close()
-
     def update(self) -> dict[str, float]:
         self.latest.network = self.run.network
         self.opponents.refresh()
