@@ -1,19 +1,19 @@
 """Players for jpenv's games, with their training and evaluation."""
 
-from .analysis.moves import GameAnalysis, analyse
-from .chat.agent import ChatAgent
+from .evaluation.analysis.moves import GameAnalysis, analyse
 from .evaluation.evaluating import evaluate, evaluate_suite
 from .evaluation.results import Result
-from .exporting import export
-from .loading import load
-from .prediction import Prediction
+from .players.base import Prediction
+from .players.chat.agent import ChatAgent
+from .players.loading import load
 from .training.algorithm import Algorithm
-from .training.buffer import Minibatch, RolloutBuffer
-from .training.config import TrainConfig
 from .training.entry import train
-from .training.plotting import plot
-from .training.run import Run
-from .training.sweeps import sweep
+from .training.exporting import export
+from .training.rollouts.buffer import Minibatch, RolloutBuffer
+from .training.runs.config import TrainConfig
+from .training.runs.plotting import plot
+from .training.runs.run import Run
+from .training.runs.sweeps import sweep
 
 __all__ = [
     "Algorithm",

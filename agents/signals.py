@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from types import FrameType
 from typing import Any
 
-from .streams import flush_streams
+from .terminal import flush_streams
 
 # Those of people, of a closed terminal and of job schedulers. Windows has only some.
 _NAMES = ("SIGINT", "SIGTERM", "SIGHUP", "SIGUSR1", "SIGUSR2", "SIGXCPU", "SIGBREAK")

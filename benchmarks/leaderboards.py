@@ -12,7 +12,7 @@ import typer
 
 import jpenv_agents
 from jpenv_agents import Result
-from jpenv_agents.training.checkpoints import load_run
+from jpenv_agents.training.runs.checkpoints import load_run
 
 SEEDS = (0, 1, 2)
 FAST = ("random", "greedy", "heuristic", "ppo", "net")

@@ -15,7 +15,7 @@ from sb3_contrib import MaskablePPO
 
 import jpenv
 import jpenv_agents
-from jpenv_agents.learned.players import NetworkPlayer
+from jpenv_agents.players.learned import NetworkPlayer
 from jpenv_agents.training.algorithms.ppo import PPO
 
 TARGET = 0.8

@@ -7,7 +7,7 @@ import typer
 
 import jpenv
 import jpenv_agents
-from jpenv_agents.partners import SCRIPTED, TRAINED
+from jpenv_agents.players.partners import SCRIPTED, TRAINED
 
 PARTNERS = {"heuristic": "heuristic", "ppo": "ppo"} | {
     name: f"partner?name={name}" for name in (*SCRIPTED, *TRAINED)

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 import jpenv
 import jpenv_agents
-from jpenv_agents.evaluation.statistics.confidence_intervals import mean_with_interval
+from jpenv_agents.evaluation.statistics.findings import mean_with_interval
 
 SCRIPT = "heuristic"
 MISSIONS = ("easy", "medium", "hard")

@@ -3,27 +3,21 @@
 from .adapters.aec import env
 from .adapters.builders import sb3_env
 from .adapters.gym import gym_env
-from .adapters.lineups import OpponentPool
 from .adapters.parallel import parallel_env
-from .adapters.registration import register_envs as _register_envs
+from .built_in import register_envs as _register_envs
 from .built_in import register_games as _register_games
-from .core.agents import Agent
 from .core.batches import Batch, BatchSuccessors, batch, batch_from
 from .core.component_sets import edit_components, random_components
-from .core.encoders import Encoder
+from .core.encoders import Encoder, PackedActions
 from .core.events import Event
-from .core.forgiving import Forgiving
-from .core.function_encoders import FunctionEncoder
-from .core.games import Game, game
-from .core.notes import NotedAction
-from .core.options import GameOptions, PartsOptions, WorldOptions
-from .core.packed import PackedActions
+from .core.games import Game, GameOptions, PartsOptions, WorldOptions, game
+from .core.history import NotedAction
 from .core.position import Position, Successors
 from .core.registry import for_every_game as _for_every_game
 from .core.registry import register
 from .core.states import Move
 from .core.steps import Final, Step
-from .core.views import View, Views
+from .core.views import FunctionEncoder, View, Views
 from .errors import (
     AgentError,
     ComponentError,
@@ -36,6 +30,8 @@ from .errors import (
     ServiceError,
 )
 from .replays import Replay
+from .seating.agents import Agent, Forgiving
+from .seating.lineups import OpponentPool
 
 __version__ = "0.2.0"
 

@@ -2,9 +2,8 @@
 
 from functools import partial
 
-from .core.plugins import reported
 from .core.registration import Registration
-from .core.registry import for_every_game
+from .core.registry import for_every_game, reported
 from .errors import needs_extra
 
 with needs_extra("openspiel", "jpenv.openspiel"):

@@ -15,10 +15,10 @@ from pydantic import Field, model_validator
 
 from .compiled.header import Status
 from .compiled.primitives import signed
+from .core.component_pools import pool_name
 from .core.games import Game
 from .core.games import game as make_game
-from .core.notes import NotedAction, with_notes
-from .core.pools import pool_name
+from .core.history import NotedAction, with_notes
 from .core.position import Position
 from .errors import FileError, IllegalActionError, InputError, OptionError, PositionError
 from .files.reading import read_mapping

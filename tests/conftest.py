@@ -4,7 +4,7 @@ import gymnasium
 import pettingzoo
 import pytest
 
-from jpenv.core.memory import usable_cores
+from jpenv.compiled.resources import usable_cores
 from jpenv.core.registry import GAMES
 
 KINDS = ("aec", "parallel")

@@ -12,14 +12,14 @@ import jpenv
 import jpenv.kit
 import jpenv.openspiel
 import jpenv_agents
-from jpenv_agents.analysis import records
-from jpenv_agents.catalogue import agent_ids
 from jpenv_agents.cli import make_app
+from jpenv_agents.evaluation.analysis import reports as records
 from jpenv_agents.evaluation.evaluating import Running
 from jpenv_agents.evaluation.statistics import findings
+from jpenv_agents.players.names import agent_ids
 from jpenv_agents.training.algorithms import BUILT_IN_ALGORITHMS
-from jpenv_agents.training.checkpoints import load_run
-from jpenv_agents.training.recipes import algorithm_type
+from jpenv_agents.training.runs.checkpoints import load_run
+from jpenv_agents.training.runs.recipes import algorithm_type
 from tests.frozen.formats import RESULT, SAMPLES, TESTS
 
 LISTED = TESTS / "public_api.txt"

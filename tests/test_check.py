@@ -15,7 +15,7 @@ from safetensors.torch import save_file
 
 import jpenv
 import jpenv_agents
-from jpenv.core.memory import usable_cores
+from jpenv.compiled.resources import usable_cores
 from jpenv_agents.cli import main
 from tests.evaluation.helpers import refusal
 from tests.frozen.formats import RESULT, SAMPLES

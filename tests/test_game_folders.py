@@ -71,7 +71,10 @@ def test_the_subject_folders_have_their_common_files(game):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_no_imports_run_in_a_circle(game):
-    for package, folder in (("jpenv", ROOT / "jpenv"), ("jpenv_agents.scripted", ROOT / "agents/scripted")):
+    for package, folder in (
+        ("jpenv", ROOT / "jpenv"),
+        ("jpenv_agents.players.scripted", ROOT / "agents/scripted"),
+    ):
         graph = imports_within(f"{package}.{game}", folder / game)
         assert any(graph.values())
         TopologicalSorter(graph).prepare()

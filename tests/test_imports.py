@@ -9,7 +9,7 @@ from tests.import_graph import ROOT, circles, graph
 # A game makes positions, a position gives views, and a view resamples positions or is encoded by a function.
 # Their signatures name each other, although their code runs one way.
 CIRCLES_OF_TYPES = [
-    {"jpenv.core.function_encoders", "jpenv.core.games", "jpenv.core.position", "jpenv.core.views"},
+    {"jpenv.core.views", "jpenv.core.games", "jpenv.core.position"},
 ]
 
 

@@ -6,8 +6,8 @@ import sys
 from types import SimpleNamespace
 from unittest import mock
 
-from jpenv_agents.training import resuming
-from jpenv_agents.training.recipes import read_config
+from jpenv_agents.training.runs import checkpoints as resuming
+from jpenv_agents.training.runs.recipes import read_config
 from jpenv_agents.workers import processes
 
 WITHOUT_UNIX = """

@@ -10,7 +10,7 @@ import pytest
 
 import jpenv
 from jpenv.core.batches import BatchSettings
-from jpenv.core.options import SharedOptions
+from jpenv.core.games import SharedOptions
 
 ROOT = Path(__file__).parents[1]
 GOOD = [

@@ -15,7 +15,7 @@ from scipy.special import log_softmax
 
 import jpenv
 import jpenv_agents
-from jpenv_agents.learned.storage import read_tensors, write_tensors
+from jpenv_agents.networks.storage import read_tensors, write_tensors
 
 # No published figure is from this seed's deals.
 SEED = 9000

@@ -13,7 +13,7 @@ import typer
 from jpenv import AgentError, InputError, MissingExtraError
 
 from ..signals import signals_unwind
-from ..streams import is_stdout_closed, tell, tolerate_any_encoding
+from ..terminal import is_stdout_closed, tell, tolerate_any_encoding
 from .game_options import Command, with_game_flags
 
 COMMANDS: tuple[str, ...] = (

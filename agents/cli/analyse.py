@@ -10,10 +10,9 @@ from typer import Argument, Option
 from jpenv import OptionError
 from jpenv.files.writing import write_whole
 
-from ..analysis import mean_losses
-from ..analysis.moves import FORMAT, analyse
+from ..evaluation.analysis.moves import FORMAT, analyse, report
 from ..evaluation.results import ANALYSED_GAMES, Result
-from ..streams import tell
+from ..terminal import tell
 from .replay import is_result, open_replay, require_free
 
 
@@ -63,4 +62,4 @@ def _analyse_result(
         rows = list(map(dataclasses.asdict, losses))
         data = {"format": FORMAT, "judge": judge, "undecided": undecided, "mean_losses": rows}
         write_whole(json, json_module.dumps(data, indent=1) + "\n")
-    print(mean_losses.report(losses, judge, undecided))
+    print(report(losses, judge, undecided))

@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 import jpenv
 
-from ..exporting import export
+from ..training.exporting import export
 from .game_options import game_names, with_game_options
 
 

@@ -9,8 +9,7 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 import typer
 
-from jpenv.core.plugins import reported
-from jpenv.core.registry import names, registrations
+from jpenv.core.registry import names, registrations, reported
 
 Command = Callable[..., None]
 

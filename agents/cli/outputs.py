@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from jpenv import FileError, OptionError
-from jpenv.core.agents import name_of
 from jpenv.files.writing import holds_something
+from jpenv.seating.agents import name_of
 
 from ..charts import new_figure
 from ..evaluation.evaluating import play_plan
@@ -17,7 +17,7 @@ from ..evaluation.planning.plans import Plan
 from ..evaluation.playing.storage import read_games, require_same
 from ..evaluation.results import Result
 from ..signals import signals_held
-from ..streams import tell
+from ..terminal import tell
 
 
 class Outputs:

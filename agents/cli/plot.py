@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 from jpenv.files.writing import require_vacant_file
 
-from ..training.plotting import plot
+from ..training.runs.plotting import plot
 
 
 def command(

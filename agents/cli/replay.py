@@ -10,7 +10,7 @@ from jpenv import FileError, OptionError, Replay
 from jpenv.files.writing import require_vacant_file
 
 from ..evaluation.results import Result
-from ..text_tables import printable
+from ..terminal import printable
 
 
 def command(
@@ -63,7 +63,7 @@ def is_result(file: Path) -> bool:
 
 
 def _print(replay: Replay, seat: int | None, boards: bool) -> None:
-    from jpenv.drawing.game_log import GameLog
+    from jpenv.drawing.artist import GameLog
 
     names = [printable(name) for name in replay.names]
     log = GameLog(replay.start, seat, names)

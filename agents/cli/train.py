@@ -11,8 +11,8 @@ from jpenv.files.reading import parse_value
 
 from ..training.algorithms import BUILT_IN_ALGORITHMS
 from ..training.entry import train
-from ..training.recipes import given_keys
-from ..training.sweeps import is_sweep, nested, sweep
+from ..training.runs.recipes import given_keys
+from ..training.runs.sweeps import is_sweep, nested, sweep
 from .game_options import game_names, with_game_options
 
 

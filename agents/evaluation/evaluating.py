@@ -15,22 +15,19 @@ from typing_extensions import TypedDict, Unpack
 
 import jpenv
 from jpenv import Game, OptionError, ServiceError
-from jpenv.core.agents import is_sb3
-from jpenv.core.memory import require_memory
+from jpenv.compiled.resources import require_memory
 from jpenv.files.schema import Schema, validate, whole_number
+from jpenv.seating.agents import is_sb3
 
-from ..loading import load
+from ..players.loading import load
 from ..signals import signals_held, signals_unwind
-from ..streams import tell
-from ..text_tables import printable
+from ..terminal import printable, tell
 from ..workers.bundles import files_of, portable_name
 from ..workers.pools import checked_count, open_workers
 from .planning.entrants import Roster
-from .planning.plans import MOST_GAMES, Plan, Stopping
-from .planning.schedules import schedule
+from .planning.plans import MOST_GAMES, Plan, Stopping, schedule
 from .planning.suites import plan_suite
-from .playing.chunks import Chunk
-from .playing.luck_meter import LuckMeter
+from .playing.chunks import Chunk, LuckMeter
 from .playing.match_runner import Loaded, LoadJob, MatchRunner, PlayJob
 from .playing.storage import Journal
 from .results import Result, installed_versions

@@ -14,24 +14,23 @@ import numpy as np
 
 import jpenv
 from jpenv import OptionError, Replay
-from jpenv.core.notes import with_notes
+from jpenv.core.history import with_notes
 from jpenv.files.schema import Schema, validate, whole_number
 from jpenv.files.writing import require_vacant_file, write_whole
 
-from ..analysis.judges import Judge
-from ..analysis.mean_losses import mean_losses
-from ..analysis.moves import analysed
-from ..analysis.records import MeanLoss
-from ..text_tables import printable
+from ..terminal import printable
+from .analysis.moves import analysed, mean_losses
+from .analysis.reports import MeanLoss
+from .analysis.values import Judge
 from .datasets.minari_dataset import write_minari
-from .datasets.npz import write_npz
-from .datasets.trajectories import games_of
+from .datasets.npz import games_of, write_npz
 from .planning.plans import MOST_GAMES, Deals
-from .playing.luck_meter import LuckMeter
+from .playing.chunks import LuckMeter
 from .playing.storage import FORMAT, read_games
-from .reports import csv_report, html_report, markup, pdf_report
-from .statistics.analysis import Analysis
+from .reports import html_report, markup, pdf_report
+from .reports.markup import lines
 from .statistics.findings import GameRecord
+from .statistics.summary import Analysis
 
 _FINDINGS = ("agents", "comparisons", "matrix", "seats", "cells", "forfeits", "timing", "notes")
 FORMS = ("json", "csv", "html", "md", "tex", "pdf")
@@ -208,7 +207,7 @@ class Result(Analysis):
         require_vacant_file(path, overwrite)
         writers: dict[str, Callable[[Result], bytes | Iterator[str]]] = {
             "json": Result._json_lines,
-            "csv": csv_report.lines,
+            "csv": lines,
             "html": html_report.parts,
             "md": markup.markdown,
             "tex": markup.latex,

@@ -15,9 +15,8 @@ from jpenv import InputError, OptionError
 from jpenv.drawing import animation
 
 from . import messages
-from .menu import menu
-from .seats import RequestRefusedError
-from .session import PlaySession
+from .messages import menu
+from .session import PlaySession, RequestRefusedError
 
 _LOOPBACK = "127.0.0.1"
 # Any port, because an SSH tunnel may change it.

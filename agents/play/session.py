@@ -1,22 +1,131 @@
-"""A person's games against or with agents. It knows nothing of how they are shown."""
+"""A person's games with agents and an adviser. It knows nothing of how they are shown."""
 
 import os
+import sys
+import traceback
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import count, cycle
+from operator import itemgetter
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from jpenv import Game, InputError, OptionError, Position, Replay
-from jpenv.core.agents import RandomAgent
-from jpenv.core.seeds import Stream, keys
-from jpenv.drawing.game_log import GameLog
+import numpy as np
 
-from ..analysis.moves import GameAnalysis
-from .hints import Hint, hints_of
-from .seats import RequestRefusedError, SeatedAgent
+from jpenv import Game, IllegalActionError, InputError, NotedAction, OptionError, Position, Replay, View
+from jpenv.core.seeds import Stream, derived, keys
+from jpenv.core.views import Views
+from jpenv.drawing.artist import GameLog
+from jpenv.seating.agents import RandomAgent
+from jpenv.seating.players import Player
 
+from ..evaluation.analysis.moves import GameAnalysis
+from ..evaluation.analysis.values import knows_chances
+
+_MOST_HINTS = 5
+# Anything less would read as 0%.
+_LEAST_SHARE = 0.005
+_LEAST_CHANCE = 0.0005
 UNDO_MARK = "Played with hindsight: an undo went back past a roll or a reveal."
+
+
+class RequestRefusedError(InputError):
+    """A request that does not fit the game as it stands."""
+
+
+class SeatedAgent:
+    """Whatever goes wrong in the agent, an exit included, is raised as an Exception."""
+
+    def __init__(self, source: Any, game: Game, seat: int) -> None:
+        self._player = Player(source, game)
+        self.agent: Any = self._player.agent
+        self.name = self._player.name
+        self.seat = seat
+        self._encoder = game.encoder(self._player.observation)
+
+    def ask(self, method: str, view: View) -> Any:
+        return self._player.call(getattr(self.agent, method), view)
+
+    def choose(self, position: Position, key: int) -> int:
+        """A legal action, with its note if it has one."""
+        answer = self.ask("act", self.view(position, key))
+        action = legal_action(position, answer)
+        return answer if isinstance(answer, NotedAction) else action
+
+    def notify(self, method: str, position: Position, key: int, *more: Any) -> None:
+        """Calls a method that an agent need not have. A fault in it is only printed."""
+        if hasattr(self.agent, method):
+            try:
+                self._player.call(
+                    lambda view: getattr(self.agent, method)(view, *more), self.view(position, key)
+                )
+            except Exception:
+                self.print_failure()
+
+    def view(self, position: Position, key: int) -> View:
+        decision = len(position.moves) * position.game.players + self.seat
+        seeds = derived(np.array([key]), decision)
+        seats = np.array([self.seat], np.int64)
+        return Views.of(
+            position.game,
+            position.states,
+            seats,
+            seeds,
+            [position.moves],
+            self._encoder,
+            self._player.uses_events,
+        )[0]
+
+    def print_failure(self) -> None:
+        """To the terminal alone: an agent's error may tell what it holds."""
+        print(f"The agent {self.name} in seat {self.seat} failed:", file=sys.stderr)
+        traceback.print_exc()
+
+
+def legal_action(position: Position, answer: Any) -> int:
+    action = position.game.check_action(answer)
+    if action not in position.legal_actions():
+        raise IllegalActionError(f"{position.game.action_name(action)!r} is not legal now")
+    return action
+
+
+class Hint(NamedTuple):
+    """A move, perhaps with the chance to win after it, or else with its share of the adviser's policy."""
+
+    action: str
+    share: float | None = None
+    chance: float | None = None
+
+    @property
+    def figure(self) -> str:
+        if self.chance is not None:
+            return f"{as_percent(self.chance)} to win"
+        return "" if self.share is None else f"{self.share:.0%}"
+
+
+def hints_of(adviser: SeatedAgent, position: Position, key: int) -> list[Hint]:
+    """The best first."""
+    name = position.game.action_name
+    view = adviser.view(position, key)
+    if knows_chances(adviser.agent):
+        chances = adviser.agent.action_values([view])[0, :, adviser.seat]
+        best, *others = sorted(position.legal_actions(), key=lambda action: -chances[action])[:_MOST_HINTS]
+        hopeful = [action for action in others if chances[action] >= _LEAST_CHANCE]
+        return [Hint(name(action), chance=float(chances[action])) for action in (best, *hopeful)]
+    if hasattr(adviser.agent, "preferences"):
+        preferences = adviser.ask("preferences", view).items()
+        shares = [(legal_action(position, action), float(share)) for action, share in preferences]
+        ranked = sorted(shares, key=itemgetter(1), reverse=True)
+        if hints := [Hint(name(action), share) for action, share in ranked if _LEAST_SHARE < share < np.inf]:
+            return hints[:_MOST_HINTS]
+    return [Hint(name(int(adviser.choose(position, key))))]
+
+
+def as_percent(chance: float) -> str:
+    """An estimate never reads as certain."""
+    if chance < _LEAST_CHANCE:
+        return "under 0.1%"
+    return "over 99.9%" if chance > 1 - _LEAST_CHANCE else f"{chance:.1%}"
 
 
 class PlaySession:

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
-from jpenv.core.memory import usable_cores
+from jpenv.compiled.resources import usable_cores
 
-from .buffer import Minibatch, RolloutBuffer
-from .collector import RolloutCollector
-from .config import TrainConfig
-from .run import Run
+from .rollouts.buffer import Minibatch, RolloutBuffer
+from .rollouts.decisions import RolloutCollector
+from .runs.config import TrainConfig
+from .runs.run import Run
 
 if TYPE_CHECKING:
     import torch
@@ -68,7 +68,7 @@ class Algorithm(ABC):
         """The recipe's `optimizer` at its `learning_rate`, unless a subclass says otherwise."""
         import torch
 
-        from .soap import SOAP
+        from .optimisers import SOAP
 
         parameters = self.module.parameters()
         rate = self.config.learning_rate

@@ -1,26 +1,101 @@
-"""`jpenv_agents.train`."""
+"""`jpenv_agents.train`: checks that a run fits in memory, starts it, and shows how it gets on.
+
+Refuses a recipe that cannot fit in memory. The estimates are on the low side.
+"""
 
 import os
+import sys
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
-from jpenv.core.players import is_interruption
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
+
+from jpenv.compiled.resources import require_memory
 from jpenv.errors import AgentError, add_note, needs_extra
+from jpenv.seating.players import is_interruption
 
 from ..signals import signals_unwind
-from ..streams import tell
+from ..terminal import LenientStream, tell
 from .algorithm import Algorithm
-from .checkpoints import checkpoint_in
-from .config import TrainConfig
-from .display import progress_display
-from .folders import folder_lock, new_folder, require_vacant
 from .networks import first_network
-from .recipes import read_config
-from .resuming import portable, reopen, resume_hint
-from .run import Run
+from .runs.checkpoints import checkpoint_in, portable, reopen, resume_hint
+from .runs.config import TrainConfig
+from .runs.recipes import read_config
+from .runs.run import POOL_SIZE, Run, folder_lock, new_folder, require_vacant
+
+# The buffer's own arrays and those of GAE, for each decision and for each of its values.
+_BYTES_PER_DECISION = 60
+_BYTES_PER_VALUE = 55
+# The module, its gradients, Adam's two moments, the latest snapshot and the opponent pool.
+_COPIES_OF_WEIGHTS = 5 + POOL_SIZE
+
+
+@contextmanager
+def progress_display(run: Run, wanted: bool) -> Iterator[Callable[[Run], None]]:
+    """A bar on a terminal, and a line for each point of the curve, which suits a log too."""
+    stream: Any = LenientStream(sys.stderr)
+    console = Console(
+        file=stream, quiet=not wanted, markup=False, emoji=False, highlight=False, soft_wrap=True
+    )
+    console.print(_opening(run))
+    columns = (BarColumn(), TaskProgressColumn(), TextColumn("{task.description}"))
+    points = 0
+    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task("starting", total=1)
+
+        def report(run: Run) -> None:
+            nonlocal points
+            bar.update(
+                task, completed=run.progress, description=f"{run.steps / run.seconds:,.0f} decisions/s"
+            )
+            if len(run.curve) > points and run.curve[-1].steps == run.steps:
+                points = len(run.curve)
+                rates = run.curve[-1].win_rates
+                wins = "".join(f"  {name}: {rate:.0%}" for name, rate in rates.items())
+                console.print(
+                    f"{run.seconds:5.0f} s  {run.steps:>11,} decisions  {run.games:>8,} games ended{wins}"
+                )
+
+        yield report
+
+
+def _opening(run: Run) -> str:
+    config = run.config
+    budgets = [f"{config.minutes:g} min"] if config.minutes else []
+    budgets += [f"{config.steps:,} decisions"] if config.steps else []
+    start = f"Resuming at {run.progress:.0%} of" if run.steps else "Training for"
+    return f"{start} {' or '.join(budgets)}, in {run.folder}"
+
+
+def check_memory(run: Run) -> None:
+    """Raises an OptionError that names the key which asks for the most."""
+    config = run.config
+    inputs, activations = run.network.training_bytes(config.sampled_actions)
+    key = "rollout" if config.rollout else "n_steps"
+    decisions = config.rollout or getattr(config, "n_steps", 1) * config.envs
+    if config.algorithm != "sb3":
+        # The last rollout is cut to the budget.
+        decisions = min(decisions, config.steps or decisions)
+    stored = inputs + _BYTES_PER_DECISION + _BYTES_PER_VALUE * run.network.places
+    if config.plays_by_value:
+        # One rollout is learned from while the next is played, which also keeps its states.
+        stored = 2 * stored + config.games()[0].engine.state_type.itemsize
+    minibatch = min(config.batch_size, decisions)
+    weights = sum(each.nbytes for each in run.network.weights.values())
+    sizes = {
+        f"{key}: {decisions:,} decisions for each update": decisions * stored,
+        f"batch_size: {minibatch:,} decisions at once": minibatch * activations * (config.device == "cpu"),
+        f"network: its {weights // 4:,} weights in training": weights * _COPIES_OF_WEIGHTS,
+    }
+    largest = max(sizes, key=sizes.__getitem__)
+    require_memory(sum(sizes.values()), largest, "give fewer")
+    for name, games in (("envs", config.envs), ("eval_games", config.eval_games // 2)):
+        # A module reads its inputs as float32.
+        require_memory(5 * games * inputs, f"{name}: the games that are played at once", "give fewer")
 
 
 def train(
@@ -87,7 +162,8 @@ def _set_up(run: Run, stack: ExitStack) -> Algorithm:
         import matplotlib  # noqa: F401
 
         from .loop import start_algorithm, torch_settings
-        from .memory import check_memory
+
+        pass  # XXX
     stack.enter_context(torch_settings(run))
     stack.callback(run.curve_players.clear)
     check_memory(run)

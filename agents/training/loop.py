@@ -1,6 +1,9 @@
-"""Calls an algorithm's `update` until the budget is used, and saves as it goes. It loads torch."""
+"""Calls an algorithm's `update` until the budget is used, measures the curve, and saves. It loads torch."""
 
+import json
+import math
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 
@@ -8,23 +11,63 @@ import numpy as np
 import torch
 from torch.utils.tensorboard import SummaryWriter
 
-from jpenv import OptionError
+from jpenv import Game, OptionError
 from jpenv.compiled.jit import compile_timer
+from jpenv.core.seeds import Stream, derived, keys
+from jpenv.files.writing import write_whole
+from jpenv.seating.tables import Player, Table
 
-from ..learned.base import TrainableNetwork
-from ..learned.storage import LARGEST_WEIGHT
+from ..networks.base import TrainableNetwork, win_shares
+from ..networks.storage import LARGEST_WEIGHT
+from ..players.learned import NetworkPlayer
 from ..signals import signals_held
 from .algorithm import Algorithm, threads_for
-from .checkpoints import CHECKPOINT_FILE, save_run
-from .curve import measure, save_curve
-from .neighbours import sharing_cores
+from .contention import sharing_cores
 from .optimisers import optimiser_state, restore_optimiser
-from .recipes import algorithm_type
-from .run import POOL_SIZE, Run
+from .runs.checkpoints import CHECKPOINT_FILE, save_run
+from .runs.figures import CURVE_FILE, OWN_TEAM, draw_run
+from .runs.recipes import algorithm_type
+from .runs.run import POOL_SIZE, CurvePoint, Run
 
 # How many times in a run the opponent pool gets a new snapshot.
 _SNAPSHOTS = 24
 _SECONDS_BETWEEN_SAVES = 30
+
+
+def measure(run: Run) -> CurvePoint:
+    """Always on the same deals, which are neither training's nor evaluation's."""
+    games = run.config.games()
+    games_each = math.ceil(run.config.eval_games / len(games))
+    rates = defaultdict(list)
+    for game in games:
+        learner = Player(NetworkPlayer(game, run.network), game)
+        for name, others in {
+            **run.curve_players[game],
+            **({OWN_TEAM: learner} if game.cooperative else {}),
+        }.items():
+            rates[name].append(_win_rate(game, learner, others, games_each))
+    win_rates = {name: float(np.mean(each)) for name, each in rates.items()}
+    seconds = round(run.seconds, 2)
+    return CurvePoint(steps=run.steps, seconds=seconds, games=games_each * len(games), win_rates=win_rates)
+
+
+def _win_rate(game: Game, learner: Player, others: Player, games: int) -> float:
+    """The learner takes each seat in turn."""
+    table = Table(game, games, [learner, others])
+    rows = np.arange(games)
+    seats = rows % game.players
+    deals = keys(0, Stream.LEARNING_CURVES, games)
+    table.batch.deal(deals)
+    table.seat(rows, (np.arange(game.players) != seats[:, None]).astype(np.int64), derived(deals, 1))
+    table.play_on(np.zeros((games, game.players)))
+    return float(np.mean(win_shares(game, table.batch.outcomes()[rows, seats])))
+
+
+def save_curve(run: Run) -> None:
+    """Writes the curve's points and its picture."""
+    points = [point.model_dump() for point in run.curve]
+    write_whole(run.folder / CURVE_FILE, json.dumps({"format": 1, "points": points}, indent=1))
+    write_whole(run.folder / "curve.png", draw_run(run.config.game, run.curve))
 
 
 @contextmanager

@@ -4,23 +4,21 @@ from dataclasses import replace
 from typing import Any
 
 from jpenv import Game, OptionError
-from jpenv.core.agents import is_name
-from jpenv.core.seating import name_of
 from jpenv.errors import needs_extra, unknown
+from jpenv.seating.agents import is_name
+from jpenv.seating.tables import name_of
 
-from ..learned.base import TrainableNetwork
-from ..learned.descriptions import ModuleDescription
-from ..learned.lookahead import value_columns
-from ..learned.scoring.architecture import ENCODERS, Shape
-from ..learned.scoring.initialisation import new_network
-from ..learned.scoring.network import ScoringNetwork
-from ..learned.specification import label_of
-from ..learned.storage import agent_file, read_agent
-from ..learned.value.network import ValueNetwork
-from ..loading import load_network_player
-from ..specs import parse
-from ..user_code.importing import require_class
-from .config import BUILT_IN_NETWORKS, COMPILED_NETWORKS, TrainConfig
+from ..networks.base import TrainableNetwork
+from ..networks.lookahead import value_columns
+from ..networks.scoring.forward import ENCODERS, Shape
+from ..networks.scoring.network import ScoringNetwork, new_network
+from ..networks.specification import label_of
+from ..networks.storage import ModuleDescription, agent_file, read_agent
+from ..networks.value.network import ValueNetwork
+from ..players.loading import load_network_player
+from ..players.names import parse
+from ..user_code import require_class
+from .runs.config import BUILT_IN_NETWORKS, COMPILED_NETWORKS, TrainConfig
 
 _USUAL_WIDTH = 128
 _USUAL_VALUE_WIDTH = 256
@@ -140,7 +138,7 @@ def _new_network(config: TrainConfig) -> TrainableNetwork:
         width = config.width or _USUAL_VALUE_WIDTH
         return ValueNetwork.build(games[0], config.observation, width, _places(config), config.seed)
     with needs_extra("train", "training"):
-        from ..learned.torch_network import TorchNetwork
+        from ..networks.torch_network import TorchNetwork
 
     return TorchNetwork.build(config.module_spec(), _largest_game(config), config.seed)
 

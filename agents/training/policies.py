@@ -11,16 +11,16 @@ from jpenv import Game, OptionError
 from jpenv.compiled.engine import NO_ACTION
 from jpenv.core.states import States
 
-from ..learned.base import TrainableNetwork, sample_actions
-from ..learned.inputs import ACTION_MASK, Inputs, joined
-from ..learned.scoring.inference import infer
-from ..learned.scoring.module import ScoringModule
-from ..learned.scoring.network import ScoringNetwork
-from ..learned.torch_network import TorchNetwork, weights_of
-from ..learned.value.module import ValueModule
-from ..learned.value.network import ValueNetwork
-from .buffer import Decisions, Indices, Minibatch
-from .config import TrainConfig
+from ..networks.base import TrainableNetwork, sample_actions
+from ..networks.inputs import ACTION_MASK, Inputs, joined
+from ..networks.scoring.forward import infer
+from ..networks.scoring.module import ScoringModule
+from ..networks.scoring.network import ScoringNetwork
+from ..networks.torch_network import TorchNetwork, weights_of
+from ..networks.value.module import ValueModule
+from ..networks.value.network import ValueNetwork
+from .rollouts.buffer import Decisions, Indices, Minibatch
+from .runs.config import TrainConfig
 
 # Finite, so that an illegal action adds 0 to the entropy, and not NaN.
 _ILLEGAL_LOGIT = -1e9

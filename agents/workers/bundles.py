@@ -8,9 +8,9 @@ from pathlib import Path
 
 from jpenv import FileError
 
-from ..learned.storage import AGENT_FILE
-from ..specs import Spec, parse
-from ..user_code.sources import modules_of, weights_named_in
+from ..networks.storage import AGENT_FILE
+from ..players.names import Spec, parse
+from ..user_code import modules_of, weights_named_in
 
 
 @dataclass(frozen=True)

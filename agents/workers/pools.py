@@ -8,7 +8,7 @@ from contextlib import ExitStack, contextmanager
 from typing import Annotated, Any, Protocol
 
 from jpenv import OptionError
-from jpenv.core.memory import require_memory
+from jpenv.compiled.resources import require_memory
 from jpenv.files.schema import Schema, validate, whole_number
 
 from ..signals import signals_held

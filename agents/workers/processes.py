@@ -23,7 +23,7 @@ from numba.core import event
 from jpenv import OptionError
 from jpenv.core.transfer import WithGames
 
-from ..streams import flush_streams, tolerate_any_encoding
+from ..terminal import flush_streams, tolerate_any_encoding
 
 _POLL_SECONDS = 0.02
 _STOP_SIGNALS = ("SIGKILL", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2", "SIGXCPU")

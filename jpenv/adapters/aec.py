@@ -10,20 +10,25 @@ from numpy.typing import DTypeLike, NDArray
 from pettingzoo import AECEnv
 from typing_extensions import Unpack
 
-from ..compiled.common import draw_actions
-from ..compiled.engine import ILLEGAL
+from ..compiled.engine import ILLEGAL, draw_actions
 from ..compiled.header import MAX_ACTIONS, Status
-from ..core.direct_calls import direct
-from ..core.games import Game, make_game
-from ..core.notes import NotedAction
-from ..core.options import GameOptions
+from ..compiled.jit import direct
+from ..core.games import Game, GameOptions, make_game
+from ..core.history import NotedAction
 from ..core.position import ENV_ADVICE, Position
 from ..core.seeds import Stream, derived, keys
 from ..errors import IllegalActionError, OptionError, unknown
 from ..files.schema import index_of
-from .common import PLAIN_INTEGERS, action_number, render_metadata, start_position
-from .observations import ObservationFormat, Observer, holds
-from .rendering import check_render_mode, close_window, render
+from ..observations.forms import ObservationFormat, Observer, holds
+from .common import (
+    PLAIN_INTEGERS,
+    action_number,
+    check_render_mode,
+    close_window,
+    render,
+    render_metadata,
+    start_position,
+)
 
 _ON_ILLEGAL = ("raise", "random")
 

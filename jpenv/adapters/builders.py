@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING, Any
 from numpy.typing import DTypeLike
 from typing_extensions import Unpack
 
-from ..core.games import Game, make_game
-from ..core.options import GameOptions
+from ..core.games import Game, GameOptions, make_game
 from ..errors import needs_extra
-from .observations import ObservationFormat
+from ..observations.forms import ObservationFormat
 from .solo import SoloGames
 
 if TYPE_CHECKING:

@@ -1,5 +1,6 @@
-"""What the adapters share."""
+"""What the adapters share, such as their render modes."""
 
+import warnings
 from collections.abc import Mapping
 from typing import Any
 
@@ -11,10 +12,46 @@ from numpy.typing import NDArray
 from ..core.games import Game
 from ..core.position import Position
 from ..errors import IllegalActionError, OptionError
-from .rendering import RENDER_FPS, RENDER_MODES
+from ..files.schema import index_of
 
+RENDER_MODES = ("ansi", "human", "rgb_array")
+RENDER_FPS = 4
 # The types of action that need no more than a check of their range.
 PLAIN_INTEGERS = (int, np.int64)
+
+
+def check_render_mode(mode: str | None) -> str | None:
+    return None if mode is None else RENDER_MODES[index_of("render_mode", mode, RENDER_MODES, OptionError)]
+
+
+def render(position: Position, mode: str | None, seat: int | None = None) -> Any:
+    """Shows only what `seat`, by default the mover, knows."""
+    if mode is None:
+        warnings.warn(f"render() needs a render_mode: one of {', '.join(RENDER_MODES)}", stacklevel=3)
+        return None
+    seat = position.seat if seat is None else seat
+    if mode == "human":
+        return _show(position, seat)
+    return position.picture(seat).array() if mode == "rgb_array" else position.render(seat)
+
+
+def _show(position: Position, seat: int) -> None:
+    """In a window, or where there can be none, as text."""
+    from ..drawing.artist import artist_of
+    from ..drawing.raster import WINDOW
+
+    if WINDOW.open():
+        WINDOW.show(artist_of(position, seat).scene(), 1 / RENDER_FPS)
+    else:
+        print(position.render(seat), end="\n\n")
+
+
+def close_window(mode: str | None) -> None:
+    """Closes the window of the "human" mode."""
+    if mode == "human":
+        from ..drawing.raster import WINDOW
+
+        WINDOW.close()
 
 
 def render_metadata() -> dict[str, Any]:

@@ -9,12 +9,11 @@ from numpy.typing import DTypeLike, NDArray
 from pettingzoo import ParallelEnv as BaseParallelEnv
 from typing_extensions import Unpack
 
-from ..core.games import Game, make_game
-from ..core.options import GameOptions
+from ..core.games import Game, GameOptions, make_game
 from ..core.position import Position
 from ..errors import IllegalActionError
 from .aec import Env, check_on_illegal, env
-from .rendering import check_render_mode
+from .common import check_render_mode
 
 ByAgent = dict[str, Any]
 # A dict is recognised in a fraction of the time that a Mapping is.

@@ -11,8 +11,7 @@ from stable_baselines3.common.vec_env import VecEnv
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvObs, VecEnvStepReturn
 
 from ..core.seeds import Seeds
-from .common import render_metadata, start_position
-from .rendering import close_window
+from .common import close_window, render_metadata, start_position
 from .solo import SoloGames
 from .solo_envs import BatchedSoloEnv
 

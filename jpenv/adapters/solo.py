@@ -10,19 +10,19 @@ from numpy.typing import ArrayLike, NDArray
 
 from ..compiled.engine import NO_ACTION
 from ..compiled.header import Status
+from ..compiled.threads import Locked, locked
 from ..core.batches import BatchOptions, batch_from
-from ..core.compiled_seats import CompiledSeats
 from ..core.games import Game
-from ..core.locking import Locked, locked
 from ..core.position import Position
-from ..core.seating import OWNER, Player, Rows, Table
 from ..core.seeds import Seeds, Stream, derived, slot_keys
 from ..core.states import SEAT, STATUS
 from ..errors import OptionError
 from ..files.schema import validate
+from ..observations.forms import ObservationFormat, Observer
+from ..seating.compiled_seats import CompiledSeats
+from ..seating.lineups import Lineup
+from ..seating.tables import OWNER, Player, Rows, Table
 from .common import batched
-from .lineups import Lineup
-from .observations import ObservationFormat, Observer
 
 _MOST_REDEALS = 1000
 # Reading a member of an enum takes as long as a call.

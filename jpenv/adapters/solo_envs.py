@@ -1,20 +1,37 @@
-"""The settings of the single-learner envs. One that is accepted takes effect, and the others are refused."""
+"""The settings of the single-learner envs.
 
-from collections.abc import Sequence
+One that is accepted takes effect, and the others are refused.
+
+Finds the wrappers around an env, on which SB3's `set_attr` leaves its values. An env has no link to its
+wrappers. But they call it, so they are on the stack when it starts a game.
+"""
+
+import os
+import sys
+import traceback
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from enum import Enum
+from itertools import islice
+from pathlib import PurePath
 from typing import Any, ClassVar
 
 import numpy as np
+from gymnasium import spaces
 from numpy.typing import NDArray
 
-from ..core.agents import is_sb3
+from ..core.encoders import Encoder
 from ..core.games import Game
 from ..errors import OptionError, unknown
-from .env_specs import plain_arguments
-from .rendering import check_render_mode, render
+from ..seating.agents import is_sb3
+from ..seating.lineups import OpponentPool
+from .common import check_render_mode, render
 from .solo import SoloGames
-from .wrappers import check_normalizer, class_names, is_library_class, library_wrappers
 
+_WRAPPING_METHODS = frozenset({"reset", "step", "step_wait"})
+_LIBRARIES = ("gymnasium.", "stable_baselines3.", "sb3_contrib.")
+# Enough for some twenty wrappers.
+_MOST_FRAMES = 40
 # These may differ from slot to slot.
 _OF_A_SLOT = ("opponents", "seat")
 _OF_ALL_SLOTS = ("on_illegal", "render_mode")
@@ -25,6 +42,73 @@ _FIXED = frozenset(
     | {"max_episode_steps", "threads"}
 )
 _WRAPPERS_WITH_A_DTYPE = frozenset({"DtypeObservation", "TimeFeatureWrapper"})
+
+
+def plain_arguments(arguments: Mapping[str, Any], game: Game) -> dict[str, Any]:
+    """Arguments that build the same env. Functions and live agents have no plain form, and stay."""
+    plain = dict(arguments)
+    if isinstance(plain.get("game"), Game):
+        plain |= {"game": game.id, **game.options, "reward": game.reward, "observation": _observation(game)}
+    # With a file's content in place of its path, the env does not depend on that file.
+    plain |= {key: value for key, value in game.options.items() if key in plain}
+    if isinstance(plain.get("observation"), Encoder):
+        plain["observation"] = _observation(game)
+    if plain.get("dtype") is not None:
+        plain["dtype"] = np.dtype(plain["dtype"]).name
+    return {key: _plain(value) for key, value in plain.items()}
+
+
+def _observation(game: Game) -> Any:
+    """A built-in encoder's name, even if it was given as an object."""
+    encoder = game.encoder()
+    if encoder.name in game.ruleset.encoders() and type(encoder) is type(game.encoder(encoder.name)):
+        return encoder.name
+    return game._observation_choice()
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, OpponentPool):
+        agents = _plain(value.agents)
+        is_named = all(isinstance(agent, str) for agent in agents)
+        return {"agents": agents, "weights": list(value.weights)} if is_named else value
+    if isinstance(value, list | tuple):
+        return [_plain(each) for each in value]
+    if isinstance(value, PurePath):
+        return os.path.abspath(os.path.expanduser(value))
+    if isinstance(value, Enum):
+        return value.value
+    return value.item() if isinstance(value, np.generic) else value
+
+
+def library_wrappers() -> Iterator[Any]:
+    """The wrappers of Gymnasium and SB3 through which the present call came, innermost first."""
+    for frame, _ in islice(traceback.walk_stack(sys._getframe(1)), _MOST_FRAMES):
+        is_library = str(frame.f_globals.get("__name__")).startswith(_LIBRARIES)
+        if is_library and frame.f_code.co_name in _WRAPPING_METHODS:
+            caller = frame.f_locals.get("self")
+            if hasattr(caller, "unwrapped"):
+                yield caller
+
+
+def is_library_class(kind: type) -> bool:
+    return kind.__module__.startswith(_LIBRARIES)
+
+
+def class_names(value: Any) -> set[str]:
+    """The names of its class and that one's bases. Importing SB3's classes would load torch."""
+    return {base.__name__ for base in type(value).__mro__}
+
+
+def check_normalizer(wrapper: Any) -> None:
+    """Refuses a VecNormalize of whole numbers, since SB3's buffers would round its values."""
+    space: Any = wrapper.observation_space
+    keys = wrapper.norm_obs_keys if isinstance(space, spaces.Dict) else ()
+    parts: dict[str, Any] = {key: space[key] for key in keys}
+    for key, part in (parts or {"observation": space}).items():
+        if wrapper.training and part.dtype.kind != "f":
+            others = [each for each in parts if each != key]
+            remedy = f"give it norm_obs_keys={others}" if key == "action_mask" else "leave out dtype"
+            raise OptionError(f"VecNormalize would store the {part.dtype} {key} as zeros, mostly; {remedy}")
 
 
 class SoloEnv:

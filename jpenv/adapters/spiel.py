@@ -16,8 +16,8 @@ import pyspiel
 
 from ..core.games import Game
 from ..core.games import game as make_game
-from ..core.limits import MAX_SEATS
 from ..core.position import Position
+from ..core.ruleset import MAX_SEATS
 from ..core.seeds import Stream, keys
 from ..errors import IllegalActionError, OptionError
 

@@ -14,9 +14,8 @@ from ..core.games import Game, make_game
 from ..core.seeds import Seeds
 from ..errors import IllegalActionError, OptionError
 from ..files.schema import index_of
-from .common import render_metadata, start_position
-from .observations import ObservationFormat
-from .rendering import close_window
+from ..observations.forms import ObservationFormat
+from .common import close_window, render_metadata, start_position
 from .solo import SoloGames
 from .solo_envs import BatchedSoloEnv
 

@@ -12,11 +12,10 @@ from numba import types
 from numba.core import cgutils
 from numpy.typing import NDArray
 
-from .emitting import WORD, Emitter, primitive
 from .engine import Engine
 from .header import is_legal
 from .jit import Array, Kernel, Record, inlined
-from .primitives import record_at, wide
+from .primitives import WORD, Emitter, primitive, record_at, wide
 
 NO_SEAT = -1
 # In place of a kind: the entry only sets the cause of those that follow.

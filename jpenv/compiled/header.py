@@ -4,9 +4,19 @@ from enum import IntEnum
 
 from .chance import below
 from .jit import Array, Record, compiled, inlined
-from .primitives import WORD_BITS, record_type, shift_down, shift_up, wide
-from .sets import count, has, lowest, nth, only
-from .writing import put_set
+from .primitives import (
+    WORD_BITS,
+    count,
+    has,
+    lowest,
+    nth,
+    only,
+    put_set,
+    record_type,
+    shift_down,
+    shift_up,
+    wide,
+)
 
 LEGAL_WORDS = 10
 MAX_ACTIONS = (LEGAL_WORDS - 1) * WORD_BITS  # The spare word takes the overflow of `allow_set`.

@@ -1,4 +1,4 @@
-"""How functions are compiled and cached.
+"""How functions are compiled, cached and called.
 
 Compiled code allocates nothing, so it runs without reference counting: it works in the records and arrays
 that it is given, and in `scratch` records.
@@ -10,11 +10,11 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 import numba
+from numba import typeof
 from numba.core import event
-from numba.extending import register_jitable
+from numba.extending import is_jitted, register_jitable
 
-from .caching import KernelCache
-from .fingerprint import fingerprint
+from .caching import KernelCache, fingerprint
 from .linking import LinkOnlyCompiler
 from .notices import KERNEL_PREFIX, CompileListener
 
@@ -75,3 +75,14 @@ def compile_timer() -> Iterator[list[float]]:
 
 
 event.register("numba:compile", CompileListener())
+
+
+def direct(run: Callable[..., Any], *examples: Any) -> Callable[..., Any]:
+    """A kernel's `run`, compiled now, for arguments of the examples' types alone. Nothing checks that.
+
+    A function that is not compiled is returned as it is.
+    """
+    if not is_jitted(run):
+        return run
+    dispatcher: Any = run
+    return dispatcher.compile(tuple(map(typeof, examples)))

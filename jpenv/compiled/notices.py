@@ -8,7 +8,7 @@ from typing import Any
 
 from numba.core import event
 
-from .fingerprint import functions_called_by
+from .caching import functions_called_by
 
 KERNEL_PREFIX = "jpenv_kernel_"
 # Compiling makes millions of objects, and with the usual threshold much of its time goes on searching them.

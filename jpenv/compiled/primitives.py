@@ -1,20 +1,82 @@
-"""Operations with a Python body, for uncompiled runs, and a few machine instructions, for compiled ones."""
+"""What kernels are written with: records, bit sets and fast writes, each with a Python body too.
 
-from collections.abc import Callable
+Sets of the numbers 0 to 62, as the bits of an int64. Visit the members with `while rest: member =
+lowest(rest); rest = without_lowest(rest)`.
+
+Fast writes into an int8 observation. Each returns where the next field starts. They may write past their own
+field, so write every field of an observation, in order.
+"""
+
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.extending import lower_builtin, type_callable
 
-from .emitting import BYTES, WORD, WORD_BITS, Emitter, primitive
-from .jit import Array, Record
+from .jit import Array, Function, Record, inlined
 
+WORD_BITS = 64
+WORD = ir.IntType(WORD_BITS)
+_BYTE = ir.IntType(8)
+BYTES = ir.VectorType(_BYTE, WORD_BITS)
 _ALL_BITS = (1 << WORD_BITS) - 1
 _MIX_STEPS = ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1))
 _GOLDEN_GAMMA = 0x9E3779B97F4A7C15
 _CACHE_LINE = 64
+__all__ = ["count", "first_n", "has", "lowest", "members_of", "nth", "only", "set_of", "without_lowest"]
+
+
+class Emitter:
+    """The arguments of one compiled call, with integers widened to 64 bits."""
+
+    def __init__(self, context: Any, builder: Any, signature: Any, values: Any) -> None:
+        self.context = context
+        self.builder = builder
+        self.types = signature.args
+        self.values = [
+            context.cast(builder, value, kind, types.int64)
+            if isinstance(kind, types.Integer | types.IntEnumMember | types.Boolean)
+            else value
+            for value, kind in zip(values, signature.args, strict=True)
+        ]
+
+    def array(self, argument: int) -> Any:
+        return self.context.make_array(self.types[argument])(
+            self.context, self.builder, self.values[argument]
+        )
+
+    def bytes_at(self, argument: int, start: Any, size: int, kind: Any) -> Any:
+        array = self.array(argument)
+        if self.context.enable_boundscheck:
+            length = self.builder.mul(array.nitems, array.itemsize)
+            for index in (start, self.builder.add(start, WORD(size - 1))):
+                cgutils.do_boundscheck(self.context, self.builder, index, length)
+        first = self.builder.gep(self.builder.bitcast(array.data, _BYTE.as_pointer()), [start])
+        return self.builder.bitcast(first, kind.as_pointer())
+
+    def record_storage(self, argument: int) -> Any:
+        return self.context.get_data_type(self.types[argument].dtype)
+
+    def every_byte(self, value: Any) -> Any:
+        one = self.builder.insert_element(BYTES(ir.Undefined), self.builder.trunc(value, _BYTE), WORD(0))
+        return self.builder.shuffle_vector(one, one, ir.VectorType(ir.IntType(32), WORD_BITS)(None))
+
+
+def primitive(typer: Callable[..., Any], emit: Callable[..., Any]) -> Callable[[Function], Function]:
+    def register(function: Function) -> Function:
+        def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            call = Emitter(context, builder, signature, values)
+            result = emit(call, *call.values)
+            return context.get_dummy_value() if signature.return_type == types.none else result
+
+        type_callable(function)(lambda context: typer)
+        lower_builtin(function, *[types.Any] * function.__code__.co_argcount)(lower)
+        return function
+
+    return register
 
 
 def record_type(fields: list[Any]) -> np.dtype[Any]:
@@ -229,3 +291,78 @@ def _emit_prefetch(call: Emitter, record: Any) -> None:
 @primitive(lambda record: types.none, _emit_prefetch)
 def prefetch(record: Record) -> None:
     """Tells the processor that the record will soon be written. It changes no result."""
+
+
+@inlined
+def only(member: int) -> int:
+    return shift_up(1, member)
+
+
+@inlined
+def has(members: int, member: int) -> bool:
+    return shift_down(members, member) & 1 == 1
+
+
+@inlined
+def first_n(size: int) -> int:
+    return ~shift_up(-1, size)
+
+
+@inlined
+def nth(members: int, index: int) -> int:
+    for _ in range(index):
+        members = without_lowest(members)
+    return lowest(members)
+
+
+def members_of(members: int) -> list[int]:
+    """For Python code only."""
+    members = int(members)
+    return [member for member in range(members.bit_length()) if members >> member & 1]
+
+
+def set_of(members: Iterable[int]) -> int:
+    """For Python code only."""
+    return sum(1 << member for member in {int(member) for member in members})
+
+
+@inlined
+def put(out: Array, at: int, value: int) -> int:
+    out[at] = value
+    return at + 1
+
+
+@inlined
+def put_set(out: Array, at: int, members: int, size: int) -> int:
+    """One flag for each of the numbers below `size`, which is at most 64 unless the array ends there."""
+    if size > 16 and at + WORD_BITS <= len(out):
+        spread(out, at, members)
+        return at + wide(size)
+    for first in range(0, size, 16):
+        if at + first + 16 <= len(out):
+            spread_16(out, at + first, shift_down(members, first))
+        elif size >= 16:
+            spread_16(out, at + size - 16, shift_down(members, size - 16))
+        else:
+            for member in range(size):
+                out[at + member] = shift_down(members, member) & 1
+    return at + wide(size)
+
+
+@inlined
+def put_values(out: Array, at: int, values: Array, size: int) -> int:
+    """The first `size` of the int8 `values`."""
+    if at + len(values) <= len(out):
+        copy_values(out, at, values)
+    else:
+        for index in range(size):
+            out[at + index] = values[index]
+    return at + wide(size)
+
+
+@inlined
+def put_where_between(out: Array, at: int, values: Array, size: int, low: int, high: int) -> int:
+    """A flag for each of the first `size` int8 `values`, whose length must be a multiple of 64."""
+    for first in range(0, size, WORD_BITS):
+        put_set(out, at + first, where_between(values, first, low, high), min(WORD_BITS, size - first))
+    return at + wide(size)

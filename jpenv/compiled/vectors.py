@@ -10,8 +10,8 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
-from .emitting import WORD, WORD_BITS, Emitter, primitive
 from .jit import Array
+from .primitives import WORD, WORD_BITS, Emitter, primitive
 
 BLOCK = WORD_BITS
 _FLOAT = ir.FloatType()

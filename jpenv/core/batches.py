@@ -13,26 +13,32 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from typing_extensions import Unpack
 
-from ..compiled.common import draw_actions, first_illegal
-from ..compiled.engine import NO_ACTION, write_nothing
+from ..compiled.engine import NO_ACTION, draw_actions, first_illegal, write_nothing
 from ..compiled.header import Status
+from ..compiled.resources import require_memory
+from ..compiled.threads import Locked, locked, run_rows
 from ..errors import IllegalActionError, OptionError
 from ..files.schema import Schema, validate, whole_number
-from .encoders import CompiledEncoder
-from .games import EncoderChoice, Game, make_game
+from .encoders import CompiledEncoder, PackedActions, pack_actions
+from .events import EventReward
+from .games import EncoderChoice, Game, GameOptions, make_game
 from .history import History, Moves, UnknownMoves, observations
-from .locking import Locked, locked
-from .memory import require_memory
-from .options import GameOptions
-from .packed import PackedActions, pack_actions
 from .position import ENV_ADVICE, Position
-from .rewards import EventReward
+from .ruleset import images_of
 from .seeds import Seeds, Stream, derived, keys, slot_keys
-from .states import EVERY_ROW, STATUS, States, masks, movers, redrawn, require_one_game
+from .states import (
+    DEFAULT_MAX_OUTCOMES,
+    DEFAULT_SAMPLES,
+    EVERY_ROW,
+    STATUS,
+    States,
+    masks,
+    movers,
+    outcomes_of,
+    redrawn,
+    require_one_game,
+)
 from .steps import Final, Step
-from .successors import DEFAULT_MAX_OUTCOMES, DEFAULT_SAMPLES, outcomes_of
-from .symmetries import images_of
-from .threads import run_rows
 from .views import Views
 
 # Waking a thread takes longer than stepping fewer games than this.

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from typing import Annotated, Any
 
 from ..errors import ComponentError, OptionError
-from ..files.editing import set_value
+from ..files.components import set_value
 from ..files.schema import Schema, validate, whole_number
+from .component_pools import DEFAULT_SPREAD, MAX_SEED, ComponentPool, Spread, drawn_content
 from .games import Game, game
-from .pools import DEFAULT_SPREAD, MAX_SEED, ComponentPool, Spread, drawn_content
 from .seeds import Stream, first_key
 
 

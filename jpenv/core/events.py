@@ -1,16 +1,22 @@
-"""What a step did, as data. The rules emit numbers, and this gives them names."""
+"""What a step did, as data, as words, and as the input of a user's reward.
 
-from collections.abc import Sequence
+The rules emit numbers, and this gives them names.
+"""
+
+import inspect
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from operator import itemgetter
 from threading import local
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..compiled.engine import ILLEGAL
 from ..compiled.events import CURRENT_CAUSE, NEW_CAUSE, NO_SEAT, Recording
 from ..compiled.header import ALL_SEEING, Status
-from ..compiled.sets import members_of
+from ..compiled.primitives import members_of
+from ..errors import OptionError
 from .states import SEAT, STATUS, States
 
 # A step's log. Each entry has a kind, a seat, a subject, an amount, a cause, and whether it is secret.
@@ -18,6 +24,23 @@ Entries = list[list[int]]
 _is_secret = itemgetter(-1)
 _PLAYING = int(Status.PLAYING)
 _of_thread = local()
+RewardFunction = Callable[..., Any]
+
+
+def counted(number: float, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def with_counts(names: Iterable[str | None], counts: Iterable[float]) -> str:
+    """Such as "plant x2, Pterodactyl". It leaves out those with a count of 0."""
+    present = [(name, number) for name, number in zip(names, counts, strict=False) if number]
+    return ", ".join(f"{name}" if number == 1 else f"{name} x{number}" for name, number in present) or "none"
+
+
+def with_headings(sections: Mapping[str, Iterable[str]]) -> str:
+    """Markdown with each section's lines under its title. It leaves out empty sections."""
+    texts = {title: "\n".join(lines) for title, lines in sections.items()}
+    return "\n\n".join(f"## {title}\n{text}" for title, text in texts.items() if text)
 
 
 class Event(NamedTuple):
@@ -192,3 +215,50 @@ def _named(ruleset: Any, entries: Entries) -> tuple[list[Event], list[Event]]:
             else:
                 events[place] = event._replace(amount=events[place].amount + amount)
     return events, secrets
+
+
+class EventReward:
+    """Calls `function(events, seat)` for each seat, or `function(events)` once for all."""
+
+    def __init__(self, function: RewardFunction) -> None:
+        self.function = function
+        self._name = getattr(function, "__name__", type(function).__name__)
+        # A second parameter with a default is the function's own business, unless it is called `seat`.
+        self._takes_seat = _accepts(function, 2) and (
+            not _accepts(function, 1) or list(inspect.signature(function).parameters)[1:2] == ["seat"]
+        )
+        if not self._takes_seat and not _accepts(function, 1):
+            raise OptionError(f"reward: {self._name} must take (events, seat) or (events)")
+
+    def of_action(self, game: Any, state: States, action: int) -> NDArray[np.float64] | None:
+        """What an action will pay to each seat, or None if it is not legal. The state stays as it is.
+
+        So a step can be paid before it is played, and an error in the function leaves the game as it was.
+        """
+        step = Recorder(game, state.tobytes()).play(action)
+        if step is None:
+            return None
+        if self._takes_seat:
+            paid = [self.function(step.known_to(seat), seat) for seat in range(game.players)]
+        else:
+            paid = self.function(step.public)
+        try:
+            given = np.asarray(paid)
+        except ValueError:
+            given = np.array(None)
+        if given.dtype.kind in "biuf" and given.shape in ((), (game.players,)) and np.isfinite(given).all():
+            return np.full(game.players, given, np.float64)
+        wanted = "a finite number" + (
+            "" if self._takes_seat else f", or one for each of {game.players} seats"
+        )
+        raise OptionError(
+            f"reward: {self._name} gave {paid!r:.200} for {step.public[0].subject!r}; return {wanted}"
+        )
+
+
+def _accepts(function: RewardFunction, arguments: int) -> bool:
+    try:
+        inspect.signature(function).bind(*[None] * arguments)
+    except (TypeError, ValueError):
+        return False
+    return True

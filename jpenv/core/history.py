@@ -1,4 +1,4 @@
-"""A game's moves, and the events that they caused.
+"""A game's moves, with their notes and the events that they caused.
 
 Steps record nothing. A history keeps one earlier state, and plays the moves again from there when it is
 asked for events.
@@ -6,6 +6,7 @@ asked for events.
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any, NamedTuple
@@ -18,6 +19,8 @@ from .encoders import Encoder
 from .events import Event, LoggedStep, Recorder, StepEvents, move_event
 from .states import States
 
+# A result holds every note of every game.
+MOST_NOTE_CHARACTERS = 4000
 Moves = Sequence[tuple[int, int]]
 Steps = tuple[StepEvents | LoggedStep, ...]
 
@@ -27,6 +30,43 @@ _LEFT_OUT = (
     'the recent events, which "text-v1" tells too, were left out when this was made; pass events=True to '
     "what made the view or resample, and history=True to its batch, or give the agent uses_events = True"
 )
+
+
+class NotedAction(int):
+    """An action's id with a note, which replays show as plain text. It serves wherever an id does.
+
+    No agent ever sees a note, since it may tell what its seat holds.
+
+    Args:
+        action: The action's id, or -1 if the agent has no move to give. The note then says why.
+        note: Any text. Of one with more than 4,000 characters, the start is left out.
+        fallback: Whether the agent failed to choose, and plays this instead. Tournaments count such moves.
+    """
+
+    note: str
+    fallback: bool
+
+    def __new__(cls, action: int, note: str, fallback: bool = False) -> NotedAction:
+        if isinstance(action, bool) or not hasattr(action, "__index__"):
+            raise OptionError(f"action: {action!r} is not valid; give an id, such as game.action_id(name)")
+        if not isinstance(note, str):
+            raise OptionError(f"note: {note!r:.60} is not valid; give a string")
+        noted = super().__new__(cls, operator.index(action))
+        noted.note = note if len(note) <= MOST_NOTE_CHARACTERS else f"...{note[3 - MOST_NOTE_CHARACTERS :]}"
+        noted.fallback = bool(fallback)
+        return noted
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return NotedAction, (int(self), self.note, self.fallback)
+
+
+def with_notes(actions: Iterable[int], notes: Iterable[tuple[int, str]]) -> list[int]:
+    """The actions, with each note attached to the one at its index."""
+    by_index = dict(notes)
+    return [
+        NotedAction(action, by_index[index]) if index in by_index else action
+        for index, action in enumerate(actions)
+    ]
 
 
 class Checkpoint(NamedTuple):

@@ -1,4 +1,4 @@
-"""One game in progress."""
+"""One game in progress, and its saved form."""
 
 from __future__ import annotations
 
@@ -7,10 +7,11 @@ import json
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from threading import RLock
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 import numpy as np
 from numpy.typing import NDArray
+from pydantic import Field
 
 from ..compiled.engine import ILLEGAL
 from ..compiled.header import ALL_SEEING, Status, is_legal
@@ -18,16 +19,25 @@ from ..compiled.jit import Record
 from ..compiled.primitives import record_at, signed
 from ..errors import IllegalActionError, PositionError, listing
 from ..files.reading import read_mapping
-from ..files.schema import validate
+from ..files.schema import GameOptions, Hexadecimal, Schema, validate
 from ..files.writing import write_whole
 from .events import Event, StepEvents
-from .history import History, observations
-from .notes import NotedAction
-from .saving import SavedPosition
+from .history import History, NotedAction, observations
+from .ruleset import images_of
 from .seeds import Stream, first_key, keys
-from .states import REVEALED, SEAT, STATUS, Move, States, as_moves, masks, redrawn
-from .successors import DEFAULT_MAX_OUTCOMES, DEFAULT_SAMPLES, outcomes_of
-from .symmetries import images_of
+from .states import (
+    DEFAULT_MAX_OUTCOMES,
+    DEFAULT_SAMPLES,
+    REVEALED,
+    SEAT,
+    STATUS,
+    Move,
+    States,
+    as_moves,
+    masks,
+    outcomes_of,
+    redrawn,
+)
 
 if TYPE_CHECKING:
     from ..drawing.pictures import Picture
@@ -46,6 +56,19 @@ ENV_ADVICE = (
 # Reading a member of an enum takes as long as a call.
 _AGENTS = Stream.AGENTS
 _RESAMPLING = Stream.RESAMPLING
+
+
+class SavedPosition(Schema):
+    format: Literal[1] = 1
+    game: str
+    options: GameOptions = Field(default_factory=dict)
+    observation: str = "flat"
+    reward: str = "outcome"
+    status: Literal["playing", "terminated", "truncated"] = "playing"
+    revealed: bool = False
+    rng: Hexadecimal = "0"
+    history: list[tuple[int, str]] = Field(default_factory=list)
+    state: dict[str, Any]
 
 
 class Position:

@@ -1,18 +1,28 @@
-"""Which games exist, and `register`, which adds one."""
+"""Which games exist: `register` adds one, and plugins call it."""
 
+import importlib
+import importlib.util
 import os
 import re
 import sys
-from collections.abc import Callable, Collection, Mapping
+import warnings
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
+from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any
 
-from ..errors import OptionError, unknown
+from ..errors import FileError, OptionError, unknown
 from ..files.schema import canonical
-from . import limits, plugins
 from .registration import NoOptions, Reference, Registration, SearchTuning, resolve
-from .ruleset import Ruleset
+from .ruleset import Ruleset, check_options, check_ruleset, check_ruleset_type
 
+ENTRY_POINT_GROUP = "jpenv.games"
+VARIABLE = "JPENV_GAMES"
+
+# What has yet to run: a description for the warning if it fails, and the function.
+_pending: list[tuple[str, Callable[[], object]]] = []
 # By id, in the order in which they were registered.
 GAMES: dict[str, Registration] = {}
 # The agents that play every game. A game's own agents need other names.
@@ -22,6 +32,58 @@ GENERAL_AGENTS = (
 )
 
 _listeners: list[Callable[[Registration], None]] = []
+
+
+def discover() -> None:
+    """Runs every plugin. One that fails is tried again, and reported, when the games are next looked up.
+
+    A plugin may fail now only because it is the module that is importing jpenv.
+    """
+    plugins: list[tuple[str, Callable[[], object]]] = []
+    for point in entry_points(group=ENTRY_POINT_GROUP):
+        plugins.append((f"the entry point {point.name} = {point.value}", point.load))
+    for path in os.environ.get(VARIABLE, "").split(os.pathsep):
+        if path.strip():
+            file = Path(path.strip()).expanduser().resolve()
+            plugins.append((f"{VARIABLE}={path}", partial(_import_file, file)))
+    for description, load in plugins:
+        try:
+            load()
+        except Exception:
+            defer(description, load)
+
+
+def defer(description: str, load: Callable[[], object]) -> None:
+    """Leaves `load`, which registers a game, until a game is looked for and not found."""
+    _pending.append((description, load))
+
+
+def run_pending() -> None:
+    while _pending:
+        description, load = _pending.pop(0)
+        with reported(f"{description} gave no game"):
+            load()
+
+
+@contextmanager
+def reported(consequence: str) -> Iterator[None]:
+    """Turns one game's fault into a warning, so that it does not take the other games with it."""
+    try:
+        yield
+    except Exception as fault:
+        warnings.warn(f"{consequence}: {type(fault).__name__}: {fault}", stacklevel=3)
+
+
+def _import_file(file: Path) -> None:
+    """Imports it under its own name, so that `import` finds the same module."""
+    if file.suffix != ".py" or "." in file.stem or not file.is_file():
+        raise FileError(f"{file}: give a Python file that exists, with no dot in its name before .py")
+    if str(file.parent) not in sys.path:
+        sys.path.append(str(file.parent))
+    found = importlib.util.find_spec(file.stem)
+    if found is None or found.origin is None or Path(found.origin).resolve() != file:
+        raise FileError(f"{file}: another module is called {file.stem!r} already; rename the file")
+    importlib.import_module(file.stem)
 
 
 def register(
@@ -105,7 +167,7 @@ def add(entry: Registration) -> None:
         if other.id != entry.id and other.env_id == entry.env_id:
             raise OptionError(f"{entry.id}: {entry.env_id} is the env of {other.id}; give another env_name")
     if not isinstance(entry.options, str):
-        limits.check_options(entry)
+        check_options(entry)
     if not isinstance(entry.ruleset, str):
         build_ruleset(entry, {})
     GAMES[entry.id] = entry
@@ -122,7 +184,7 @@ def for_every_game(listener: Callable[[Registration], None]) -> None:
 
 def registrations() -> list[Registration]:
     """Every registered game."""
-    plugins.run_pending()
+    run_pending()
     return list(GAMES.values())
 
 
@@ -134,7 +196,7 @@ def names() -> list[str]:
 def registration(name: object) -> Registration:
     """The registration of a game, given by name or by id."""
     if not GAMES.keys() & {canonical(name), f"{canonical(name)}-v0"}:
-        plugins.run_pending()
+        run_pending()
     return GAMES[versioned(name, GAMES, "game")]
 
 
@@ -153,9 +215,9 @@ def ruleset_type(name: str) -> type[Ruleset]:
 
 def build_ruleset(entry: Registration, options: Mapping[str, Any]) -> Ruleset:
     """A game's rules with these options, if they are within the library's limits."""
-    limits.check_options(entry)
+    check_options(entry)
     ruleset = _bound_ruleset_type(entry)(options)
-    limits.check_ruleset(ruleset)
+    check_ruleset(ruleset)
     ruleset.rules.num_actions = len(ruleset.action_names)
     # Compiled code trusts these bytes.
     ruleset.data.flags.writeable = False
@@ -171,7 +233,7 @@ def _bound_ruleset_type(entry: Registration) -> type[Ruleset]:
     if earlier.id != entry.id and earlier in GAMES.values():
         raise OptionError(f"{entry.id}: {kind.__name__} is the ruleset of {earlier.id}; register a subclass")
     kind.registration = entry
-    limits.check_ruleset_type(kind)
+    check_ruleset_type(kind)
     return kind
 
 

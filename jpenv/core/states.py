@@ -1,16 +1,17 @@
 """Operations on rows of states, shared by positions, views and batches."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, NamedTuple, Protocol
+from typing import Annotated, Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..compiled.common import write_masks
-from ..compiled.engine import Engine
+from ..compiled.engine import Engine, write_masks
 from ..compiled.header import HEADER
+from ..compiled.jit import direct
 from ..errors import OptionError
-from .direct_calls import direct
+from ..files.schema import Schema, validate, whole_number
+from .seeds import derived
 
 States = NDArray[np.uint8]
 
@@ -23,6 +24,11 @@ UNSETTLED = _FIELDS["unsettled"][1]
 
 # For `first_illegal`: no row may skip its action.
 EVERY_ROW = np.zeros(0, np.bool_)
+DEFAULT_SAMPLES = 64
+DEFAULT_MAX_OUTCOMES = 4096
+_LARGEST_BUDGET = 2**20
+# A buffer has this many spare rows for each action, so that the kernel seldom stops for a new one.
+_SPARE_ROWS = 4
 
 
 class _RulesData(Protocol):
@@ -98,3 +104,45 @@ def redrawn(game: CompiledGame, states: States, seats: NDArray[np.int64], seeds:
     copies = states.copy()
     game.engine.redraw.run(game.ruleset.data, copies, seats, seeds)
     return copies
+
+
+class _Budget(Schema):
+    samples: Annotated[int, whole_number(1, _LARGEST_BUDGET)]
+    max_outcomes: Annotated[int, whole_number(0, _LARGEST_BUDGET)]
+
+
+class Outcomes(NamedTuple):
+    """The first two have a row for each outcome, action by action. The others have one for each action."""
+
+    states: States
+    probabilities: NDArray[np.float64]
+    counts: NDArray[np.int64]
+    exact: NDArray[np.bool_]
+
+
+def outcomes_of(
+    game: CompiledGame,
+    states: States,
+    actions: NDArray[np.int64],
+    seeds: NDArray[np.int64],
+    samples: int,
+    max_outcomes: int,
+) -> Outcomes:
+    """Each row's action must be legal, or NO_ACTION."""
+    budget = validate(_Budget, {"samples": samples, "max_outcomes": max_outcomes}, "successors", OptionError)
+    # The kernel copies what stays hidden into the outcomes, so it must never see the truth.
+    parents = redrawn(game, states, movers(states), derived(seeds, 0))
+    inputs = (game.ruleset.data, parents, actions, derived(seeds, 1), budget.max_outcomes, budget.samples)
+    counts = np.empty(len(parents), np.int64)
+    exact = np.empty(len(parents), np.bool_)
+    capacity = max(budget.max_outcomes, budget.samples) + _SPARE_ROWS * len(parents)
+    afters = np.zeros((capacity, parents.shape[1]), np.uint8)
+    probabilities = np.empty(capacity)
+    found_states = []
+    found_probabilities = []
+    row = 0
+    while row < len(parents):
+        row, used = game.engine.successors_many.run(*inputs, row, afters, probabilities, counts, exact)
+        found_states.append(afters[:used].copy())
+        found_probabilities.append(probabilities[:used].copy())
+    return Outcomes(np.concatenate(found_states), np.concatenate(found_probabilities), counts, exact)

@@ -19,8 +19,9 @@ import cloudpickle
 
 from ..compiled.engine import Engine
 from ..compiled.jit import compiled
-from . import plugins, registry
+from . import registry
 from .registration import Registration
+from .registry import defer
 
 
 class PackedGame(NamedTuple):
@@ -81,7 +82,7 @@ class WithGames:
 
 def _with_games(games: list[PackedGame], value: Any) -> Any:
     for packed in games:
-        plugins.defer(f"the registration of {packed.id} from another process", partial(unpack, packed))
+        defer(f"the registration of {packed.id} from another process", partial(unpack, packed))
     return value
 
 

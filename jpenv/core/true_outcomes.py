@@ -16,8 +16,7 @@ from ..compiled.engine import Engine
 from ..compiled.jit import Array, Kernel, Record, compiled
 from ..compiled.primitives import record_at
 from .games import Game
-from .states import States
-from .successors import Outcomes, outcomes_of
+from .states import Outcomes, States, outcomes_of
 
 
 def true_outcomes(

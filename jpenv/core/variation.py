@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..compiled.jit import Record
-from ..files.editing import ValuePath, set_value
+from ..files.components import ValuePath, set_value
 from .seeds import derived
 
 Values = NDArray[np.int64]

@@ -10,10 +10,9 @@ from typing import Any, Protocol
 
 from PIL import Image
 
-from ..core.memory import require_memory
+from ..compiled.resources import require_memory
 from ..core.position import Position
-from .artist import artist_of
-from .game_log import GameLog
+from .artist import GameLog, artist_of
 from .pictures import check_scale
 from .raster import paint
 from .svg import elements

@@ -1,21 +1,104 @@
-"""What a game gives to the pictures, the replays and the browser table."""
+"""What a game gives to the pictures, the logs, the replays and the browser table."""
 
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import ClassVar
+from typing import ClassVar, NamedTuple, cast
 
 from ..compiled.header import ALL_SEEING
+from ..core.events import Event
+from ..core.games import Game
+from ..core.history import NotedAction
 from ..core.position import Position
+from ..observations.text import BriefingEncoder
 from . import style
 from .geometry import Box
-from .guide import Guide
 from .pictures import Picture
 from .scene import Canvas, Scene
 
 HEADING = 56
 # The width of the layout for phones.
 NARROW = 378
+
+
+class Breakdown(NamedTuple):
+    """A small table, whose first row and first column are headings."""
+
+    title: str
+    rows: list[list[str]]
+
+
+class Guide:
+    """A game overrides what it can say better. It reads a resample, so that it cannot leak.
+
+    Args:
+        position: The position to explain.
+        viewer: The person's seat, or `ALL_SEEING`.
+        events: All that the viewer has seen happen.
+    """
+
+    def __init__(self, position: Position, viewer: int, events: Sequence[Event] = ()) -> None:
+        is_open = viewer == ALL_SEEING or position.done
+        self.position = position if is_open else position.resample(viewer, 0)
+        self.viewer = viewer
+        self.events = events
+        self.game = position.dealt_game
+        self.rules = self.game.ruleset.rules
+        self.state = self.position.record
+        self.briefing = cast(BriefingEncoder, self.game.encoder("text-v1"))
+
+    @classmethod
+    def choices(cls, game: Game) -> dict[str, list[object]]:
+        """The values to offer for options whose type does not list them."""
+        return {}
+
+    def aim(self) -> str:
+        """The game in a few sentences."""
+        return "Win together." if self.game.cooperative else "Beat the other seats."
+
+    def decision(self) -> str:
+        """What is being decided now, and why."""
+        return "Choose a move."
+
+    def progress(self) -> str:
+        """One line on how the game stands."""
+        scores = [
+            f"{self.who(seat)} {'have' if seat == self.viewer else 'has'} {points:g}"
+            for seat, points in enumerate(self.position.scores())
+        ]
+        return f"Points: {', '.join(scores)}."
+
+    def breakdown(self) -> Breakdown | None:
+        """What the figures of `progress` are made of."""
+        return None
+
+    def ending(self) -> str:
+        """Why the game ended as it did."""
+        return self.progress()
+
+    def details(self, action: int) -> str:
+        """A legal action's price, odds or effect."""
+        meanings = [kind.meaning for kind in self.game.ruleset.action_kinds for _ in kind.names]
+        return self.briefing.details(self.position, action) or meanings[action]
+
+    def place_in_list(self, action: int) -> int:
+        """Legal actions are listed by this number, so that a long list starts with those that matter."""
+        return 0
+
+    def why_not(self, action: int) -> str:
+        """Why the mover cannot play an illegal action. It is empty for one that has no bearing now."""
+        return ""
+
+    def expected_actions(self) -> list[int]:
+        """Those without a place on the board that a person will look for, even if they are illegal."""
+        return []
+
+    def is_half_made(self) -> bool:
+        """Whether the mover is in the midst of a choice that takes several actions."""
+        return False
+
+    def who(self, seat: int) -> str:
+        return "you" if seat == self.viewer else f"seat {seat}"
 
 
 class Artist(ABC):
@@ -164,3 +247,59 @@ def panel(canvas: Canvas, box: Box, title: str, fill: str = style.PANEL, about: 
 def halo(canvas: Canvas, box: Box, radius: float = 6) -> None:
     """Drawn behind what the last move touched. Its dark rim shows without colour too."""
     canvas.box(box.inset(-3.5), style.LAST_MOVE, style.INK, 1, radius + 3.5)
+
+
+class Entry(NamedTuple):
+    seat: int
+    move: str
+    events: list[str]
+
+    def __str__(self) -> str:
+        return "\n      ".join([self.move, *self.events])
+
+
+class GameLog:
+    """It plays on in `position` itself. `artist` is always that of the latest move."""
+
+    def __init__(self, position: Position, seat: int | None, names: Sequence[str]) -> None:
+        self.position = position
+        self.seat = seat
+        self.names = names
+        self.entries: list[Entry] = []
+        self.events: list[Event] = []
+        self.artist = artist_of(position.copy(), seat, names)
+        # For each move, the artist before it and the number of events until then.
+        self._past: list[tuple[Artist, int]] = []
+
+    def play(self, action: int | str) -> Entry:
+        before = self.artist.position
+        self.position.apply(action)
+        self._past.append((self.artist, len(self.events)))
+        # Asked here, the events are worked out once, and not in each copy from the start of the game.
+        self.events += self.position.last_step().known_to(self.artist.viewer)
+        after = self.position.copy()
+        last_revealing = after if after.revealed else self.artist.last_revealing
+        self.artist = artist_of(after, self.seat, self.names, last_revealing)
+        told = self.artist.events(before)
+        # Another seat's note may tell what that seat holds.
+        if isinstance(action, NotedAction) and action.note and self.seat in (None, before.seat):
+            told = [*told, f"Note: {' '.join(action.note.split())}"]
+        self.entries.append(Entry(before.seat, self.artist.last_move(), told))
+        return self.entries[-1]
+
+    def guide(self) -> Guide:
+        return self.artist.guide(self.position, self.artist.viewer, self.events)
+
+    def artist_before(self, index: int) -> Artist:
+        """That of the position in which the move with this index was made."""
+        return self._past[index][0]
+
+    def has_revealed_since(self, index: int) -> bool:
+        """Whether that move, or a later one, rolled dice or showed something hidden."""
+        return self.artist.last_revealing is not self.artist_before(index).last_revealing
+
+    def rewind(self, index: int) -> None:
+        """Takes back that move and all later ones. `position` is then a new object."""
+        self.artist, events = self._past[index]
+        self.position = self.artist.position.copy()
+        del self._past[index:], self.entries[index:], self.events[events:]

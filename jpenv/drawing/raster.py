@@ -1,19 +1,27 @@
-"""Paints a scene with Pillow, which needs no display. It paints at twice the size, to smooth the edges.
+"""Paints a scene as pixels, and shows them in a window.
 
-resvg could paint the SVG instead, but takes three to five times as long, and needs the system's fonts.
+It paints at twice the size, to smooth the edges. resvg could paint the SVG instead, but takes three to five
+times as long, and needs the system's fonts.
+
+The window of the "human" render mode. A process has one, and it uses Python's own Tk.
 """
 
+import io
 import math
+import os
+import threading
+import time
 from functools import lru_cache
+from typing import Any
 
 from PIL import Image, ImageDraw
 
-from .lettering import CAPITAL, FONT_SIZE, font, spelled
-from .scene import Figure, Path, Rectangle, Scene, Stamp, Text
+from .scene import CAPITAL, FONT_SIZE, Figure, Path, Rectangle, Scene, Stamp, Text, font, spelled
 
 _OVERSAMPLING = 2
 # Around a line of text, in the font's own pixels.
 _MARGIN = 8
+_SCREEN_SHARE = 0.9
 
 
 def paint(scene: Scene, scale: float = 1) -> Image.Image:
@@ -94,3 +102,66 @@ def _text_mask(text: str, bold: bool, width: int, size: float) -> tuple[Image.Im
     across = width / length
     scaled = max(round(mask.width * across), 1), max(round(mask.height * size / FONT_SIZE), 1)
     return mask.resize(scaled, Image.Resampling.BILINEAR), _MARGIN * across
+
+
+class Window:
+    def __init__(self) -> None:
+        self._root: Any = None
+        self._unavailable = False
+        self._owner = os.getpid()
+        self._shown_at = 0.0
+
+    def open(self) -> bool:
+        """False without a display or Tk, or once the user has closed the window."""
+        # Tk works neither in a second thread nor in a forked process.
+        if threading.current_thread() is not threading.main_thread():
+            return False
+        if self._root is None and not self._unavailable:
+            self._root = _new_root()
+            self._owner = os.getpid()
+            self._unavailable = self._root is None
+            if self._root is not None:
+                self._root.protocol("WM_DELETE_WINDOW", self._dismiss)
+        return not self._unavailable and self._owner == os.getpid()
+
+    def show(self, scene: Scene, seconds: float) -> None:
+        """Waits until the picture before has been up for `seconds`."""
+        import tkinter
+
+        root = self._root
+        fit = min(root.winfo_screenwidth() / scene.width, root.winfo_screenheight() / scene.height)
+        paint(scene, min(_SCREEN_SHARE * fit, 1)).save(pixels := io.BytesIO(), "PPM")
+        time.sleep(max(self._shown_at + seconds - time.monotonic(), 0))
+        # Tk keeps no reference to an image that it shows.
+        root.picture = tkinter.PhotoImage(master=root, data=pixels.getvalue())
+        root.children["picture"].configure(image=root.picture)
+        root.title(scene.title)
+        root.update()
+        self._shown_at = time.monotonic()
+
+    def close(self) -> None:
+        if self._root is not None and self.open():
+            self._root.destroy()
+            self._root = None
+        if self._root is None:
+            self._unavailable = False
+
+    def _dismiss(self) -> None:
+        self.close()
+        self._unavailable = True
+
+
+def _new_root() -> Any:
+    try:
+        import tkinter
+    except ImportError:
+        return None
+    try:
+        root = tkinter.Tk()
+    except tkinter.TclError:
+        return None
+    tkinter.Label(root, name="picture", borderwidth=0).pack()
+    return root
+
+
+WINDOW = Window()

@@ -21,12 +21,10 @@ from ..compiled.header import (
 from ..compiled.jit import Array, Record, compiled
 from ..compiled.primitives import copy_record, record_type, scratch, wide
 from ..core.encoders import CompiledEncoder, Encoder, Field
-from ..core.limits import MAX_MOVES, MAX_SEATS, MAX_STATE_BYTES, RESERVED_OPTIONS
 from ..core.registration import SearchDefaults, SearchTuning
-from ..core.ruleset import ActionKind
-from ..drawing.artist import Artist
+from ..core.ruleset import MAX_MOVES, MAX_SEATS, MAX_STATE_BYTES, RESERVED_OPTIONS, ActionKind
+from ..drawing.artist import Artist, Guide
 from ..drawing.geometry import Box
-from ..drawing.guide import Guide
 from ..drawing.scene import Canvas
 from ..files.components import ComponentSet, load_components
 from ..files.schema import Schema

@@ -6,11 +6,11 @@ from typing import cast
 import numpy as np
 
 from ..compiled.header import next_legal
-from ..core import limits
 from ..core.encoders import CompiledEncoder
 from ..core.games import Game
 from ..core.games import game as make_game
 from ..core.position import Position
+from ..core.ruleset import MAX_MOVES
 from ..errors import OptionError
 from .engines import rival_outcome
 
@@ -69,7 +69,7 @@ def _play_out(position: Position, random: np.random.Generator) -> None:
         if position.done:
             return
         _require(
-            len(position.moves) < limits.MAX_MOVES,
+            len(position.moves) < MAX_MOVES,
             "the game does not end; set state.status = Status.TRUNCATED after some number of turns",
         )
         generator = position.record.rng

@@ -11,14 +11,13 @@ from numpy.typing import NDArray
 
 from ..compiled.header import ALL_SEEING, HEADER, RULES_HEADER
 from ..compiled.jit import Record
-from ..core.briefing import BriefingEncoder
 from ..core.encoders import CompiledEncoder, Encoder
 from ..core.ruleset import Ruleset
-from ..core.text import TextEncoder
 from ..drawing.artist import Artist
 from ..errors import OptionError, PositionError, unknown
 from ..files.components import ComponentSet
 from ..files.schema import validate
+from ..observations.text import BriefingEncoder, TextEncoder
 from .text_artist import TextArtist
 
 if TYPE_CHECKING:

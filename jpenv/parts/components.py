@@ -1,11 +1,20 @@
-"""The schema of a component file. `checks.py` judges whether the set as a whole can be played."""
+"""A component set: its schema, the names of its actions, and the values that drawn sets vary.
 
-from functools import cached_property
+`checks.py` judges whether the set as a whole can be played.
+
+The values that differ between drawn component sets. A change here needs a new version of the pools.
+"""
+
+from collections.abc import Iterable
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Annotated, Literal
 
+import numpy as np
 from pydantic import Field, model_validator
 
+from ..core.ruleset import ActionKind
+from ..core.variation import Varied
 from ..files.components import ComponentSet, Sourced
 from ..files.schema import Name, Schema, whole_number
 from .outline import Outline, full_rings
@@ -82,3 +91,55 @@ class Components(ComponentSet):
     @cached_property
     def item_names(self) -> list[str]:
         return [item.value.name for item in self.items]
+
+
+def action_kinds(components: Components) -> tuple[ActionKind, ...]:
+    gaps = components.outline.gap_names
+    tiles = range(len(components.outline.cells))
+    pieces = components.piece_names
+    return (
+        _each("crack", "gap", gaps, "Puts a chisel in the gap, dulling one more for each rock."),
+        _each("take back", "gap", gaps, "Takes one's own chisel out of the gap, to sharpen or to move it."),
+        _each("buy tile", "tile", tiles, "Buys a tile from the slab."),
+        _each("peek at tile", "tile", tiles, "Looks at a face-down tile, after playing a card."),
+        _each("pick", "piece", pieces, "Takes a tile from those being shared out."),
+        _each("buy", "piece", pieces, "Buys a tile from the Field Leader."),
+        _each("sell", "piece", pieces, "Sells a loose tile to the Field Leader."),
+        _each("complete", "skeleton", components.skeleton_names, "Fills the missing parts with bone piles."),
+        _each("play", "item", components.item_names, "Plays an item card."),
+        _single("buy ignore rocks", "The next two chisels of this turn ignore rocks."),
+        _single("buy sharpening", "Sharpens two chisels."),
+        _single("award first half", "Of two equal halves, shares out the one with the lowest tile number."),
+        _single("award second half", "Shares out the other half."),
+        _single("end turn", "Passes the turn."),
+    )
+
+
+def _each(verb: str, noun: str, objects: Iterable[object], meaning: str) -> ActionKind:
+    return ActionKind(f"{verb} <{noun}>", meaning, tuple(f"{verb} {each}" for each in objects))
+
+
+def _single(name: str, meaning: str) -> ActionKind:
+    return ActionKind(name, meaning, (name,))
+
+
+def variation(components: Components) -> list[Varied]:
+    """Any such values make a game that ends, and that every seat can win."""
+    kinds = range(len(components.skeletons))
+    counts = range(len(components.plant_points.value))
+    # The Crowbar always moves one chisel.
+    items = [number for number, item in enumerate(components.items) if item.value.effect != "move_chisel"]
+    return [
+        Varied("points", {f"skeletons.{kind}.points": (kind,) for kind in kinds}, step=1, share=0.6, high=40),
+        Varied(
+            "plant_points",
+            {f"plant_points.{count}": (count + 1,) for count in counts},
+            step=1,
+            share=0.6,
+            high=40,
+            repair=partial(np.sort, axis=1),
+        ),
+        Varied("rock_chance", {"rock_chance": ()}, step=20, low=0, high=100, scale=100),
+        Varied("face_up_fossils", {"face_up_fossils": ()}, step=16, high=40),
+        Varied("item_amount", {f"items.{item}.amount": (item,) for item in items}, step=2, high=4),
+    ]

@@ -2,13 +2,11 @@
 
 from ..compiled.engine import Engine
 from ..compiled.successors import ChanceHooks
+from .knowledge import resample
 from .records import RULES, STATE
-from .resampling import resample
 from .reveals import rearrange
-from .rules.legal import allow_legal
 from .rules.scoring import lead_over_mean, outcome, score
-from .rules.set_up import set_up
-from .rules.turns import apply
+from .rules.turns import allow_legal, apply, set_up
 
 ENGINE = Engine(
     rules_type=RULES,

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from ..core.events import Event, EventKind
-from ..core.phrases import counted, with_counts
+from ..core.events import Event, EventKind, counted, with_counts
 from .components import Components
 from .terms import Cause, Kind
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ..compiled.jit import Record
-from ..core.phrases import counted, with_headings
+from ..core.events import counted, with_headings
 from .components import Components, Item
 from .terms import MAX_PURCHASES, ROCK_FREE_BY_PURCHASE, SHARPENED_BY_PURCHASE, SHARPENED_EACH_TURN
 

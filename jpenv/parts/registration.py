@@ -11,11 +11,11 @@ REGISTRATION = Registration(
     options="jpenv.parts.options:Options",
     recipe="parts.yaml",
     compiled_agents={
-        "greedy-v0": "jpenv_agents.scripted.parts.greedy:choose",
-        "heuristic-v0": "jpenv_agents.scripted.parts.heuristic:choose",
+        "greedy-v0": "jpenv_agents.players.scripted.parts.greedy:choose",
+        "heuristic-v0": "jpenv_agents.players.scripted.parts.heuristic:choose",
     },
     search=SearchTuning(
-        heuristic="jpenv_agents.scripted.parts.leaf_evaluation:evaluate",
+        heuristic="jpenv_agents.players.scripted.parts.heuristic:evaluate",
         mcts=SearchDefaults(simulations=100, exploration=0.5, temperature=1.0),
         expert=SearchDefaults(simulations=400, exploration=0.25, temperature=2.0),
         master=SearchDefaults(simulations=160, exploration=0.3, temperature=1.5),

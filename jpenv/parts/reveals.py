@@ -2,11 +2,19 @@
 
 from ..compiled.header import Status
 from ..compiled.jit import Record, compiled, inlined
-from ..compiled.primitives import copy_record, record_type, scratch, wide
+from ..compiled.primitives import (
+    copy_record,
+    count,
+    lowest,
+    nth,
+    only,
+    record_type,
+    scratch,
+    wide,
+    without_lowest,
+)
 from ..compiled.script import Script, can_list, sample_seed, take_branch
-from ..compiled.sets import count, lowest, nth, only, without_lowest
-from .knowledge import hidden_tiles, unseen_in_hand
-from .resampling import DRAW, collect_hidden, deal_hidden
+from .knowledge import DRAW, collect_hidden, deal_hidden, hidden_tiles, unseen_in_hand
 from .rules.hands import missing_parts
 from .terms import BONE_PILE, MAX_PIECES
 

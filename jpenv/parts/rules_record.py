@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..compiled.sets import set_of
+from ..compiled.primitives import set_of
 from ..core.ruleset import ActionKind
 from .components import Components
 from .options import Options

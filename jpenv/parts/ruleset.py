@@ -8,10 +8,9 @@ from ..compiled.jit import Record
 from ..core.encoders import Encoder, JoinedEncoder
 from ..core.events import Event
 from ..core.ruleset import Ruleset
-from ..core.text import TextEncoder
 from ..core.variation import Varied
-from .actions import action_kinds
-from .components import Components
+from ..observations.text import TextEncoder
+from .components import Components, action_kinds, variation
 from .encoders.actions import actions_encoder, detailed_actions_encoder
 from .encoders.briefing import PartsBriefing
 from .encoders.components import components_encoder
@@ -20,15 +19,13 @@ from .encoders.planes import PlanesEncoder
 from .engine import ENGINE
 from .events import CAUSES, event_kinds, tell
 from .explaining import rules_text
-from .loading import import_state
+from .knowledge import resample_unseen
 from .options import read_options
+from .outline import SlabSymmetry, slab_symmetries
 from .registration import REGISTRATION
-from .resampling import resample_unseen
 from .rules_record import rules_data
-from .saving import export_state
-from .symmetries import SlabSymmetry, slab_symmetries
+from .saving import export_state, import_state
 from .text import describe
-from .variation import variation
 
 
 class PartsRuleset(Ruleset):

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 
 from ..compiled.header import Status
 from ..compiled.jit import Record
-from ..compiled.sets import count, has, members_of
-from ..core.phrases import with_counts
+from ..compiled.primitives import count, has, members_of
+from ..core.events import with_counts
 from .components import Components
 from .knowledge import hidden_tiles, known_in_hand, known_items, sees_hand, unseen_copies, unseen_in_hand
 from .rules.scoring import outcome, score

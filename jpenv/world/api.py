@@ -4,21 +4,36 @@ Players import nothing else of the game. Import these by name, so that a kernel'
 """
 
 from .actions import action_of
-from .analysis.attempts import ATTEMPT, Job, attempt_chance, plan_attempt, suppose_success
-from .analysis.decks import TYPICAL_TARGET, building_yield, card_chance, helped_ability, next_card_danger
-from .analysis.needs import easiest, needed_among, tiles_lacking
-from .analysis.order import timer_favourite
 from .engine import ENGINE
+from .estimates.attempts import (
+    ATTEMPT,
+    Job,
+    attempt_chance,
+    easiest,
+    needed_among,
+    plan_attempt,
+    suppose_success,
+    tiles_lacking,
+)
+from .estimates.decks import TYPICAL_TARGET, building_yield, card_chance, helped_ability, next_card_danger
+from .estimates.forecast import timer_favourite
 from .knowledge import possible_top_cards
 from .records import STATE
-from .rules.buildings import buildings_forbidden, entertainment_cap, step_for
-from .rules.conditions import held_developments, holds, met_with
+from .rules.cards import (
+    buildings_forbidden,
+    development_limit,
+    entertainment_cap,
+    held_by_others,
+    held_developments,
+    holder_of,
+    holds,
+    met_with,
+    open_decks,
+    step_for,
+)
 from .rules.danger import card_toll, escape_toll, timer_chance
-from .rules.developments import development_limit, held_by_others, holder_of
 from .rules.dice import chance, chance_with, working_developments
-from .rules.enclosures import highest_defence, loose_tiles
-from .rules.laboratory import has_room, row_to_fill, tiles_to_take
-from .rules.main_street import open_decks
+from .rules.dinosaurs import has_room, highest_defence, loose_tiles, row_to_fill, tiles_to_take
 from .rules.markers import clockwise, free_spaces, seats_after
 from .rules.mission import (
     missing_entertainment,
@@ -26,8 +41,8 @@ from .rules.mission import (
     missing_of_group,
     missing_of_medal,
     missing_tiles,
+    potential,
 )
-from .rules.scoring import potential
 from .terms import (
     BUILDING_DECK,
     CARNIVORE,

@@ -6,15 +6,14 @@ from functools import lru_cache
 from typing import Any
 
 from ..compiled.jit import Record
-from ..compiled.primitives import record_at
-from ..compiled.sets import count, first_n, has, members_of, set_of
+from ..compiled.primitives import count, first_n, has, members_of, record_at, set_of
 from ..errors import ComponentError
 from ..files.components import load_components
 from .components import SETS, Names, WorldComponents, seated
 from .options import WorldOptions
 from .records import RULES
-from .rules.conditions import holds
-from .rules.reach import can_complete
+from .rules.cards import holds
+from .rules.mission import can_complete
 from .rules_record import build_rules, write_mission
 from .terms import (
     ABILITIES,

@@ -2,13 +2,11 @@
 
 from ..compiled.engine import Engine
 from ..compiled.successors import ChanceHooks
+from .knowledge import resample
 from .records import RULES, STATE
-from .resampling import resample
 from .rules.dice import ROLL_FIELDS
-from .rules.legal import allow_legal
-from .rules.scoring import outcome, potential, score
-from .rules.set_up import set_up
-from .rules.turns import act, apply, end_round
+from .rules.mission import outcome, potential, score
+from .rules.turns import act, allow_legal, apply, end_round, set_up
 
 ENGINE = Engine(
     rules_type=RULES,

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ..core.events import Event, EventKind
-from . import wording
+from . import explaining
 from .components import Names, WorldComponents
 from .terms import ABILITIES, MAX_CARDS, Cause, Kind
 
@@ -120,7 +120,7 @@ def tell(components: WorldComponents, events: Sequence[Event]) -> Iterator[str]:
         elif event.kind == "danger card":
             card = next(each for each in components.danger_cards if each.name.value == event.subject)
             stays = ", until it is neutralised" if card.neutralise else ""
-            yield f"Danger card for {reason}: {event.subject} ({wording.effects(card)}{stays})."
+            yield f"Danger card for {reason}: {event.subject} ({explaining.effects(card)}{stays})."
         elif event.kind in ("danger", "entertainment"):
             change = f"{'rises' if event.amount > 0 else 'falls'} by {abs(event.amount)}"
             yield f"{event.kind.capitalize()} {change}{'' if reason == 'move' else f' for {reason}'}."
@@ -135,5 +135,5 @@ def _test(events: Sequence[Event]) -> str:
     dice = [die.amount for die in events[1:end]]
     modifier = events[end].amount - sum(dice)
     rolled = {"seat": test.seat, "ability": test.subject, "target": test.amount}
-    told = wording.roll({**rolled, "dice": dice, "modifier": modifier})
+    told = explaining.roll({**rolled, "dice": dice, "modifier": modifier})
     return f"Timer: {told}" if test.cause == "timer" else told

@@ -1,12 +1,15 @@
-"""The rules in words, for `game.rules_text()`. Every number comes from the options or the components."""
+"""The cards and the rules in words.
 
-from collections.abc import Iterator
+Every number comes from the options or the components.
+"""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
 
 from ..compiled.jit import Record
-from ..compiled.sets import has, lowest, members_of
-from ..core.phrases import counted, with_headings
-from . import wording
-from .components import Names, WorldComponents
+from ..compiled.primitives import has, lowest, members_of
+from ..core.events import counted, with_headings
+from .components import Condition, DangerCard, Development, Names, Test, TileFilter, WorldComponents
 from .rules.mission import missing_entertainment, missing_of_group, missing_of_medal
 from .terms import (
     ABILITIES,
@@ -17,8 +20,73 @@ from .terms import (
     LOCATIONS,
     MAX_DICE,
     MEDALS,
+    MIN_PLAYERS,
     TIMER_ICONS,
 )
+
+_EFFECTS = {
+    "bonus": "+{amount} {ability}",
+    "extra_die": "+1 {ability} die",
+    "reroll": "reroll {ability}",
+    "extra_entertainment": "+{amount} entertainment",
+    "raise_danger": "danger +{amount}",
+    "lower_entertainment": "entertainment -{amount}",
+    "escape": "every {tiles} escapes",
+    "empty_row": "the {row} row is emptied",
+    "forbid_buildings": "buildings are forbidden",
+    "close": "the {location} is closed",
+    "penalty": "-{amount} {ability}",
+    "danger_each_round": "danger +{amount} each round",
+}
+
+
+def test(needed: Test) -> str:
+    return f"{needed.ability} {needed.target}+"
+
+
+def effects(card: Development | DangerCard) -> str:
+    texts = []
+    for each in card.effects:
+        tiles = _tiles(each.value) if isinstance(each.value, TileFilter) else ""
+        texts.append(_EFFECTS[each.value.kind].format(**dict(each.value), tiles=tiles))
+    return ", ".join(texts) or "no effect"
+
+
+def _tiles(chosen: TileFilter) -> str:
+    kind = chosen.group or chosen.diet or ("" if chosen.names else "dinosaur")
+    return " ".join(filter(None, (chosen.medal, kind, " / ".join(chosen.names or ()))))
+
+
+def condition(needed: Condition, players: int, nested: bool = False) -> str:
+    if needed.of:
+        text = (" and " if needed.kind == "all_of" else " or ").join(
+            condition(each, players, True) for each in needed.of
+        )
+        return f"({text})" if nested else text
+    if needed.count and needed.names:
+        return f"{needed.count} of {_tiles(needed)}" if len(needed.names) > 1 else _tiles(needed)
+    if needed.count:
+        return counted(needed.count, _tiles(needed))
+    if needed.by_players:
+        return f"{counted(needed.by_players[players - MIN_PLAYERS], 'development')} in play"
+    if needed.level:
+        return f"entertainment {needed.level}+"
+    return f"entertainment past {needed.medal}" if needed.medal else "all spaces built on"
+
+
+def total(rolled: Mapping[str, Any]) -> int:
+    return sum(rolled["dice"]) + rolled["modifier"]
+
+
+def passed(rolled: Mapping[str, Any]) -> bool:
+    return total(rolled) >= rolled["target"]
+
+
+def roll(rolled: Mapping[str, Any]) -> str:
+    dice = ", ".join(map(str, rolled["dice"])) + (f" ({rolled['modifier']:+d})" if rolled["modifier"] else "")
+    needed = f"{rolled['ability']} {rolled['target']}"
+    verdict = "passed" if passed(rolled) else "failed"
+    return f"Seat {rolled['seat']} rolls {dice}: {total(rolled)} against {needed}, {verdict}."
 
 
 def rules_text(components: WorldComponents, rules: Record) -> str:
@@ -46,14 +114,12 @@ def dinosaur(components: WorldComponents, tile: int) -> str:
 def building_use(components: WorldComponents, rules: Record, card: int) -> str:
     each = components.buildings[card]
     once = ", one roll only" if has(rules.single_use, card) else ""
-    use = f"{wording.test(each.test.value)} for {each.entertainment.value} entertainment{once}"
+    use = f"{test(each.test.value)} for {each.entertainment.value} entertainment{once}"
     return use + _condition(components, rules, BUILDING_DECK, card)
 
 
 def development_use(components: WorldComponents, rules: Record, card: int) -> str:
-    return wording.effects(components.developments[card]) + _condition(
-        components, rules, DEVELOPMENT_DECK, card
-    )
+    return effects(components.developments[card]) + _condition(components, rules, DEVELOPMENT_DECK, card)
 
 
 def still_needed(names: Names, rules: Record, state: Record, brief: bool = False) -> Iterator[str]:
@@ -77,7 +143,7 @@ def _condition(components: WorldComponents, rules: Record, deck: int, card: int)
     condition = (components.buildings, components.developments)[deck][card].condition
     if condition is None or not has(rules.conditional[deck], card):
         return ""
-    return f", needs {wording.condition(condition.value, int(rules.players))}"
+    return f", needs {condition(condition.value, int(rules.players))}"
 
 
 def _aim(rules: Record) -> Iterator[str]:
@@ -222,10 +288,8 @@ def _danger(components: WorldComponents, rules: Record) -> Iterator[str]:
         "value of those that escaped from there, and brings them all back. The danger cards are:"
     )
     for card in components.danger_cards:
-        lasting = (
-            f"; continuous, neutralise with {wording.test(card.neutralise.value)}" if card.neutralise else ""
-        )
-        yield f"* {card.name.value}: {wording.effects(card)}{lasting}"
+        lasting = f"; continuous, neutralise with {test(card.neutralise.value)}" if card.neutralise else ""
+        yield f"* {card.name.value}: {effects(card)}{lasting}"
 
 
 def _knowledge() -> Iterator[str]:

@@ -8,12 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..compiled.jit import Record
-from ..compiled.primitives import record_at
-from ..compiled.sets import set_of
+from ..compiled.primitives import record_at, set_of
 from ..files.schema import index_of
 from .actions import action_kinds
-from .cards import Condition, Test, TileFilter
-from .components import Mission, WorldComponents
+from .components import Condition, Mission, Test, TileFilter, WorldComponents
 from .encoders.components import store_observations
 from .options import WorldOptions
 from .records import RULES

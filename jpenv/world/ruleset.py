@@ -11,14 +11,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..compiled.jit import Record
-from ..compiled.sets import first_n, set_of
+from ..compiled.primitives import first_n, set_of
 from ..core.encoders import Encoder, JoinedEncoder
 from ..core.events import Event
 from ..core.ruleset import Ruleset
-from ..core.text import TextEncoder
 from ..core.variation import Varied
 from ..errors import OptionError
 from ..files.schema import index_of, validate
+from ..observations.text import TextEncoder
 from .actions import action_kinds
 from .checks import playable_components, shortcoming
 from .components import WorldComponents, seated
@@ -30,13 +30,11 @@ from .encoders.flat import flat_encoder, state_encoder
 from .engine import ENGINE
 from .events import event_causes, event_kinds, tell
 from .explaining import rules_text
-from .loading import import_state
 from .options import RANDOM, WorldOptions
 from .registration import REGISTRATION
-from .rules.mission import missing_entertainment, missing_medals, missing_tiles
-from .rules.reach import can_complete
+from .rules.mission import can_complete, missing_entertainment, missing_medals, missing_tiles
 from .rules_record import build_rules
-from .saving import export_state
+from .saving import export_state, import_state
 from .terms import MIN_PLAYERS
 from .text import describe
 from .variation import variation

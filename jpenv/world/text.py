@@ -5,9 +5,9 @@ from typing import Any
 
 from ..compiled.header import ALL_SEEING, Status
 from ..compiled.jit import Record
-from ..compiled.sets import count, has, members_of
+from ..compiled.primitives import count, has, members_of
 from .components import Names
-from .rules.buildings import entertainment_cap
+from .rules.cards import entertainment_cap
 from .rules.danger import is_lost, timer_icon
 from .saving import export_state
 from .terms import ABILITIES, BUILDING_DECK, DANGER_DECK, DECKS, GREY_ICON, GROUPS, MEDALS

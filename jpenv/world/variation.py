@@ -8,7 +8,7 @@ import numpy as np
 
 from ..compiled.jit import Record
 from ..core.variation import Values, Varied
-from ..files.editing import ValuePath
+from ..files.components import ValuePath
 from .components import WorldComponents, seated
 from .terms import ABILITIES, BUILDING_DECK, DANGER_DECK, DEVELOPMENT_DECK, MAX_DICE, MIN_PLAYERS
 

@@ -12,9 +12,9 @@ from gymnasium.utils.env_checker import data_equivalence
 
 import jpenv
 from jpenv.compiled.jit import compiled
-from jpenv.core import compiled_seats
-from jpenv.core.seating import Table
-from jpenv_agents.scripted.compiled_player import CompiledPlayer
+from jpenv.seating import compiled_seats
+from jpenv.seating.tables import Table
+from jpenv_agents.players.base import CompiledPlayer
 
 POOL = jpenv.OpponentPool(["random", "greedy"])
 CASES = [
@@ -31,7 +31,7 @@ CASES = [
 def general_path():
     with (
         mock.patch.object(compiled_seats.CompiledSeats, "of", return_value=None),
-        mock.patch("jpenv.adapters.observations.ObservationFormat.single_observer", return_value=None),
+        mock.patch("jpenv.observations.forms.ObservationFormat.single_observer", return_value=None),
     ):
         yield
 

@@ -9,7 +9,7 @@ import pytest
 
 import jpenv
 from jpenv_agents import ChatAgent, Result, evaluate
-from jpenv_agents.chat.answers import AnswerReader, UnclearAnswerError
+from jpenv_agents.players.chat.answers import AnswerReader, UnclearAnswerError
 
 MINI = jpenv.game("parts", components="mini")
 

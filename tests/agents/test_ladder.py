@@ -9,7 +9,7 @@ import pytest
 
 import jpenv
 import jpenv_agents
-from jpenv_agents.learned.players import SHIPPED
+from jpenv_agents.players.learned import SHIPPED
 from tests.games import CASES, each_game, random_play, twin_of
 
 PLAYERS = [

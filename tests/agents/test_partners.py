@@ -7,8 +7,8 @@ import pytest
 
 import jpenv
 import jpenv_agents
-from jpenv_agents.partners import SCRIPTED, TRAINED, ScriptedPartner
-from jpenv_agents.scripted.world.habits import USUAL_HABITS
+from jpenv_agents.players.partners import SCRIPTED, TRAINED, ScriptedPartner
+from jpenv_agents.players.scripted.world.heuristic import USUAL_HABITS
 from tests.games import CASES, random_play, twin_of
 
 NAMES = [*SCRIPTED, *TRAINED]

@@ -6,8 +6,8 @@ import typer
 
 import jpenv
 import jpenv_agents
-from jpenv_agents.learned.players import SHIPPED
-from jpenv_agents.learned.storage import read_tensors, write_tensors
+from jpenv_agents.networks.storage import read_tensors, write_tensors
+from jpenv_agents.players.learned import SHIPPED
 from tools import finish_network
 
 QUICK_MASTER = "master?simulations=16"

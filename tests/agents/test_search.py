@@ -5,7 +5,7 @@ import pytest
 
 import jpenv
 import jpenv_agents
-from jpenv_agents.search.mcts import Settings, search
+from jpenv_agents.players.search.mcts import Settings, search
 
 
 def by_score(game, states):

@@ -8,7 +8,7 @@ import pytest
 import jpenv
 import jpenv_agents
 from jpenv.core.true_outcomes import true_outcomes
-from jpenv_agents.analysis.values import WinChances
+from jpenv_agents.evaluation.analysis.values import WinChances
 from tests.evaluation.helpers import games_of, mini, refusal, succeed
 from tests.frozen.formats import RESULT
 from tests.games import random_play

@@ -7,7 +7,7 @@ import pytest
 
 import jpenv
 import jpenv_agents
-from jpenv_agents.analysis.judges import Judge
+from jpenv_agents.evaluation.analysis.values import Judge
 from tests.evaluation.helpers import refusal, succeed
 from tests.games import random_play, twin_of
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from jpenv_agents.compiling import jobs_for, run_jobs
+from jpenv_agents.cli.compile import jobs_for, run_jobs
 from tests.compiled.programs import run
 
 EXAMPLES = Path(__file__).parents[2] / "examples"

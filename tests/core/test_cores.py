@@ -4,7 +4,8 @@ import os
 
 import pytest
 
-from jpenv.core import cgroups, threads
+from jpenv.compiled import threads
+from jpenv.core import cgroups
 
 HOST_CORES = 64
 
@@ -75,10 +76,10 @@ def test_threads_do_not_spin_beyond_the_quota(container):
 
 def test_training_and_a_torch_agent_keep_to_the_quota(container):
     torch = pytest.importorskip("torch")
-    from jpenv_agents.learned.specification import ModuleSpec
-    from jpenv_agents.learned.torch_network import TorchNetwork, probe_states
+    from jpenv_agents.networks.specification import ModuleSpec
+    from jpenv_agents.networks.torch_network import TorchNetwork, probe_states
     from jpenv_agents.training.algorithm import threads_for
-    from jpenv_agents.training.recipes import read_config
+    from jpenv_agents.training.runs.recipes import read_config
     from tests.training.helpers import Small, mini
 
     container("0::/", {"cpu.max": "100000 100000"})

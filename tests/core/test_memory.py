@@ -1,7 +1,8 @@
 import pytest
 
 import jpenv
-from jpenv.core import cgroups, memory
+from jpenv.compiled import resources as memory
+from jpenv.core import cgroups
 
 
 @pytest.mark.parametrize(

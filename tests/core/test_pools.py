@@ -257,5 +257,5 @@ def test_editing_a_game_starts_from_its_own_set():
 def test_a_large_batch_builds_each_sets_rules_once():
     batch = jpenv.batch("parts", 400, components="random", observation="text")
     batch.reset(0)
-    with mock.patch("jpenv.core.pools.build_ruleset", side_effect=AssertionError("built again")):
+    with mock.patch("jpenv.core.component_pools.build_ruleset", side_effect=AssertionError("built again")):
         batch.step(batch.random_actions())

@@ -12,9 +12,10 @@ from pydantic import Field, create_model
 import jpenv
 import jpenv_agents
 from jpenv import OptionError, PositionError, kit
-from jpenv.core import limits, registry
-from jpenv_agents import catalogue
+from jpenv.core import registry
+from jpenv.core import ruleset as limits
 from jpenv_agents.cli import main, make_app
+from jpenv_agents.players.names import GENERAL
 
 pytestmark = pytest.mark.xdist_group("guess")
 
@@ -315,7 +316,7 @@ def test_a_game_that_cannot_be_pickled_does_not_stop_workers_on_another():
 
 
 def test_the_reserved_agent_names_are_those_of_the_catalogue():
-    assert set(registry.GENERAL_AGENTS) == set(catalogue.GENERAL)
+    assert set(registry.GENERAL_AGENTS) == set(GENERAL)
 
 
 CLASHING = with_options(

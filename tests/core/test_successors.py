@@ -14,7 +14,7 @@ import pytest
 from scipy.stats import chisquare
 
 import jpenv
-from jpenv.core.successors import outcomes_of
+from jpenv.core.states import outcomes_of
 from tests.games import CASES, each_game, each_setting, random_play, twin_of
 
 UNLIKELY = 1e-5

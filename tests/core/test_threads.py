@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import jpenv
-from jpenv.core.threads import _Pool
+from jpenv.compiled.threads import _Pool
 
 
 @pytest.fixture(autouse=True)

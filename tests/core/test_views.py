@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import jpenv
-from jpenv.core.agents import RandomAgent
+from jpenv.seating.agents import RandomAgent
 
 
 def dealt(seed=0, **settings):

@@ -1,7 +1,7 @@
 import jpenv
 from jpenv.drawing import svg
-from jpenv.drawing.game_log import GameLog
-from jpenv.world import wording
+from jpenv.drawing.artist import GameLog
+from jpenv.world import explaining
 
 
 def log_of(name, state, rng=0, **options):
@@ -76,7 +76,7 @@ def test_the_last_roll_stays_in_view_until_the_next():
 def test_conditions_are_put_into_words():
     buildings = {each.name.value: each for each in jpenv.game("world").components.buildings}
     assert {
-        name: wording.condition(buildings[name].condition.value, 3)
+        name: explaining.condition(buildings[name].condition.value, 3)
         for name in ("Aviary", "Isla Nublar Resort", "Innovation Centre", "Monorail")
     } == {
         "Aviary": "Pteranodon",

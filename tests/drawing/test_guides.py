@@ -3,9 +3,8 @@
 import pytest
 
 import jpenv
-from jpenv.drawing.artist import artist_of
-from jpenv.drawing.game_log import GameLog
-from jpenv.drawing.pieces import pieces_of
+from jpenv.drawing.artist import GameLog, artist_of
+from jpenv.drawing.svg import pieces_of
 
 from .games import GAMES, played, samples
 

@@ -7,7 +7,7 @@ import pytest
 
 import jpenv_agents
 from jpenv_agents.evaluation.planning.entrants import Roster, is_built_in
-from jpenv_agents.training.checkpoints import load_run
+from jpenv_agents.training.runs.checkpoints import load_run
 from jpenv_agents.workers.bundles import Bundle, files_of, portable_name
 from tests.frozen.formats import SAMPLES
 

@@ -15,8 +15,8 @@ from jpenv import FileError
 from jpenv_agents import evaluate
 from jpenv_agents.evaluation.evaluating import plan_games
 from jpenv_agents.evaluation.playing.match_runner import LoadJob, MatchRunner
-from jpenv_agents.learned.storage import read_tensors, write_tensors
-from jpenv_agents.training.checkpoints import load_run
+from jpenv_agents.networks.storage import read_tensors, write_tensors
+from jpenv_agents.training.runs.checkpoints import load_run
 from jpenv_agents.user_code.pickling import dumps
 from jpenv_agents.workers.bundles import Bundle, files_of
 from jpenv_agents.workers.processes import ProcessWorker

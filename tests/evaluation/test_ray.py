@@ -16,7 +16,7 @@ import yaml
 
 from jpenv import OptionError
 from jpenv_agents import Result, evaluate, train
-from jpenv_agents.training.checkpoints import load_run
+from jpenv_agents.training.runs.checkpoints import load_run
 
 from ..training.helpers import same_weights
 from .helpers import PLAYERS, TINY, games_of, killing, mini

@@ -5,8 +5,8 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from jpenv_agents.evaluation.statistics.confidence_intervals import mean_with_interval
-from jpenv_agents.evaluation.statistics.elo_ratings import elo_ratings
+from jpenv_agents.evaluation.statistics.findings import mean_with_interval
+from jpenv_agents.evaluation.statistics.summary import elo_ratings
 
 
 def coverage(draw, truth, low=0, trials=1500):

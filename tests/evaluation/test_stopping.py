@@ -5,7 +5,7 @@ import pytest
 
 import jpenv
 import jpenv_agents
-from jpenv_agents.evaluation.statistics.confidence_intervals import mean_with_interval
+from jpenv_agents.evaluation.statistics.findings import mean_with_interval
 
 from .helpers import games_of, mini, refusal, succeed
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from jpenv_agents.training.checkpoints import load_run
+from jpenv_agents.training.runs.checkpoints import load_run
 
 from .helpers import refusal, succeed
 

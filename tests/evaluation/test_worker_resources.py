@@ -10,8 +10,8 @@ import pytest
 
 import jpenv_agents
 from jpenv import OptionError
-from jpenv_agents.training.dispatch import _resources
-from jpenv_agents.training.recipes import read_config
+from jpenv_agents.training.runs.recipes import read_config
+from jpenv_agents.training.runs.sweeps import _resources
 from jpenv_agents.workers import cluster
 from jpenv_agents.workers.base import Resources
 

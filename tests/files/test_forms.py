@@ -9,7 +9,7 @@ import yaml
 
 import jpenv
 from jpenv_agents import Result
-from jpenv_agents.training.recipes import read_config
+from jpenv_agents.training.runs.recipes import read_config
 from tests.frozen.formats import RESULT, SAMPLES, WRITTEN, content_of, with_component_files
 
 # These keep their letter case.

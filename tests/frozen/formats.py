@@ -9,7 +9,7 @@ import yaml
 import jpenv
 from jpenv_agents.evaluation.planning.entrants import Roster
 from jpenv_agents.evaluation.planning.suites import plan_suite
-from jpenv_agents.training.recipes import read_config
+from jpenv_agents.training.runs.recipes import read_config
 
 TESTS = Path(__file__).parents[1]
 SAMPLES = TESTS / "frozen" / "samples"

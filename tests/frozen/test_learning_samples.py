@@ -7,8 +7,8 @@ import pytest
 
 import jpenv
 import jpenv_agents
-from jpenv_agents.learned.storage import read_tensors
-from jpenv_agents.training.checkpoints import load_run
+from jpenv_agents.networks.storage import read_tensors
+from jpenv_agents.training.runs.checkpoints import load_run
 
 from .formats import SAMPLES, content_of
 

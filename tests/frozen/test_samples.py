@@ -11,9 +11,9 @@ import pytest
 
 import jpenv
 import jpenv_agents
-from jpenv_agents.learned.storage import read_tensors
-from jpenv_agents.training.checkpoints import load_run
-from jpenv_agents.training.recipes import read_config
+from jpenv_agents.networks.storage import read_tensors
+from jpenv_agents.training.runs.checkpoints import load_run
+from jpenv_agents.training.runs.recipes import read_config
 
 from .formats import RESULT, SAMPLES, WRITTEN, content_of
 

@@ -6,9 +6,8 @@ import numpy as np
 import pytest
 
 import jpenv
-from jpenv.compiled.primitives import scratch
-from jpenv.compiled.sets import members_of
-from jpenv.parts.analysis.cuts import CUTS, SHORT_CUT, find_cuts
+from jpenv.compiled.primitives import members_of, scratch
+from jpenv.parts.estimates.cuts import CUTS, SHORT_CUT, find_cuts
 from jpenv.parts.outline import reach
 from jpenv.parts.terms import Phase
 

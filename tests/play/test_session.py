@@ -4,11 +4,10 @@ from dataclasses import replace
 import pytest
 
 import jpenv
-from jpenv.drawing.game_log import GameLog
+from jpenv.drawing.artist import GameLog
 from jpenv_agents.play import messages
-from jpenv_agents.play.hints import as_percent
-from jpenv_agents.play.review import look_back, review
-from jpenv_agents.play.session import PlaySession, RequestRefusedError
+from jpenv_agents.play.messages import look_back, review
+from jpenv_agents.play.session import PlaySession, RequestRefusedError, as_percent
 
 from .tables import Ranking, finish, mini
 

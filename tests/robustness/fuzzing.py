@@ -22,8 +22,8 @@ from hypothesis import strategies as st
 import jpenv
 import jpenv_agents
 from jpenv_agents.cli import main
-from jpenv_agents.learned.storage import AGENT_FILE, read_tensors, write_tensors
-from jpenv_agents.training.checkpoints import CHECKPOINT_FILE
+from jpenv_agents.networks.storage import AGENT_FILE, read_tensors, write_tensors
+from jpenv_agents.training.runs.checkpoints import CHECKPOINT_FILE
 from tests.frozen.formats import RESULT, SAMPLES, WRITTEN, content_of, with_component_files
 from tests.games import random_play
 

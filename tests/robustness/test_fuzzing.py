@@ -9,10 +9,10 @@ import pytest
 
 import jpenv
 import jpenv_agents
-from jpenv_agents.learned.scoring.architecture import Shape
-from jpenv_agents.learned.scoring.initialisation import random_network
-from jpenv_agents.learned.storage import read_tensors, write_tensors
-from jpenv_agents.training.checkpoints import load_run
+from jpenv_agents.networks.scoring.forward import Shape
+from jpenv_agents.networks.scoring.network import random_network
+from jpenv_agents.networks.storage import read_tensors, write_tensors
+from jpenv_agents.training.runs.checkpoints import load_run
 from tests.frozen.formats import SAMPLES, TESTS
 
 from .fuzzing import fuzz

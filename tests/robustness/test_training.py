@@ -16,10 +16,11 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 
 import jpenv
 import jpenv_agents
-from jpenv_agents.training import dispatch, entry, loop
+from jpenv_agents.training import entry, loop
 from jpenv_agents.training.algorithms.ppo import PPO
-from jpenv_agents.training.checkpoints import load_run
 from jpenv_agents.training.events import EventLog
+from jpenv_agents.training.runs import sweeps as dispatch
+from jpenv_agents.training.runs.checkpoints import load_run
 from tests.evaluation.helpers import refusal
 
 RECIPE = {

@@ -14,8 +14,8 @@ from torch import nn
 import jpenv
 import jpenv_agents
 from jpenv_agents.training.algorithms import ppo
-from jpenv_agents.training.checkpoints import load_run
-from jpenv_agents.training.recipes import read_config
+from jpenv_agents.training.runs.checkpoints import load_run
+from jpenv_agents.training.runs.recipes import read_config
 
 from .helpers import EXAMPLES, TINY, Small, command, mini, same_weights, some_views, train
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import jpenv_agents
-from jpenv_agents.training.buffer import GAME_OVER, NOT_YET, Decisions, RolloutBuffer
+from jpenv_agents.training.rollouts.buffer import GAME_OVER, NOT_YET, Decisions, RolloutBuffer
 
 
 def one_game(movers, values, rewards, ending, players=3):

@@ -5,10 +5,10 @@ import pytest
 
 import jpenv
 import jpenv_agents
-from jpenv_agents.learned.chances import WithChances
-from jpenv_agents.search.gumbel import GumbelSettings, gumbel_search, halving_schedule
-from jpenv_agents.search.network_evaluator import NetworkEvaluator
-from jpenv_agents.training.self_play import Examples, SelfPlaySettings, play_games
+from jpenv_agents.networks.base import WithChances
+from jpenv_agents.players.search.evaluators import NetworkEvaluator
+from jpenv_agents.players.search.gumbel import GumbelSettings, gumbel_search, halving_schedule
+from jpenv_agents.training.rollouts.searches import Examples, SelfPlaySettings, play_games
 from tests.games import random_play, twin_of
 
 from .helpers import Small, command, ctrl_c_when, mini, same_weights, some_views

@@ -15,11 +15,11 @@ import torch
 
 import jpenv
 import jpenv_agents
-from jpenv.core import memory
+from jpenv.compiled import resources as memory
 from jpenv_agents import signals
 from jpenv_agents.training import loop
 from jpenv_agents.training.algorithms.ppo import PPO
-from jpenv_agents.training.checkpoints import load_run
+from jpenv_agents.training.runs.checkpoints import load_run
 from tests.evaluation.helpers import is_running
 
 from .helpers import TINY, Small, same_weights, train

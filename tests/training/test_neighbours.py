@@ -9,8 +9,8 @@ from unittest import mock
 
 import pytest
 
-from jpenv.core.spinning import Backoff
-from jpenv_agents.training import neighbours
+from jpenv.compiled.spinning import Backoff
+from jpenv_agents.training import contention as neighbours
 
 pytest.importorskip("torch")
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells how busy each core is")

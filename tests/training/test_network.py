@@ -5,12 +5,11 @@ import pytest
 import torch
 
 import jpenv
-from jpenv_agents.learned.scoring.architecture import Shape
-from jpenv_agents.learned.scoring.inference import infer
-from jpenv_agents.learned.scoring.module import ScoringModule
-from jpenv_agents.learned.scoring.network import ScoringNetwork
-from jpenv_agents.training.buffer import Minibatch
+from jpenv_agents.networks.scoring.forward import Shape, infer
+from jpenv_agents.networks.scoring.module import ScoringModule
+from jpenv_agents.networks.scoring.network import ScoringNetwork
 from jpenv_agents.training.policies import ScoringPolicy
+from jpenv_agents.training.rollouts.buffer import Minibatch
 from tests.games import each_game, random_play
 
 

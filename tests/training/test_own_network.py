@@ -9,7 +9,7 @@ from torch import nn
 
 import jpenv
 import jpenv_agents
-from jpenv_agents.training.checkpoints import load_run
+from jpenv_agents.training.runs.checkpoints import load_run
 
 from .helpers import EXAMPLES, Small, command, ctrl_c_when, mini, same_weights, some_views, train
 

@@ -7,8 +7,8 @@ from torch import nn
 
 import jpenv
 import jpenv_agents
-from jpenv_agents.learned.specification import ModuleSpec
-from jpenv_agents.learned.torch_network import TorchNetwork
+from jpenv_agents.networks.specification import ModuleSpec
+from jpenv_agents.networks.torch_network import TorchNetwork
 
 from .helpers import EXAMPLES, mini, same_weights, some_views, train
 from .test_export import check_same

@@ -12,8 +12,8 @@ import jpenv
 import jpenv_agents
 from jpenv_agents.cli import main
 from jpenv_agents.training import loop
-from jpenv_agents.training.checkpoints import load_run
-from jpenv_agents.training.recipes import built_in_recipes, read_config
+from jpenv_agents.training.runs.checkpoints import load_run
+from jpenv_agents.training.runs.recipes import built_in_recipes, read_config
 from tests.games import each_game
 
 TINY = {

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 
 import jpenv
 import jpenv_agents
-from jpenv_agents.training.checkpoints import load_run
+from jpenv_agents.training.runs.checkpoints import load_run
 
 from .helpers import TINY, Small, command, ctrl_c_when, same_weights, train
 

@@ -6,9 +6,9 @@ import torch
 
 import jpenv
 import jpenv_agents
-from jpenv_agents.learned.lookahead import Lookahead
+from jpenv_agents.networks.lookahead import Lookahead
 from jpenv_agents.training.algorithms.td import TD
-from jpenv_agents.training.soap import SOAP
+from jpenv_agents.training.optimisers import SOAP
 from tests.lockstep.world.changed_sets import CRAMPED
 
 from .helpers import Small, command, ctrl_c_when, mini, same_weights, some_views, train

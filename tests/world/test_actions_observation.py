@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 import jpenv
-from jpenv.compiled.sets import members_of, set_of
-from jpenv.world.analysis.needs import tiles_lacking
+from jpenv.compiled.primitives import members_of, set_of
+from jpenv.world.estimates.attempts import tiles_lacking
 from jpenv.world.rules.mission import missing_medals, missing_tiles
 from jpenv.world.terms import Verb
-from jpenv_agents.scripted.world import heuristic
+from jpenv_agents.players.scripted.world import heuristic
 from tests.lockstep.world.changed_sets import CRAMPED, LAVISH
 
 from .cases import OPTIONS

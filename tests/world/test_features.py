@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import jpenv
-from jpenv_agents.scripted.world import heuristic
+from jpenv_agents.players.scripted.world import heuristic
 from tests.lockstep.world.changed_sets import CRAMPED, LAVISH
 
 from .cases import OPTIONS

@@ -6,7 +6,7 @@ import pytest
 import jpenv_agents
 from jpenv.core.states import redrawn
 from jpenv.world.terms import Verb
-from jpenv_agents.scripted.world import greedy, heuristic
+from jpenv_agents.players.scripted.world import greedy, heuristic
 from tests.lockstep.world.changed_sets import CRAMPED, LAVISH, pinned
 
 from .cases import OPTIONS

@@ -18,8 +18,8 @@ from jpenv.errors import needs_extra, unknown
 from ...workers.processes import ProcessWorker, WorkerLostError, pickled
 from ..planning.entrants import is_built_in
 from ..planning.plans import Plan, functions_of
-from ..statistics.analysis import Analysis
-from .trajectories import Trajectory, trajectories
+from ..statistics.summary import Analysis
+from .npz import Trajectory, trajectories
 
 _EPISODES_AT_ONCE = 32
 

@@ -1,26 +1,112 @@
-"""A dataset as one `.npz` file, with a row for each decision. Its arrays grow on disk, not in memory."""
+"""Plays a result's games again from their moves, and writes a row for each decision to an `.npz` file.
+
+Its arrays grow on disk, not in memory.
+"""
 
 import json
 import os
 import shutil
 import tempfile
 import zipfile
+from collections.abc import Iterator
 from contextlib import ExitStack
+from itertools import groupby, islice
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+import jpenv
 from jpenv import Game, OptionError
+from jpenv.core.states import STATUS, States, masks, movers
 from jpenv.files.writing import replacing
 
-from ..planning.plans import FUNCTION
-from ..statistics.analysis import Analysis
-from .trajectories import Trajectory, trajectories
+from ..planning.plans import FUNCTION, Deals
+from ..planning.suites import suite_seeds
+from ..statistics.findings import GameRecord
+from ..statistics.summary import Analysis
 
+_GAMES_AT_ONCE = 32
 FORMAT = 1
 Arrays = dict[str, NDArray[Any]]
+
+
+class Trajectory(NamedTuple):
+    """One game."""
+
+    game: Game
+    record: GameRecord
+    # Before each action, and at the end.
+    states: States
+    # Shape (actions, players).
+    rewards: NDArray[np.float64]
+
+    @property
+    def seats(self) -> NDArray[np.int64]:
+        """Who played each action."""
+        return movers(self.states[:-1])
+
+    @property
+    def terminated(self) -> bool:
+        """If not, the game was cut off by its limit or by a forfeit."""
+        return bool(self.states[-1, STATUS]) and self.record.ending == "finished"
+
+    def seen(self, steps: NDArray[np.int64], seats: NDArray[np.int64]) -> tuple[NDArray[Any], NDArray[Any]]:
+        """These seats' observations and masks at these steps."""
+        states = self.states[steps]
+        return self.game.encoder().encode(self.game, states, seats), masks(self.game, states, seats)
+
+
+def games_of(result: Analysis, observation: Any, reward: Any, allow_test_deals: bool) -> list[Game]:
+    """The game of each setting, with the dataset's encoder and reward. Their shapes must agree."""
+    plan = result.plan
+    if not allow_test_deals and (plan.kind == "suite" or plan.seed in {0, *suite_seeds()}):
+        raise OptionError(
+            f"with the seed {plan.seed}, these are the deals of default evaluations or of a suite, on which "
+            "whatever learns from them would score too well. Play the games with another seed, such as "
+            "--seed 1; or insist, with --allow-test-deals (allow_test_deals=True)"
+        )
+    given = {"observation": observation, "reward": reward}
+    choices = {name: value for name, value in given.items() if value is not None}
+    for name in given.keys() - choices.keys():
+        stored = {getattr(setting, name) for setting in plan.settings}
+        if FUNCTION in stored or len(stored) > 1:
+            cause = "a function, which a result cannot hold" if FUNCTION in stored else "several"
+            raise OptionError(f"{name}: these games had {cause}; give the dataset's as {name}=")
+    games = [jpenv.game(setting.build(), **choices) for setting in plan.settings]
+    encoder = games[0].encoder()
+    if encoder.space.shape is None:
+        raise OptionError(f"observation: a dataset holds one array of numbers, which {encoder.name} is not")
+    if len({(game.encoder().space.shape, game.num_actions) for game in games}) > 1:
+        raise OptionError("the result's games differ in the shape of their observations or actions")
+    return games
+
+
+def trajectories(result: Analysis, games: list[Game]) -> Iterator[Trajectory]:
+    """In the order of the games' numbers, without those that were forfeited before their first move."""
+    deal_keys = Deals(result.plan).deal_keys
+    played = (record for record in result.records() if record.actions)
+    for cell, of_cell in groupby(played, lambda record: record.cell):
+        game = games[result.plan.cells[cell].setting]
+        while records := list(islice(of_cell, _GAMES_AT_ONCE)):
+            yield from _replayed(game, records, deal_keys[[record.deal for record in records]])
+
+
+def _replayed(game: Game, records: list[GameRecord], keys: NDArray[np.int64]) -> Iterator[Trajectory]:
+    batch = jpenv.batch(game, len(records), autoreset=False)
+    batch.deal(keys)
+    lengths = np.array([len(record.actions) for record in records])
+    states = [batch.states.copy()]
+    rewards = []
+    for step in range(lengths.max()):
+        rows = np.flatnonzero(lengths > step)
+        rewards.append(batch.advance([records[row].actions[step] for row in rows], rows).reward)
+        states.append(batch.states.copy())
+    all_states = np.stack(states, axis=1)
+    all_rewards = np.stack(rewards, axis=1)
+    for row, (record, length) in enumerate(zip(records, lengths, strict=True)):
+        yield Trajectory(game, record, all_states[row, : length + 1], all_rewards[row, :length])
 
 
 def write_npz(result: Analysis, games: list[Game], path: str | os.PathLike[str]) -> None:

@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from jpenv import Game, OptionError
-from jpenv.core.agents import is_name
-from jpenv.core.seating import name_of
+from jpenv.seating.agents import is_name
+from jpenv.seating.tables import name_of
 
-from ...learned.storage import AGENT_FILE
-from ...specs import parse
-from ...training.checkpoints import require_finished
-from ...user_code.sources import digest, live_digest
+from ...networks.storage import AGENT_FILE
+from ...players.names import parse
+from ...training.runs.checkpoints import require_finished
+from ...user_code import digest, live_digest
 from ...workers.bundles import files_of
 from .plans import Entrant, Plan, functions_of
 

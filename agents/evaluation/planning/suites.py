@@ -15,10 +15,9 @@ from jpenv.files.components import with_components_beside
 from jpenv.files.reading import read_mapping
 from jpenv.files.schema import GameOptions, Name, Schema, validate, whole_number
 
-from ...specs import parse
+from ...players.names import parse
 from .entrants import Roster
-from .plans import MOST_GAMES, Cell, Plan, Setting
-from .schedules import one_among
+from .plans import MOST_GAMES, Cell, Plan, Setting, one_among
 
 _QUICK_SHARE = 10
 

@@ -1,6 +1,7 @@
-"""The record of played games, packed by chunk so that a long tournament takes little memory."""
+"""The record of played games and their luck, packed by chunk to take little memory."""
 
 import base64
+import dataclasses
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -9,7 +10,8 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..planning.plans import Plan
+from ..analysis.values import WinChances, total_luck
+from ..planning.plans import Deals, Plan
 
 FaultKind = Literal["error", "illegal action", "time-out", "crash"]
 _ACTION = np.dtype("<u2")
@@ -216,3 +218,27 @@ def _array(values: Any, *shape: int) -> NDArray[np.float64]:
     if array.shape != shape or not (np.abs(array) <= _LARGEST_NUMBER).all():
         raise ValueError(f"expected numbers of shape {shape}")
     return array
+
+
+class LuckMeter:
+    """A value function that does not fit one of the plan's games is refused at once.
+
+    Args:
+        plan: The plan that the chunks belong to.
+        source: The value function, as `evaluate` takes it for `luck`.
+    """
+
+    def __init__(self, plan: Plan, source: Any) -> None:
+        self._plan = plan
+        self._deals = Deals(plan)
+        self._values = [WinChances(source, setting.build()) for setting in plan.settings]
+        for values in self._values:
+            values.try_out()
+        self.name = self._values[0].name
+
+    def measured(self, chunk: Chunk) -> Chunk:
+        cell = self._plan.cells[chunk.cell]
+        keys = self._deals.deal_keys[cell.deal_of(chunk.numbers)]
+        luck = total_luck(self._values[cell.setting], keys, chunk.actions())
+        # More digits would only fill the file.
+        return dataclasses.replace(chunk, luck=luck.round(6))

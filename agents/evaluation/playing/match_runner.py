@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 import jpenv
 from jpenv import FileError, Game, Position
 from jpenv.compiled.engine import NO_ACTION
-from jpenv.core.seating import OWNER, Table
 from jpenv.core.seeds import derived
+from jpenv.seating.tables import OWNER, Table
 
-from ...chat.answer_log import AnswerLog
-from ...user_code.sources import WEIGHT_SUFFIXES, digest
+from ...players.chat.agent import AnswerLog
+from ...user_code import WEIGHT_SUFFIXES, digest
 from ...workers.bundles import files_of
 from ...workers.processes import NOWHERE, ProcessWorker, Progress, pickled
 from ..planning.entrants import is_built_in

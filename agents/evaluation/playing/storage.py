@@ -15,7 +15,7 @@ from jpenv import FileError
 from jpenv.files.schema import validate
 from jpenv.files.writing import locked
 
-from ...chat.answer_log import LINE_START
+from ...players.chat.agent import LINE_START
 from ..planning.entrants import is_built_in
 from ..planning.plans import Plan
 from .chunks import Chunk

@@ -15,12 +15,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jpenv import Game, IllegalActionError, NotedAction, ServiceError, Views
-from jpenv.core.agents import builder_of
-from jpenv.core.players import SEVERAL, Player, Rows
+from jpenv.seating.agents import builder_of
+from jpenv.seating.players import SEVERAL, Player, Rows
 
-from ...chat.agent import ChatAgent
-from ...chat.answer_log import ASKING, AnswerLog, Asking
-from ...user_code.sources import is_library_file
+from ...players.chat.agent import ASKING, AnswerLog, Asking, ChatAgent
+from ...user_code import is_library_file
 from ...workers import processes
 from ...workers.processes import NOWHERE, ProcessWorker, Progress, WorkerLostError
 from .chunks import Fault

@@ -1,10 +1,16 @@
-"""A report's tables as Markdown and as LaTeX, to paste into a README or a paper."""
+"""A report's tables as Markdown and LaTeX, and a CSV row for each game."""
 
+import csv
+import io
+import json
 import re
 from collections.abc import Callable, Iterator
+from typing import Any
 
-from ...text_tables import printable
-from ..statistics.analysis import Analysis
+from ...terminal import printable
+from ..planning.plans import Deals
+from ..playing.storage import FORMAT
+from ..statistics.summary import Analysis
 from .sections import Section, headline, provenance, sections
 
 _LATEX_ESCAPES = str.maketrans(
@@ -22,6 +28,8 @@ _LATEX_ESCAPES = str.maketrans(
         '"': r"\texttt{\char34}",
     }
 )
+_GAME = ("number", "cell", "deal", "ending", "forfeit_seat", "forfeit_cause")
+_ORIGIN = ("format", "versions", "game", "options", "components_hash", "seed", "deal_key", "actions")
 
 
 def markdown(result: Analysis) -> Iterator[str]:
@@ -65,3 +73,41 @@ def _markdown_text(text: str) -> str:
 def _latex_text(text: str) -> str:
     # Two hyphens would become a dash.
     return re.sub("-(?=-)", "-{}", _one_line(text).translate(_LATEX_ESCAPES))
+
+
+def lines(result: Analysis) -> Iterator[str]:
+    plan = result.plan
+    deals = Deals(result.plan)
+    seats = max(len(cell.seats) for cell in plan.cells)
+    figures = next((list(record.figures) for record in result.records()), [])
+    per_seat = ["agent", "win", "score"] + ["luck"] * (plan.luck is not None)
+    by_seat = [f"{name}_{seat}" for name in per_seat for seat in range(seats)]
+    yield _line([*_GAME, *by_seat, *(name.replace(" ", "_") for name in figures), *_ORIGIN])
+    versions = " ".join(f"{name}={version}" for name, version in result.versions.items())
+    origins = [
+        [FORMAT, versions, each.game, json.dumps(each.brief_options), each.components_hash, plan.seed]
+        for each in plan.settings
+    ]
+    for record in result.records():
+        empty_seats = [None] * (seats - len(record.agents))
+        row = [getattr(record, name) for name in _GAME]
+        for values in (record.agents, record.wins, record.scores, record.luck):
+            row += [] if values is None else [*values, *empty_seats]
+        row += [record.figures[name] for name in figures]
+        row += origins[plan.cells[record.cell].setting]
+        # In hexadecimal, because a spreadsheet would round a 64-bit number.
+        row.append(hex(int(deals.deal_keys[record.deal]) % 2**64))
+        row.append(" ".join(map(str, record.actions)))
+        yield _line(row)
+
+
+def _line(values: list[Any]) -> str:
+    line = io.StringIO()
+    csv.writer(line).writerow(_as_text(each) if isinstance(each, str) else each for each in values)
+    return line.getvalue()
+
+
+def _as_text(text: str) -> str:
+    """A spreadsheet would run these as formulas; an apostrophe makes them text."""
+    text = text if text.isprintable() else printable(text)
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text

@@ -4,8 +4,8 @@ import io
 from typing import Any
 
 from ...charts import literal, new_figure
-from ...text_tables import printable
-from ..statistics.analysis import Analysis
+from ...terminal import printable
+from ..statistics.summary import Analysis
 from .sections import Plot, sections
 
 _WIDTH = 5.5

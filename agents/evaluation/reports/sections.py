@@ -1,14 +1,36 @@
-"""The tables of a report, which the terminal and the HTML page both show."""
+"""The tables of a report, which every format shows, and its figures and names as text."""
 
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ..statistics.analysis import Analysis
-from ..statistics.findings import CellResult, Comparison, Rate, Standing
+from ..statistics.findings import CellResult, Comparison, Interval, Rate, Standing
 from ..statistics.stopping import is_settled
-from .text import duration, percent, span
+from ..statistics.summary import Analysis
+
+
+def percent(share: float | None) -> str:
+    if share is None:
+        return "-"
+    if 0 < share < 1:
+        # Rounding must not turn one loss in thousands into a clean sweep.
+        share = min(max(share, 0.001), 0.999)
+    return f"{share:.1%}"
+
+
+def span(interval: Interval) -> str:
+    return f"{percent(interval[0])} to {percent(interval[1])}"
+
+
+def duration(seconds: float | None) -> str:
+    if seconds is None:
+        return "-"
+    if seconds >= 1:
+        return f"{seconds:.1f} s"
+    if seconds >= 1e-3:
+        return f"{seconds * 1e3:.1f} ms"
+    return f"{seconds * 1e6:.1f} us"
 
 
 class Point(NamedTuple):

@@ -8,10 +8,9 @@ from typing import Any
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
-from ...streams import LenientStream
-from ...text_tables import FILE_WIDTH, Table, captured, rich_text, show_table
+from ...terminal import FILE_WIDTH, LenientStream, Table, captured, rich_text, show_table
 from ..playing.chunks import Chunk
-from ..statistics.analysis import Analysis
+from ..statistics.summary import Analysis
 from .sections import headline, provenance, sections
 
 

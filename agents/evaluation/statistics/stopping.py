@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from ..planning.plans import Plan, Stopping
 from ..playing.chunks import Chunk
-from .analysis import Analysis
-from .confidence_intervals import Interval
+from .findings import Interval
+from .summary import Analysis
 
 # Each look sees at least this many times the games of the one before, which keeps all looks cheap.
 _GROWTH = 1.05

@@ -12,8 +12,7 @@ from numpy.typing import NDArray
 
 from ..planning.plans import Plan, seed_on_deal
 from ..playing.chunks import Chunk
-from .confidence_intervals import Interval, mean_with_interval, student_margin
-from .findings import Rate
+from .findings import Interval, Rate, mean_with_interval, student_margin
 
 Floats = NDArray[np.float64]
 

@@ -15,14 +15,14 @@ from pydantic import Field
 from torch import Tensor
 
 from jpenv import OptionError
-from jpenv.core.memory import require_memory
+from jpenv.compiled.resources import require_memory
 from jpenv.files.schema import whole_number
 
-from ...search.gumbel import EDGES, GumbelSettings
+from ...players.search.gumbel import EDGES, GumbelSettings
 from ...workers.pools import open_workers
 from ..algorithm import Algorithm
-from ..config import Optimizer, Share, TrainConfig
-from ..self_play import Examples, Job, SelfPlaySettings, play_job
+from ..rollouts.searches import Examples, Job, SelfPlaySettings, play_job
+from ..runs.config import Optimizer, Share, TrainConfig
 
 # The learning rate falls in a straight line to this share of its first value.
 FINAL_SHARE = 0.02

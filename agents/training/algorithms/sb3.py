@@ -16,14 +16,13 @@ from torch.optim import Optimizer
 import jpenv
 from jpenv import OpponentPool, OptionError
 
-from ...learned.players import NetworkPlayer
-from ...learned.sb3_policy import policy_class, with_classes
-from ...learned.specification import ModuleSpec
+from ...networks.sb3_policy import policy_class, with_classes
+from ...networks.specification import ModuleSpec
+from ...players.learned import NetworkPlayer
 from ..algorithm import Algorithm
-from ..config import Optimizer as OptimizerName
-from ..config import TrainConfig
-from ..opponents import Opponents
-from ..seated_games import deal_keys
+from ..rollouts.self_play import Opponents, deal_keys
+from ..runs.config import Optimizer as OptimizerName
+from ..runs.config import TrainConfig
 
 Schedule = Callable[[float], float]
 _SCHEDULED = ("learning_rate", "clip_range", "clip_range_vf")

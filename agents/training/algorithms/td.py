@@ -18,13 +18,18 @@ from torch import Tensor
 
 from jpenv import OptionError
 
-from ...learned.lookahead import Lookahead, Values, log_odds
-from ..afterstates import AfterstateCollector, Trajectories, afterstate_collectors
+from ...networks.lookahead import Lookahead, Values, log_odds
 from ..algorithm import Algorithm
-from ..buffer import Indices
-from ..config import AgentSources, Optimizer, Share, TrainConfig
-from ..seated_games import SeatedGames
-from ..value_targets import ValueBatch, value_minibatches
+from ..rollouts.afterstates import (
+    AfterstateCollector,
+    Trajectories,
+    ValueBatch,
+    afterstate_collectors,
+    value_minibatches,
+)
+from ..rollouts.buffer import Indices
+from ..rollouts.self_play import SeatedGames
+from ..runs.config import AgentSources, Optimizer, Share, TrainConfig
 
 # The learning rate falls in a straight line to this share of its first value.
 FINAL_SHARE = 0.01

@@ -3,16 +3,15 @@
 import math
 
 from ...compiled.header import is_legal
-from ...core.phrases import counted
+from ...core.events import counted
 from ...drawing import style
 from ...drawing.artist import Column
 from ...drawing.geometry import Box
 from ...drawing.scene import Canvas
 from ..terms import Phase
-from .base import PartsArtistBase
 from .guide import PartsGuide
 from .panels import Panels, narrow_height
-from .slab import SAND, Slab
+from .slab import SAND, PartsArtistBase, Slab
 
 _TASKS = {
     Phase.MAIN: "to crack, trade or end the turn",

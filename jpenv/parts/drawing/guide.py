@@ -1,10 +1,10 @@
 """Explains a position of Jurassic Parts to a person."""
 
 from ...compiled.header import is_legal
-from ...compiled.sets import count, has
+from ...compiled.primitives import count, has
+from ...core.events import counted
 from ...core.games import Game
-from ...core.phrases import counted
-from ...drawing.guide import Breakdown, Guide
+from ...drawing.artist import Breakdown, Guide
 from ...files.components import built_in_sets
 from ..components import SETS
 from ..rules.chisels import price_of_crack

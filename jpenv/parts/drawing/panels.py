@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterable
 from itertools import zip_longest
 
-from ...compiled.sets import count, members_of
-from ...core.phrases import counted
+from ...compiled.primitives import count, members_of
+from ...core.events import counted
 from ...drawing import style
 from ...drawing.artist import halo, panel
 from ...drawing.geometry import Box, grid, hexagon
@@ -25,8 +25,7 @@ from ..terms import (
     SHARPENED_EACH_TURN,
     Phase,
 )
-from . import tiles
-from .base import PartsArtistBase
+from .slab import HEIGHT, WIDTH, PartsArtistBase, amber, chisel, rock, small_chisel, tile, whole
 
 _CARD = "#fff4d1"
 _ROW_ON_A_PHONE = 5
@@ -47,17 +46,17 @@ def _held(counts: Iterable[int]) -> list[tuple[int, int]]:
 
 
 def _cells(box: Box, number: int) -> list[Box]:
-    return grid(box, number, tiles.WIDTH, tiles.HEIGHT, 5, 1.05)
+    return grid(box, number, WIDTH, HEIGHT, 5, 1.05)
 
 
 def narrow_height(pieces: int) -> float:
     """What so many pieces need in the layout for phones."""
-    return max(math.ceil(pieces / _ROW_ON_A_PHONE) * (tiles.HEIGHT + 5) * 0.95 - 5, 16)
+    return max(math.ceil(pieces / _ROW_ON_A_PHONE) * (HEIGHT + 5) * 0.95 - 5, 16)
 
 
 def _copies(canvas: Canvas, cell: Box, number: int) -> None:
     if number > 1:
-        canvas = canvas.within(cell, tiles.WIDTH, tiles.HEIGHT)
+        canvas = canvas.within(cell, WIDTH, HEIGHT)
         canvas.box(Box(43, 0, 29, 19), style.INK, style.PANEL, radius=9)
         canvas.text(57.5, 9.5, f"x{number}", 13.5, style.WHITE, bold=True, anchor="middle")
 
@@ -126,16 +125,16 @@ class Panels:
             canvas.paragraph(cell.below(34).inset(4), text, 13, centred=True)
             canvas.spot(cell, f"For sale in every turn: {text.lower()}")
             canvas.offer(cell, action)
-        tiles.chisel(canvas, cells[0].centre[0], cells[0].y + 24, -0.3, "#9aa0a8")
+        chisel(canvas, cells[0].centre[0], cells[0].y + 24, -0.3, "#9aa0a8")
         for step in (-10, 10):
-            tiles.rock(canvas, cells[1].centre[0] + step, cells[1].y + 24, step)
+            rock(canvas, cells[1].centre[0] + step, cells[1].y + 24, step)
 
     def leader(self, box: Box) -> None:
         canvas = self.canvas
         stock = _held(self.state.leader)
         panel(canvas, box, "Field Leader", about="the shop, which sells the tiles that nobody picked")
         width = canvas.text(box.right - 11, box.y + 18, f"{self.state.supply} amber", 13, anchor="end")
-        tiles.amber(canvas, box.right - width - 24, box.y + 18)
+        amber(canvas, box.right - width - 24, box.y + 18)
         if not stock:
             canvas.text(*box.below(16).centre, "No fossils for sale", 13, style.MUTED, anchor="middle")
         for cell, (piece, copies) in zip(_cells(box.below(25).inset(10, 6), len(stock)), stock, strict=True):
@@ -158,11 +157,11 @@ class Panels:
             box = box.below(23)
             y += 23
         colour = style.SEATS[seat][0]
-        tiles.small_chisel(canvas, x, y, colour, sharp=True)
+        small_chisel(canvas, x, y, colour, sharp=True)
         canvas.text(x + 11, y, f"{state.sharp[seat]} sharp", 13, bold=True)
-        tiles.small_chisel(canvas, x + 87, y, colour, sharp=False)
+        small_chisel(canvas, x + 87, y, colour, sharp=False)
         canvas.text(x + 96, y, f"{state.dull[seat]} dull", 13)
-        tiles.amber(canvas, x + 164, y)
+        amber(canvas, x + 164, y)
         canvas.text(x + 176, y, f"{state.amber[seat]} amber", 13)
         self._hand(box.below(28 if is_narrow or box.height < 130 else 34).inset(10, 6), seat)
 
@@ -201,7 +200,7 @@ class Panels:
         for kind, copies in _held(state.skeletons[seat]):
             cell = next(cells)
             skeleton = self.components.skeletons[kind]
-            tiles.skeleton(canvas, cell, tiles.whole(self.components, kind), skeleton.points.value)
+            skeleton(canvas, cell, whole(self.components, kind), skeleton.points.value)
             _copies(canvas, cell, copies)
             canvas.spot(
                 cell, f"{skeleton.name.value}, complete, for {counted(skeleton.points.value, 'point')}"
@@ -212,7 +211,7 @@ class Panels:
             if self.artist.position.moves and self.artist.position.moves[-1][0] == seat:
                 self._mark_piece(cell, piece, ("pick", "buy"))
         if unseen:
-            tiles.tile(canvas, cell := next(cells), None)
+            tile(canvas, cell := next(cells), None)
             _copies(canvas, cell, unseen)
             canvas.spot(cell, f"{counted(unseen, 'tile')} that only seat {seat} can see")
         known = [self.components.items[item].value for item in members_of(known_items(state, viewer, seat))]
@@ -222,7 +221,7 @@ class Panels:
     def _piece(self, cell: Box, piece: int, copies: int, verb: str) -> None:
         name = self.components.piece_names[piece]
         outline = hexagon(*cell.centre, cell.height / 2)
-        tiles.tile(self.canvas, cell, self.artist.faces[piece])
+        tile(self.canvas, cell, self.artist.faces[piece])
         _copies(self.canvas, cell, copies)
         self.canvas.spot(outline, self.artist.about(piece))
         if verb:
@@ -242,7 +241,7 @@ class Panels:
                 self.canvas.polygon(hexagon(*cell.centre, cell.height / 2), None, colour, weight)
 
     def _card(self, cell: Box, item: Item | None) -> None:
-        canvas = self.canvas.within(cell, tiles.WIDTH, tiles.HEIGHT)
+        canvas = self.canvas.within(cell, WIDTH, HEIGHT)
         card = Box(2, 2, 66, 76)
         canvas.box(card, _CARD if item else "#5f5646", "#9a7b2e")
         if item is None:
@@ -261,7 +260,7 @@ class Panels:
         self.canvas.box(box, style.PANEL, style.RULE, radius=9)
         entries = [
             (
-                tiles.whole(components, kind),
+                whole(components, kind),
                 each.name.value,
                 f"{counted(each.parts.value, 'part')}: {each.points.value} pt",
             )

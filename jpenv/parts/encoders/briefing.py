@@ -4,12 +4,10 @@ from collections.abc import Iterable, Iterator
 
 from ...compiled.header import is_legal
 from ...compiled.jit import Record
-from ...compiled.primitives import record_at
-from ...compiled.sets import count, has, members_of
-from ...core.briefing import BriefingEncoder
-from ...core.events import Event, Recorder
-from ...core.phrases import counted, with_counts
+from ...compiled.primitives import count, has, members_of, record_at
+from ...core.events import Event, Recorder, counted, with_counts
 from ...core.position import Position
+from ...observations.text import BriefingEncoder
 from ..components import Components
 from ..explaining import item_effect
 from ..knowledge import hidden_tiles, known_in_hand, known_items, unseen_copies, unseen_in_hand

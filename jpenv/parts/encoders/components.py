@@ -1,7 +1,7 @@
 """The `components` observation: the values that differ between drawn sets."""
 
 from ...compiled.jit import Array, Record, compiled
-from ...compiled.writing import put
+from ...compiled.primitives import put
 from ...core.encoders import CompiledEncoder, Field
 from ..terms import BONE_PILE, PLANT
 

@@ -4,9 +4,7 @@ import numpy as np
 
 from ...compiled.header import ALL_SEEING, Status
 from ...compiled.jit import Array, Record, compiled, inlined
-from ...compiled.primitives import wide
-from ...compiled.sets import count
-from ...compiled.writing import put, put_set, put_values, put_where_between
+from ...compiled.primitives import count, put, put_set, put_values, put_where_between, wide
 from ...core.encoders import CompiledEncoder, Field
 from ..knowledge import hidden_in_hand, hidden_tiles, hides_tiles, known_items, tiles_showing
 from ..rules.scoring import score

@@ -6,8 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...compiled.jit import Array, Record, compiled, inlined
-from ...compiled.primitives import clear, copy_values, wide
-from ...compiled.sets import has, lowest, without_lowest
+from ...compiled.primitives import clear, copy_values, has, lowest, wide, without_lowest
 from ...core.encoders import CompiledEncoder, Field
 from ..knowledge import hidden_tiles
 from ..outline import Outline

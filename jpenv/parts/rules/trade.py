@@ -3,13 +3,11 @@
 from ...compiled.events import emit
 from ...compiled.header import allow, allow_set
 from ...compiled.jit import Record, compiled, inlined
-from ...compiled.primitives import where_between, wide
-from ...compiled.sets import count, has
+from ...compiled.primitives import count, has, where_between, wide
 from ..terms import BONE_PILE, MAX_PURCHASES, ROCK_FREE_BY_PURCHASE, SHARPENED_BY_PURCHASE, Cause, Kind
 from .chisels import sharpen
-from .glimpses import note_glimpses
-from .hands import earn_amber, give_up, is_part, receive
-from .slab import linchpins, remove_tile, turn_up
+from .hands import earn_amber, give_up, is_part, note_glimpses, receive
+from .splits import linchpins, remove_tile, turn_up
 
 
 @inlined

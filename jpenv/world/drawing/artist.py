@@ -2,17 +2,15 @@
 
 import math
 
-from ...compiled.sets import count
+from ...compiled.primitives import count
 from ...drawing.artist import Column
 from ...drawing.geometry import Box
 from ...drawing.scene import Canvas
 from ..rules.danger import is_lost
-from .base import WorldArtistBase
-from .board import Board
-from .cards import Cards
+from .board import Board, Cards
 from .guide import WorldGuide
-from .team import Team
-from .tracks import Tracks
+from .panels import Team, Tracks
+from .pieces import WorldArtistBase
 
 _TASKS = {
     "place": "to place a marker",

@@ -1,18 +1,19 @@
-"""The dinosaurs' way, from the dig site through the laboratory into the park, and the buildings."""
+"""The board: the dinosaurs' way into the park, the buildings, Main Street and the cards."""
 
 from itertools import zip_longest
 
-from ...compiled.sets import has, members_of
-from ...core.phrases import counted
+from ...compiled.header import ALL_SEEING
+from ...compiled.primitives import has, lowest, members_of
+from ...core.events import counted
 from ...drawing import style
 from ...drawing.artist import panel
 from ...drawing.geometry import Box, grid
 from ...drawing.scene import Canvas
-from .. import wording
-from ..rules.buildings import usable_buildings
+from .. import explaining
+from ..rules.cards import usable_buildings
 from ..terms import BUILDING_DECK, MAX_PENS
 from . import pieces
-from .spaces import Section
+from .pieces import Section
 
 _SAND = "#efe2c4"
 _LABORATORY = "#e6edf2"
@@ -22,6 +23,8 @@ _PEN = pieces.WIDTH + 5
 _ENCLOSURE_HEIGHT = pieces.HEIGHT + 33
 _BETWEEN = 7
 _BUILDING = Box(0, 0, 132, 89)
+_DECKS = {"building": "#dcecf7", "development": "#ece3f5"}
+_ALARM = "#fbe3dc"
 
 
 class Board(Section):
@@ -129,19 +132,19 @@ class Board(Section):
         canvas.box(_BUILDING, style.PANEL if usable else "#e4e1da", "#4f86ad" if usable else "#a9a397", 1.5)
         canvas.paragraph(Box(7, 4, 92, 29), name, 12, bold=True)
         self.hexagons(canvas, 128, 18, name, 13)
-        canvas.text(7, 41, wording.test(card.test.value), 12, room=92)
+        canvas.text(7, 41, explaining.test(card.test.value), 12, room=92)
         canvas.text(125, 41, f"+{card.entertainment.value}", 15, style.GOOD, bold=True, anchor="end", room=26)
         notes = ["Single use."] * has(rules.single_use, building)
         met = has(self.state.met[BUILDING_DECK], building)
         if card.condition and rules.errata:
             notes.append(
-                f"{'Has' if met else 'Needs'} {wording.condition(card.condition.value, int(rules.players))}."
+                f"{'Has' if met else 'Needs'} {explaining.condition(card.condition.value, int(rules.players))}."
             )
         if met and not usable:
             notes.insert(0, "Forbidden now.")
         canvas.paragraph(Box(7, 49, 120, 39), " ".join(notes), 11, style.MUTED if usable else style.BAD)
         step = f"entertainment +{card.entertainment.value}"
-        canvas.spot(_BUILDING, f"{name}: {wording.test(card.test.value)} for {step}. {' '.join(notes)}")
+        canvas.spot(_BUILDING, f"{name}: {explaining.test(card.test.value)} for {step}. {' '.join(notes)}")
         canvas.offer(_BUILDING, f"place on {name}", f"discard {name}")
         if self.saved["markers"][self.state.seat] == name:
             canvas.offer(_BUILDING, "use building")
@@ -166,3 +169,71 @@ def _packed(sizes: list[int], pens: int) -> tuple[list[list[int]], float, float]
             rows.append([each])
     height = len(rows) * (_ENCLOSURE_HEIGHT + _BETWEEN) - _BETWEEN
     return sorted(map(sorted, rows)), max(_row_width(sizes, row) for row in rows), height
+
+
+class Cards(Section):
+    def main_street(self, box: Box) -> None:
+        canvas = self.canvas
+        target = self.rules.main_street_target
+        self.location(box, "main street", "Main Street", f"finance {target}+")
+        canvas.offer(box, "shop")
+        for cell, (deck, colour) in zip(
+            box.below(30).inset(10, 7).columns(2, 8), _DECKS.items(), strict=True
+        ):
+            self.mark(canvas, cell, f"take {deck}")
+            canvas.box(cell, colour, style.blend(colour, style.INK, 0.35))
+            size, top, order = self._deck(deck)
+            canvas.text(cell.x + 8, cell.y + 14, counted(size, deck), 12.5, bold=True, room=cell.width - 14)
+            canvas.text(cell.x + 8, cell.y + 32, top, 11.5, style.MUTED, room=cell.width - 14)
+            canvas.spot(cell, f"The {deck} deck. {order}")
+            canvas.offer(cell, f"take {deck}")
+
+    def _deck(self, name: str) -> tuple[int, str, str]:
+        """Its size, its top card and its order, as far as the viewer knows them."""
+        unseen, known = (self.saved[f"{name}_deck"][part] for part in ("unseen", "known"))
+        if unseen and self.artist.viewer != ALL_SEEING:
+            top = f"{len(unseen)} unseen"
+            order = [top, *known]
+        else:
+            order = unseen + known
+            top = f"next: {order[0]}" if order else ""
+        return len(unseen) + len(known), top, f"From the top: {', '.join(order) or 'nothing'}"
+
+    def trade_zone(self, box: Box) -> None:
+        self.location(box, "trade zone", "Trade zone", "ask for a development")
+
+    def danger(self, box: Box) -> None:
+        canvas = self.canvas
+        _, top, order = self._deck("danger")
+        under = self.saved["danger_deck"]["known"][-1:]
+        if self.state.continuous:
+            self._continuous(box, lowest(self.state.continuous))
+        else:
+            end = panel(
+                canvas,
+                box,
+                "Danger cards",
+                about="one is played when the timer's test fails, and at the grey icon",
+            )
+            canvas.text(end + 8, box.y + 19, "none in play", 12, style.MUTED)
+            for name in under:
+                effects = explaining.effects(
+                    self.components.danger_cards[self.names.danger_cards.index(name)]
+                )
+                canvas.paragraph(
+                    box.below(33).inset(11, 0)._replace(height=48), f"Last seen: {name} ({effects})", 12.5
+                )
+        foot = box.below(box.height - 24).inset(11, 0)
+        canvas.line(((foot.x, foot.y), (foot.right, foot.y)), style.RULE)
+        canvas.text(foot.x, foot.centre[1], f"Deck, {top or 'empty'}", 11.5, style.MUTED, room=foot.width)
+        canvas.spot(foot, f"The danger deck. {order}")
+
+    def _continuous(self, box: Box, number: int) -> None:
+        card = self.components.danger_cards[number]
+        test = explaining.test(card.neutralise.value) if card.neutralise else ""
+        self.location(box, "danger card", "Danger card", f"neutralise: {test}", _ALARM)
+        text = f"{card.name.value}: {explaining.effects(card)}"
+        self.canvas.paragraph(
+            Box(box.x + 11, box.y + 33, box.width - 22, 48), text, 12.5, style.BAD, bold=True
+        )
+        self.canvas.offer(box, "neutralise")

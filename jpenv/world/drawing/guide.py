@@ -2,20 +2,19 @@
 
 from collections import Counter
 
-from ...compiled.sets import count, first_n, has, lowest, members_of
+from ...compiled.primitives import count, first_n, has, lowest, members_of
+from ...core.events import counted
 from ...core.games import Game
-from ...core.phrases import counted
-from ...drawing.guide import Breakdown, Guide
+from ...drawing.artist import Breakdown, Guide
 from ...files.components import built_in_sets
 from ..components import SETS, Names
 from ..events import REASONS
 from ..explaining import building_use, still_needed
 from ..options import RANDOM
-from ..rules.buildings import buildings_forbidden, entertainment_cap
+from ..rules.cards import buildings_forbidden, entertainment_cap, holder_of
 from ..rules.danger import is_closed, is_lost, timer_icon
-from ..rules.developments import holder_of
-from ..rules.laboratory import has_room, row_to_fill, tiles_to_take
-from ..rules.reach import can_complete
+from ..rules.dinosaurs import has_room, row_to_fill, tiles_to_take
+from ..rules.mission import can_complete
 from ..terms import (
     BUILDING_DECK,
     DANGER_CARD,

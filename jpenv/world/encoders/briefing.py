@@ -3,19 +3,17 @@
 from collections.abc import Iterable, Iterator
 
 from ...compiled.jit import Record
-from ...compiled.primitives import scratch
-from ...compiled.sets import count, first_n, has, members_of
-from ...core.briefing import BriefingEncoder
-from ...core.phrases import counted
+from ...compiled.primitives import count, first_n, has, members_of, scratch
+from ...core.events import counted
 from ...core.position import Position
-from .. import wording
-from ..analysis.attempts import ATTEMPT, Job, attempt_chance, plan_attempt
+from ...observations.text import BriefingEncoder
+from .. import explaining
 from ..components import Names, WorldComponents
+from ..estimates.attempts import ATTEMPT, Job, attempt_chance, plan_attempt
 from ..explaining import building_use, development_use, dinosaur, still_needed
-from ..rules.buildings import buildings_forbidden, entertainment_cap, step_for
+from ..rules.cards import buildings_forbidden, development_limit, entertainment_cap, holder_of, step_for
 from ..rules.danger import card_toll, escape_toll, is_closed, is_lost, timer_chance, timer_icon
-from ..rules.developments import development_limit, holder_of
-from ..rules.reach import can_complete
+from ..rules.mission import can_complete
 from ..terms import (
     ABILITIES,
     BUILDING_DECK,
@@ -200,8 +198,8 @@ class WorldBriefing(BriefingEncoder):
         for card in (self._components.danger_cards[each] for each in members_of(state.continuous)):
             assert card.neutralise is not None
             yield (
-                f"Continuous danger card: {card.name.value} ({wording.effects(card)}; neutralise with "
-                f"{wording.test(card.neutralise.value)})."
+                f"Continuous danger card: {card.name.value} ({explaining.effects(card)}; neutralise with "
+                f"{explaining.test(card.neutralise.value)})."
             )
 
     def _deck(self, state: Record, deck: int) -> str:

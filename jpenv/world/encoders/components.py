@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from ...compiled.jit import Array, Record, compiled
 from ...core.encoders import CompiledEncoder, Field
-from ..cards import MAX_AMOUNT, MAX_TARGET
+from ..components import MAX_AMOUNT, MAX_TARGET
 from ..records import RULES
 from ..terms import BUILDING_DECK, DANGER_DECK, DEVELOPMENT_DECK, MAX_DICE, NUM_ABILITIES
 

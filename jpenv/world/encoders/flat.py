@@ -2,11 +2,9 @@
 
 from ...compiled.header import ALL_SEEING
 from ...compiled.jit import Array, Record, compiled, inlined
-from ...compiled.primitives import clear, spread, wide
-from ...compiled.sets import only
-from ...compiled.writing import put
+from ...compiled.primitives import clear, only, put, spread, wide
 from ...core.encoders import CompiledEncoder, Field
-from ..rules.buildings import entertainment_cap
+from ..rules.cards import entertainment_cap
 from ..rules.danger import timer_icon
 from ..rules.markers import clockwise, seats_after
 from ..rules.mission import missing_of_group, missing_of_medal

@@ -2,13 +2,13 @@
 
 from ...compiled.events import because, emit
 from ...compiled.jit import Record, compiled, inlined
+from ...compiled.primitives import has, lowest, only, without_lowest
 from ...compiled.script import Script
-from ...compiled.sets import has, lowest, only, without_lowest
 from ..terms import CARD_CAUSES, DANGER_DECK, GREY_ICON, TIMER_ICONS, Cause, Kind
-from .conditions import update_conditions
+from .cards import update_conditions
 from .decks import draw, put_under
 from .dice import actor_passes, chance_with, passes_with, working_developments
-from .laboratory import return_to_bag
+from .dinosaurs import return_to_bag
 
 
 @inlined

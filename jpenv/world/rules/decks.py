@@ -2,9 +2,8 @@
 
 from ...compiled.chance import below
 from ...compiled.jit import Record, compiled, inlined
-from ...compiled.primitives import wide
+from ...compiled.primitives import nth, only, wide
 from ...compiled.script import Script, pick_below
-from ...compiled.sets import nth, only
 from ..terms import MAX_CARDS
 
 

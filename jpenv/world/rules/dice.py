@@ -3,9 +3,8 @@
 from ...compiled.chance import below
 from ...compiled.events import emit
 from ...compiled.jit import Record, compiled, inlined
-from ...compiled.primitives import clear, wide
+from ...compiled.primitives import clear, count, lowest, wide, without_lowest
 from ...compiled.script import Script, happens
-from ...compiled.sets import count, lowest, without_lowest
 from ..terms import DEVELOPMENT_DECK, DIE_FACES, MAX_DICE, Kind
 
 # The fields of the state that record the last step's rolls. No rule reads them.

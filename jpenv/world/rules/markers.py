@@ -2,8 +2,7 @@
 
 from ...compiled.events import emit
 from ...compiled.jit import Record, compiled, inlined
-from ...compiled.primitives import shift_up, wide
-from ...compiled.sets import only
+from ...compiled.primitives import only, shift_up, wide
 from ..terms import DANGER_CARD, MAX_PLAYERS, NOBODY, NOWHERE, Kind, Phase
 
 

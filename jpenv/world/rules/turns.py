@@ -1,21 +1,154 @@
-"""Playing an action, and moving on to the next seat, the next round or the end of the game."""
+"""The course of a game: the deal, which actions are legal, and playing one through to the next seat."""
 
+from ...compiled.chance import below, shuffle
 from ...compiled.events import emit
 from ...compiled.header import Status
 from ...compiled.jit import Record, compiled, inlined
-from ...compiled.primitives import wide
+from ...compiled.primitives import count, first_n, has, nth, only, wide
 from ...compiled.script import Script
-from ...compiled.sets import only
-from ..terms import FIRST_ENCLOSURE, NOWHERE, Cause, Kind, Phase, Verb
-from .buildings import discard_building, use_building
-from .danger import is_lost, neutralise, play_timer_phase
-from .developments import answer, ask, discard_development
+from ..actions import allow_subjects, allow_verb
+from ..terms import (
+    BRONZE,
+    BRONZE_TILES_AT_SET_UP,
+    DANGER_CARD,
+    DIG_SITE,
+    FIRST_ENCLOSURE,
+    LABORATORY,
+    MAIN_STREET,
+    NOWHERE,
+    NUM_DECKS,
+    TRADE_ZONE,
+    Cause,
+    Kind,
+    Phase,
+    Verb,
+)
+from .cards import (
+    answer,
+    ask,
+    discard_building,
+    discard_development,
+    held_by_others,
+    open_decks,
+    shop,
+    take_card,
+    update_conditions,
+    usable_buildings,
+    use_building,
+)
+from .danger import is_closed, is_lost, neutralise, play_timer_phase
+from .decks import shuffle_unseen
 from .dice import forget_rolls
-from .enclosures import pen, recage
-from .laboratory import dig, research
-from .main_street import shop, take_card
-from .markers import clear_markers, clockwise, pass_hammond, place_marker
+from .dinosaurs import (
+    dig,
+    has_room,
+    loose_tiles,
+    pen,
+    pennable,
+    recage,
+    refill_dig_site,
+    research,
+    row_to_fill,
+    tiles_to_take,
+)
+from .markers import clear_markers, clockwise, free_spaces, pass_hammond, place_marker
 from .mission import is_won
+
+
+@compiled
+def _seat_employees(rules: Record, state: Record) -> None:
+    if rules.num_teams == 0:
+        for seat in range(rules.players):
+            state.employee[seat] = rules.line_up[seat]
+        return
+    team = rules.teams[below(state, rules.num_teams)]
+    for seat in range(rules.players):
+        state.employee[seat] = nth(team, seat)
+    shuffle(state, state.employee, rules.players)
+
+
+@compiled
+def _deal_dig_site(rules: Record, state: Record) -> None:
+    while True:
+        state.bag = first_n(rules.num_tiles)
+        state.dig_site = 0
+        refill_dig_site(rules, state, None)
+        # Ruling 2: with the errata, it is dealt again until it shows two bronze tiles.
+        if not rules.errata or count(state.dig_site & rules.medal_tiles[BRONZE]) >= BRONZE_TILES_AT_SET_UP:
+            return
+
+
+@compiled
+def set_up(rules: Record, state: Record) -> None:
+    state.round_number = 1
+    state.danger = 1
+    state.entertainment = 1
+    clear_markers(state)
+    _seat_employees(rules, state)
+    _deal_dig_site(rules, state)
+    for deck in range(NUM_DECKS):
+        state.deck_size[deck] = state.unseen[deck] = rules.num_cards[deck]
+        for card in range(rules.num_cards[deck]):
+            state.deck[deck, card] = card
+        shuffle_unseen(state, deck)
+    update_conditions(rules, state)
+    state.revealed = 0
+
+
+@inlined
+def _allow_filling_row(rules: Record, state: Record, space: int) -> None:
+    tiles = tiles_to_take(state, space)
+    row = row_to_fill(state, space)
+    if state.swap or has_room(rules, row):
+        allow_subjects(rules, state, Verb.DIG if space == DIG_SITE else Verb.RESEARCH, tiles)
+    # Ruling 7: with the errata, a tile of the row may make way.
+    if rules.errata and tiles and not state.swap:
+        allow_subjects(rules, state, Verb.SWAP_OUT, row)
+
+
+@inlined
+def _allow_on_space(rules: Record, state: Record, space: int) -> None:
+    if space <= LABORATORY:
+        _allow_filling_row(rules, state, space)
+    elif space == MAIN_STREET:
+        if open_decks(rules, state):
+            allow_verb(rules, state, Verb.SHOP)
+    elif space == TRADE_ZONE:
+        allow_subjects(rules, state, Verb.ASK, held_by_others(state, state.actor))
+    elif space == DANGER_CARD:
+        allow_verb(rules, state, Verb.NEUTRALISE)
+    elif space < rules.first_building_space:
+        enclosure = space - FIRST_ENCLOSURE
+        allow_subjects(rules, state, Verb.PEN, pennable(rules, state, enclosure, state.top_row, state.chosen))
+        if loose_tiles(state, enclosure):
+            allow_verb(rules, state, Verb.RECAGE)
+    elif has(usable_buildings(rules, state), space - rules.first_building_space):
+        allow_verb(rules, state, Verb.USE_BUILDING)
+
+
+@compiled
+def allow_legal(rules: Record, state: Record) -> None:
+    phase = state.phase
+    if phase == Phase.PLACE:
+        # Ruling 4: whether anything can be done there is checked only when the seat acts.
+        allow_subjects(rules, state, Verb.PLACE, free_spaces(rules, state))
+    elif phase == Phase.HAMMOND:
+        allow_subjects(rules, state, Verb.HAMMOND, first_n(rules.players))
+    elif phase == Phase.DECK:
+        allow_subjects(rules, state, Verb.TAKE, open_decks(rules, state))
+    elif phase == Phase.CONSENT:
+        allow_verb(rules, state, Verb.ACCEPT)
+        allow_verb(rules, state, Verb.REFUSE)
+    elif phase == Phase.DISCARD_BUILDING:
+        allow_subjects(rules, state, Verb.DISCARD_BUILDING, state.buildings)
+    elif phase == Phase.DISCARD_DEVELOPMENT:
+        allow_subjects(rules, state, Verb.DISCARD_DEVELOPMENT, state.developments[state.actor])
+    else:
+        if phase == Phase.ACT:
+            allow_verb(rules, state, Verb.PASS)
+        space = wide(state.marker[state.actor])
+        if space != NOWHERE and not is_closed(rules, state, space):
+            _allow_on_space(rules, state, space)
 
 
 @inlined

@@ -7,15 +7,22 @@ from ....compiled.header import Status, next_legal
 from ....compiled.jit import Array, Record, compiled, inlined
 from ....compiled.primitives import clear, copy_record, record_at, scratch
 from ....core.encoders import CompiledEncoder, Field
-from ...analysis.cuts import CUTS
-from ...analysis.holes import HOLES, survey_holes
-from ...analysis.outlook import OUTLOOK, survey, survey_cuts
-from ...analysis.shares import CHISELS
-from ...analysis.worth import WORTH, appraise
+from ...estimates.cuts import CUTS
+from ...estimates.holes import HOLES, survey_holes
+from ...estimates.outlook import CHISELS, OUTLOOK, survey, survey_cuts
+from ...estimates.worth import WORTH, appraise
 from .columns import FIELDS, ROW
-from .context import describe_seats, describe_table
 from .details import DETAILED_FIELDS, DETAILED_ROW, detail_action, detail_position
-from .facts import NEAR, count_chisels_near, describe_gap, describe_other, describe_tile, describe_trade
+from .facts import (
+    NEAR,
+    count_chisels_near,
+    describe_gap,
+    describe_other,
+    describe_seats,
+    describe_table,
+    describe_tile,
+    describe_trade,
+)
 
 
 @compiled

@@ -3,10 +3,9 @@
 from dataclasses import replace
 
 from ....compiled.jit import Record, compiled, inlined
-from ....compiled.primitives import wide
-from ....compiled.sets import count, has, lowest, without_lowest
+from ....compiled.primitives import count, has, lowest, wide, without_lowest
 from ....core.encoders import Field
-from ...analysis.outlook import CHISEL_POINTS, COSTS
+from ...estimates.outlook import CHISEL_POINTS, COSTS
 from ...knowledge import hidden_tiles
 from ...terms import BONE_PILE, FIRST_PART, MAX_KINDS, MAX_SEATS, Effect
 from ..flat import seat_from

@@ -10,7 +10,7 @@ import numpy as np
 from ....compiled.jit import compiled
 from ....compiled.primitives import record_type
 from ....core.encoders import Field
-from ...analysis.attempts import NUM_JOBS, Job
+from ...estimates.attempts import NUM_JOBS, Job
 from ...terms import MAX_DICE, MAX_PENS, MAX_PLAYERS, NUM_DIETS, NUM_MEDALS, NUM_PHASES, TIMER_ICONS
 
 PERCENT = 100

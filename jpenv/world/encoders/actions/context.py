@@ -1,20 +1,21 @@
 """The columns that describe the position."""
 
 from ....compiled.jit import Record, compiled
-from ....compiled.primitives import wide
-from ....compiled.sets import count, first_n, has, lowest, without_lowest
-from ...analysis.attempts import Job, job_on
-from ...analysis.decks import TYPICAL_TARGET, building_yield, next_card_danger
-from ...analysis.needs import needed_among, tiles_lacking
-from ...rules.buildings import buildings_forbidden, entertainment_cap
-from ...rules.conditions import held_developments, met_with
+from ....compiled.primitives import count, first_n, has, lowest, wide, without_lowest
+from ...estimates.attempts import Job, job_on, needed_among, tiles_lacking
+from ...estimates.decks import TYPICAL_TARGET, building_yield, next_card_danger
+from ...rules.cards import (
+    buildings_forbidden,
+    development_limit,
+    entertainment_cap,
+    held_developments,
+    met_with,
+)
 from ...rules.danger import escape_toll, is_closed, timer_chance, timer_icon
-from ...rules.developments import development_limit
 from ...rules.dice import chance
-from ...rules.enclosures import loose_tiles
+from ...rules.dinosaurs import loose_tiles
 from ...rules.markers import seats_after
-from ...rules.mission import missing_entertainment, missing_of_diet, missing_of_medal
-from ...rules.reach import can_complete
+from ...rules.mission import can_complete, missing_entertainment, missing_of_diet, missing_of_medal
 from ...terms import (
     BUILDING_DECK,
     DEFENCE,

@@ -1,18 +1,60 @@
 """The columns that describe one action."""
 
 from ....compiled.jit import Record, compiled
-from ....compiled.primitives import copy_record, record_type, scratch, wide
-from ...analysis.attempts import ATTEMPT, Job, attempt_chance, job_on, plan_attempt, suppose_success
-from ...analysis.order import FLOW, follow_flow, room_on, stock_on, timer_favourite
+from ....compiled.primitives import (
+    copy_record,
+    count,
+    first_n,
+    has,
+    lowest,
+    only,
+    record_type,
+    scratch,
+    wide,
+    without_lowest,
+)
+from ...estimates.attempts import (
+    ATTEMPT,
+    NO_CARD,
+    Job,
+    attempt_chance,
+    job_on,
+    plan_attempt,
+    suppose_success,
+    tiles_beyond,
+    tiles_lacking,
+)
+from ...estimates.decks import best_chance, boost, building_yield, card_chance, deck_chance, helped_ability
+from ...estimates.forecast import FLOW, follow_flow, room_on, stock_on, timer_favourite
+from ...knowledge import possible_top_cards
 from ...records import STATE
+from ...rules.cards import held_by_others, holder_of, met_with, open_decks
 from ...rules.danger import card_toll, escape_toll
+from ...rules.dinosaurs import has_room
 from ...rules.markers import seats_after
-from ...rules.mission import missing_entertainment
-from ...rules.scoring import potential
-from ...terms import NOWHERE, Phase
-from .card_facts import write_card_facts
-from .columns import PERCENT, PROGRESS_SCALE, rounded
-from .tile_facts import write_tile_facts
+from ...rules.mission import (
+    can_complete,
+    missing_entertainment,
+    missing_medals,
+    missing_of_diet,
+    missing_of_medal,
+    missing_tiles,
+    potential,
+)
+from ...terms import (
+    BUILDING_DECK,
+    CARNIVORE,
+    DEFENCE,
+    DEVELOPMENT_DECK,
+    FINANCE,
+    HERBIVORE,
+    MAX_PENS,
+    NOWHERE,
+    NUM_MEDALS,
+    RESEARCH,
+    Phase,
+)
+from .columns import PERCENT, PROGRESS_SCALE, TENTHS, rounded
 
 # What all the actions of a position share.
 BASIS = record_type(
@@ -26,6 +68,154 @@ BASIS = record_type(
         ("markers_on", "i8", len(Job)),
     ]
 )
+
+
+@compiled
+def _in_prospect(rules: Record, state: Record, deck: int, cards: int) -> int:
+    """The cards whose condition holds once the laboratory's tiles are in the park."""
+    return met_with(rules, state, deck, cards, state.park | state.top_row | state.bottom_row)
+
+
+@compiled
+def _expected_from_deck(rules: Record, state: Record, seat: int, deck: int) -> float:
+    cards = possible_top_cards(state, deck)
+    rest = _in_prospect(rules, state, deck, cards)
+    total = 0.0
+    while rest:
+        card = lowest(rest)
+        gain = (
+            building_yield(rules, state, card) if deck == BUILDING_DECK else boost(rules, state, seat, card)
+        )
+        total += gain * card_chance(rules, state, seat, deck, card)
+        rest = without_lowest(rest)
+    return total / max(count(cards), 1)
+
+
+@compiled
+def _trade_boost(rules: Record, state: Record, seat: int, card: int) -> float:
+    if not _in_prospect(rules, state, DEVELOPMENT_DECK, only(card)):
+        return 0.0
+    return boost(rules, state, seat, card) - boost(rules, state, holder_of(rules, state, card), card)
+
+
+@compiled
+def _best_trade(rules: Record, state: Record, seat: int) -> int:
+    best = NO_CARD
+    most = -2.0
+    rest = held_by_others(state, seat)
+    while rest:
+        gain = _trade_boost(rules, state, seat, lowest(rest))
+        if gain > most:
+            best = lowest(rest)
+            most = gain
+        rest = without_lowest(rest)
+    return best
+
+
+@compiled
+def _write_development(rules: Record, state: Record, seat: int, card: int, row: Record) -> None:
+    """It reads the context, which is already in the row."""
+    ability = helped_ability(rules, card)
+    rest = state.buildings
+    if ability < 0:
+        return
+    row.dice = rules.dice[state.employee[seat], ability]
+    if ability == FINANCE:
+        row.boost_uses = row.to_dig
+    elif ability == RESEARCH:
+        row.boost_uses = row.to_research
+    elif ability == DEFENCE:
+        row.boost_uses = row.to_pen
+    while rest:
+        row.boost_uses += rules.use_ability[lowest(rest)] == ability
+        rest = without_lowest(rest)
+
+
+@compiled
+def write_card_facts(rules: Record, state: Record, attempt: Record, row: Record) -> None:
+    job = attempt.job
+    seat = attempt.seat
+    card = attempt.card
+    decks = open_decks(rules, state) if job == Job.SHOP else 0
+    if job == Job.TAKE_BUILDING or has(decks, BUILDING_DECK):
+        row.build_chance = rounded(PERCENT * deck_chance(rules, state, seat, BUILDING_DECK))
+        row.new_yield = rounded(TENTHS * _expected_from_deck(rules, state, seat, BUILDING_DECK))
+    if job == Job.TAKE_DEVELOPMENT or has(decks, DEVELOPMENT_DECK):
+        row.boost = rounded(PERCENT * _expected_from_deck(rules, state, seat, DEVELOPMENT_DECK))
+    if job == Job.DISCARD_BUILDING and _in_prospect(rules, state, BUILDING_DECK, only(card)):
+        row.new_yield = rounded(-TENTHS * building_yield(rules, state, card))
+    if job == Job.DISCARD_DEVELOPMENT:
+        if _in_prospect(rules, state, DEVELOPMENT_DECK, only(card)):
+            row.boost = rounded(-PERCENT * boost(rules, state, seat, card))
+        row.extra_steps = -rules.extra_entertainment[card]
+        _write_development(rules, state, seat, card, row)
+    if job == Job.TRADE:
+        card = _best_trade(rules, state, seat) if card == NO_CARD else card
+        if card != NO_CARD:
+            row.boost = rounded(PERCENT * _trade_boost(rules, state, seat, card))
+            row.extra_steps = rules.extra_entertainment[card]
+            _write_development(rules, state, seat, card, row)
+
+
+@compiled
+def _most_pens(rules: Record, state: Record, tiles: int) -> int:
+    """The largest empty enclosure that so many tiles of one diet can fill."""
+    for pens in range(min(count(tiles), MAX_PENS), 0, -1):
+        if rules.enclosures_with[pens] & ~state.filled:
+            return pens
+    return 0
+
+
+@compiled
+def _write_mission(rules: Record, state: Record, before: int, after: int, row: Record) -> None:
+    row.groups = missing_tiles(rules, before) - missing_tiles(rules, after)
+    row.medals = missing_medals(rules, before) - missing_medals(rules, after)
+    for medal in range(NUM_MEDALS):
+        if missing_of_medal(rules, state.park, medal):
+            row.next_gate = missing_of_medal(rules, before, medal) - missing_of_medal(rules, after, medal)
+            break
+    locked = state.buildings & ~met_with(rules, state, BUILDING_DECK, state.buildings, before)
+    unlocked = met_with(rules, state, BUILDING_DECK, locked, after)
+    steps = 0.0
+    while unlocked:
+        steps += rules.step[lowest(unlocked)]
+        unlocked = without_lowest(unlocked)
+    row.unlocks = rounded(steps)
+
+
+@compiled
+def write_tile_facts(rules: Record, state: Record, after: Record, attempt: Record, row: Record) -> None:
+    job = attempt.job
+    tiles = attempt.tiles
+    beyond = tiles_beyond(after, job)
+    tile = lowest(tiles)
+    before = tiles_beyond(state, job)
+    _write_mission(rules, state, before, beyond, row)
+    lacking = tiles_lacking(rules, beyond)
+    lacking_before = tiles_lacking(rules, before)
+    lacking_without = lacking_before if beyond & ~tiles == before else tiles_lacking(rules, beyond & ~tiles)
+    row.needed = lacking_before - lacking
+    row.unneeded = count(tiles) - lacking_without + lacking
+    row.escape = escape_toll(rules, tiles)
+
+    diet = CARNIVORE if tiles & rules.diet_tiles[CARNIVORE] else HERBIVORE
+    waiting = after.top_row if job == Job.PEN else beyond & ~after.park
+    alike = waiting & rules.diet_tiles[diet]
+    row.alike = count(alike & ~tiles)
+    row.unlike = count(waiting & ~alike)
+    row.diet_lacking = missing_of_diet(rules, beyond, diet)
+    if job == Job.PEN:
+        row.pens = count(tiles)
+        row.onward_chance = PERCENT
+        row.dead_end = not can_complete(rules, after.park, after.filled, first_n(rules.num_tiles))
+        return
+    row.pens = _most_pens(rules, state, alike)
+    onward = best_chance(rules, state, DEFENCE, rules.defence[tile])
+    if job == Job.DIG:
+        onward *= best_chance(rules, state, RESEARCH, rules.research[tile])
+    elif not has_room(rules, after.top_row):
+        row.jams = row.pens == 0 and _most_pens(rules, state, waiting & ~alike) == 0
+    row.onward_chance = rounded(PERCENT * onward)
 
 
 @compiled

@@ -3,8 +3,7 @@
 import numpy as np
 
 from ....compiled.jit import Array, inlined
-from ....compiled.sets import first_n
-from ....compiled.writing import put, put_set, put_values
+from ....compiled.primitives import first_n, put, put_set, put_values
 from ....core.encoders import Field
 
 # A whole unit of an expected amount.

@@ -1,15 +1,13 @@
 """The part of `features` about danger: how near the loss is, and what the markers may do about it."""
 
 from ....compiled.jit import Array, Record, compiled, inlined
-from ....compiled.primitives import wide
-from ....compiled.sets import first_n, has, lowest
-from ....compiled.writing import put_set
+from ....compiled.primitives import first_n, has, lowest, put_set, wide
 from ....core.encoders import Field
-from ...analysis.decks import card_chance, next_card_danger, share_raising_by
+from ...estimates.decks import card_chance, next_card_danger, share_raising_by
 from ...knowledge import possible_top_cards
 from ...rules.danger import card_toll, escape_toll, timer_icon
 from ...rules.dice import chance
-from ...rules.enclosures import highest_defence, loose_tiles
+from ...rules.dinosaurs import highest_defence, loose_tiles
 from ...rules.markers import markers_on
 from ...terms import DANGER_CARD, DANGER_DECK, DEFENCE, GREY_ICON
 from .codes import TRACK, flags, fractional, percent, put_fractional, put_percent, put_unary, unary

@@ -1,12 +1,10 @@
 """The part of `features` about the round under way: who is set to do what, and what should come of it."""
 
 from ....compiled.jit import Array, Record, compiled, inlined
-from ....compiled.primitives import record_type, scratch, wide
-from ....compiled.sets import count, has, only
-from ....compiled.writing import put_set
+from ....compiled.primitives import count, has, only, put_set, record_type, scratch, wide
 from ....core.encoders import Field
-from ...analysis.attempts import Job
-from ...analysis.forecast import FORECAST, TASKS, forecast_round, list_tasks
+from ...estimates.attempts import Job
+from ...estimates.forecast import FORECAST, TASKS, forecast_round, list_tasks
 from ...rules.markers import clockwise
 from ...rules.mission import missing_entertainment, missing_tiles
 from ...terms import BUILDING_DECK, MAX_PENS, MAX_PLAYERS, NOBODY, NOWHERE, NUM_DIETS, Phase

@@ -1,12 +1,10 @@
 """The part of `features` about the dinosaurs: where the tiles are, and what the mission still needs."""
 
 from ....compiled.jit import Array, Record, compiled, inlined
-from ....compiled.sets import count, first_n
-from ....compiled.writing import put, put_set
+from ....compiled.primitives import count, first_n, put, put_set
 from ....core.encoders import Field
-from ...analysis.needs import serving_tiles, tiles_lacking
-from ...rules.mission import missing_of_group, missing_of_medal
-from ...rules.reach import can_complete
+from ...estimates.attempts import serving_tiles, tiles_lacking
+from ...rules.mission import can_complete, missing_of_group, missing_of_medal
 from ...terms import MAX_PENS, NUM_DIETS, NUM_GROUPS, NUM_MEDALS
 from .codes import flags, put_unary, unary
 

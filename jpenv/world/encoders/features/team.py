@@ -1,14 +1,11 @@
 """The part of `features` about the team's means: its employees, developments and buildings."""
 
 from ....compiled.jit import Array, Record, compiled, inlined
-from ....compiled.primitives import wide
-from ....compiled.sets import count, first_n, has, lowest, only, without_lowest
-from ....compiled.writing import put, put_set
+from ....compiled.primitives import count, first_n, has, lowest, only, put, put_set, wide, without_lowest
 from ....core.encoders import Field
-from ...analysis.decks import TYPICAL_TARGET, building_yield
+from ...estimates.decks import TYPICAL_TARGET, building_yield
 from ...knowledge import possible_top_cards
-from ...rules.conditions import held_developments
-from ...rules.developments import development_limit
+from ...rules.cards import development_limit, held_developments
 from ...rules.dice import chance
 from ...terms import (
     BUILDING_DECK,

@@ -1,10 +1,9 @@
 """The part of `features` about the options, the phase and the entertainment track."""
 
 from ....compiled.jit import Array, Record, compiled, inlined
-from ....compiled.sets import only
-from ....compiled.writing import put, put_set
+from ....compiled.primitives import only, put, put_set
 from ....core.encoders import Field
-from ...rules.buildings import entertainment_cap
+from ...rules.cards import entertainment_cap
 from ...rules.danger import timer_icon
 from ...rules.mission import missing_entertainment
 from ...terms import MAX_PLAYERS, MIN_PLAYERS, NUM_PHASES, TIMER_ICONS

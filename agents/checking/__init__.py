@@ -1,1 +1,0 @@
-"""What `jpenv check` finds out about an installation, or about an agent."""

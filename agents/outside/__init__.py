@@ -1,1 +1,0 @@
-"""Players that other libraries provide."""

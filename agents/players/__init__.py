@@ -1,0 +1,1 @@
+"""The built-in players, and loading any agent by name."""

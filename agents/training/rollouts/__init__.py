@@ -1,0 +1,1 @@
+"""The games that the algorithms learn from, all played by the loop in `self_play.py`."""

@@ -1,1 +1,0 @@
-"""A user's own agents, networks and algorithms."""
