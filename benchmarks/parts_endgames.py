@@ -21,7 +21,7 @@ from jpenv.compiled.jit import Array
 from jpenv.compiled.primitives import copy_record, mix, record_at, record_type
 from jpenv.parts.engine import ENGINE
 from jpenv.parts.records import RULES, STATE
-from jpenv.parts.rules.scoring import outcome
+from jpenv.parts.rules.hands import outcome
 from jpenv_agents.players.scripted.parts.heuristic import choose
 
 LADDER = ["random", "greedy", "heuristic", "ppo", "mcts", "expert", "net", "master"]

@@ -1,9 +1,8 @@
 """Reinforcement-learning environments for Jurassic Parts and Jurassic World: The Boardgame (unofficial)."""
 
-from .adapters.aec import env
 from .adapters.builders import sb3_env
 from .adapters.gym import gym_env
-from .adapters.parallel import parallel_env
+from .adapters.pettingzoo import env, parallel_env
 from .built_in import register_envs as _register_envs
 from .built_in import register_games as _register_games
 from .core.batches import Batch, BatchSuccessors, batch, batch_from

@@ -5,8 +5,7 @@ from typing import Any
 import gymnasium
 import pettingzoo
 
-from .adapters.aec import Env, env
-from .adapters.parallel import ParallelEnv, parallel_env
+from .adapters.pettingzoo import Env, ParallelEnv, env, parallel_env
 from .core import registry
 from .core.registration import Registration
 from .core.registry import discover

@@ -1,6 +1,6 @@
 """Lists what users' programs may rely on, one name or signature to a line.
 
-`python -m tests.public_api` writes tests/public_api.txt. A member of a class is public when `MEMBERS` lists it.
+`python -m tests.public_api` writes tests/public_api.txt. A class's member is public when `MEMBERS` lists it.
 """
 
 import dataclasses
@@ -13,7 +13,7 @@ import jpenv.kit
 import jpenv.openspiel
 import jpenv_agents
 from jpenv_agents.cli import make_app
-from jpenv_agents.evaluation.analysis import reports as records
+from jpenv_agents.evaluation.analysis import moves as records
 from jpenv_agents.evaluation.evaluating import Running
 from jpenv_agents.evaluation.statistics import findings
 from jpenv_agents.players.names import agent_ids

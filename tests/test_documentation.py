@@ -8,9 +8,8 @@ import pytest
 from typing_extensions import is_typeddict
 
 import jpenv.openspiel
-from jpenv.adapters.aec import Env
 from jpenv.adapters.gym import GymEnv
-from jpenv.adapters.parallel import ParallelEnv
+from jpenv.adapters.pettingzoo import Env, ParallelEnv
 from jpenv.adapters.sb3 import SB3Env
 from jpenv.adapters.vector import VectorEnv
 from tests.documentation import Manual, call_faults, member_faults, written_docstring

@@ -1,44 +1,41 @@
-"""The `jpenv` command. Each subcommand is the function `command` in the module of its name."""
+"""The `jpenv` command."""
 
 import faulthandler
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import wraps
-from importlib import import_module
-from typing import Any
+from typing import Annotated, Any
 
 import typer
 
-from jpenv import AgentError, InputError, MissingExtraError
+from jpenv import AgentError, InputError, MissingExtraError, __version__
 
 from ..signals import signals_unwind
 from ..terminal import is_stdout_closed, tell, tolerate_any_encoding
+from . import check, compile, evaluate, play, recorded, train
 from .game_options import Command, with_game_flags
 
-COMMANDS: tuple[str, ...] = (
-    "train",
-    "plot",
-    "export",
-    "evaluate",
-    "exploit",
-    "analyse",
-    "dataset",
-    "play",
-    "replay",
-    "check",
-    "compile",
-)
+COMMANDS: dict[str, Command] = {
+    "train": train.train_command,
+    "plot": train.plot_command,
+    "export": train.export_command,
+    "evaluate": evaluate.evaluate_command,
+    "exploit": evaluate.exploit_command,
+    "analyse": recorded.analyse_command,
+    "dataset": recorded.dataset_command,
+    "play": play.play_command,
+    "replay": recorded.replay_command,
+    "check": check.check_command,
+    "compile": compile.compile_command,
+}
 _NEED_NO_ARGUMENTS = ("check", "compile")
 
 
 def make_app() -> typer.Typer:
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-    app.callback(help="Train, evaluate, watch and play agents of Jurassic Parts and Jurassic World.")(
-        _nothing
-    )
-    for name in COMMANDS:
-        command = import_module(f".{name}", __name__).command
+    app.callback()(_top_level)
+    for name, command in COMMANDS.items():
         app.command(name, no_args_is_help=name not in _NEED_NO_ARGUMENTS)(
             _with_true_causes(with_game_flags(command))
         )
@@ -76,5 +73,15 @@ def _with_true_causes(command: Command) -> Command:
     return run
 
 
-def _nothing() -> None:
-    pass
+def _show_version(is_asked: bool) -> None:
+    if is_asked:
+        typer.echo(f"jpenv {__version__}")
+        raise typer.Exit
+
+
+def _top_level(
+    version: Annotated[
+        bool, typer.Option("--version", help="Show the version.", callback=_show_version)
+    ] = False,
+) -> None:
+    """Train, evaluate, watch and play agents of Jurassic Parts and Jurassic World."""

@@ -98,7 +98,7 @@ def _state(kernel: Any) -> str:
 
 
 @with_game_options
-def command(
+def check_command(
     names: Annotated[
         list[str] | None,
         Argument(

@@ -148,7 +148,7 @@ def _train(keys: dict[str, Any], game: Game) -> None:
         train({"game": game.id, "threads": 1, **_SHORT_RUN, **keys}, out=out, progress=False)
 
 
-def command(
+def compile_command(
     games: Annotated[
         list[str] | None,
         Argument(metavar="[GAME]...", help=f"{game_names()}; by default all.", show_default=False),

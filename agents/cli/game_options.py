@@ -22,6 +22,11 @@ class _Flag:
     meanings: dict[str, str] = field(default_factory=dict)
 
 
+def flag(meaning: str, panel: str, *names: str, **more: Any) -> Any:
+    """An option in one panel of a command's help."""
+    return typer.Option(*names, help=meaning, rich_help_panel=panel, show_default=False, **more)
+
+
 def game_names() -> str:
     """For help texts: the registered games, with "or" before the last."""
     *others, last = names()

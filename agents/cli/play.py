@@ -27,7 +27,7 @@ Others = Annotated[
 
 
 @with_game_options
-def command(
+def play_command(
     game: Annotated[str, typer.Argument(help=f"{game_names()}.", show_default=False)],
     others: Others = None,
     seat: Annotated[int, typer.Option(help="Your seat, counted from 0.")] = 0,

@@ -1,4 +1,4 @@
-"""`jpenv train`."""
+"""`jpenv train`, and `plot` and `export` for its runs."""
 
 from pathlib import Path
 from typing import Annotated, Any
@@ -6,55 +6,55 @@ from typing import Annotated, Any
 import typer
 from typer import Argument, Option
 
+import jpenv
 from jpenv import OptionError
 from jpenv.files.reading import parse_value
+from jpenv.files.writing import require_vacant_file
 
 from ..training.algorithms import BUILT_IN_ALGORITHMS
 from ..training.entry import train
+from ..training.exporting import export
+from ..training.runs.plotting import plot
 from ..training.runs.recipes import given_keys
 from ..training.runs.sweeps import is_sweep, nested, sweep
-from .game_options import game_names, with_game_options
-
-
-def _flag(meaning: str, panel: str, *names: str, **more: Any) -> Any:
-    return Option(*names, help=meaning, rich_help_panel=panel, show_default=False, **more)
+from .game_options import flag, game_names, with_game_options
 
 
 @with_game_options
-def command(
+def train_command(
     game: Annotated[
         str | None, Argument(help=f"{game_names()}, or a built-in recipe's name.", show_default=False)
     ] = None,
-    config: Annotated[Path | None, _flag("A recipe in YAML. Flags replace its values.", "Recipe")] = None,
+    config: Annotated[Path | None, flag("A recipe in YAML. Flags replace its values.", "Recipe")] = None,
     algorithm: Annotated[
-        str | None, _flag(f"{', '.join(BUILT_IN_ALGORITHMS)} or file.py:Class; ppo by default.", "Recipe")
+        str | None, flag(f"{', '.join(BUILT_IN_ALGORITHMS)} or file.py:Class; ppo by default.", "Recipe")
     ] = None,
-    network: Annotated[str | None, _flag("scoring, mlp, or your module as file.py:Class.", "Recipe")] = None,
-    start_from: Annotated[str | None, _flag("Begin with this agent's network.", "Recipe")] = None,
+    network: Annotated[str | None, flag("scoring, mlp, or your module as file.py:Class.", "Recipe")] = None,
+    start_from: Annotated[str | None, flag("Begin with this agent's network.", "Recipe")] = None,
     opponents: Annotated[
-        list[str] | None, _flag("An agent to train with; repeatable.", "Recipe", "--opponent")
+        list[str] | None, flag("An agent to train with; repeatable.", "Recipe", "--opponent")
     ] = None,
-    self_play: Annotated[float | None, _flag("The share of games without those agents.", "Recipe")] = None,
+    self_play: Annotated[float | None, flag("The share of games without those agents.", "Recipe")] = None,
     settings: Annotated[
-        list[str] | None, _flag("Any key of the recipe; repeatable.", "Recipe", "--set", metavar="KEY=VALUE")
+        list[str] | None, flag("Any key of the recipe; repeatable.", "Recipe", "--set", metavar="KEY=VALUE")
     ] = None,
-    minutes: Annotated[float | None, _flag("Train for this long.", "Running")] = None,
-    steps: Annotated[str | None, _flag("Train for this many decisions.", "Running", metavar="N")] = None,
-    seed: Annotated[int | None, _flag("Decides the weights and the deals; 0 by default.", "Running")] = None,
-    out: Annotated[Path | None, _flag("The new folder; by default runs/<game>-N.", "Running")] = None,
-    resume: Annotated[Path | None, _flag("Continue the run or the sweep in this folder.", "Running")] = None,
-    device: Annotated[str | None, _flag("Where torch learns: cpu, cuda, mps or auto.", "Running")] = None,
-    threads: Annotated[int | None, _flag("By default the usable cores, up to four.", "Running")] = None,
-    seeds: Annotated[str | None, _flag("One run for each of these seeds, such as 0,1,2.", "Sweeps")] = None,
+    minutes: Annotated[float | None, flag("Train for this long.", "Running")] = None,
+    steps: Annotated[str | None, flag("Train for this many decisions.", "Running", metavar="N")] = None,
+    seed: Annotated[int | None, flag("Decides the weights and the deals; 0 by default.", "Running")] = None,
+    out: Annotated[Path | None, flag("The new folder; by default runs/<game>-N.", "Running")] = None,
+    resume: Annotated[Path | None, flag("Continue the run or the sweep in this folder.", "Running")] = None,
+    device: Annotated[str | None, flag("Where torch learns: cpu, cuda, mps or auto.", "Running")] = None,
+    threads: Annotated[int | None, flag("By default the usable cores, up to four.", "Running")] = None,
+    seeds: Annotated[str | None, flag("One run for each of these seeds, such as 0,1,2.", "Sweeps")] = None,
     grid: Annotated[
         list[str] | None,
-        _flag("One run for each value of a key; repeatable.", "Sweeps", "--sweep", metavar="KEY=A,B"),
+        flag("One run for each value of a key; repeatable.", "Sweeps", "--sweep", metavar="KEY=A,B"),
     ] = None,
     workers: Annotated[
         int | None,
-        _flag("Train a sweep's runs, or play expert iteration's games, in this many processes.", "Sweeps"),
+        flag("Train a sweep's runs, or play expert iteration's games, in this many processes.", "Sweeps"),
     ] = None,
-    ray: Annotated[str | None, _flag("Do that on this Ray cluster.", "Sweeps", metavar="ADDRESS")] = None,
+    ray: Annotated[str | None, flag("Do that on this Ray cluster.", "Sweeps", metavar="ADDRESS")] = None,
     *,
     options: dict[str, Any],
 ) -> None:
@@ -143,3 +143,36 @@ def _numbers(seeds: str) -> list[int]:
     if not all(word.isdecimal() for word in words):
         raise OptionError(f"--seeds: {seeds!r} is not valid; give whole numbers with commas, such as 0,1,2")
     return [int(word) for word in words]
+
+
+def plot_command(
+    runs: Annotated[list[Path], Argument(help="Run folders, or a sweep's folder.", show_default=False)],
+    out: Annotated[Path, Option(help="The .png, .pdf or .svg file to write.")] = Path("curves.png"),
+    x: Annotated[str, Option("--x", help="What the horizontal axis counts: steps or minutes.")] = "steps",
+    opponent: Annotated[str | None, Option(help="Draw only the curves against this one.")] = None,
+    force: Annotated[bool, Option("--force", help="Replace the file that --out names.")] = False,
+) -> None:
+    """Draw the learning curves of runs together, with a band over their seeds."""
+    require_vacant_file(out.expanduser(), force)
+    axis: Any = x
+    typer.echo(f"Wrote {plot(runs, out, x=axis, opponent=opponent)}.")
+
+
+@with_game_options
+def export_command(
+    game: Annotated[str, Argument(help=f"{game_names()}.", show_default=False)],
+    agent: Annotated[
+        str, Argument(help="A run folder, or a shipped network such as ppo.", show_default=False)
+    ],
+    out: Annotated[Path, Option(help="The file to write.")] = Path("agent.onnx"),
+    network: Annotated[
+        str | None, Option(help="The module that it was trained with, as file.py:Class.")
+    ] = None,
+    force: Annotated[bool, Option("--force", help="Replace the file that --out names.")] = False,
+    *,
+    options: dict[str, Any],
+) -> None:
+    """Write an agent's network as one ONNX file, which plays without torch."""
+    code = {} if network is None else {"network": network}
+    path = export(agent, jpenv.game(game, **options), out, overwrite=force, **code)
+    typer.echo(f"Wrote {path}.")

@@ -24,14 +24,12 @@ from ..signals import signals_held, signals_unwind
 from ..terminal import printable, tell
 from ..workers.bundles import files_of, portable_name
 from ..workers.pools import checked_count, open_workers
-from .planning.entrants import Roster
+from .planning.entrants import Roster, plan_suite
 from .planning.plans import MOST_GAMES, Plan, Stopping, schedule
-from .planning.suites import plan_suite
-from .playing.chunks import Chunk, LuckMeter
+from .playing.chunks import Chunk, Journal, LuckMeter
 from .playing.match_runner import Loaded, LoadJob, MatchRunner, PlayJob
-from .playing.storage import Journal
 from .results import Result, installed_versions
-from .statistics.stopping import Looks
+from .statistics.summary import StoppingRule
 
 Paths = Sequence[str | os.PathLike[str]]
 # The least that a game's record and its share of the statistics take.
@@ -207,7 +205,7 @@ def play_plan(plan: Plan, roster: Roster, options: Mapping[str, Any], luck: Any 
             journal = Journal(running.journal, plan, versions, running.resume)
             stack.callback(journal.close)
         chunks = list(journal.chunks) if journal else []
-        looks = Looks(plan)
+        looks = StoppingRule(plan)
         final = looks.final(chunks)
         done = {(chunk.cell, chunk.first) for chunk in chunks}
         remaining = [PlayJob(*start) for start in plan.chunks() if start not in done and not final]

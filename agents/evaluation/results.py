@@ -19,16 +19,13 @@ from jpenv.files.schema import Schema, validate, whole_number
 from jpenv.files.writing import require_vacant_file, write_whole
 
 from ..terminal import printable
-from .analysis.moves import analysed, mean_losses
-from .analysis.reports import MeanLoss
+from .analysis.moves import MeanLoss, analysed, mean_losses
 from .analysis.values import Judge
-from .datasets.minari_dataset import write_minari
-from .datasets.npz import games_of, write_npz
+from .datasets import games_of, write_minari, write_npz
 from .planning.plans import MOST_GAMES, Deals
-from .playing.chunks import LuckMeter
-from .playing.storage import FORMAT, read_games
-from .reports import html_report, markup, pdf_report
-from .reports.markup import lines
+from .playing.chunks import FORMAT, LuckMeter, read_games
+from .reports import html_report, markup
+from .reports.markup import csv_lines, pdf_plots
 from .statistics.findings import GameRecord
 from .statistics.summary import Analysis
 
@@ -207,11 +204,11 @@ class Result(Analysis):
         require_vacant_file(path, overwrite)
         writers: dict[str, Callable[[Result], bytes | Iterator[str]]] = {
             "json": Result._json_lines,
-            "csv": lines,
+            "csv": csv_lines,
             "html": html_report.parts,
             "md": markup.markdown,
             "tex": markup.latex,
-            "pdf": pdf_report.content,
+            "pdf": pdf_plots,
         }
         write_whole(path, writers[form](self))
 

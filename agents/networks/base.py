@@ -1,7 +1,11 @@
-"""What every network offers to players, search, training and export."""
+"""What every network offers to players, search, training and export, and how a recipe asks for one."""
 
+import inspect
+import json
+import os
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,6 +19,11 @@ from jpenv.core.states import STATUS, States
 Weights = dict[str, NDArray[Any]]
 # A legal action's logit counts as no lower than this, beside the highest, so its probability is never zero.
 LOWEST_LOGIT = -30.0
+# The torch modules that ship with the package. Naming one imports no code of the user's.
+BUILT_IN_MODULES = {
+    "mlp": "jpenv_agents.networks.torch_network:MLP",
+    "sb3": "jpenv_agents.networks.sb3_policy:SB3Policy",
+}
 
 
 class NetworkOutput(NamedTuple):
@@ -137,3 +146,63 @@ class WithChances(Network):
         probs, logits = self.network.predict(game, states, threads)
         chances = expit(logits[:, :1]) if game.cooperative else softmax(logits[:, : game.players], axis=1)
         return NetworkOutput(probs, np.where(states[:, STATUS, None] == 0, chances, 0.0))
+
+
+@dataclass(frozen=True)
+class ModuleSpec:
+    """How to build a torch module."""
+
+    # A built-in module's name, "file.py:Class", a class, a function that builds a module, or a module.
+    source: Any
+    kwargs: dict[str, Any] = field(default_factory=dict)
+    # For a module that does not name its own encoder.
+    observation: Any = None
+    # Whether its values are logits of the chance to win, by which it picks its actions.
+    plays_by_value: bool = False
+
+    @property
+    def is_built_in(self) -> bool:
+        return isinstance(self.source, str) and self.source in BUILT_IN_MODULES
+
+    @property
+    def code(self) -> tuple[str, ...]:
+        """The arguments of `load` that a file cannot hold, and that the user must give again."""
+        needed = {
+            "network": not self.is_built_in,
+            "network_kwargs": holds_code(self.kwargs),
+            "observation": holds_code(self.observation),
+        }
+        return tuple(name for name, is_needed in needed.items() if is_needed)
+
+
+def label_of(code: Any) -> str:
+    """A name for people to read: "file.py:Class" where the file is known."""
+    if isinstance(code, str | os.PathLike):
+        return os.fspath(code)
+    named = code if hasattr(code, "__qualname__") else type(code)
+    try:
+        file = os.path.relpath(inspect.getfile(named))
+    except (TypeError, OSError, ValueError):
+        file = ""
+    is_own_file = file.endswith(".py") and not file.startswith("..") and "site-packages" not in file
+    return f"{file if is_own_file else named.__module__}:{named.__qualname__}"
+
+
+def with_labels(value: Any) -> Any:
+    """JSON data, in which each class, function or other object is replaced by its label."""
+    return json.loads(json.dumps(value, default=lambda each: _as_data(each, label_of)))
+
+
+def holds_code(value: Any) -> bool:
+    """Whether some part of the value is an object that JSON cannot hold."""
+    objects: list[Any] = []
+    json.dumps(value, default=lambda each: _as_data(each, objects.append))
+    return bool(objects)
+
+
+def _as_data(value: Any, otherwise: Callable[[Any], Any]) -> Any:
+    if isinstance(value, np.generic | np.ndarray):
+        return value.tolist()
+    if isinstance(value, os.PathLike) and not getattr(value, "user_code", None):
+        return os.fspath(value)
+    return otherwise(value)

@@ -12,9 +12,8 @@ from numpy.typing import NDArray
 from scipy.special import logit
 
 from jpenv import Game, Views
-from jpenv.compiled.chance import derive
 from jpenv.compiled.engine import NO_ACTION, Engine
-from jpenv.compiled.header import count_legal, next_legal
+from jpenv.compiled.header import count_legal, derive, next_legal
 from jpenv.compiled.jit import Array, Kernel
 from jpenv.compiled.primitives import record_at
 from jpenv.core.states import STATUS, States, movers

@@ -23,13 +23,11 @@ from jpenv.errors import needs_extra, unknown
 from jpenv.files.schema import Schema, validate, whole_number
 from jpenv.files.writing import write_whole
 
-from .base import TrainableNetwork, Weights
+from .base import BUILT_IN_MODULES, ModuleSpec, TrainableNetwork, Weights
 from .inputs import NetworkInputs
 from .layers import MAX_WIDTH
-from .scoring.forward import MAX_COLUMNS, MAX_FLAT_COLUMNS, Shape
-from .scoring.network import ScoringNetwork
-from .specification import BUILT_IN_MODULES, ModuleSpec
-from .value.network import ValueNetwork, count_inputs, tensor_shapes
+from .scoring import MAX_COLUMNS, MAX_FLAT_COLUMNS, ScoringNetwork, Shape
+from .value import ValueNetwork, count_inputs, tensor_shapes
 
 Width = Annotated[int, whole_number(BLOCK, MAX_WIDTH, step=BLOCK)]
 Weight = Annotated[float, Field(ge=0, le=100)]

@@ -24,10 +24,17 @@ from jpenv.errors import needs_extra
 from jpenv.seating.agents import construct
 
 from ..user_code import find
-from .base import NetworkOutput, TrainableNetwork, Weights
+from .base import (
+    BUILT_IN_MODULES,
+    ModuleSpec,
+    NetworkOutput,
+    TrainableNetwork,
+    Weights,
+    label_of,
+    with_labels,
+)
 from .inputs import ACTION_MASK, Inputs, NetworkInputs, checked_chances, checked_output, joined
 from .lookahead import predict_by_value
-from .specification import BUILT_IN_MODULES, ModuleSpec, label_of, with_labels
 
 # Unlike most numbers of seats, so that a network that swaps its axes is caught.
 _PROBE_POSITIONS = 7

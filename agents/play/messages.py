@@ -16,8 +16,8 @@ import jpenv
 from jpenv import Game, IllegalActionError, InputError, OptionError
 from jpenv.core.registry import registrations
 from jpenv.drawing.artist import Artist, Guide
+from jpenv.drawing.pictures import Piece, badge_places, pieces_of, table_picture
 from jpenv.drawing.style import SEATS
-from jpenv.drawing.svg import Piece, badge_places, pieces_of, table_picture
 from jpenv.files.schema import Schema, validate
 from jpenv.seating.agents import name_of
 

@@ -9,8 +9,7 @@ from typing import Any
 
 import jpenv
 from jpenv import Agent, Game, OptionError
-from jpenv.seating.agents import build_agent, construct, is_name, is_sb3
-from jpenv.seating.tables import name_of
+from jpenv.seating.agents import build_agent, construct, is_name, is_sb3, name_of
 
 from ..networks.storage import flag
 from ..user_code import find

@@ -12,7 +12,7 @@ import numpy as np
 from jpenv.compiled.resources import usable_cores
 
 from .rollouts.buffer import Minibatch, RolloutBuffer
-from .rollouts.decisions import RolloutCollector
+from .rollouts.self_play import RolloutCollector
 from .runs.config import TrainConfig
 from .runs.run import Run
 

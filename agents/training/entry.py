@@ -163,7 +163,6 @@ def _set_up(run: Run, stack: ExitStack) -> Algorithm:
 
         from .loop import start_algorithm, torch_settings
 
-        pass  # XXX
     stack.enter_context(torch_settings(run))
     stack.callback(run.curve_players.clear)
     check_memory(run)

@@ -15,7 +15,8 @@ from jpenv import Game, OptionError
 from jpenv.compiled.jit import compile_timer
 from jpenv.core.seeds import Stream, derived, keys
 from jpenv.files.writing import write_whole
-from jpenv.seating.tables import Player, Table
+from jpenv.seating.players import Player
+from jpenv.seating.tables import Table
 
 from ..networks.base import TrainableNetwork, win_shares
 from ..networks.storage import LARGEST_WEIGHT
@@ -25,7 +26,7 @@ from .algorithm import Algorithm, threads_for
 from .contention import sharing_cores
 from .optimisers import optimiser_state, restore_optimiser
 from .runs.checkpoints import CHECKPOINT_FILE, save_run
-from .runs.figures import CURVE_FILE, OWN_TEAM, draw_run
+from .runs.plotting import CURVE_FILE, OWN_TEAM, draw_run
 from .runs.recipes import algorithm_type
 from .runs.run import POOL_SIZE, CurvePoint, Run
 

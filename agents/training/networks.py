@@ -5,16 +5,13 @@ from typing import Any
 
 from jpenv import Game, OptionError
 from jpenv.errors import needs_extra, unknown
-from jpenv.seating.agents import is_name
-from jpenv.seating.tables import name_of
+from jpenv.seating.agents import is_name, name_of
 
-from ..networks.base import TrainableNetwork
+from ..networks.base import TrainableNetwork, label_of
 from ..networks.lookahead import value_columns
-from ..networks.scoring.forward import ENCODERS, Shape
-from ..networks.scoring.network import ScoringNetwork, new_network
-from ..networks.specification import label_of
+from ..networks.scoring import ENCODERS, ScoringNetwork, Shape, new_network
 from ..networks.storage import ModuleDescription, agent_file, read_agent
-from ..networks.value.network import ValueNetwork
+from ..networks.value import ValueNetwork
 from ..players.loading import load_network_player
 from ..players.names import parse
 from ..user_code import require_class

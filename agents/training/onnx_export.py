@@ -14,16 +14,14 @@ from torch import Tensor, nn
 
 from jpenv import Game, OptionError
 
-from ..networks.base import Network
+from ..networks.base import ModuleSpec, Network
 from ..networks.inputs import ACTION_MASK, NetworkInputs
+from ..networks.modules import ScoringModule, ValueModule
 from ..networks.onnx_network import OUTPUTS, OnnxNetwork
-from ..networks.scoring.module import ScoringModule
-from ..networks.scoring.network import ScoringNetwork
-from ..networks.specification import ModuleSpec
+from ..networks.scoring import ScoringNetwork
 from ..networks.storage import METADATA_KEY, Description, OnnxDescription
 from ..networks.torch_network import TorchNetwork, probe_states
-from ..networks.value.module import ValueModule
-from ..networks.value.network import ValueNetwork
+from ..networks.value import ValueNetwork
 from ..players.learned import NetworkPlayer
 
 _CHECKED_POSITIONS = 24

@@ -13,12 +13,10 @@ from jpenv.core.states import States
 
 from ..networks.base import TrainableNetwork, sample_actions
 from ..networks.inputs import ACTION_MASK, Inputs, joined
-from ..networks.scoring.forward import infer
-from ..networks.scoring.module import ScoringModule
-from ..networks.scoring.network import ScoringNetwork
+from ..networks.modules import ScoringModule, ValueModule
+from ..networks.scoring import ScoringNetwork, infer
 from ..networks.torch_network import TorchNetwork, weights_of
-from ..networks.value.module import ValueModule
-from ..networks.value.network import ValueNetwork
+from ..networks.value import ValueNetwork
 from .rollouts.buffer import Decisions, Indices, Minibatch
 from .runs.config import TrainConfig
 

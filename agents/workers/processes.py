@@ -21,7 +21,7 @@ import psutil
 from numba.core import event
 
 from jpenv import OptionError
-from jpenv.core.transfer import WithGames
+from jpenv.core.registry import WithGames
 
 from ..terminal import flush_streams, tolerate_any_encoding
 

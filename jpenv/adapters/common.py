@@ -38,7 +38,7 @@ def render(position: Position, mode: str | None, seat: int | None = None) -> Any
 def _show(position: Position, seat: int) -> None:
     """In a window, or where there can be none, as text."""
     from ..drawing.artist import artist_of
-    from ..drawing.raster import WINDOW
+    from ..drawing.pictures import WINDOW
 
     if WINDOW.open():
         WINDOW.show(artist_of(position, seat).scene(), 1 / RENDER_FPS)
@@ -49,7 +49,7 @@ def _show(position: Position, seat: int) -> None:
 def close_window(mode: str | None) -> None:
     """Closes the window of the "human" mode."""
     if mode == "human":
-        from ..drawing.raster import WINDOW
+        from ..drawing.pictures import WINDOW
 
         WINDOW.close()
 

@@ -21,7 +21,8 @@ from ..files.schema import validate
 from ..observations.forms import ObservationFormat, Observer
 from ..seating.compiled_seats import CompiledSeats
 from ..seating.lineups import Lineup
-from ..seating.tables import OWNER, Player, Rows, Table
+from ..seating.players import Player, Rows
+from ..seating.tables import CALLER, Table
 from .common import batched
 
 _MOST_REDEALS = 1000
@@ -284,7 +285,7 @@ class SoloGames(Locked):
             self._places[lineup][1][slot] = True
         table = self.table
         seating = table.seating.copy()
-        for index in set(np.unique(seating).tolist()) - {OWNER}:
+        for index in set(np.unique(seating).tolist()) - {CALLER}:
             if table.players[index] not in players:
                 players.append(table.players[index])
             table.seating[seating == index] = players.index(table.players[index])
@@ -306,7 +307,7 @@ class SoloGames(Locked):
         self._owed[rows] = 0
         self._steps[rows] = 0
         self.replaced[rows] = False
-        seating = np.full((len(rows), self.game.players), OWNER, np.int64)
+        seating = np.full((len(rows), self.game.players), CALLER, np.int64)
         for lineup, (first_player, slots) in self._places.items():
             has_it = slots[rows]
             chosen = rows[has_it]

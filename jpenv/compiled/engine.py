@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .chance import GENERATOR, derive
-from .header import HEADER, Status, is_legal, random_legal, write_mask
+from .header import GENERATOR, HEADER, Status, derive, is_legal, random_legal, write_mask
 from .jit import Array, Kernel, Record, compiled, inlined
 from .primitives import clear, clear_record, copy_record, mix, prefetch, record_at, scratch, shift_down, wide
 from .script import Script, sample_seed

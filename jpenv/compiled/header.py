@@ -1,14 +1,15 @@
-"""The fields that every game's records start with, and the set of legal actions among them."""
+"""The fields that every game's records start with, such as the generator and the set of legal actions."""
 
 from enum import IntEnum
 
-from .chance import below
 from .jit import Array, Record, compiled, inlined
 from .primitives import (
     WORD_BITS,
+    advance,
     count,
     has,
     lowest,
+    mix,
     nth,
     only,
     put_set,
@@ -18,11 +19,57 @@ from .primitives import (
     wide,
 )
 
+# A generator on its own, for choices that must not disturb a game's dice.
+GENERATOR = record_type([("rng", "i8")])
 LEGAL_WORDS = 10
 MAX_ACTIONS = (LEGAL_WORDS - 1) * WORD_BITS  # The spare word takes the overflow of `allow_set`.
 
 # In place of a seat: a viewer from whom nothing is hidden.
 ALL_SEEING = -1
+
+
+@inlined
+def below(holder: Record, limit: int) -> int:
+    """Draws a number from 0 to `limit - 1`. The bias is under `limit / 2**43`.
+
+    Args:
+        holder: A record with an `rng` field, such as the state.
+        limit: At most 2**20.
+    """
+    holder.rng = advance(holder.rng, 1)
+    return (shift_down(mix(holder.rng), 21) * wide(limit)) >> 43
+
+
+@inlined
+def uniform(holder: Record) -> float:
+    """Draws a number from 0 up to, but not including, 1.
+
+    Args:
+        holder: A record with an `rng` field, such as the state.
+    """
+    holder.rng = advance(holder.rng, 1)
+    return shift_down(mix(holder.rng), 11) / 2.0**53
+
+
+@compiled
+def shuffle(holder: Record, values: Array, size: int) -> None:
+    """Shuffles the start of an array in place.
+
+    Args:
+        holder: A record with an `rng` field, such as the state.
+        values: The array.
+        size: How many of its values take part.
+    """
+    for last in range(size - 1, 0, -1):
+        other = below(holder, last + 1)
+        values[last], values[other] = values[other], values[last]
+
+
+@inlined
+def derive(key: int, number: int) -> int:
+    """The key's own seed for this number. It keeps the key's sign, which marks evaluation deals."""
+    magnitude = shift_down(mix(advance(key, wide(number) + 1)), 1)
+    return ~magnitude if key < 0 else magnitude
 
 
 class Status(IntEnum):

@@ -5,7 +5,7 @@ the state's generator. Otherwise the rule asks here which way to go. Each such q
 step's tree of outcomes, and a script is one path through that tree.
 """
 
-from .chance import below, derive, uniform
+from .header import below, derive, uniform
 from .jit import Record, compiled, inlined
 from .primitives import record_type, wide
 

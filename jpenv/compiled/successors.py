@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .chance import derive
+from .header import derive
 from .jit import Array, Record, compiled, inlined
 from .primitives import clear, copy_record, mix, record_at, record_type, scratch, wide
 from .script import SCRIPT, Script, branches_left, next_path, rewind

@@ -30,11 +30,10 @@ from .events import EventReward, RewardFunction
 from .history import History, NotedAction, bare_moves
 from .position import Position
 from .registration import Registration
-from .registry import build_ruleset, registration, versioned
+from .registry import PackedGame, build_ruleset, pack, registration, unpack, versioned
 from .ruleset import Ruleset
 from .seeds import Stream, derived_key, keys
 from .states import States, single_redrawer
-from .transfer import PackedGame, pack, unpack
 from .views import BareFunctionEncoder, View, ViewFunction, space_of
 
 EncoderChoice = str | Encoder | ViewFunction | None

@@ -13,8 +13,8 @@ from enum import IntEnum
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..compiled.chance import derive
 from ..compiled.engine import derive_seeds
+from ..compiled.header import derive
 from ..compiled.jit import Kernel, Record, inlined
 from ..compiled.primitives import record_type, scratch, wide
 from ..errors import OptionError

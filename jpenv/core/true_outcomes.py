@@ -11,8 +11,8 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from ..compiled.chance import derive
 from ..compiled.engine import Engine
+from ..compiled.header import derive
 from ..compiled.jit import Array, Kernel, Record, compiled
 from ..compiled.primitives import record_at
 from .games import Game

@@ -13,9 +13,7 @@ from PIL import Image
 from ..compiled.resources import require_memory
 from ..core.position import Position
 from .artist import GameLog, artist_of
-from .pictures import check_scale
-from .raster import paint
-from .svg import elements
+from .pictures import check_scale, elements, paint
 
 _MOVE_MILLISECONDS = 500
 _END_MILLISECONDS = 4000

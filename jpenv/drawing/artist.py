@@ -12,9 +12,8 @@ from ..core.history import NotedAction
 from ..core.position import Position
 from ..observations.text import BriefingEncoder
 from . import style
-from .geometry import Box
 from .pictures import Picture
-from .scene import Canvas, Scene
+from .scene import Box, Canvas, Scene
 
 HEADING = 56
 # The width of the layout for phones.

@@ -3,8 +3,7 @@
 import math
 from functools import cache
 
-from .geometry import Points, band, curve, turned
-from .scene import Figure
+from .scene import Figure, Points, band, curve, turned
 
 _BEASTS = {
     "tyrant": (

@@ -6,17 +6,19 @@ and `jpenv.register` tells the library. `check` then plays the game, and refuses
 the library relies on.
 """
 
-from ..compiled.chance import below, shuffle, uniform
 from ..compiled.engine import Engine
 from ..compiled.header import (
     ALL_SEEING,
     MAX_ACTIONS,
     Status,
     allow,
+    below,
     count_legal,
     is_legal,
     next_legal,
     random_legal,
+    shuffle,
+    uniform,
 )
 from ..compiled.jit import Array, Record, compiled
 from ..compiled.primitives import copy_record, record_type, scratch, wide
@@ -24,13 +26,11 @@ from ..core.encoders import CompiledEncoder, Encoder, Field
 from ..core.registration import SearchDefaults, SearchTuning
 from ..core.ruleset import MAX_MOVES, MAX_SEATS, MAX_STATE_BYTES, RESERVED_OPTIONS, ActionKind
 from ..drawing.artist import Artist, Guide
-from ..drawing.geometry import Box
-from ..drawing.scene import Canvas
+from ..drawing.scene import Box, Canvas
 from ..files.components import ComponentSet, load_components
 from ..files.schema import Schema
 from .checking import check
-from .engines import make_engine, rival_outcome, rules_record, state_record
-from .ruleset import BasicRuleset
+from .ruleset import BasicRuleset, make_engine, rival_outcome, rules_record, state_record
 
 __all__ = [
     "ALL_SEEING",

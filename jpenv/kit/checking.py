@@ -12,7 +12,7 @@ from ..core.games import game as make_game
 from ..core.position import Position
 from ..core.ruleset import MAX_MOVES
 from ..errors import OptionError
-from .engines import rival_outcome
+from .ruleset import rival_outcome
 
 # Written around an observation, to see which of its values the encoder sets.
 _FILLERS = (-86, 85)

@@ -19,39 +19,8 @@ from .estimates.worth import (
 from .knowledge import hidden_tiles
 from .records import STATE
 from .rules.chisels import price_of_crack
-from .rules.hands import missing_parts
-from .rules.scoring import lead_over_mean, outcome, score
+from .rules.hands import lead_over_mean, missing_parts, outcome, score
 from .rules.splits import cut_off_by, next_seat
 from .rules.trade import price_of_purchase
 from .rules.turns import apply
 from .terms import BONE_PILE, PLANT, Phase
-
-__all__ = [
-    "BONE_PILE",
-    "ENGINE",
-    "OUTLOOK",
-    "PLANT",
-    "STATE",
-    "WORTH",
-    "Phase",
-    "aid_gain",
-    "apply",
-    "appraise",
-    "completion_gain",
-    "cut_off_by",
-    "half_gain",
-    "hidden_tiles",
-    "is_aid",
-    "lead_over_mean",
-    "leader_stake",
-    "missing_parts",
-    "net_gain",
-    "next_seat",
-    "outcome",
-    "price_of_crack",
-    "price_of_purchase",
-    "sale_gain",
-    "score",
-    "sharpens",
-    "survey",
-]

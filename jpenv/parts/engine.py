@@ -5,7 +5,7 @@ from ..compiled.successors import ChanceHooks
 from .knowledge import resample
 from .records import RULES, STATE
 from .reveals import rearrange
-from .rules.scoring import lead_over_mean, outcome, score
+from .rules.hands import lead_over_mean, outcome, score
 from .rules.turns import allow_legal, apply, set_up
 
 ENGINE = Engine(

@@ -3,8 +3,7 @@
 Encoders, text and resampling all ask here.
 """
 
-from ..compiled.chance import below, shuffle
-from ..compiled.header import ALL_SEEING
+from ..compiled.header import ALL_SEEING, below, shuffle
 from ..compiled.jit import Record, compiled, inlined
 from ..compiled.primitives import (
     clear,

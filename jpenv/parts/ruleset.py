@@ -17,8 +17,7 @@ from .encoders.components import components_encoder
 from .encoders.flat import flat_encoder, state_encoder
 from .encoders.planes import PlanesEncoder
 from .engine import ENGINE
-from .events import CAUSES, event_kinds, tell
-from .explaining import rules_text
+from .explaining import CAUSES, event_kinds, rules_text, tell
 from .knowledge import resample_unseen
 from .options import read_options
 from .outline import SlabSymmetry, slab_symmetries

@@ -8,7 +8,7 @@ from ..compiled.primitives import count, has, members_of
 from ..core.events import with_counts
 from .components import Components
 from .knowledge import hidden_tiles, known_in_hand, known_items, sees_hand, unseen_copies, unseen_in_hand
-from .rules.scoring import outcome, score
+from .rules.hands import outcome, score
 from .terms import NOBODY, PHASE_NAMES, Phase
 
 _COLUMNS_PER_CELL = 10

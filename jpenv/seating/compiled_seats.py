@@ -11,15 +11,14 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from ..compiled.chance import GENERATOR, derive
 from ..compiled.engine import NO_ACTION, Chooser, Engine, first_illegal
-from ..compiled.header import Status, is_legal, random_legal
+from ..compiled.header import GENERATOR, Status, derive, is_legal, random_legal
 from ..compiled.jit import Array, Kernel
 from ..compiled.primitives import record_at, scratch, wide
 from ..compiled.threads import run_rows
 from ..core.states import EVERY_ROW, movers, redrawn
 from .agents import RandomAgent
-from .tables import OWNER, Table
+from .tables import CALLER, Table
 
 # In place of the player that a game waits for: the action given for it was not legal.
 _REFUSED = -2
@@ -79,7 +78,7 @@ class CompiledSeats:
         return cls(table, choosers)
 
     def play(self, actions: NDArray[np.int64] | int, rewards: NDArray[np.float64]) -> None:
-        """Plays the owner's checked actions, and on until it decides again. Adds to `rewards`."""
+        """Plays the caller's checked actions, and on until it decides again. Adds to `rewards`."""
         with self._table.batch._lock:
             self._actions[:] = actions
             self._run(rewards)
@@ -96,7 +95,7 @@ class CompiledSeats:
                 return False
             if histories := batch.histories:
                 histories[0].extend(self._logged_moves(0))
-            if waiting != OWNER:
+            if waiting != CALLER:
                 self._finish(rewards)
         return True
 
@@ -111,7 +110,7 @@ class CompiledSeats:
         return map(self._moves.__getitem__, self._log[row, : self._logged.item(row)].tolist())
 
     def _finish(self, rewards: NDArray[np.float64]) -> None:
-        while np.count_nonzero(self._waiting != OWNER):
+        while np.count_nonzero(self._waiting != CALLER):
             if not self._choose():
                 # Asked in the usual way, the player makes the same mistake, and gets the error for it.
                 self._table.play_on(rewards)
@@ -178,7 +177,7 @@ def _play_on(engine: Engine) -> Kernel:
                 continue
             while True:
                 if action != NO_ACTION:
-                    if seating[row, state.seat] != OWNER:
+                    if seating[row, state.seat] != CALLER:
                         decisions[row] += 1
                     if log_size:
                         log[row, logged[row]] = wide(state.seat) * rules.num_actions + action
@@ -186,9 +185,9 @@ def _play_on(engine: Engine) -> Kernel:
                     play_for_reward(rules, state, action, dense, paid[row])
                     for seat in range(rules.players):
                         rewards[row, seat] += paid[row, seat]
-                player = seating[row, state.seat] if state.status == Status.PLAYING else OWNER
+                player = seating[row, state.seat] if state.status == Status.PLAYING else CALLER
                 waiting[row] = player
-                if player == OWNER:
+                if player == CALLER:
                     break
                 view_seed = derive(keys[row], decisions[row])
                 guess_seeds[row] = derive(view_seed, 0)

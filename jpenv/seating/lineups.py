@@ -12,7 +12,8 @@ from ..core.games import Game
 from ..core.seeds import derived
 from ..errors import OptionError
 from ..files.schema import canonical
-from .tables import OWNER, Player
+from .players import Player
+from .tables import CALLER
 
 
 class OpponentPool:
@@ -97,7 +98,7 @@ class Lineup:
             others = self.opponents.draw(derived(keys, 0))[:, None]
         else:
             others = (places - 1) % len(self.players)
-        return seats, np.where(places == 0, OWNER, first_player + others)
+        return seats, np.where(places == 0, CALLER, first_player + others)
 
 
 def _pool_from(data: Mapping[str, Any]) -> OpponentPool:

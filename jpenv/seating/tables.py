@@ -14,13 +14,10 @@ from ..core.history import NotedAction
 from ..core.seeds import derived
 from ..core.steps import Step
 from ..core.views import Views
-from .agents import name_of
 from .players import Player, Rows
 
-__all__ = ["OWNER", "Player", "Rows", "Table", "name_of"]
-
-# In place of a player: the table's owner decides for this seat.
-OWNER = -1
+# In place of a player: the table's caller decides for this seat.
+CALLER = -1
 
 
 class Table:
@@ -35,7 +32,7 @@ class Table:
         history = settings.pop("history", False) or any(player.uses_history for player in players)
         self.batch: Batch = make_batch(game, num_envs, autoreset=False, history=history, **settings)
         # For each game and seat: an index into `players`, or OWNER.
-        self.seating = np.full((self.batch.num_envs, game.players), OWNER, np.int64)
+        self.seating = np.full((self.batch.num_envs, game.players), CALLER, np.int64)
         self._keys = np.zeros(self.batch.num_envs, np.int64)
         self._decisions = np.zeros(self.batch.num_envs, np.int64)
         self._rows = np.arange(self.batch.num_envs)
@@ -53,13 +50,13 @@ class Table:
 
     def movers(self) -> NDArray[np.int64]:
         """Who decides in each game: a player's index, or OWNER, which also stands for a game that is over."""
-        return np.where(self.batch.done, OWNER, self.seating[self._rows, self.batch.seat])
+        return np.where(self.batch.done, CALLER, self.seating[self._rows, self.batch.seat])
 
     def ask(self, movers: NDArray[np.int64]) -> NDArray[np.int64]:
-        """The players' actions, with -1 in the owner's rows."""
+        """The players' actions, with -1 in the caller's rows."""
         actions = np.full(len(movers), NO_ACTION, np.int64)
         noted = {}
-        for index in set(movers.tolist()) - {OWNER}:
+        for index in set(movers.tolist()) - {CALLER}:
             player = self.players[index]
             rows = np.flatnonzero(movers == index)
             seeds = derived(self._keys[rows], self._decisions[rows])
@@ -89,10 +86,10 @@ class Table:
                     player.end(games, self._views(player, games, seeds, seat), self.batch.outcomes()[games])
 
     def play_on(self, rewards: NDArray[np.float64]) -> None:
-        """Lets the players move until every game is over or waits for the owner. Adds to `rewards`."""
+        """Lets the players move until every game is over or waits for the caller. Adds to `rewards`."""
         while True:
             movers = self.movers()
-            if (movers == OWNER).all():
+            if (movers == CALLER).all():
                 return
             rewards += self.play(self.ask(movers)).reward
 

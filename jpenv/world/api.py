@@ -7,17 +7,20 @@ from .actions import action_of
 from .engine import ENGINE
 from .estimates.attempts import (
     ATTEMPT,
+    TYPICAL_TARGET,
     Job,
     attempt_chance,
+    building_yield,
+    card_chance,
     easiest,
+    helped_ability,
     needed_among,
+    next_card_danger,
     plan_attempt,
     suppose_success,
     tiles_lacking,
 )
-from .estimates.decks import TYPICAL_TARGET, building_yield, card_chance, helped_ability, next_card_danger
 from .estimates.forecast import timer_favourite
-from .knowledge import possible_top_cards
 from .records import STATE
 from .rules.cards import (
     buildings_forbidden,
@@ -32,9 +35,9 @@ from .rules.cards import (
     step_for,
 )
 from .rules.danger import card_toll, escape_toll, timer_chance
+from .rules.decks import possible_top_cards
 from .rules.dice import chance, chance_with, working_developments
 from .rules.dinosaurs import has_room, highest_defence, loose_tiles, row_to_fill, tiles_to_take
-from .rules.markers import clockwise, free_spaces, seats_after
 from .rules.mission import (
     missing_entertainment,
     missing_of_diet,
@@ -43,6 +46,7 @@ from .rules.mission import (
     missing_tiles,
     potential,
 )
+from .rules.turns import clockwise, free_spaces, seats_after
 from .terms import (
     BUILDING_DECK,
     CARNIVORE,
@@ -71,80 +75,3 @@ from .terms import (
     Phase,
     Verb,
 )
-
-__all__ = [
-    "ATTEMPT",
-    "BUILDING_DECK",
-    "CARNIVORE",
-    "DANGER_CARD",
-    "DANGER_DECK",
-    "DEFENCE",
-    "DEVELOPMENT_DECK",
-    "DIG_SITE",
-    "ENGINE",
-    "FINANCE",
-    "FIRST_ENCLOSURE",
-    "HERBIVORE",
-    "LABORATORY",
-    "MAIN_STREET",
-    "MAX_CARDS",
-    "MAX_PENS",
-    "MAX_PLAYERS",
-    "MAX_SPACES",
-    "MAX_TILES",
-    "NOWHERE",
-    "NUM_ABILITIES",
-    "NUM_DIETS",
-    "NUM_GROUPS",
-    "NUM_MEDALS",
-    "RESEARCH",
-    "STATE",
-    "TRADE_ZONE",
-    "TYPICAL_TARGET",
-    "Job",
-    "Phase",
-    "Verb",
-    "action_of",
-    "attempt_chance",
-    "building_yield",
-    "buildings_forbidden",
-    "card_chance",
-    "card_toll",
-    "chance",
-    "chance_with",
-    "clockwise",
-    "development_limit",
-    "easiest",
-    "entertainment_cap",
-    "escape_toll",
-    "free_spaces",
-    "has_room",
-    "held_by_others",
-    "held_developments",
-    "helped_ability",
-    "highest_defence",
-    "holder_of",
-    "holds",
-    "loose_tiles",
-    "met_with",
-    "missing_entertainment",
-    "missing_of_diet",
-    "missing_of_group",
-    "missing_of_medal",
-    "missing_tiles",
-    "needed_among",
-    "next_card_danger",
-    "open_decks",
-    "plan_attempt",
-    "possible_top_cards",
-    "potential",
-    "row_to_fill",
-    "seats_after",
-    "step_for",
-    "suppose_success",
-    "tiles_lacking",
-    "tiles_to_take",
-    "timer_chance",
-    "timer_favourite",
-    "working_developments",
-]

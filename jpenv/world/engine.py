@@ -2,8 +2,8 @@
 
 from ..compiled.engine import Engine
 from ..compiled.successors import ChanceHooks
-from .knowledge import resample
 from .records import RULES, STATE
+from .rules.decks import resample
 from .rules.dice import ROLL_FIELDS
 from .rules.mission import outcome, potential, score
 from .rules.turns import act, allow_legal, apply, end_round, set_up

@@ -21,15 +21,14 @@ from ..files.schema import index_of, validate
 from ..observations.text import TextEncoder
 from .actions import action_kinds
 from .checks import playable_components, shortcoming
-from .components import WorldComponents, seated
+from .components import WorldComponents, seated, variation
 from .encoders.actions import actions_encoder
 from .encoders.briefing import WorldBriefing
 from .encoders.components import components_encoder, store_observations
 from .encoders.features import FeaturesEncoder
 from .encoders.flat import flat_encoder, state_encoder
 from .engine import ENGINE
-from .events import event_causes, event_kinds, tell
-from .explaining import rules_text
+from .explaining import event_causes, event_kinds, rules_text, tell
 from .options import RANDOM, WorldOptions
 from .registration import REGISTRATION
 from .rules.mission import can_complete, missing_entertainment, missing_medals, missing_tiles
@@ -37,7 +36,6 @@ from .rules_record import build_rules
 from .saving import export_state, import_state
 from .terms import MIN_PLAYERS
 from .text import describe
-from .variation import variation
 
 
 class WorldRuleset(Ruleset):

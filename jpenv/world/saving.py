@@ -21,8 +21,8 @@ from .options import MOST_ROUNDS
 from .rules.cards import development_limit, holder_of, update_conditions
 from .rules.danger import is_closed, is_lost
 from .rules.dinosaurs import pennable, row_to_fill
-from .rules.markers import markers_on, spaces_in_play
 from .rules.mission import is_won
+from .rules.turns import markers_on, spaces_in_play
 from .terms import (
     ABILITIES,
     BUILDING_DECK,

@@ -9,7 +9,7 @@ import pytest
 
 import jpenv
 import jpenv_agents
-from jpenv_agents.evaluation.planning.suites import built_in_suites
+from jpenv_agents.evaluation.planning.entrants import built_in_suites
 
 pytest.importorskip("openai")
 

@@ -7,8 +7,8 @@ import torch
 import jpenv
 import jpenv_agents
 from jpenv_agents.networks.lookahead import Lookahead
-from jpenv_agents.networks.value.module import ValueModule
-from jpenv_agents.networks.value.network import ValueNetwork
+from jpenv_agents.networks.modules import ValueModule
+from jpenv_agents.networks.value import ValueNetwork
 from jpenv_agents.players.learned import NetworkPlayer
 from tests.games import random_play
 from tests.training.helpers import some_views

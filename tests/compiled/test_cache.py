@@ -3,7 +3,7 @@
 import json
 
 import jpenv
-from jpenv.compiled.notices import describe
+from jpenv.compiled.jit import describe
 from tests.compiled.programs import run
 
 CALLEES = """

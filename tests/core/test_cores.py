@@ -76,7 +76,7 @@ def test_threads_do_not_spin_beyond_the_quota(container):
 
 def test_training_and_a_torch_agent_keep_to_the_quota(container):
     torch = pytest.importorskip("torch")
-    from jpenv_agents.networks.specification import ModuleSpec
+    from jpenv_agents.networks.base import ModuleSpec
     from jpenv_agents.networks.torch_network import TorchNetwork, probe_states
     from jpenv_agents.training.algorithm import threads_for
     from jpenv_agents.training.runs.recipes import read_config

@@ -309,7 +309,7 @@ def test_a_ruleset_given_by_name_is_imported_only_on_use(recwarn):
 
 
 def test_a_game_that_cannot_be_pickled_does_not_stop_workers_on_another():
-    from jpenv.core.transfer import WithGames
+    from jpenv.core.registry import WithGames
 
     register(changes={"lock": threading.Lock()})
     assert pickle.loads(pickle.dumps(WithGames("job"))) == "job"

@@ -1,5 +1,5 @@
 import jpenv
-from jpenv.drawing import svg
+from jpenv.drawing import pictures
 from jpenv.drawing.artist import GameLog
 from jpenv.world import explaining
 
@@ -67,10 +67,10 @@ def test_a_card_is_told_only_when_the_timer_test_fails():
 
 def test_the_last_roll_stays_in_view_until_the_next():
     log = last_action_of_round(1)
-    assert "No dice" in "".join(svg.elements(log.artist.scene()))
+    assert "No dice" in "".join(pictures.elements(log.artist.scene()))
     log.play("pass")
     log.play("place on dig site")
-    assert "No dice" not in "".join(svg.elements(log.artist.scene()))
+    assert "No dice" not in "".join(pictures.elements(log.artist.scene()))
 
 
 def test_conditions_are_put_into_words():

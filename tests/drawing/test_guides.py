@@ -4,7 +4,7 @@ import pytest
 
 import jpenv
 from jpenv.drawing.artist import GameLog, artist_of
-from jpenv.drawing.svg import pieces_of
+from jpenv.drawing.pictures import pieces_of
 
 from .games import GAMES, played, samples
 

@@ -7,9 +7,8 @@ import pytest
 
 import jpenv
 from jpenv.drawing.artist import artist_of
-from jpenv.drawing.geometry import Box, around, bounds, grid
-from jpenv.drawing.scene import CAPITAL, Path, Rectangle, Text, fitted, width_of
-from jpenv.drawing.svg import BADGE_RADIUS, badge_places, pieces_of
+from jpenv.drawing.pictures import BADGE_RADIUS, badge_places, pieces_of
+from jpenv.drawing.scene import CAPITAL, Box, Path, Rectangle, Text, around, bounds, fitted, grid, width_of
 
 from .games import BUILT_IN, GAMES, samples
 

@@ -133,7 +133,7 @@ def test_saving(tmp_path):
 
 def test_only_those_who_draw_load_the_drawing():
     code = (
-        "import sys, jpenv, jpenv_agents.cli.play, jpenv_agents.cli.replay;"
+        "import sys, jpenv, jpenv_agents.cli.play, jpenv_agents.cli.recorded;"
         "jpenv.game('parts'); jpenv.game('world');"
         "print([name for name in sys.modules if name == 'PIL' or '.drawing' in name])"
     )

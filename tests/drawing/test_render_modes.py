@@ -7,7 +7,7 @@ from imageio_ffmpeg import read_frames
 from pettingzoo.test import render_test
 
 import jpenv
-from jpenv.drawing.raster import WINDOW
+from jpenv.drawing.pictures import WINDOW
 
 
 @pytest.fixture(autouse=True)

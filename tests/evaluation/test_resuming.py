@@ -12,7 +12,7 @@ import pytest
 
 from jpenv import FileError
 from jpenv_agents import Result, evaluate
-from jpenv_agents.evaluation.playing.storage import Journal
+from jpenv_agents.evaluation.playing.chunks import Journal
 
 from .helpers import PLAYERS, games_of, is_running, mini, player, refusal, succeed, waiting_worker
 from .players import Fickle, Steady

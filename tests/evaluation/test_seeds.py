@@ -10,7 +10,7 @@ import jpenv
 import jpenv_agents
 from jpenv_agents.evaluation.evaluating import plan_games
 from jpenv_agents.evaluation.planning.plans import seed_on_deal
-from jpenv_agents.evaluation.statistics.win_rates import Stratum, estimate
+from jpenv_agents.evaluation.statistics.findings import Stratum, estimate
 
 from .helpers import TINY, games_of, mini, succeed
 

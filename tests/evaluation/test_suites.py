@@ -6,8 +6,7 @@ import yaml
 
 from jpenv import FileError, OptionError
 from jpenv_agents import evaluate_suite, load
-from jpenv_agents.evaluation.planning.entrants import Roster
-from jpenv_agents.evaluation.planning.suites import built_in_suites, plan_suite
+from jpenv_agents.evaluation.planning.entrants import Roster, built_in_suites, plan_suite
 from jpenv_agents.players.names import parse
 
 from .helpers import PLAYERS, games_of, mini

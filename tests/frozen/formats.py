@@ -7,8 +7,7 @@ from pathlib import Path
 import yaml
 
 import jpenv
-from jpenv_agents.evaluation.planning.entrants import Roster
-from jpenv_agents.evaluation.planning.suites import plan_suite
+from jpenv_agents.evaluation.planning.entrants import Roster, plan_suite
 from jpenv_agents.training.runs.recipes import read_config
 
 TESTS = Path(__file__).parents[1]

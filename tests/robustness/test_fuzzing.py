@@ -9,8 +9,7 @@ import pytest
 
 import jpenv
 import jpenv_agents
-from jpenv_agents.networks.scoring.forward import Shape
-from jpenv_agents.networks.scoring.network import random_network
+from jpenv_agents.networks.scoring import Shape, random_network
 from jpenv_agents.networks.storage import read_tensors, write_tensors
 from jpenv_agents.training.runs.checkpoints import load_run
 from tests.frozen.formats import SAMPLES, TESTS

@@ -7,7 +7,7 @@ import jpenv
 import jpenv_agents
 from jpenv_agents.networks.base import WithChances
 from jpenv_agents.players.search.evaluators import NetworkEvaluator
-from jpenv_agents.players.search.gumbel import GumbelSettings, gumbel_search, halving_schedule
+from jpenv_agents.players.search.mcts import GumbelSettings, gumbel_search, halving_schedule
 from jpenv_agents.training.rollouts.searches import Examples, SelfPlaySettings, play_games
 from tests.games import random_play, twin_of
 

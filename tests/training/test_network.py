@@ -5,9 +5,8 @@ import pytest
 import torch
 
 import jpenv
-from jpenv_agents.networks.scoring.forward import Shape, infer
-from jpenv_agents.networks.scoring.module import ScoringModule
-from jpenv_agents.networks.scoring.network import ScoringNetwork
+from jpenv_agents.networks.modules import ScoringModule
+from jpenv_agents.networks.scoring import ScoringNetwork, Shape, infer
 from jpenv_agents.training.policies import ScoringPolicy
 from jpenv_agents.training.rollouts.buffer import Minibatch
 from tests.games import each_game, random_play

@@ -7,7 +7,7 @@ from torch import nn
 
 import jpenv
 import jpenv_agents
-from jpenv_agents.networks.specification import ModuleSpec
+from jpenv_agents.networks.base import ModuleSpec
 from jpenv_agents.networks.torch_network import TorchNetwork
 
 from .helpers import EXAMPLES, mini, same_weights, some_views, train

@@ -12,7 +12,7 @@ import jpenv
 from jpenv import FileError, Game, Position
 from jpenv.compiled.engine import NO_ACTION
 from jpenv.core.seeds import derived
-from jpenv.seating.tables import OWNER, Table
+from jpenv.seating.tables import CALLER, Table
 
 from ...players.chat.agent import AnswerLog
 from ...user_code import WEIGHT_SUFFIXES, digest
@@ -177,18 +177,18 @@ class MatchRunner:
 
         faults: dict[int, Fault] = {}
         move_notes: dict[int, list[tuple[int, str]]] = defaultdict(list)
-        # By player, after the table's owner: its decisions, and those with more than one legal action.
+        # By player, after the table's caller: its decisions, and those with more than one legal action.
         counts = np.zeros((2, 1 + len(players)), np.int64)
         while True:
             for player in players:
                 for row in player.report.faults.keys() - faults.keys():
                     faults[row] = player.report.faults[row]
-                    table.seating[row] = OWNER
+                    table.seating[row] = CALLER
             movers = table.movers()
-            if (movers == OWNER).all():
+            if (movers == CALLER).all():
                 break
-            np.add.at(counts[0], movers - OWNER, 1)
-            np.add.at(counts[1], movers - OWNER, table.batch.action_mask().sum(axis=1) > 1)
+            np.add.at(counts[0], movers - CALLER, 1)
+            np.add.at(counts[1], movers - CALLER, table.batch.action_mask().sum(axis=1) > 1)
             steps.append(table.ask(movers))
             # Every game in play moves in every step.
             for row, action in table.noted.items():

@@ -6,8 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ..statistics.findings import CellResult, Comparison, Interval, Rate, Standing
-from ..statistics.stopping import is_settled
-from ..statistics.summary import Analysis
+from ..statistics.summary import Analysis, is_settled
 
 
 def percent(share: float | None) -> str:

@@ -1,30 +1,38 @@
-"""Computes the statistics of a result from its games, with Elo ratings.
+"""Computes a result's statistics and Elo ratings, and decides when an evaluation knows its answer.
 
 Elo ratings, fitted to all games at once so that their order cannot matter. A seat wins with a probability in
 proportion to its agent's strength: the Bradley-Terry model, as Luce extends it to larger tables. On the Elo
 scale, 400 points are a factor of ten.
 """
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import combinations
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from jpenv import OptionError
 
-from ..planning.plans import Plan
+from ..planning.plans import Plan, Stopping
 from ..playing.chunks import Chunk
-from .findings import CellResult, Comparison, Forfeits, GameRecord, Rate, Standing, Timing
-from .win_rates import (
+from .findings import (
     CellGames,
+    CellResult,
+    Comparison,
     Floats,
+    Forfeits,
+    GameRecord,
+    Interval,
+    Rate,
+    Standing,
     Strata,
     Stratum,
+    Timing,
     estimate,
     seat_win_rate,
     shared_deals,
@@ -33,13 +41,13 @@ from .win_rates import (
     without_luck,
 )
 
-Floats = NDArray[np.float64]
-
 _ELO_PER_LOGIT = 400 / np.log(10)
 _RESAMPLES = 1000
 # A prior: wins granted to each agent, over all its tables. They keep a rating finite after a clean sweep.
 _PRIOR_WINS = 0.5
 _NUMBERS_AT_ONCE = 2**19
+# Each look sees at least this many times the games of the one before, which keeps all looks cheap.
+_GROWTH = 1.05
 
 
 def elo_ratings(
@@ -387,3 +395,53 @@ def _ratio(total: float, count: float) -> float | None:
 def _mean(parts: Sequence[Floats]) -> float | None:
     total = float(sum(part.sum() for part in parts))
     return _ratio(total, sum(map(len, parts)))
+
+
+class Look(NamedTuple):
+    """The games of the first so many deals."""
+
+    deals: int
+    chunks: list[Chunk]
+
+
+class StoppingRule:
+    """Looks at the first so many games of every line-up, at points that the plan fixes.
+
+    Games that workers have played ahead never count, so the result is the same for any number of workers.
+    """
+
+    def __init__(self, plan: Plan) -> None:
+        self._plan = plan
+        self._chunks_each = 1
+
+    def final(self, chunks: Sequence[Chunk]) -> Look | None:
+        """The first look that settles the matter, if there is one yet."""
+        plan = self._plan
+        cell = plan.cells[0]
+        while plan.stopping and len(chunks) >= self._chunks_each * len(plan.cells):
+            games = self._chunks_each * cell.chunk
+            seen = [chunk for chunk in chunks if chunk.first < games]
+            if games >= cell.games or len(seen) < self._chunks_each * len(plan.cells):
+                return None
+            deals = games // cell.rotations
+            if is_settled(Analysis(plan.cut_to(deals), seen, {}), plan.stopping):
+                return Look(deals, seen)
+            self._chunks_each = math.ceil(self._chunks_each * _GROWTH)
+        return None
+
+
+def is_settled(result: Analysis, stopping: Stopping) -> bool:
+    """Where luck is measured, the adjusted figures decide."""
+
+    def is_narrow(estimate: float | None, interval: Interval) -> bool:
+        if stopping.margin is None or estimate is None:
+            return False
+        return all(abs(end - estimate) <= stopping.margin for end in interval)
+
+    if stopping.until_separated:
+        comparisons = [each.adjusted or each for each in result.comparisons]
+        return all(
+            each.better is not None or is_narrow(each.difference, each.interval) for each in comparisons
+        )
+    rates = [rate.adjusted or rate for rate in result.win_rates]
+    return all(is_narrow(rate.win_rate, rate.interval) for rate in rates)

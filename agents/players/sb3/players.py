@@ -25,14 +25,13 @@ from jpenv import FileError, Game, OptionError, View, Views
 from jpenv.adapters.solo_envs import SoloEnv
 from jpenv.core.games import EncoderChoice
 
+from ...networks.base import ModuleSpec
 from ...networks.inputs import ACTION_MASK, NetworkInputs
-from ...networks.specification import ModuleSpec
 from ...networks.storage import flag
 from ...networks.torch_network import TorchNetwork, inference
 from ..base import BatchedPlayer, PredictingPlayer, Prediction
 from ..learned import NetworkPlayer
-from .evidence import check_normalized, check_unchanged
-from .inputs import Input, PolicyInputs, arrangement, shapes_of
+from .inputs import Input, PolicyInputs, arrangement, check_normalized, check_unchanged, shapes_of
 
 
 class _PolicyPlayer(BatchedPlayer):

@@ -7,9 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jpenv import Game
-from jpenv.compiled.chance import GENERATOR, derive
 from jpenv.compiled.engine import Engine
-from jpenv.compiled.header import Status, next_legal, random_legal
+from jpenv.compiled.header import GENERATOR, Status, derive, next_legal, random_legal
 from jpenv.compiled.jit import Array, Kernel, Record, compiled
 from jpenv.compiled.primitives import copy_record, record_at, scratch, wide
 from jpenv.core.ruleset import MAX_MOVES

@@ -18,8 +18,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jpenv import Game, OptionError, View, Views
-from jpenv.compiled.chance import derive
 from jpenv.compiled.engine import NO_ACTION, Engine
+from jpenv.compiled.header import derive
 from jpenv.compiled.jit import Array, Kernel
 from jpenv.compiled.primitives import record_at
 from jpenv.core.seeds import derived

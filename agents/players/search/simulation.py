@@ -19,9 +19,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jpenv import Game
-from jpenv.compiled.chance import derive
 from jpenv.compiled.engine import Engine, Writer
-from jpenv.compiled.header import HEADER, Status, count_legal, next_legal
+from jpenv.compiled.header import HEADER, Status, count_legal, derive, next_legal
 from jpenv.compiled.jit import Array, Record, compiled, inlined
 from jpenv.compiled.primitives import clear_record, copy_record, mix, record_at, record_type, scratch, wide
 from jpenv.core.encoders import CompiledEncoder

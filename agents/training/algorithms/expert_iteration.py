@@ -18,7 +18,7 @@ from jpenv import OptionError
 from jpenv.compiled.resources import require_memory
 from jpenv.files.schema import whole_number
 
-from ...players.search.gumbel import EDGES, GumbelSettings
+from ...players.search.mcts import EDGES, GumbelSettings
 from ...workers.pools import open_workers
 from ..algorithm import Algorithm
 from ..rollouts.searches import Examples, Job, SelfPlaySettings, play_job

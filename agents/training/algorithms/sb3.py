@@ -16,8 +16,8 @@ from torch.optim import Optimizer
 import jpenv
 from jpenv import OpponentPool, OptionError
 
+from ...networks.base import ModuleSpec
 from ...networks.sb3_policy import policy_class, with_classes
-from ...networks.specification import ModuleSpec
 from ...players.learned import NetworkPlayer
 from ..algorithm import Algorithm
 from ..rollouts.self_play import Opponents, deal_keys

@@ -15,7 +15,7 @@ from ...networks.base import TrainableNetwork, Weights, WithChances, sample_acti
 from ...networks.inputs import Inputs
 from ...networks.lookahead import Values, rotated, value_columns
 from ...players.search.evaluators import NetworkEvaluator
-from ...players.search.gumbel import GumbelSettings, gumbel_search
+from ...players.search.mcts import GumbelSettings, gumbel_search
 from .buffer import Indices
 from .self_play import SelfPlay
 

@@ -1,18 +1,26 @@
-"""The self-play loop that every algorithm uses, and the opponents that sit in its other seats."""
+"""The self-play loop that every algorithm uses, its opponents, and the games that fill a rollout buffer."""
 
+import math
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from jpenv import Game, OptionError
 from jpenv.core.seeds import Stream, derived, keys
+from jpenv.core.states import States
 from jpenv.core.steps import Step
-from jpenv.seating.tables import OWNER, Player, Table
+from jpenv.seating.players import Player
+from jpenv.seating.tables import CALLER, Table
 
 from ...players.learned import NetworkPlayer
 from ..runs.run import POOL_SIZE, Run
-from .buffer import Indices
+from .buffer import GAME_OVER, Decisions, Indices, RolloutBuffer
+
+# Takes a game, positions, a seed for each and perhaps a teacher's actions.
+Act = Callable[[Game, States, NDArray[np.int64], Indices | None], Decisions]
+_NO_DECISION = -1
 
 
 class Opponents:
@@ -33,7 +41,7 @@ class Opponents:
         """For each game, the index of one of `agents`, or OWNER if the learner plays every seat."""
         config = self._run.config
         against_past = rng.random(games) < config.past_versions
-        itself = np.where(against_past, rng.integers(POOL_SIZE, size=games), OWNER)
+        itself = np.where(against_past, rng.integers(POOL_SIZE, size=games), CALLER)
         named = POOL_SIZE + rng.integers(max(len(config.opponents), 1), size=games)
         return np.where(rng.random(games) < config.self_play, itself, named)
 
@@ -63,10 +71,10 @@ class SelfPlay:
         if self.skips_forced_moves:
             mask = batch.action_mask()
             forced = mask.sum(axis=1, dtype=np.int16) == 1
-        actions = self.table.ask(np.where(forced, OWNER, movers))
+        actions = self.table.ask(np.where(forced, CALLER, movers))
         if self.skips_forced_moves:
             actions[forced] = mask[forced].argmax(axis=1)
-        rows = np.flatnonzero((movers == OWNER) & playing & ~forced)
+        rows = np.flatnonzero((movers == CALLER) & playing & ~forced)
         if len(rows):
             actions[rows] = decide(rows)
         return rows, batch.advance(actions) if playing.all() else batch.advance(actions[playing], playing)
@@ -95,7 +103,7 @@ class SeatedGames(SelfPlay):
         others = self.opponents.draw(self.rng, len(rows))
         seating = np.repeat(others[:, None], self.game.players, axis=1)
         learners_seats = self.rng.integers(self.game.players, size=len(rows))
-        seating[np.arange(len(rows)), learners_seats] = OWNER
+        seating[np.arange(len(rows)), learners_seats] = CALLER
         self.table.batch.deal(self.seeds(rows), rows)
         self.table.seat(rows, seating, self.seeds(rows))
 
@@ -125,3 +133,65 @@ def _teacher_for(run: Run, game: Game) -> Player | None:
     if teacher.needs_beginning:
         raise OptionError(f"teacher: {teacher.name} must be stateless, and have no reset")
     return teacher
+
+
+class RolloutCollector:
+    """It keeps a batch of games for each variant. Games go on from one rollout to the next."""
+
+    def __init__(self, run: Run) -> None:
+        games = run.config.games()
+        envs = math.ceil(run.config.envs / len(games))
+        self._variants = [
+            _Games(run, game, envs, key) for game, key in zip(games, deal_keys(run, len(games)), strict=True)
+        ]
+        self.envs = envs * len(games)
+
+    def collect(self, act: Act, buffer: RolloutBuffer, decisions: int) -> int:
+        """Plays until the buffer holds that many decisions. Returns the number of games that ended."""
+        for variant in self._variants:
+            variant.begin_rollout()
+        ended = 0
+        while buffer.size < decisions:
+            for variant in self._variants:
+                ended += variant.play(act, buffer)
+        return ended
+
+
+class _Games(SeatedGames):
+    """One variant's games."""
+
+    def __init__(self, run: Run, game: Game, envs: int, key: int) -> None:
+        super().__init__(run, game, envs, key)
+        # The buffer's index of the learner's latest decision in each game.
+        self.latest = np.full(envs, _NO_DECISION, np.int64)
+        self.deal(np.arange(envs))
+
+    def begin_rollout(self) -> None:
+        self.latest[:] = _NO_DECISION
+        self.opponents.refresh()
+
+    def play(self, act: Act, buffer: RolloutBuffer) -> int:
+        """Plays one move in every game, whoever's it is. Returns the number of games that ended."""
+        _, step = self.step(partial(self._decide, act, buffer))
+        rewards = self.config.dense_weight * step.reward
+        ended = step.final.indices
+        waiting = self.latest != _NO_DECISION
+        if len(ended):
+            rewards[ended] += self.config.outcome_weight * step.final.outcomes
+        buffer.add_rewards(self.latest[waiting], rewards[waiting])
+        if len(ended):
+            buffer.following[self.latest[step.terminated & waiting]] = GAME_OVER
+            self.deal(ended)
+            self.latest[ended] = _NO_DECISION
+        return len(ended)
+
+    def _decide(self, act: Act, buffer: RolloutBuffer, rows: Indices) -> Indices:
+        batch = self.table.batch
+        given = self.teachers_actions(rows) if buffer.taught else None
+        decisions = act(self.game, batch.states[rows], self.seeds(rows), given)
+        indices = buffer.add(decisions, batch.seat[rows], self.game.players)
+        earlier = self.latest[rows]
+        has_earlier = earlier != _NO_DECISION
+        buffer.following[earlier[has_earlier]] = indices[has_earlier]
+        self.latest[rows] = indices
+        return decisions.actions

@@ -8,8 +8,7 @@ from ...drawing.artist import Breakdown, Guide
 from ...files.components import built_in_sets
 from ..components import SETS
 from ..rules.chisels import price_of_crack
-from ..rules.hands import missing_parts
-from ..rules.scoring import score_parts
+from ..rules.hands import missing_parts, score_parts
 from ..rules.trade import can_buy, price_of_purchase
 from ..terms import BONE_PILE, MAX_PURCHASES, MAX_SEATS, NOBODY, Effect, Phase
 

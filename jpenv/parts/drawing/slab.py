@@ -9,8 +9,7 @@ from ...core.events import counted
 from ...drawing import style
 from ...drawing.artist import Artist
 from ...drawing.artwork import BONES, FERN, beast, part_of
-from ...drawing.geometry import Box, Point, Points, around, bounds, curve, hexagon, turned
-from ...drawing.scene import Canvas, Figure
+from ...drawing.scene import Box, Canvas, Figure, Point, Points, around, bounds, curve, hexagon, turned
 from ..components import Components, Skeleton
 from ..knowledge import hidden_tiles
 from ..terms import BONE_PILE, NOBODY, PLANT, Phase
@@ -76,7 +75,7 @@ def _parts(face: Face, skeleton: Skeleton) -> list[Face]:
     ]
 
 
-def tile(canvas: Canvas, box: Box, face: Face | None, top: object = "", face_down: bool = False) -> None:
+def draw_tile(canvas: Canvas, box: Box, face: Face | None, top: object = "", face_down: bool = False) -> None:
     """Without a face, its back. A face that is known though it lies down keeps the back's rim."""
     canvas = canvas.within(box, WIDTH, HEIGHT)
     _blank(canvas, face, face_down)
@@ -231,7 +230,7 @@ class Slab:
         down = has(state.face_down, tile)
         choosing = state.phase == Phase.CHOOSE_HALF
         number = ("1st" if has(state.first_half, tile) else "2nd") if choosing else tile
-        draw = tile_in_large_print if self.for_fingers else tile
+        draw = tile_in_large_print if self.for_fingers else draw_tile
         draw(canvas, around(x, y, 40), face, number, down)
         name = "face down" if piece is None else artist.about(piece) + ". It lies face down" * down
         outline = self._outline(tile)

@@ -13,8 +13,7 @@ from ..explaining import item_effect
 from ..knowledge import hidden_tiles, known_in_hand, known_items, unseen_copies, unseen_in_hand
 from ..records import STATE
 from ..rules.chisels import chisels_on_slab, price_of_crack
-from ..rules.hands import missing_parts
-from ..rules.scoring import score, score_parts
+from ..rules.hands import missing_parts, score, score_parts
 from ..rules.trade import price_of_purchase
 from ..terms import BONE_PILE, MAX_PURCHASES, NOBODY, Phase
 

@@ -7,7 +7,7 @@ from ...compiled.jit import Array, Record, compiled, inlined
 from ...compiled.primitives import count, put, put_set, put_values, put_where_between, wide
 from ...core.encoders import CompiledEncoder, Field
 from ..knowledge import hidden_in_hand, hidden_tiles, hides_tiles, known_items, tiles_showing
-from ..rules.scoring import score
+from ..rules.hands import score
 from ..terms import MAX_CRACK_COST, MAX_PURCHASES, PLANT, ROCK_FREE_BY_PURCHASE, Effect, Phase
 
 INT8_MAX = 127

@@ -3,8 +3,7 @@
 from ...compiled.jit import Array, Record, compiled, inlined
 from ...compiled.primitives import count, first_n, has, lowest, record_type, scratch, wide, without_lowest
 from ..knowledge import hidden_tiles, known_in_hand, tiles_showing, unseen_copies, unseen_in_hand
-from ..rules.hands import is_part, missing_parts
-from ..rules.scoring import plant_bonus
+from ..rules.hands import is_part, missing_parts, plant_bonus
 from ..terms import BONE_PILE, FIRST_PART, MAX_KINDS, MAX_PIECES, MAX_SEATS, PLANT, TILE_SLOTS, Effect
 from .outlook import CHISELS, claim_order, claims_on, foresee_share, map_chisels
 

@@ -1,8 +1,7 @@
 """The course of a game: the deal, which actions are legal, and which rule each calls."""
 
-from ...compiled.chance import below, shuffle, uniform
 from ...compiled.events import because, emit
-from ...compiled.header import Status, allow, allow_set
+from ...compiled.header import Status, allow, allow_set, below, shuffle, uniform
 from ...compiled.jit import Record, compiled, inlined
 from ...compiled.primitives import count, first_n, nth, only, record_type, scratch, wide
 from ..terms import BONE_PILE, GAP_SLOTS, NOBODY, PLANT, SHARPENED_EACH_TURN, TILE_SLOTS, Cause, Kind, Phase
@@ -17,8 +16,7 @@ from .chisels import (
     take_back,
     unpeeked,
 )
-from .hands import allow_completions, complete_with_bone_piles
-from .scoring import commit_bone_piles
+from .hands import allow_completions, commit_bone_piles, complete_with_bone_piles
 from .splits import allow_picks, award, next_seat, open_gap, pick
 from .trade import allow_purchases, allow_sales, buy_ignore_rocks, buy_piece, buy_sharpening, buy_tile, sell
 

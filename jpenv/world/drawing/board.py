@@ -7,8 +7,7 @@ from ...compiled.primitives import has, lowest, members_of
 from ...core.events import counted
 from ...drawing import style
 from ...drawing.artist import panel
-from ...drawing.geometry import Box, grid
-from ...drawing.scene import Canvas
+from ...drawing.scene import Box, Canvas, grid
 from .. import explaining
 from ..rules.cards import usable_buildings
 from ..terms import BUILDING_DECK, MAX_PENS
@@ -137,9 +136,8 @@ class Board(Section):
         notes = ["Single use."] * has(rules.single_use, building)
         met = has(self.state.met[BUILDING_DECK], building)
         if card.condition and rules.errata:
-            notes.append(
-                f"{'Has' if met else 'Needs'} {explaining.condition(card.condition.value, int(rules.players))}."
-            )
+            needed = explaining.condition(card.condition.value, int(rules.players))
+            notes.append(f"{'Has' if met else 'Needs'} {needed}.")
         if met and not usable:
             notes.insert(0, "Forbidden now.")
         canvas.paragraph(Box(7, 49, 120, 39), " ".join(notes), 11, style.MUTED if usable else style.BAD)

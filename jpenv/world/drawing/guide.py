@@ -8,8 +8,7 @@ from ...core.games import Game
 from ...drawing.artist import Breakdown, Guide
 from ...files.components import built_in_sets
 from ..components import SETS, Names
-from ..events import REASONS
-from ..explaining import building_use, still_needed
+from ..explaining import REASONS, building_use, still_needed
 from ..options import RANDOM
 from ..rules.cards import buildings_forbidden, entertainment_cap, holder_of
 from ..rules.danger import is_closed, is_lost, timer_icon

@@ -6,8 +6,7 @@ from typing import Any
 from ...drawing import style
 from ...drawing.artist import Artist, halo, panel
 from ...drawing.artwork import beast
-from ...drawing.geometry import Box, around, hexagon
-from ...drawing.scene import Canvas, Figure
+from ...drawing.scene import Box, Canvas, Figure, around, hexagon
 from ..components import Dinosaur, Names, WorldComponents
 from ..rules.danger import is_closed
 

@@ -6,8 +6,8 @@ from ...compiled.primitives import clear, only, put, spread, wide
 from ...core.encoders import CompiledEncoder, Field
 from ..rules.cards import entertainment_cap
 from ..rules.danger import timer_icon
-from ..rules.markers import clockwise, seats_after
 from ..rules.mission import missing_of_group, missing_of_medal
+from ..rules.turns import clockwise, seats_after
 from ..terms import (
     BUILDING_DECK,
     DANGER_DECK,

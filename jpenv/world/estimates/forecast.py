@@ -27,7 +27,7 @@ from ..rules.cards import (
 from ..rules.danger import card_toll, escape_toll, is_closed, timer_chance
 from ..rules.dice import chance
 from ..rules.dinosaurs import highest_defence, loose_tiles
-from ..rules.markers import clockwise
+from ..rules.turns import clockwise
 from ..terms import (
     BUILDING_DECK,
     CARNIVORE,
@@ -43,8 +43,7 @@ from ..terms import (
     RESEARCH,
     Phase,
 )
-from .attempts import Job, easiest, job_on, serving_tiles
-from .decks import boost, card_chance
+from .attempts import Job, boost, card_chance, easiest, job_on, serving_tiles
 
 # Counts only: which tiles the seats will choose is not known.
 FLOW = record_type([("bottom_row", "i8"), ("top_row", "i8"), ("alike", "i8"), ("headroom", "i8")])

@@ -1,10 +1,16 @@
-"""The three decks. Cards leave at the top and come back at the bottom, in everyone's sight (ruling 20)."""
+"""The three decks, what the seats know of them, and a fresh draw of the rest.
 
-from ...compiled.chance import below
+Cards leave at the top and come back at the bottom, in everyone's sight (ruling 20).
+
+What the seats know, and a fresh draw of what they cannot know. All know the same: everything but the order of
+the unseen cards (ruling 20).
+"""
+
+from ...compiled.header import below
 from ...compiled.jit import Record, compiled, inlined
-from ...compiled.primitives import nth, only, wide
+from ...compiled.primitives import lowest, nth, only, wide, without_lowest
 from ...compiled.script import Script, pick_below
-from ..terms import MAX_CARDS
+from ..terms import MAX_CARDS, NUM_DECKS
 
 
 @compiled
@@ -58,3 +64,22 @@ def unseen_cards(state: Record, deck: int) -> int:
     for place in range(state.unseen[deck]):
         cards |= only(state.deck[deck, place])
     return cards
+
+
+@compiled
+def possible_top_cards(state: Record, deck: int) -> int:
+    """As far as the players know. All are equally likely."""
+    if state.unseen[deck] == 0 and state.deck_size[deck] > 0:
+        return only(state.deck[deck, 0])
+    return unseen_cards(state, deck)
+
+
+@compiled
+def resample(rules: Record, state: Record, seat: int) -> None:
+    for deck in range(NUM_DECKS):
+        # Sorted first, so that the true order leaves no trace.
+        cards = unseen_cards(state, deck)
+        for place in range(state.unseen[deck]):
+            state.deck[deck, place] = lowest(cards)
+            cards = without_lowest(cards)
+        shuffle_unseen(state, deck)

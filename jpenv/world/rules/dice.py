@@ -1,7 +1,7 @@
 """Ability tests, and the chance of passing them. `helps` is the set of developments that count."""
 
-from ...compiled.chance import below
 from ...compiled.events import emit
+from ...compiled.header import below
 from ...compiled.jit import Record, compiled, inlined
 from ...compiled.primitives import clear, count, lowest, wide, without_lowest
 from ...compiled.script import Script, happens

@@ -1,7 +1,6 @@
 """Takes what raises its lead most right now, and otherwise chips at the most nearly freed tile."""
 
-from jpenv.compiled.chance import uniform
-from jpenv.compiled.header import next_legal
+from jpenv.compiled.header import next_legal, uniform
 from jpenv.compiled.jit import Record, compiled, inlined
 from jpenv.compiled.primitives import copy_record, count, has, scratch, wide
 from jpenv.parts.api import (

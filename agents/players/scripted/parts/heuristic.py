@@ -2,8 +2,7 @@
 
 import math
 
-from jpenv.compiled.chance import uniform
-from jpenv.compiled.header import Status, next_legal
+from jpenv.compiled.header import Status, next_legal, uniform
 from jpenv.compiled.jit import Array, Record, compiled, inlined
 from jpenv.compiled.primitives import count, has, scratch, wide
 from jpenv.parts.api import (

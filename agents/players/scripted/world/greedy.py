@@ -1,7 +1,6 @@
 """The player that takes the most progress that it can expect from its own next roll."""
 
-from jpenv.compiled.chance import uniform
-from jpenv.compiled.header import next_legal
+from jpenv.compiled.header import next_legal, uniform
 from jpenv.compiled.jit import Record, compiled
 from jpenv.compiled.primitives import copy_record, scratch
 from jpenv.world.api import ATTEMPT, STATE, Job, attempt_chance, plan_attempt, potential, suppose_success

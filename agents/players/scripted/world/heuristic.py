@@ -7,8 +7,7 @@ and never looks at the order of unseen cards or at the generator.
 from enum import IntEnum
 from typing import NamedTuple
 
-from jpenv.compiled.chance import derive
-from jpenv.compiled.header import Status, count_legal, is_legal, next_legal
+from jpenv.compiled.header import Status, count_legal, derive, is_legal, next_legal
 from jpenv.compiled.jit import Array, Record, compiled, inlined
 from jpenv.compiled.primitives import has, lowest, only, scratch, wide, without_lowest
 from jpenv.world.api import (
@@ -44,9 +43,8 @@ from .cards import (
     worst_building,
     worst_development,
 )
-from .spaces import best_deck, value_linked_spaces, value_other_spaces
 from .survey import SURVEY, set_priorities
-from .teamwork import choose_holder, choose_space
+from .teamwork import best_deck, choose_holder, choose_space, value_linked_spaces, value_other_spaces
 from .tiles import best_tile, plan_batches, value_batches, value_digs, value_research
 
 _NONE = -1

@@ -1,1 +1,0 @@
-"""The games of a result as a dataset, for offline or imitation learning."""
