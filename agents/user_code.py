@@ -1,6 +1,6 @@
 """A user's own agent, network or algorithm: its files, its version, and importing it.
 
-Imports a user's own agent, network or algorithm, as Python would import a script. Nothing is sandboxed.
+A file is imported as Python would import a script. Nothing is sandboxed.
 """
 
 import hashlib

@@ -31,8 +31,8 @@ def register_envs(entry: Registration) -> None:
     kwargs = {"game": entry.id}
     gymnasium.register(
         entry.env_id,
-        entry_point=f"{__package__}.gym:GymEnv",
-        vector_entry_point=f"{__package__}.vector:VectorEnv",
+        entry_point=f"{__package__}.adapters.gym:GymEnv",
+        vector_entry_point=f"{__package__}.adapters.vector:VectorEnv",
         kwargs=kwargs,
     )
     if hasattr(pettingzoo, "register"):

@@ -65,7 +65,7 @@ def add_note(error: BaseException, note: str) -> None:
 
 
 def how_to_install(extra: str) -> str:
-    """It names the extra's packages. On an index, the name jpenv is not this project's."""
+    """The advice names the extra's packages. On an index, the name jpenv is not this project's."""
     required = "\n".join(line for each in distributions(name="jpenv") for line in each.requires or ())
     packages = dict.fromkeys(re.findall(rf'(?m)^(.+?); extra == "{extra}"$', required)) or [f".[{extra}]"]
     # Windows' command prompt knows only double quotes.

@@ -1,7 +1,4 @@
-"""`jpenv check`, and the facts about this machine that explain a slow or failing run.
-
-The facts about this machine that explain a slow or failing run. Nothing is compiled to find them.
-"""
+"""`jpenv check`, and the facts about this machine that explain a slow or failing run."""
 
 import os
 import platform

@@ -1,7 +1,6 @@
 """`jpenv compile`: fills the cache of kernels ahead of time, by using each part of the library once.
 
-Fills the cache of compiled kernels ahead of time, by using each part of the library once. A kernel does not
-depend on a game's options or components, so the defaults serve for all.
+A kernel does not depend on a game's options or components, so the defaults serve for all.
 """
 
 import contextlib
@@ -27,7 +26,7 @@ from jpenv.core.registry import names
 
 from ..evaluation.evaluating import evaluate
 from ..players.loading import load
-from ..players.names import OUTSIDE, agent_ids
+from ..players.names import THIRD_PARTY, agent_ids
 from ..terminal import printable
 from ..training.entry import train
 from ..workers.pools import open_workers
@@ -75,7 +74,7 @@ def _jobs_of(name: str) -> Iterator[Job]:
     for encoder in game.ruleset.encoders():
         yield Job(name, f"encoder {encoder}", partial(_use_encoder, encoder))
     for agent in agent_ids(game):
-        if agent not in OUTSIDE:
+        if agent not in THIRD_PARTY:
             yield Job(name, f"agent {agent}", partial(_use_agent, agent))
     yield Job(name, "luck", _measure_luck)
     for subject, keys in _TRAININGS.items():

@@ -1,7 +1,6 @@
 """Plays a result's games again from their moves, and writes them as an `.npz` file or a Minari dataset.
 
-Plays a result's games again from their moves, and writes a row for each decision to an `.npz` file. Its
-arrays grow on disk, not in memory.
+The arrays of an `.npz` file grow on disk, not in memory.
 """
 
 import json
@@ -236,7 +235,7 @@ def _write(result: Analysis, games: list[Game], dataset_id: str, name: str, root
 
 
 def _opponents(plan: Plan, entrant: int) -> Any:
-    """Those that the env can name."""
+    """The opponents that the env can name."""
     others = {other for cell in plan.cells if entrant in cell.seats for other in cell.seats} - {entrant}
     sources = [plan.entrants[other].source for other in sorted(others)]
     return jpenv.OpponentPool(sources) if sources and all(map(is_built_in, sources)) else None

@@ -16,7 +16,7 @@ from typing_extensions import TypedDict, Unpack
 import jpenv
 from jpenv import Game, OptionError, ServiceError
 from jpenv.compiled.resources import require_memory
-from jpenv.files.schema import Schema, validate, whole_number
+from jpenv.files.schema import Schema, checked_number, validate
 from jpenv.seating.agents import is_sb3
 
 from ..players.loading import load
@@ -34,11 +34,6 @@ from .statistics.summary import StoppingRule
 Paths = Sequence[str | os.PathLike[str]]
 # The least that a game's record and its share of the statistics take.
 _BYTES_PER_GAME = 300
-
-
-class _GamesAndSeed(Schema):
-    games: Annotated[int, whole_number(1, MOST_GAMES)]
-    seed: Annotated[int, whole_number(0, 2**63 - 1)]
 
 
 class RunningOptions(TypedDict, total=False):
@@ -155,10 +150,11 @@ def plan_games(
     game: str | Game, agents: Any, games: int, seed: int, cross_play: bool, anchor: str | None
 ) -> tuple[Plan, Roster]:
     """Checks the arguments of `evaluate`, and decides which games to play."""
-    checked = validate(_GamesAndSeed, {"games": games, "seed": seed}, "evaluate", OptionError)
+    games = checked_number("games", games, 1, MOST_GAMES)
+    seed = checked_number("seed", seed, 0, 2**63 - 1)
     game = jpenv.game(game)
     roster = Roster(agents, game)
-    plan = schedule(game, roster.entrants, checked.games, checked.seed, cross_play, anchor)
+    plan = schedule(game, roster.entrants, games, seed, cross_play, anchor)
     return plan, roster
 
 

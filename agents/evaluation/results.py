@@ -8,14 +8,14 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 from importlib import metadata
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
 import numpy as np
 
 import jpenv
 from jpenv import OptionError, Replay
 from jpenv.core.history import with_notes
-from jpenv.files.schema import Schema, validate, whole_number
+from jpenv.files.schema import checked_number
 from jpenv.files.writing import require_vacant_file, write_whole
 
 from ..terminal import printable
@@ -34,10 +34,6 @@ FORMS = ("json", "csv", "html", "md", "tex", "pdf")
 # These are left out of the JSON, so a result that does not use them is stored as it always was.
 _UNUSED = (("adjusted", None), ("seeds", 1))
 ANALYSED_GAMES = 100
-
-
-class _Games(Schema):
-    games: Annotated[int, whole_number(1, MOST_GAMES)]
 
 
 class Result(Analysis):
@@ -120,7 +116,7 @@ class Result(Analysis):
         Returns:
             For each agent its total, and then an entry for each kind of action, the costliest first.
         """
-        games = validate(_Games, {"games": games}, "mean_losses", OptionError).games
+        games = checked_number("games", games, 1, MOST_GAMES)
         judges = [Judge(judge, setting.build()) for setting in self.plan.settings]
         chunks = [chunk for chunk in self._chunks if chunk.first < games]
         records = (record for chunk in chunks for record in self._records(chunk)[: games - chunk.first])

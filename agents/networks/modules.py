@@ -1,8 +1,7 @@
 """The built-in networks in torch, where they learn and are exported.
 
-The value network in torch, with a quick product for rows that differ little from each other. A matrix
-product, with its gradient, for int8 rows that each differ little from the one before. The positions of one
-game are such rows. Importing this loads torch.
+The positions of one game differ little from one to the next, which `sparse_product` makes use of. Importing
+this loads torch.
 """
 
 from typing import Any
@@ -21,7 +20,7 @@ from .value import WORK, ValueNetwork, list_changes
 
 
 class ScoringModule(nn.Module):
-    """Its `state_dict` has the names and the values of the network's `weights`."""
+    """A module whose `state_dict` has the names and the values of the network's `weights`."""
 
     scale: Tensor
 
@@ -123,7 +122,7 @@ _multiply_back = Kernel(_sparse_gradient)
 
 
 class ValueModule(nn.Module):
-    """Its `state_dict` has the names and the values of the network's `weights`."""
+    """A module whose `state_dict` has the names and the values of the network's `weights`."""
 
     scale: Tensor
 
@@ -144,7 +143,7 @@ class ValueModule(nn.Module):
             product = sparse_product(inputs, self.scale, self.hidden_1["weight"])
         else:
             product = (inputs * self.scale) @ self.hidden_1["weight"]
-        # The activations of `forward.py`. The Huber loss has the rounded ReLU's shape, and is quick.
+        # The activations of `value.py`. The Huber loss has the rounded ReLU's shape, and is quick.
         first = (product + self.hidden_1["bias"]).relu_()
         first = nn.functional.huber_loss(first, first.new_zeros(()).expand_as(first), reduction="none")
         second = self.hidden_2(first)

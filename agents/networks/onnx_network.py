@@ -56,7 +56,7 @@ class OnnxNetwork(Network):
         return checked_output(str(self.path), *self._outputs(inputs), inputs)
 
     def win_chances(self, inputs: Inputs) -> NDArray[np.float64]:
-        """Its values, read as logits."""
+        """The network's values, read as logits."""
         return checked_chances(str(self.path), self._outputs(inputs)[1], inputs)
 
     def _outputs(self, inputs: Inputs) -> tuple[NDArray[np.float32], NDArray[np.float32]]:

@@ -1,16 +1,11 @@
 """The built-in network, which scores every legal action from its row of the `actions` encoder.
 
-The built-in network, which scores every legal action from its row of the `actions` encoder. `architecture.py`
-describes it. It runs in compiled code to play (`forward.py`), and in torch to learn and to be exported
-(`module.py`).
+A trunk reads a summary of the position: the encoder's context columns and the largest value of each other
+column over the legal actions; perhaps the `flat` observation too. It gives each seat's value, and a hint. A
+small scorer, shared by all actions, turns one action's columns and that hint into a logit.
 
-The scoring network's layers, and its compiled forward pass over many positions. Unlike torch's, its result
-does not vary with the batch's size.
-
-The layers of the scoring network. A trunk reads a summary of the position: the `actions` encoder's context
-columns and the largest value of each other column over the legal actions; perhaps the `flat` observation too.
-It gives each seat's value, and a hint. A small scorer, shared by all actions, turns one action's columns and
-that hint into a logit.
+The network plays in compiled code, whose result does not vary with the batch's size. It learns in
+`modules.py`.
 """
 
 from __future__ import annotations
@@ -351,7 +346,7 @@ def _action_at(state: Record, probs: Array, point: float, skipped: int) -> int:
 
 @dataclass(frozen=True, eq=False)
 class ScoringNetwork(TrainableNetwork):
-    """It plays in compiled code, without torch."""
+    """A built-in network that plays in compiled code, without torch."""
 
     shape: Shape
     weights: Weights

@@ -138,7 +138,7 @@ class TorchNetwork(TrainableNetwork):
         return self.inputs.encode(game, states)
 
     def win_chances(self, inputs: Inputs) -> NDArray[np.float64]:
-        """Its values, read as logits."""
+        """The network's values, read as logits."""
         return checked_chances(self.name, self._outputs(inputs)[1], inputs)
 
     def run(self, inputs: Inputs) -> NetworkOutput:

@@ -1,11 +1,8 @@
 """The built-in value network, as in TD-Gammon and NNUE: a wide, sparse first layer and a small second one.
 
-The built-in value network, as in TD-Gammon and NNUE: a wide, sparse first layer and a small head. It exists
-twice. `forward.py` plays, without torch, and `module.py` learns. A test holds them equal.
-
-The value network's forward pass, compiled. The outcomes of one position differ in few inputs, so each row's
-first layer is the previous row's, updated by the inputs that changed. Its weights lie on a grid, which makes
-those sums exact in float32. A value therefore does not depend on the rows before it.
+It plays here, without torch, and learns in `modules.py`. A test holds the two equal. The outcomes of one
+position differ in few inputs, so each row's first layer is the previous row's, updated by the inputs that
+changed. Its weights lie on a grid, which makes those sums exact in float32 and independent of earlier rows.
 """
 
 from __future__ import annotations
@@ -112,7 +109,7 @@ def on_grid(weights: Array) -> Array:
 
 
 class ValueNetwork(TrainableNetwork):
-    """It plays in compiled code, without torch."""
+    """A built-in network that plays in compiled code, without torch."""
 
     name = "value"
     is_compiled = True

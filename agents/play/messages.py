@@ -1,9 +1,7 @@
 """What the page may ask of a session, and what it is told: the board, the menu and the review.
 
-All of it is what the person's seat knows.
-
-What the page may choose for a new game. It chooses only by number among what is listed here, so it can never
-name a file or code to load.
+The page is told only what the person's seat knows. It chooses a new game only by number among what is listed
+here, so it can never name a file or code to load.
 """
 
 import math
@@ -24,7 +22,7 @@ from jpenv.seating.agents import name_of
 from ..evaluation.analysis.moves import GameAnalysis, analysed
 from ..evaluation.analysis.values import Judge, knows_chances
 from ..networks.base import win_shares
-from ..players.names import OUTSIDE, agent_ids
+from ..players.names import THIRD_PARTY, agent_ids
 from .session import UNDO_MARK, PlaySession, RequestRefusedError, as_percent
 
 _ARROWS = "→↘↓↙←↖↑↗"
@@ -73,7 +71,7 @@ class Board:
         return described
 
     def unavailable(self, guide: Guide, actions: Sequence[str]) -> list[dict[str, str]]:
-        """Those of the actions that are illegal for a reason worth telling."""
+        """The actions that are illegal for a reason worth telling."""
         found = []
         for action in actions if self.legal else ():
             if action not in self.legal and (reason := _reason(guide, action)):
@@ -172,7 +170,7 @@ def _entries(session: PlaySession) -> list[_Entry]:
         except InputError:
             # Another package's game may need options.
             continue
-        names = [name.removesuffix("-v0") for name in agent_ids(game) if name not in OUTSIDE]
+        names = [name.removesuffix("-v0") for name in agent_ids(game) if name not in THIRD_PARTY]
         named = [source for source in session.first_others if source not in names]
         entries.append(_Entry(game, _choices(game), [*_distinct(named), *names]))
     return entries

@@ -79,7 +79,7 @@ class NetworkPlayer(PredictingPlayer):
 
     @property
     def predictor(self) -> Network:
-        """Its network, with chances to win in place of any logits of those."""
+        """The network, with chances to win in place of any logits of those."""
         self._require_values(self.game)
         has_logits = self.description is not None and self.description.values_are_logits
         return WithChances(self.network) if has_logits else self.network

@@ -1,7 +1,6 @@
 """Agents' names: the built-in ones, and how any name is read.
 
-The agents that have names. A version's play never changes, so results stay comparable. Those that play every
-game are listed here. A game's own agents are in its registration.
+A version's play never changes, so results stay comparable. A game's own agents are in its registration.
 """
 
 import os
@@ -22,16 +21,16 @@ from jpenv.seating.agents import build_agent, construct
 GENERAL = {
     "random-v0": "jpenv.seating.agents:RandomAgent",
     "mcts-v0": ".search.players:MCTS",
-    "ppo-v0": ".learned.players:shipped_ppo",
+    "ppo-v0": ".learned:shipped_ppo",
     "expert-v0": ".search.players:Expert",
-    "net-v0": ".learned.players:shipped_net",
+    "net-v0": ".learned:shipped_net",
     "master-v0": ".search.master:master",
-    "openspiel-ismcts-v0": ".outside.openspiel_ismcts:OpenSpielISMCTS",
-    "chat-v0": ".chat.service:Chat",
+    "openspiel-ismcts-v0": ".search.openspiel:OpenSpielISMCTS",
+    "chat-v0": ".chat.agent:Chat",
 }
 _SHIPPED_NETWORKS = ("ppo-v0", "expert-v0", "net-v0", "master-v0")
 # Other people's programs decide for these.
-OUTSIDE = ("openspiel-ismcts-v0", "chat-v0")
+THIRD_PARTY = ("openspiel-ismcts-v0", "chat-v0")
 _WORDS = {"true": True, "false": False, "none": None, "null": None}
 _KINDS: dict[str, Literal["sb3", "onnx"]] = {".zip": "sb3", ".onnx": "onnx"}
 

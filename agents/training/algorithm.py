@@ -154,7 +154,7 @@ class Algorithm(ABC):
         """
 
     def within_budget(self, decisions: int) -> int:
-        """That many, or as many as a `steps` budget has left."""
+        """The decisions asked for, or as many as a `steps` budget has left."""
         left = decisions if self.config.steps is None else self.config.steps - self.run.steps
         return max(min(decisions, left), 1)
 

@@ -1,7 +1,4 @@
-"""`jpenv_agents.train`: checks that a run fits in memory, starts it, and shows how it gets on.
-
-Refuses a recipe that cannot fit in memory. The estimates are on the low side.
-"""
+"""`jpenv_agents.train`: checks that a run fits in memory, starts it, and shows how it gets on."""
 
 import os
 import sys
@@ -72,7 +69,7 @@ def _opening(run: Run) -> str:
 
 
 def check_memory(run: Run) -> None:
-    """Raises an OptionError that names the key which asks for the most."""
+    """Raises an OptionError that names the key which asks for the most. The estimates are on the low side."""
     config = run.config
     inputs, activations = run.network.training_bytes(config.sampled_actions)
     key = "rollout" if config.rollout else "n_steps"

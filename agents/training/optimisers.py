@@ -1,8 +1,7 @@
 """The SOAP optimiser, and any optimiser's state as named arrays. Importing this loads torch.
 
-The SOAP optimiser (Vyas and others, 2024): Adam, in the eigenbasis of Shampoo's preconditioner. Features of a
-board are strongly correlated, which leaves plain Adam crawling along narrow valleys. Importing this loads
-torch.
+SOAP (Vyas and others, 2024) is Adam in the eigenbasis of Shampoo's preconditioner. Features of a board are
+strongly correlated, which leaves plain Adam crawling along narrow valleys.
 """
 
 from collections.abc import Iterable
@@ -31,7 +30,7 @@ _ADAM_STATE = {"step", "exp_avg", "exp_avg_sq"}
 
 
 class SOAP(torch.optim.Optimizer):
-    """It treats each parameter as a matrix with a row for each index of its first axis.
+    """An optimiser that treats each parameter as a matrix with a row for each index of its first axis.
 
     Args:
         parameters: The tensors to train.

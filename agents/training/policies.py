@@ -68,7 +68,7 @@ class Policy:
         raise NotImplementedError
 
     def logits(self, inputs: Inputs, actions: Indices) -> tuple[Tensor, Tensor]:
-        """Those of these few actions in each position, and the values, from the network's `inputs_for`."""
+        """The logits of these few actions in each position, and the values, from `inputs_for`."""
         raise NotImplementedError
 
 

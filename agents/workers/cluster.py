@@ -61,7 +61,7 @@ def ray_workers(
 
 
 def _task(ray: Any, wanted: Resources) -> Any:
-    """It never asks for more than a node has, because Ray would let it wait for ever."""
+    """Never asks for more than a node has, because Ray would let it wait for ever."""
     nodes = [node["Resources"] for node in ray.nodes() if node["Alive"]]
     with_gpu = [node for node in nodes if node.get("GPU", 0) >= 1]
     if wanted.gpu == "yes" and not with_gpu:

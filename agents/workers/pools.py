@@ -5,11 +5,10 @@ import threading
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
-from typing import Annotated, Any, Protocol
+from typing import Any, Protocol
 
-from jpenv import OptionError
 from jpenv.compiled.resources import require_memory
-from jpenv.files.schema import Schema, validate, whole_number
+from jpenv.files.schema import checked_number
 
 from ..signals import signals_held
 from .bundles import Bundle
@@ -29,13 +28,9 @@ class Worker(Protocol):
     def close(self) -> None: ...
 
 
-class _Count(Schema):
-    workers: Annotated[int, whole_number(1, 4096)]
-
-
 def checked_count(workers: Any) -> int | None:
     """The option `workers`, where None means this process, or on Ray one worker for each CPU."""
-    return None if workers is None else validate(_Count, {"workers": workers}, "running", OptionError).workers
+    return None if workers is None else checked_number("workers", workers, 1, 4096)
 
 
 class WorkerPool:
@@ -126,7 +121,7 @@ def open_workers(
 
 
 def _close_all(workers: Sequence[Worker]) -> None:
-    """They all save at once, and no further signal cuts that short."""
+    """The workers all save at once, and no further signal cuts that short."""
     with signals_held(), ExitStack() as stack:
         for worker in workers:
             stack.callback(worker.close)

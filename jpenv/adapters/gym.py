@@ -1,9 +1,4 @@
-"""The Gymnasium env: one learner, with agents in the other seats.
-
-Text observations that survive the shared memory of Gymnasium's `AsyncVectorEnv`. That env reads its shared
-memory once, when it is built, and counts on getting a live view. For a plain Text space it gets strings, and
-so returns the same meaningless text after every step.
-"""
+"""The Gymnasium env: one learner, with agents in the other seats."""
 
 from __future__ import annotations
 
@@ -28,7 +23,10 @@ from .solo_envs import SoloEnv
 
 
 class SharedText(spaces.Text):
-    """A Text space for which Gymnasium gets a live view of shared memory."""
+    """A Text space for which Gymnasium gets a live view of shared memory.
+
+    `AsyncVectorEnv` reads that memory once. For a plain Text space it would get strings, which never change.
+    """
 
 
 class _LiveTexts(Sequence[str]):

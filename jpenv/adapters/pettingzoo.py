@@ -1,7 +1,4 @@
-"""The PettingZoo envs. They do their own checks, because PettingZoo's wrappers cost more than a step.
-
-The PettingZoo AEC env. It does its own checks, because PettingZoo's wrappers cost more than its step.
-"""
+"""The PettingZoo envs. They do their own checks, because PettingZoo's wrappers cost more than a step."""
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
@@ -53,7 +50,30 @@ class _NeedsReset:
         raise AttributeError("no game has started; call reset() first")
 
 
-class Env(AECEnv):
+class _Spaces:
+    """The agents' spaces, as both envs give them."""
+
+    observation_spaces: dict[str, Any]
+    action_spaces: dict[str, Any]
+
+    def observation_space(self, agent: str) -> spaces.Space[Any]:
+        """By default a Dict space with the keys "observation" and "action_mask".
+
+        Args:
+            agent: An agent's name, such as "player_0".
+        """
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> spaces.Discrete:
+        """The Discrete space of all action ids, legal or not.
+
+        Args:
+            agent: An agent's name, such as "player_0".
+        """
+        return self.action_spaces[agent]
+
+
+class Env(_Spaces, AECEnv):
     """A PettingZoo AEC env, in which the seats act in turn. Build one with `jpenv.env`.
 
     Attributes:
@@ -106,22 +126,6 @@ class Env(AECEnv):
     @cached_property
     def _observe(self) -> Observer | None:
         return self._form.single_observer()
-
-    def observation_space(self, agent: str) -> spaces.Space[Any]:
-        """By default a Dict space with the keys "observation" and "action_mask".
-
-        Args:
-            agent: An agent's name, such as "player_0".
-        """
-        return self.observation_spaces[agent]
-
-    def action_space(self, agent: str) -> spaces.Discrete:
-        """The Discrete space of all action ids, legal or not.
-
-        Args:
-            agent: An agent's name, such as "player_0".
-        """
-        return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: Mapping[str, Any] | None = None) -> None:
         """Starts a new game.
@@ -355,7 +359,7 @@ def env(
     return Env(form, render_mode, on_illegal)
 
 
-class ParallelEnv(BaseParallelEnv):
+class ParallelEnv(_Spaces, BaseParallelEnv):
     """A PettingZoo Parallel env, in which every seat observes every step. See `jpenv.parallel_env`.
 
     Attributes:
@@ -397,22 +401,6 @@ class ParallelEnv(BaseParallelEnv):
     @on_illegal.setter
     def on_illegal(self, on_illegal: str) -> None:
         self._turns.on_illegal = check_on_illegal(on_illegal)
-
-    def observation_space(self, agent: str) -> spaces.Space[Any]:
-        """By default a Dict space with the keys "observation" and "action_mask".
-
-        Args:
-            agent: An agent's name, such as "player_0".
-        """
-        return self.observation_spaces[agent]
-
-    def action_space(self, agent: str) -> spaces.Discrete:
-        """The Discrete space of all action ids, legal or not.
-
-        Args:
-            agent: An agent's name, such as "player_0".
-        """
-        return self.action_spaces[agent]
 
     def reset(
         self, seed: int | None = None, options: Mapping[str, Any] | None = None

@@ -31,7 +31,7 @@ _PLAYING = int(Status.PLAYING)
 
 
 class SoloGames(Locked):
-    """It never resets by itself, since each host has its own convention.
+    """A learner's games, which never reset by themselves, since each host has its own convention.
 
     `opponents` is one agent for all other seats, or one for each, clockwise from the learner. `settings` are
     those of `jpenv.batch`. Slots with the same seed play the same games, however many slots there are.

@@ -1,9 +1,7 @@
 """The settings of the single-learner envs.
 
-One that is accepted takes effect, and the others are refused.
-
-Finds the wrappers around an env, on which SB3's `set_attr` leaves its values. An env has no link to its
-wrappers. But they call it, so they are on the stack when it starts a game.
+A setting that is accepted takes effect, and the others are refused. SB3's `set_attr` leaves its values on the
+env's wrappers, to which an env has no link. But they call it, so they are on the stack when it starts a game.
 """
 
 import os

@@ -1,9 +1,7 @@
 """The cache of kernels: a hash of all that goes into one, and Numba's files with a checksum.
 
-This uses private parts of Numba, which is why pyproject.toml bounds its version.
-
-A hash of everything that goes into a kernel. Numba's own cache notices a change only in the file that holds
-the kernel, not in its callees.
+Numba's own cache notices a change only in the file that holds the kernel, not in its callees. This uses
+private parts of Numba, which is why pyproject.toml bounds its version.
 """
 
 import hashlib
@@ -101,7 +99,7 @@ def _names(code: CodeType) -> list[str]:
 
 
 class KernelCache(caching.FunctionCache):
-    """It raises a RuntimeError if there is no folder to write in."""
+    """One kernel's files. Building it raises a RuntimeError if there is no folder to write in."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)

@@ -2,8 +2,6 @@
 
 Compiled code allocates nothing, so it runs without reference counting: it works in the records and arrays
 that it is given, and in `scratch` records.
-
-Says what each pause to compile is for. A kernel that loads from the cache raises no event.
 """
 
 import gc
@@ -60,7 +58,7 @@ class CompileListener(event.Listener):
 
 
 def describe(kernel: Callable[..., Any]) -> str:
-    """Its name and what it runs, such as "step many (flat encoder, parts rules)"."""
+    """A kernel's name and what it runs, such as "step many (flat encoder, parts rules)"."""
     modules = {each.__module__ for each in functions_called_by(kernel) if each is not kernel}
     parts = sorted({_part_of(module) for module in modules if not module.startswith(f"{__package__}.")})
     if sum(part.endswith(" encoder") for part in parts) > 1:
@@ -74,15 +72,15 @@ def describe(kernel: Callable[..., Any]) -> str:
 def _part_of(module: str) -> str:
     match module.split("."):
         case ["jpenv", _, "encoders", name, *_]:
-            return f"{name} encoder"
-        case ["jpenv", "core", *_]:
+            return f"{name.removeprefix('park_').replace('action_columns', 'actions')} encoder"
+        case ["jpenv", "core" | "seating", *_]:
             return "core"
         case ["jpenv", game, *_]:
             return f"{game} rules"
-        case ["jpenv_agents", "scripted", _, name]:
+        case ["jpenv_agents", "players", "scripted", _, name]:
             return "greedy player" if name == "greedy" else "heuristic player"
-        case ["jpenv_agents", package, *_]:
-            return "network" if package == "learned" else package
+        case ["jpenv_agents", "players", package, *_] | ["jpenv_agents", package, *_]:
+            return package.replace("networks", "network")
     return module
 
 

@@ -1,10 +1,8 @@
 """What kernels are written with: records, bit sets and fast writes, each with a Python body too.
 
-Sets of the numbers 0 to 62, as the bits of an int64. Visit the members with `while rest: member =
-lowest(rest); rest = without_lowest(rest)`.
-
-Fast writes into an int8 observation. Each returns where the next field starts. They may write past their own
-field, so write every field of an observation, in order.
+A set holds the numbers 0 to 62, as the bits of an int64. Visit its members with `while rest: member =
+lowest(rest); rest = without_lowest(rest)`. A write into an int8 observation returns where the next field
+starts. It may write past its own field, so write every field of an observation, in order.
 """
 
 from collections.abc import Callable, Iterable

@@ -1,8 +1,7 @@
 """Threads that share a kernel's rows, or take turns with an object.
 
-OpenMP would kill forked workers.
-
-Lets threads take turns with an object. Kernels release the GIL, so two at once would corrupt its games.
+They are plain threads, since OpenMP would kill forked workers. Kernels release the GIL, so two threads at
+once would corrupt an object's games.
 """
 
 import os

@@ -617,7 +617,7 @@ def _histories(moves: Sequence[Moves], states: States) -> list[History]:
 
 
 def _bytes_per_slot(game: Game) -> int:
-    """Its state and its final state, its counters, and the arrays of one step."""
+    """A slot's state and final state, its counters, and the arrays of one step."""
     encoder = game.encoder()
     observation = math.prod(encoder.shape) if isinstance(encoder, CompiledEncoder) else 0
     return 2 * game.engine.state_type.itemsize + 64 + observation + game.num_actions + 8 * game.players

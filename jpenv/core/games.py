@@ -1,7 +1,7 @@
 """A game: rules, options and components, immutable.
 
-The options of the built-in games as types, so that an editor completes them and mypy checks them. They check
-nothing at run time, where each game validates its own. A test keeps the two equal.
+The options' types are for editors and mypy. At run time each game validates its own, and a test keeps the two
+equal.
 """
 
 from __future__ import annotations

@@ -95,7 +95,7 @@ class Registration:
 
     @property
     def env_id(self) -> str:
-        """Its id in Gymnasium's and PettingZoo's registries, such as "jpenv/JurassicParts-v0"."""
+        """The game's id in Gymnasium's and PettingZoo's registries, such as "jpenv/JurassicParts-v0"."""
         return f"jpenv/{self.env_name}-v{self.version}"
 
     @property

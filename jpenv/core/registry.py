@@ -1,7 +1,6 @@
 """Which games exist: `register` adds one, plugins call it, and a pickle carries one to another process.
 
-Carries an outside game's registration in a pickle, to a process that has never heard of the game. Code that
-can be imported travels by name. Code in a script or a notebook travels by value.
+In a pickle, code that can be imported travels by name. Code in a script or a notebook travels by value.
 """
 
 import importlib

@@ -1,7 +1,6 @@
 """What a game gives to the rest of the library, and the limits on it, which docs/new-game.md explains.
 
-The limits on a game, and the checks that refuse one beyond them. docs/new-game.md explains each. What only
-play can show, such as the outcomes, is checked by `jpenv.kit.check`.
+What only play can show, such as the outcomes, is checked by `jpenv.kit.check`.
 """
 
 import inspect
@@ -29,7 +28,6 @@ from .variation import Varied
 
 # From rows of states to their images, whose legal actions may be stale, and each row's image of each action.
 Symmetry = Callable[[NDArray[np.uint8]], tuple[NDArray[np.uint8], NDArray[np.int64]]]
-__all__ = ["MAX_ACTIONS", "MAX_MOVES", "MAX_SEATS", "MAX_STATE_BYTES", "RESERVED_OPTIONS"]
 
 # A node of the search holds a value for each seat, and pictures have a colour for each.
 MAX_SEATS = 8

@@ -1,8 +1,6 @@
 """From a user's seed to the keys that deals, seating and agents draw on. No global state is used.
 
-No global state is touched.
-
-The hash of NumPy's `SeedSequence`, compiled, for one seed. NumPy's own would double the cost of a view. NumPy
+The hash of NumPy's `SeedSequence` is compiled here, since NumPy's own would double the cost of a view. NumPy
 promises never to change that hash, and a test compares the two.
 """
 

@@ -1,7 +1,7 @@
 """Operations on rows of states, shared by positions, views and batches."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Annotated, Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +10,7 @@ from ..compiled.engine import Engine, write_masks
 from ..compiled.header import HEADER
 from ..compiled.jit import direct
 from ..errors import OptionError
-from ..files.schema import Schema, validate, whole_number
+from ..files.schema import checked_number
 from .seeds import derived
 
 States = NDArray[np.uint8]
@@ -106,11 +106,6 @@ def redrawn(game: CompiledGame, states: States, seats: NDArray[np.int64], seeds:
     return copies
 
 
-class _Budget(Schema):
-    samples: Annotated[int, whole_number(1, _LARGEST_BUDGET)]
-    max_outcomes: Annotated[int, whole_number(0, _LARGEST_BUDGET)]
-
-
 class Outcomes(NamedTuple):
     """The first two have a row for each outcome, action by action. The others have one for each action."""
 
@@ -129,13 +124,14 @@ def outcomes_of(
     max_outcomes: int,
 ) -> Outcomes:
     """Each row's action must be legal, or NO_ACTION."""
-    budget = validate(_Budget, {"samples": samples, "max_outcomes": max_outcomes}, "successors", OptionError)
+    samples = checked_number("samples", samples, 1, _LARGEST_BUDGET)
+    max_outcomes = checked_number("max_outcomes", max_outcomes, 0, _LARGEST_BUDGET)
     # The kernel copies what stays hidden into the outcomes, so it must never see the truth.
     parents = redrawn(game, states, movers(states), derived(seeds, 0))
-    inputs = (game.ruleset.data, parents, actions, derived(seeds, 1), budget.max_outcomes, budget.samples)
+    inputs = (game.ruleset.data, parents, actions, derived(seeds, 1), max_outcomes, samples)
     counts = np.empty(len(parents), np.int64)
     exact = np.empty(len(parents), np.bool_)
-    capacity = max(budget.max_outcomes, budget.samples) + _SPARE_ROWS * len(parents)
+    capacity = max(max_outcomes, samples) + _SPARE_ROWS * len(parents)
     afters = np.zeros((capacity, parents.shape[1]), np.uint8)
     probabilities = np.empty(capacity)
     found_states = []

@@ -89,7 +89,7 @@ class Guide:
         return ""
 
     def expected_actions(self) -> list[int]:
-        """Those without a place on the board that a person will look for, even if they are illegal."""
+        """The actions off the board that a person will look for, even if they are illegal."""
         return []
 
     def is_half_made(self) -> bool:
@@ -258,7 +258,7 @@ class Entry(NamedTuple):
 
 
 class GameLog:
-    """It plays on in `position` itself. `artist` is always that of the latest move."""
+    """A log that plays on in `position` itself. `artist` is always that of the latest move."""
 
     def __init__(self, position: Position, seat: int | None, names: Sequence[str]) -> None:
         self.position = position
@@ -290,7 +290,7 @@ class GameLog:
         return self.artist.guide(self.position, self.artist.viewer, self.events)
 
     def artist_before(self, index: int) -> Artist:
-        """That of the position in which the move with this index was made."""
+        """The artist of the position in which the move with this index was made."""
         return self._past[index][0]
 
     def has_revealed_since(self, index: int) -> bool:

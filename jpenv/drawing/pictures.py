@@ -1,12 +1,8 @@
 """A drawn position: as SVG, whole or in pieces to point at, as pixels, or in a window.
 
-Writes a scene as SVG, whole or in the pieces that a person can point at. All text is escaped here, and
-nothing else in a scene comes from a user.
-
-Paints a scene as pixels, and shows them in a window. It paints at twice the size, to smooth the edges. resvg
-could paint the SVG instead, but takes three to five times as long, and needs the system's fonts.
-
-The window of the "human" render mode. A process has one, and it uses Python's own Tk.
+All text is escaped here, and nothing else in a scene comes from a user. Pillow paints the pixels, at twice
+the size to smooth the edges. resvg could paint the SVG instead, but takes three to five times as long, and
+needs the system's fonts. A process has one window, which uses Python's own Tk.
 """
 
 import io
@@ -89,7 +85,7 @@ def _definition(figure: Figure) -> str:
 
 
 def outline(shape: Path | Rectangle) -> tuple[str, str]:
-    """Its tag, and the attributes that place it."""
+    """The shape's tag, and the attributes that place it."""
     if isinstance(shape, Path):
         return "polygon" if shape.closed else "polyline", f'points="{_points(shape.points)}"'
     x, y, width, height = map(_number, shape.box)

@@ -55,7 +55,7 @@ class ComponentSet(Schema):
 
     @cached_property
     def shown_name(self) -> str:
-        """Its name in reports, which says so if it is an edited copy of the built-in set of that name."""
+        """The set's name in reports, which marks an edited copy of the built-in set of that name."""
         return self.name
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 from pydantic_core import PydanticCustomError
 
-from ..errors import unknown
+from ..errors import OptionError, unknown
 
 SchemaType = TypeVar("SchemaType", bound="Schema")
 _MOST_FAULTS = 8
@@ -75,6 +75,14 @@ def whole_number(low: int, high: int, step: int = 1) -> BeforeValidator:
         raise ValueError(f"{value!r} is not valid; give {kind} from {low} to {high}")
 
     return BeforeValidator(check)
+
+
+def checked_number(option: str, value: Any, low: int, high: int) -> int:
+    """A whole number that a caller gave for this option."""
+    try:
+        return whole_number(low, high).func(value)  # type: ignore[call-arg]
+    except ValueError as fault:
+        raise OptionError(f"{option}: {fault}") from None
 
 
 def _name(value: Any) -> str:

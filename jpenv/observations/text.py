@@ -1,7 +1,4 @@
-"""The `text` encoders, for language models. Each game describes its own positions for them.
-
-Each game describes its positions; this adds the legal moves.
-"""
+"""The `text` encoders, for language models. Each game describes its own positions for them."""
 
 from __future__ import annotations
 

@@ -1,8 +1,6 @@
 """A component set: its schema, the names of its actions, and the values that drawn sets vary.
 
-`checks.py` judges whether the set as a whole can be played.
-
-The values that differ between drawn component sets. A change here needs a new version of the pools.
+`options.py` judges whether a set can be played. A change to what varies needs a new version of the pools.
 """
 
 from collections.abc import Iterable

@@ -1,6 +1,6 @@
 """What a seat knows, and a fresh draw of all that it cannot know.
 
-Encoders, text and resampling all ask here.
+Rulings 21 and 22 say what that is. Encoders, text and resampling all ask here.
 """
 
 from ..compiled.header import ALL_SEEING, below, shuffle

@@ -84,7 +84,7 @@ def _most_buildings(rules: Record) -> int:
 
 
 def _first_buildings(rules: Record, tiles: int) -> list[int]:
-    """Those that a park of these tiles can use again and again, from the start of the track."""
+    """The buildings that a park of these tiles can use again and again, from the start of the track."""
     return [
         card
         for card in range(rules.num_cards[BUILDING_DECK])

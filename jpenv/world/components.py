@@ -1,8 +1,6 @@
 """The schema of a component file, and the values that drawn sets vary.
 
-`checks.py` judges whether the set as a whole can be played.
-
-The values that differ between drawn component sets. A change here needs a new version of the pools.
+`checks.py` judges whether a set can be played. A change to what varies needs a new version of the pools.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -85,7 +83,7 @@ class Test(Schema):
 
 
 class Kinded(Schema):
-    """Its `kind` says which of the other keys it needs, and which it may have."""
+    """A record whose `kind` says which other keys it needs, and which it may have."""
 
     what: ClassVar[str]
     needs: ClassVar[dict[str, tuple[str, ...]]]

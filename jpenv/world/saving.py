@@ -1,9 +1,4 @@
-"""The position format: writes a state, reads it, and refuses one that the rules could not go on from.
-
-`loading.py` is the way back.
-
-Whether the rules can continue from a state that was read in. Each check raises ValueError.
-"""
+"""The position format: writes a state, reads it, and refuses one that the rules could not go on from."""
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache

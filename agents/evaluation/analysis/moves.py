@@ -1,7 +1,6 @@
 """`analyse`: what each move cost and each roll gave, in one game or as a mean, as text and as a page.
 
-The records of a game's analysis, as text for a terminal and as a page with its replay. The records that an
-analysis is made of. Their field names are the keys of its JSON.
+The field names of an analysis's records are the keys of its JSON.
 """
 
 import dataclasses

@@ -1,6 +1,6 @@
 """The judges of moves, the value functions that measure luck, and luck adjustment.
 
-Luck adjustment, as in GNU Backgammon and AIVAT. A chance event's luck is the value of what happened, less the
+As in GNU Backgammon and AIVAT, a chance event's luck is the value of what happened, less the
 mean value of all that could have happened. Its expectation is zero for any players and any value function, so
 a result less its game's luck is an unbiased estimate of the win rate. The better the value function, the less
 variance is left.
@@ -147,7 +147,7 @@ def knows_chances(agent: Any) -> bool:
 
 
 class Judge:
-    """It sees of a position only what the mover knew.
+    """A judge of moves, who sees of a position only what the mover knew.
 
     Args:
         source: Whatever `load` takes that knows each action's chance to win.

@@ -49,7 +49,7 @@ def round_up(number: int, step: int) -> int:
 
 
 class _Stored(Schema):
-    """Its `later_fields` came after the first release. They are stored only if they are not the default."""
+    """A record whose `later_fields`, which came after format 1, are stored only if not at their default."""
 
     later_fields: ClassVar[tuple[str, ...]]
 
@@ -276,7 +276,7 @@ class Plan(_Stored):
         return seating
 
     def with_stopping(self, stopping: Stopping) -> "Plan":
-        """Its chunks are small, and hold whole rotations of the seats."""
+        """The plan with small chunks, which hold whole rotations of the seats."""
         chunk = round_up(_CHUNK_WHEN_STOPPING, len(self.cells[0].seats))
         cells = tuple(cell.model_copy(update={"chunk": chunk}) for cell in self.cells)
         return self.model_copy(update={"cells": cells, "stopping": stopping})

@@ -1,8 +1,7 @@
 """The record of played games: packed by chunk, written to a journal, and read back.
 
-Reads games back from a result or a journal, and writes journals. A journal is a line of JSON with the plan,
-then a line for each finished chunk and each answer of a language model. Only whole lines count, so a kill or
-a full disk costs at most the line that was being written.
+A journal is a line of JSON with the plan, then a line for each finished chunk and each answer of a language
+model. Only whole lines count, so a kill or a full disk costs at most the line that was being written.
 """
 
 import base64

@@ -51,7 +51,7 @@ class Report:
 
 
 class TournamentPlayer(Player):
-    """It answers NO_ACTION where it forfeits, and keeps the cause in its `report`."""
+    """A player that answers NO_ACTION where it forfeits, and keeps the cause in its `report`."""
 
     def __init__(self, entry: Entry, game: Game, progress: Progress, builder: Any = None) -> None:
         self.entrant = entry.entrant

@@ -1,9 +1,7 @@
 """The records that a result is made of, and their win rates with 95% confidence intervals.
 
-Their field names are the keys of its JSON.
-
-95% confidence intervals for win rates and their differences. Games on one deal are not independent, so a deal
-is one observation.
+The records' field names are the keys of a result's JSON. Games on one deal are not independent, so a deal is
+one observation.
 """
 
 import math

@@ -1,8 +1,7 @@
 """Computes a result's statistics and Elo ratings, and decides when an evaluation knows its answer.
 
-Elo ratings, fitted to all games at once so that their order cannot matter. A seat wins with a probability in
-proportion to its agent's strength: the Bradley-Terry model, as Luce extends it to larger tables. On the Elo
-scale, 400 points are a factor of ten.
+Ratings are fitted to all games at once, so their order cannot matter. A seat wins with a probability in
+proportion to its agent's strength: the Bradley-Terry model, as Luce extends it to larger tables.
 """
 
 import math
@@ -290,7 +289,7 @@ class Analysis:
         return [played for played in self._cell_games if played.seats_of(entrant)]
 
     def _strata(self, entrant: int) -> list[list[CellGames]]:
-        """Its cells, grouped by their deals. Only in a suite does each cell have deals of its own."""
+        """An entrant's cells, grouped by their deals. Only a suite's cells each have deals of their own."""
         own = self._own_cells(entrant)
         return [[played] for played in own] if self.plan.kind == "suite" else [own]
 

@@ -37,7 +37,7 @@ _FILLERS = ("the", "gap")
 
 
 class UnclearAnswerError(ValueError):
-    """Its message is written for the model."""
+    """An answer without a clear move. The message is written for the model."""
 
 
 class AnswerReader:

@@ -1,11 +1,8 @@
 """Does to an observation what SB3's wrappers did to it in training, or refuses a model where it cannot.
 
 A model does not record its wrappers. Its observation space shows those that change the shape, because the
-bounds of each value move with it. Importing this loads torch.
-
-Tells whether a wrapper changed the values that an SB3 model saw, which its spaces need not show. A model
-keeps the last observations that it was given. Under VecNormalize, and in off-policy algorithms, it also keeps
-some as they came from the env.
+bounds of each value move with it. Those that change the values show in the last observations, which it keeps;
+under VecNormalize and in off-policy algorithms, also as they came from the env. Importing this loads torch.
 """
 
 from __future__ import annotations

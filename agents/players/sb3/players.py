@@ -96,7 +96,7 @@ class SB3Player(_PolicyPlayer, PredictingPlayer):
         return self._network_player
 
     def _as_network(self) -> NetworkPlayer:
-        """It has a copy of the policy, since a network moves its module to the CPU."""
+        """Wraps a copy of the policy, since a network moves its module to the CPU."""
         kwargs = {"policy": _copy_of(self._policy)}
         if not self._inputs.changes_nothing:
             kwargs["preprocess"] = copy.deepcopy(self._inputs)

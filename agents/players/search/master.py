@@ -1,13 +1,12 @@
 """`master`: the search that suits the game's `net`, which for a value network is rollouts.
 
-Rollouts of a value network's own play, with the luck left out, as in GNU Backgammon. A rollout starts from
-the network's estimate and adds its temporal-difference errors: at each position on the way, how much better
-or worse things look one step later, on average over that step's chance. What the dice show thus decides only
-which positions are visited, and a few rollouts do the work of hundreds.
+The network proposes a few actions. Each first gets rollouts of its own play to the end of the round, which
+are cheap. The finalists then get fewer and longer ones, which show what an action does for the rounds after.
 
-`master` for a value network: it proposes a few actions, and rollouts of its own play decide among them. Each
-candidate first gets rollouts to the end of the round, which are cheap. The finalists then get fewer and
-longer ones, which show what an action does for the rounds after.
+Rollouts leave out the luck, as in GNU Backgammon. One starts from the network's estimate and adds its
+temporal-difference errors: at each position on the way, how much better or worse things look one step later,
+on average over that step's chance. The dice thus decide only which positions are visited, and a few rollouts
+do the work of hundreds.
 """
 
 from collections.abc import Sequence

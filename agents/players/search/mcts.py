@@ -3,9 +3,9 @@
 A simulation selects by PUCT from the root down, and expands the edge at which it leaves the tree. The new
 leaves of a few simulations are evaluated together, and their values are backed up.
 
-The search of Gumbel AlphaZero (Danihelka and others, 2022), which improves a policy with few simulations. The
-root samples a few actions without replacement, and sequential halving shares the simulations among them. The
-improved policy is the prior, tilted by the completed Q-values.
+Gumbel AlphaZero (Danihelka and others, 2022) improves a policy with few simulations. The root samples a few
+actions without replacement, and sequential halving shares the simulations among them. The improved policy is
+the prior, tilted by the completed Q-values.
 """
 
 import math

@@ -111,7 +111,7 @@ class Expert(SearchPlayer):
         super().__init__(game, evaluator, settings)
 
     def evaluate(self, views: Views) -> Prediction:
-        """Its values, like its network's, leave out the return so far."""
+        """The values, like the network's, leave out the return so far."""
         policy, whole_return = super().evaluate(views)
         learned = self.evaluator.network if isinstance(self.evaluator, MixedEvaluator) else self.evaluator
         assert isinstance(learned, NetworkEvaluator)

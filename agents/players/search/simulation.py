@@ -1,13 +1,11 @@
 """The search tree, and one simulation in it: select, expand and back up.
 
-The search tree's records. A node is a decision: one determinisation of the information set of the seat to
-move. An edge is an action. Where the action rolls dice or reveals something hidden, the edge is also a chance
-node, and has a child for each outcome that has been sampled. Values are kept for every seat, and each mover
-maximises their own.
+A node is a decision: one determinisation of the information set of the seat to move. An edge is an action.
+Where the action rolls dice or reveals something hidden, the edge is also a chance node, and has a child for
+each outcome that has been sampled. Values are kept for every seat, and each mover maximises their own.
 
-Expand: the children of an edge, and the edges of a leaf. This is where the search keeps to information sets.
-Before a step that reveals something, all that its mover cannot know is drawn afresh (a determinisation), so
-no plan can rest on one guess at the hidden state.
+Before a step that reveals something, all that its mover cannot know is drawn afresh, so no plan can rest on
+one guess at the hidden state.
 """
 
 import math

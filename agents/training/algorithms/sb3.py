@@ -145,7 +145,7 @@ class SB3(Algorithm):
         return self.model.policy.optimizer
 
     def prepare(self) -> None:
-        """Its env is built already, and it needs no collector."""
+        """Nothing to do: the env is built already, and needs no collector."""
 
     def update(self) -> dict[str, float]:
         self.latest.network = self.run.network

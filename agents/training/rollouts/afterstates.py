@@ -158,7 +158,7 @@ class AfterstateCollector(SeatedGames):
 
 
 def afterstate_collectors(run: Run) -> list[AfterstateCollector]:
-    """They share the recipe's `envs`, with at least one batch for each variant."""
+    """Collectors that share the recipe's `envs`, with at least one batch for each variant."""
     games = run.config.games()
     games *= math.ceil(_FEWEST_BATCHES / len(games))
     envs = math.ceil(run.config.envs / len(games))

@@ -136,7 +136,7 @@ def _teacher_for(run: Run, game: Game) -> Player | None:
 
 
 class RolloutCollector:
-    """It keeps a batch of games for each variant. Games go on from one rollout to the next."""
+    """Keeps a batch of games for each variant. Games go on from one rollout to the next."""
 
     def __init__(self, run: Run) -> None:
         games = run.config.games()

@@ -1,7 +1,4 @@
-"""The `actions` encoders: a row of features for each legal action, for a policy that scores them.
-
-A row of features for each legal action, for a policy that scores them. Other rows are zero.
-"""
+"""The `actions` encoders: a row of features for each legal action, for a policy that scores them."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -484,7 +481,7 @@ def _write_legal_detailed(rules: Record, state: Record, viewer: int, out: Array)
 def _describe_position(
     rules: Record, state: Record, worth: Record, outlook: Record, near: Record, context: Record
 ) -> None:
-    """It fills `near` and `context`."""
+    """Fills `near` and `context`."""
     count_chisels_near(rules, state, near)
     describe_table(rules, state, worth, outlook, context)
     describe_seats(rules, state, worth, context)

@@ -89,7 +89,7 @@ class PartsBriefing(BriefingEncoder):
         return "; ".join(effects)
 
     def _effects(self, position: Position, action: int) -> Iterator[str]:
-        """It tries the action, and tells only those events that no hidden tile can change."""
+        """Tries the action, and tells only those events that no hidden tile can change."""
         recorder = Recorder(position.game, position.states.tobytes())
         step = recorder.play(action)
         assert step is not None

@@ -23,7 +23,7 @@ def components_encoder(rules: Record) -> CompiledEncoder:
 
 @compiled
 def _write(rules: Record, state: Record, seat: int, out: Array) -> None:
-    """It fills the end of `out`, so that it can follow another encoder."""
+    """Fills the end of `out`, so that it can follow another encoder."""
     plants = rules.copies[PLANT] + rules.copies[BONE_PILE]
     at = len(out) - (rules.kinds + plants + rules.items + 2)
     for kind in range(rules.kinds):

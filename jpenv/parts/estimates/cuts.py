@@ -111,7 +111,7 @@ def _span_tiles(rules: Record, state: Record, cuts: Record) -> None:
 
 @inlined
 def _join_corners(rules: Record, state: Record, cuts: Record) -> None:
-    """Its loops have no branches to mispredict, which makes them quicker than a union-find."""
+    """The loops have no branches to mispredict, which makes them quicker than a union-find."""
     shut = scratch(_GAPS).gaps
     open_count = 0
     for gap in range(rules.gaps):

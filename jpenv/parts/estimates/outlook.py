@@ -1,7 +1,7 @@
 """How a half would be shared out, and so what the cuts through each gap hold for the next two players.
 
-Foresees how a half would be shared out. So that they stay in registers, claims are packed into one integer,
-with a byte for each seat. So is an order of claimants: each byte, from the lowest, holds 1 plus a seat.
+So that they stay in registers, claims are packed into one integer, with a byte for each seat. So is an order
+of claimants: each byte, from the lowest, holds 1 plus a seat.
 """
 
 from ...compiled.header import next_legal

@@ -1,7 +1,6 @@
 """How the slab hangs together, and when it breaks, who claims what of the half that is awarded.
 
-How the slab hangs together. A gap is open if both its tiles are there and it holds no chisel. Open gaps join
-the tiles (ruling 5).
+A gap is open if both its tiles are there and it holds no chisel. Open gaps join the tiles (ruling 5).
 """
 
 from ...compiled.events import because, emit

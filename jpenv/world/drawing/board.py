@@ -187,7 +187,7 @@ class Cards(Section):
             canvas.offer(cell, f"take {deck}")
 
     def _deck(self, name: str) -> tuple[int, str, str]:
-        """Its size, its top card and its order, as far as the viewer knows them."""
+        """A deck's size, top card and order, as far as the viewer knows them."""
         unseen, known = (self.saved[f"{name}_deck"][part] for part in ("unseen", "known"))
         if unseen and self.artist.viewer != ALL_SEEING:
             top = f"{len(unseen)} unseen"

@@ -226,7 +226,7 @@ def _best_trade(rules: Record, state: Record, seat: int) -> int:
 
 @compiled
 def _write_development(rules: Record, state: Record, seat: int, card: int, row: Record) -> None:
-    """It reads the context, which is already in the row."""
+    """Reads the context, which is already in the row."""
     ability = helped_ability(rules, card)
     rest = state.buildings
     if ability < 0:

@@ -73,7 +73,7 @@ def store_observations(data: NDArray[np.uint8]) -> None:
 
 @compiled
 def _write(rules: Record, state: Record, seat: int, out: Array) -> None:
-    """It fills the end of `out`, so that it can follow another encoder."""
+    """Fills the end of `out`, so that it can follow another encoder."""
     size = rules.num_component_values
     end = out[len(out) - size :]
     for index in range(size):

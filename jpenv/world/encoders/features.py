@@ -1,7 +1,7 @@
 """The `features` observation, for networks that value a position, and its parts on the team and markers.
 
-The `features` observation, for networks that value a position. It is the same for every seat. Most of it is
-flags, so that a network can update its first layer from the few that an action changes.
+It is the same for every seat. Most of it is flags, so that a network can update its first layer from the few
+that an action changes.
 """
 
 from typing import Any

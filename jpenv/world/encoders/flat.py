@@ -84,7 +84,7 @@ def _fields(rules: Record, hidden: bool) -> list[Field]:
 
 @inlined
 def _put_set(out: Array, at: int, members: int, size: int) -> int:
-    """It writes 64 flags. The employees and markers, which follow every set, take more room than that."""
+    """Writes 64 flags. The employees and markers, which follow every set, take more room than that."""
     spread(out, at, members)
     return at + size
 

@@ -53,7 +53,7 @@ def held_developments(state: Record) -> int:
 
 @compiled
 def met_with(rules: Record, state: Record, deck: int, cards: int, park: int) -> int:
-    """Those of the cards whose condition would hold if the park had these tiles."""
+    """The cards whose condition would hold if the park had these tiles."""
     buildings = count(state.buildings)
     developments = count(held_developments(state))
     rest = cards & rules.conditional[deck]

@@ -1,9 +1,7 @@
 """The three decks, what the seats know of them, and a fresh draw of the rest.
 
-Cards leave at the top and come back at the bottom, in everyone's sight (ruling 20).
-
-What the seats know, and a fresh draw of what they cannot know. All know the same: everything but the order of
-the unseen cards (ruling 20).
+Cards leave at the top and come back at the bottom, in everyone's sight. All seats know the same: everything
+but the order of the unseen cards (ruling 20).
 """
 
 from ...compiled.header import below

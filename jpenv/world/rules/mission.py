@@ -1,6 +1,6 @@
 """What the mission still asks for, whether that is in reach, and the scores and rewards that follow.
 
-Whether the empty enclosures can still take what the mission lacks. If not, the team is in a dead end.
+If the empty enclosures cannot take what the mission lacks, the team is in a dead end.
 """
 
 from ...compiled.header import Status

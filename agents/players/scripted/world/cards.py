@@ -1,6 +1,6 @@
 """What buildings are worth, and each development in each seat's hands.
 
-What buildings are worth. A building's rate is the entertainment that the team counts on from one use.
+A building's rate is the entertainment that the team counts on from one use.
 """
 
 from jpenv.compiled.jit import Record, compiled
@@ -195,7 +195,7 @@ def worst_development(state: Record, survey: Record, seat: int) -> int:
 
 @compiled
 def value_developments(rules: Record, state: Record, survey: Record) -> None:
-    """Those that are held, and those that may be on top of the deck."""
+    """Values the developments that are held, and those that may be on top of the deck."""
     _count_tests(rules, state, survey)
     cards = held_developments(state) | possible_top_cards(state, DEVELOPMENT_DECK)
     rest = cards

@@ -1,8 +1,6 @@
 """The heuristic's weights, its notes on a position, and how much each aim matters now.
 
-Each subject fills its own part.
-
-The heuristic's weights. One unit is about one successful action. They were fitted on tuning deals.
+One unit of a weight is about one successful action. The weights were fitted on tuning deals.
 """
 
 from typing import NamedTuple
@@ -43,7 +41,7 @@ SURVEY = record_type(
         ("fillers", "i8", NUM_DIETS),  # Tiles that it needs only to fill up enclosures
         ("regret", "f8", _BATCHES),  # How much dearer the plan gets if it must have such a batch
         ("delay", "f8"),  # The cost of getting to the next batch
-        # priorities.py
+        # the priorities
         ("tile_urgency", "f8"),
         ("fun_urgency", "f8"),
         ("danger_cost", "f8"),
@@ -60,13 +58,13 @@ SURVEY = record_type(
         ("best_building", "i8"),
         ("step_worth", "f8"),
         ("building_worth", "f8", MAX_CARDS),
-        # developments.py
+        # cards.py
         ("skill", "f8", (MAX_PLAYERS, NUM_ABILITIES)),
         ("tests", "f8", NUM_ABILITIES),
         ("development_worth", "f8", (MAX_PLAYERS, MAX_CARDS)),
         ("discard_cost", "f8", MAX_PLAYERS),  # Of making room for one more
         ("resale", "f8", MAX_CARDS),  # Its most worth to any seat, less the trade that brings it there
-        # spaces.py
+        # teamwork.py
         ("chance", "f8", (MAX_PLAYERS, MAX_SPACES)),
         ("gain", "f8", (MAX_PLAYERS, MAX_SPACES)),
         ("swap_gain", "f8", (MAX_PLAYERS, 2)),

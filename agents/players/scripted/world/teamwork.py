@@ -1,7 +1,6 @@
 """What each seat could gain on each space, how to divide a round's work, and who holds the Hammond marker.
 
-What the team can expect from a round, given who goes where and who starts. The seats are followed in order.
-Counts of tiles are expected values, and so need not be whole.
+The seats are followed in order. Counts of tiles are expected values, and so need not be whole.
 """
 
 from jpenv.compiled.jit import Record, compiled, inlined

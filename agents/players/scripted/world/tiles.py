@@ -328,7 +328,7 @@ def _note_batch(rules: Record, state: Record, survey: Record, diet: int, tiles: 
 
 @compiled
 def value_batches(rules: Record, state: Record, survey: Record) -> None:
-    """Those of the top row, and those that this round's research could complete."""
+    """Values the batches of the top row, and those that this round's research could complete."""
     for diet in range(NUM_DIETS):
         alike = survey.kept & rules.diet_tiles[diet]
         tiles = alike & state.top_row
