@@ -1,4 +1,4 @@
-"""How often each seat wins Jurassic Parts among equal players, as the Markdown table in docs/parts.md."""
+"""How often each seat wins Jurassic Parts among equal players, as the Markdown table in docs/strength.md."""
 
 from typing import Annotated
 

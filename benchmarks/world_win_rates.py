@@ -1,4 +1,4 @@
-"""Jurassic World's win rates by mission and player count, as the Markdown table in docs/world.md."""
+"""Jurassic World's win rates by mission and player count, as the Markdown table in docs/strength.md."""
 
 from typing import Annotated
 

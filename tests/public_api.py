@@ -13,7 +13,7 @@ import jpenv.kit
 import jpenv.openspiel
 import jpenv_agents
 from jpenv_agents.cli import make_app
-from jpenv_agents.evaluation.analysis import moves as records
+from jpenv_agents.evaluation.analysis import moves
 from jpenv_agents.evaluation.evaluating import Running
 from jpenv_agents.evaluation.statistics import findings
 from jpenv_agents.players.names import agent_ids
@@ -26,7 +26,7 @@ LISTED = TESTS / "public_api.txt"
 MODULES = (jpenv, jpenv_agents, jpenv.openspiel, jpenv.kit)
 # The classes that users build themselves, whose constructors are therefore public.
 CONSTRUCTED = ("Replay", "FunctionEncoder", "OpponentPool", "Forgiving", "NotedAction", "ChatAgent")
-RESULT_PARTS = list(filter(dataclasses.is_dataclass, [*vars(findings).values(), *vars(records).values()]))
+RESULT_PARTS = list(filter(dataclasses.is_dataclass, [*vars(findings).values(), *vars(moves).values()]))
 MEMBERS = {
     "Game": "id name players num_actions cooperative reward options fingerprint action_name action_id "
     "encoder start rules_text",

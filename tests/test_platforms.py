@@ -6,7 +6,7 @@ import sys
 from types import SimpleNamespace
 from unittest import mock
 
-from jpenv_agents.training.runs import checkpoints as resuming
+from jpenv_agents.training.runs import checkpoints
 from jpenv_agents.training.runs.recipes import read_config
 from jpenv_agents.workers import processes
 
@@ -53,10 +53,10 @@ def test_every_module_imports_and_a_match_is_played_without_what_only_unix_has(t
 
 
 def test_the_command_to_resume_is_quoted_for_windows(monkeypatch):
-    monkeypatch.setattr(resuming, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(checkpoints, "sys", SimpleNamespace(platform="win32"))
     config = read_config("parts", {})
-    assert resuming.resume_hint(r"runs\a", config) == r"jpenv train --resume runs\a"
-    assert resuming.resume_hint(r"my runs\a", config) == r'jpenv train --resume "my runs\a"'
+    assert checkpoints.resume_hint(r"runs\a", config) == r"jpenv train --resume runs\a"
+    assert checkpoints.resume_hint(r"my runs\a", config) == r'jpenv train --resume "my runs\a"'
 
 
 def test_a_worker_that_may_save_gets_no_signal_on_windows_which_would_end_it(monkeypatch):

@@ -16,7 +16,7 @@ from .base import BatchedPlayer
 from .learned import shipped_player
 from .scripted.world.heuristic import Favourite, Habits, choose_with
 
-# docs/teamwork.md describes each. Their play never changes.
+# docs/players.md describes each. Their play never changes.
 SCRIPTED = {
     "digger": Habits(tiles=3.0, favourite=Favourite.DIG),
     "scientist": Habits(tiles=2.0, developments=0.2, favourite=Favourite.RESEARCH),

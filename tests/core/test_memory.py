@@ -1,25 +1,16 @@
 import pytest
 
 import jpenv
-from jpenv.compiled import resources as memory
-from jpenv.core import cgroups
+from jpenv.compiled import resources
 
 
-@pytest.mark.parametrize(
-    ("membership", "limits"),
-    [
-        ("0::/job/step", {"job/step/memory.max": "max", "job/memory.max": "300000000"}),
-        ("0::/outside/the/container", {"memory.max": "300000000"}),
-        ("5:cpu:/a\n4:memory:/job\n0::/", {"memory/job/memory.limit_in_bytes": "300000000"}),
-    ],
-)
-def test_a_containers_limit_counts(membership, limits, tmp_path, monkeypatch):
-    for name, text in {"own": membership, **limits}.items():
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).write_text(f"{text}\n")
-    monkeypatch.setattr(cgroups, "_OWN_CGROUPS", tmp_path / "own")
-    monkeypatch.setattr(cgroups, "_CGROUPS", tmp_path)
-    assert memory.usable_memory() == 300_000_000
+def test_a_containers_limit_counts(tmp_path, monkeypatch):
+    (tmp_path / "none").write_text("max\n")
+    (tmp_path / "limit").write_text("300000000\n")
+    monkeypatch.setattr(
+        resources, "_CONTAINER_LIMITS", [tmp_path / each for each in ("none", "limit", "gone")]
+    )
+    assert resources.usable_memory() == 300_000_000
     assert len(jpenv.batch("parts", 20_000)) == 20_000
     with pytest.raises(jpenv.OptionError, match=r"num_envs: 20,000 games would .* there are 0\.3 GB here"):
         jpenv.batch("parts", 20_000, observation="actions", players=4)
@@ -34,7 +25,7 @@ def test_more_games_than_any_machine_holds_are_refused(build):
 
 
 def test_an_animation_that_cannot_fit_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(memory, "usable_memory", lambda: 10**8)
+    monkeypatch.setattr(resources, "usable_memory", lambda: 10**8)
     position = jpenv.game("parts").start(0)
     for _ in range(9):
         position.apply(position.legal_actions()[0])

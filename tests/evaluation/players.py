@@ -98,24 +98,7 @@ def wait_to_be_killed(folder):
         except FileExistsError:
             continue
         if name == "third":
-            import multiprocessing
-
-            (folder / "writing").write_text(f"{os.getpid()} {multiprocessing.parent_process().pid}")
+            (folder / "writing").write_text(f"{os.getpid()} {os.getppid()}")
             (folder / "writing").rename(folder / "waiting")
             time.sleep(50)
         return
-
-
-class Pausing(Steady):
-    """Stops its worker's supervisor for a while, as Ctrl-Z and `fg` do."""
-
-    has_paused = False
-
-    def act(self, view):
-        if not Pausing.has_paused:
-            Pausing.has_paused = True
-            os.kill(os.getppid(), signal.SIGSTOP)
-            time.sleep(0.3)
-            os.kill(os.getppid(), signal.SIGCONT)
-            time.sleep(0.1)
-        return super().act(view)

@@ -13,17 +13,17 @@ from jpenv import OptionError
 from jpenv_agents.training.runs.recipes import read_config
 from jpenv_agents.training.runs.sweeps import _resources
 from jpenv_agents.workers import cluster
-from jpenv_agents.workers.base import Resources
+from jpenv_agents.workers.cluster import Resources
 
 from .helpers import TINY
 
-# It reports on two workers. The second comes from the first one's fork server, under another limit.
+# It reports on two workers. The second starts under the user's own limit.
 SCRIPT = """
 import json, os, sys
 import cloudpickle
 from jpenv_agents.workers.processes import ProcessWorker
 
-def service(watchdog, job):
+def service(job):
     import numpy, threadpoolctl
     at_start = open("/proc/self/environ", "rb").read().split(b"\\0")
     threads = {each["num_threads"] for each in threadpoolctl.threadpool_info()}

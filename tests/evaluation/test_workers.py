@@ -1,16 +1,16 @@
-import multiprocessing
 import subprocess
 import sys
 import time
 
 import cloudpickle
+import psutil
 import pytest
 
 import jpenv_agents
 from jpenv_agents import evaluate
-from jpenv_agents.workers.base import WorkerFailure
+from jpenv_agents.workers import processes
 from jpenv_agents.workers.bundles import Bundle, files_of, portable_name
-from jpenv_agents.workers.processes import ProcessWorker
+from jpenv_agents.workers.processes import ProcessWorker, WorkerLostError
 
 from .helpers import games_of, killing, mini, player
 from .players import Fickle
@@ -21,12 +21,13 @@ def in_process():
     return evaluate(mini(), {"fickle": Fickle, "greedy": "greedy"}, games=80)
 
 
-@pytest.mark.parametrize("workers", [1, 2])
+@pytest.mark.parametrize("workers", [None, 1, 2])
 def test_any_number_of_workers_gives_the_same_games(in_process, workers):
+    before = psutil.Process().children(recursive=True)
     result = evaluate(mini(), {"fickle": player("Fickle"), "greedy": "greedy"}, games=80, workers=workers)
     assert games_of(result) == games_of(in_process) and not result.forfeits
     assert result.agents == in_process.agents
-    assert not multiprocessing.active_children()
+    assert set(psutil.Process().children(recursive=True)) <= set(before)
 
 
 def test_a_live_agent_is_sent_to_the_workers(in_process):
@@ -55,12 +56,12 @@ def test_a_script_without_a_main_guard_can_use_workers(tmp_path):
 
 
 def test_compiling_does_not_count_against_the_time_limit():
-    def service(watch, compiling):
+    def service(compiling):
         from contextlib import nullcontext
 
         from numba.core.compiler_lock import global_compiler_lock
 
-        watch.start(1, 2, 0.2)
+        processes.progress.start(0.2, place=2)
         with global_compiler_lock if compiling else nullcontext():
             time.sleep(0.6 if compiling else 60)
         return "answered"
@@ -68,12 +69,9 @@ def test_compiling_does_not_count_against_the_time_limit():
     worker = ProcessWorker(cloudpickle.dumps(service))
     try:
         assert worker.call(True) == "answered"
-        failure = worker.call(False)
-        assert isinstance(failure, WorkerFailure) and (failure.timeout, failure.agent, failure.slot) == (
-            0.2,
-            1,
-            2,
-        )
+        with pytest.raises(WorkerLostError, match="no answer within 0.2 s") as lost:
+            worker.call(False)
+        assert (lost.value.is_timeout, lost.value.place) == (True, 2)
     finally:
         worker.close()
 
@@ -110,7 +108,16 @@ def test_a_run_folder_is_sent_as_its_weights_and_named_by_a_relative_path(tmp_pa
         assert portable_name(name) == f"{before}./greedy"
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only there has a worker a supervisor")
-def test_a_worker_outlasts_being_stopped_and_continued():
-    result = evaluate(mini(), [player("Pausing"), "random"], games=2, workers=1)
-    assert not result.notes and not result.forfeits
+def test_evaluate_works_inside_a_users_own_pool(tmp_path):
+    (tmp_path / "script.py").write_text(
+        "import multiprocessing, jpenv_agents\n"
+        "def score(workers):\n"
+        f"    agents = [{player('Steady')!r}, 'greedy']\n"
+        "    result = jpenv_agents.evaluate('parts', agents, 2, workers=workers)\n"
+        "    return result.games, result.forfeits\n"
+        "if __name__ == '__main__':\n"
+        "    with multiprocessing.Pool(2) as pool:\n"
+        "        print(pool.map(score, [None, 1]))\n"
+    )
+    output = subprocess.check_output([sys.executable, "script.py"], cwd=tmp_path, text=True)
+    assert output == "[(2, []), (2, [])]\n"

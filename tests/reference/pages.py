@@ -15,13 +15,13 @@ INTRODUCTIONS = {
     "actions-v0": "A row of features for each action id. The rows of actions that are not legal are zeros.",
     "actions-v1": "`actions-v0` with more columns. Above all it has the cuts "
     "that buying a tile would open. It takes about three times as long. Only the added fields are listed.",
-    "planes-v0": "`flat` rearranged as rows, columns and channels: see [planes](integrations.md#planes).",
+    "planes-v0": "`flat` rearranged as rows, columns and channels: see [planes](observations.md#use-convolutions-or-a-graph).",
     "features-v0": "The position as a value network wants it, alike for every seat: see "
-    "[features](integrations.md#features).",
-    "components-v0": "The values that differ between [drawn component sets](generalisation.md).",
+    "[features](observations.md).",
+    "components-v0": "The values that differ between [drawn component sets](library.md#vary-the-components).",
     "flat-v1": "`flat-v0`, and then `components-v0`.",
     "text-v0": "A string: the position as the seat knows it, then the legal moves: see "
-    "[text](integrations.md#text).",
+    "[text](observations.md).",
     "text-v1": "A string: all that the seat knows, what happened since it last moved, and each legal "
     "move with its price or odds: see [language models](language-models.md#what-the-model-reads).",
 }
@@ -43,7 +43,7 @@ def _overview(game):
     yield (
         "Generated from the code by `python -m tests.reference`. Sizes and ids are those of the "
         f"`{game.components.name}` components, for which they are the same at every player count and with "
-        f"every option. [{game.name}-formats.md]({game.name}-formats.md) explains the names and the phases."
+        f"every option. [The game's page]({game.name}.md) explains the names and the phases."
     )
     yield _table(
         ("Subject", "Value"),
@@ -53,7 +53,7 @@ def _overview(game):
             ("Default options", defaults),
             (
                 "`reward=`",
-                f"`outcome`, `{game.ruleset.dense_reward}`, or [a function](events.md#shape-a-reward)",
+                f"`outcome`, `{game.ruleset.dense_reward}`, or [a function](observations.md#shape-a-reward)",
             ),
             ("`observation=`", ", ".join(f"`{name}`" for name in game.ruleset.encoders())),
         ],
@@ -83,7 +83,7 @@ def _actions(game):
 def _events(game):
     yield "## Events"
     yield (
-        "These are the kinds of [event](events.md). `amount` is 1 unless its meaning is given, and "
+        "These are the kinds of [event](observations.md#see-what-a-step-did). `amount` is 1 unless its meaning is given, and "
         "`cause` is `move` for what an action does directly."
     )
     kinds = (MOVE, *game.ruleset.event_kinds, OUTCOME)

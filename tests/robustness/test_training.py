@@ -13,13 +13,13 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+from torch.utils.tensorboard import SummaryWriter
 
 import jpenv
 import jpenv_agents
 from jpenv_agents.training import entry, loop
 from jpenv_agents.training.algorithms.ppo import PPO
-from jpenv_agents.training.events import EventLog
-from jpenv_agents.training.runs import sweeps as dispatch
+from jpenv_agents.training.runs import sweeps
 from jpenv_agents.training.runs.checkpoints import load_run
 from tests.evaluation.helpers import refusal
 
@@ -118,25 +118,10 @@ def test_a_disk_that_fills_during_a_save_keeps_the_last_one(failing, tmp_path, m
     check_goes_on(tmp_path, failing)
 
 
-def test_a_disk_that_is_full_during_an_update_costs_only_the_log(tmp_path, monkeypatch):
-    train(tmp_path / "so that no cache is written")
-    update = loop._update
-
-    def cramped(*arguments):
-        with room_for(10):
-            update(*arguments)
-
-    monkeypatch.setattr(loop, "_update", cramped)
-    with pytest.warns(UserWarning, match="tfevents.*training goes on without it") as warned:
-        train(tmp_path / "a")
-    assert len(warned) == 1 and load_run(tmp_path / "a").updates == 2
-
-
 def test_tensorboard_reads_the_log_without_what_a_killed_run_lost(tmp_path):
     run = train(tmp_path)
-    lost = EventLog(tmp_path / "tensorboard", run.steps)
-    lost.write({"time/games": -1}, run.steps + 1)
-    lost.close()
+    with SummaryWriter(tmp_path / "tensorboard") as lost:
+        lost.add_scalar("time/games", -1, run.steps + 1)
     resumed = jpenv_agents.train(resume=tmp_path, steps=run.steps + 64, progress=False)
     log = EventAccumulator(str(tmp_path / "tensorboard")).Reload()
     points = [(each.step, each.value) for each in log.Scalars("time/games")]
@@ -243,9 +228,9 @@ def test_another_machine_is_sent_the_teacher_and_the_agent_to_start_from(tmp_pat
 
         yield SimpleNamespace(call=call)
 
-    monkeypatch.setattr(dispatch, "open_workers", elsewhere)
+    monkeypatch.setattr(sweeps, "open_workers", elsewhere)
     monkeypatch.setattr(
-        dispatch, "map_unordered", lambda worker, work, jobs: [work(worker, job) for job in jobs]
+        sweeps, "map_unordered", lambda worker, work, jobs: [work(worker, job) for job in jobs]
     )
     recipe = {**RECIPE, "teacher": teacher, "teacher_share": 0.5, "start_from": first, "out": "out"}
     assert load_run(*jpenv_agents.sweep(recipe, seeds=[0], ray="stand-in")).updates == 2

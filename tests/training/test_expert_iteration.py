@@ -8,7 +8,7 @@ import jpenv_agents
 from jpenv_agents.networks.base import WithChances
 from jpenv_agents.players.search.evaluators import NetworkEvaluator
 from jpenv_agents.players.search.mcts import GumbelSettings, gumbel_search, halving_schedule
-from jpenv_agents.training.rollouts.searches import Examples, SelfPlaySettings, play_games
+from jpenv_agents.training.rollouts.searches import Examples, Job, SelfPlaySettings, play_job
 from tests.games import random_play, twin_of
 
 from .helpers import Small, command, ctrl_c_when, mini, same_weights, some_views
@@ -87,7 +87,8 @@ def test_the_search_sees_nothing_that_the_mover_cannot_know(run):
 
 def test_with_whole_returns_each_example_has_its_own_movers_result(run):
     settings = SelfPlaySettings(SEARCH, 1, td_lambda=1, margin_weight=0, margin_scale=5, symmetries=False)
-    examples = Examples.join(play_games(mini(), run.network, settings, games=30, seed=0).examples)
+    job = Job(run.network.weights, settings, variant=0, games=30, seed=0)
+    examples = Examples.join(play_job([mini()], run.network, job).examples)
     assert set(examples.values.ravel()) <= {0, 0.5, 1} and (examples.values.sum(axis=1) == 1).all()
     lead = examples.inputs["summaries"][:, mini().encoder("actions").slices["lead"].start]
     assert examples.values[lead > 12, 0].mean() > 0.7 > 0.3 > examples.values[lead < -12, 0].mean()

@@ -15,7 +15,7 @@ import torch
 
 import jpenv
 import jpenv_agents
-from jpenv.compiled import resources as memory
+from jpenv.compiled import resources
 from jpenv_agents import signals
 from jpenv_agents.training import loop
 from jpenv_agents.training.algorithms.ppo import PPO
@@ -230,14 +230,14 @@ def test_training_goes_on_when_nobody_reads_its_output(monkeypatch):
     ],
 )
 def test_a_recipe_that_cannot_fit_is_refused_before_anything_is_written(keys, blamed, monkeypatch):
-    monkeypatch.setattr(memory, "usable_memory", lambda: 10**9)
+    monkeypatch.setattr(resources, "usable_memory", lambda: 10**9)
     with pytest.raises(jpenv.OptionError, match=f"{blamed}.* would take about .* there are 1.0 GB"):
         train("run", minutes=1, **keys)
     assert not Path("run").exists()
 
 
 def test_an_evaluation_that_cannot_fit_is_refused(monkeypatch):
-    monkeypatch.setattr(memory, "usable_memory", lambda: 10**9)
+    monkeypatch.setattr(resources, "usable_memory", lambda: 10**9)
     for keys, blamed in (({"games": 10**8}, "games"), ({"games": 10**5, "workers": 300}, "workers")):
         with pytest.raises(jpenv.OptionError, match=f"{blamed}: .* would take about"):
             jpenv_agents.evaluate("parts", ["random"] * 2, **keys)

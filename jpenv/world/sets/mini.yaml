@@ -1,5 +1,5 @@
 # A small game of our own, for quick experiments. It matches no edition, and even random play wins some games.
-# docs/world-formats.md explains every key.
+# docs/world.md explains every key.
 format: 1
 game: world
 name: mini

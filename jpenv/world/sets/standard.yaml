@@ -1,4 +1,4 @@
-# Jurassic World: The Boardgame. docs/world-formats.md explains every key.
+# Jurassic World: The Boardgame. docs/world.md explains every key.
 #
 # rulebook:  the rulebook or its errata state the value.
 # published: a public review states it.

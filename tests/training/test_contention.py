@@ -10,7 +10,7 @@ from unittest import mock
 import pytest
 
 from jpenv.compiled.spinning import Backoff
-from jpenv_agents.training import contention as neighbours
+from jpenv_agents.training import contention
 
 pytest.importorskip("torch")
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells how busy each core is")
@@ -40,18 +40,18 @@ def test_a_batchs_threads_stop_spinning_in_vain_and_start_again():
 )
 def test_cores_are_contested_when_others_leave_too_few(monkeypatch, cores, others, expected):
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: set(range(cores)))
-    monkeypatch.setattr(neighbours, "time", mock.Mock(monotonic=iter([0, 1]).__next__))
-    monkeypatch.setattr(neighbours, "_seconds_used_by_others", mock.Mock(side_effect=[5, 5 + others]))
-    assert next(neighbours._contested(2, mock.Mock(wait=lambda _: False))) is expected
+    monkeypatch.setattr(contention, "time", mock.Mock(monotonic=iter([0, 1]).__next__))
+    monkeypatch.setattr(contention, "_seconds_used_by_others", mock.Mock(side_effect=[5, 5 + others]))
+    assert next(contention._contested(2, mock.Mock(wait=lambda _: False))) is expected
 
 
 @on_linux
 def test_only_other_programs_time_on_our_cores_counts(monkeypatch, tmp_path):
     path = tmp_path / "stat"
     path.write_text("cpu 9 9 9 9\ncpu0 100 200 300 5000\ncpu1 700 0 0 0\nintr 1 2 3\n")
-    monkeypatch.setattr(neighbours, "_CPU_TIMES", path)
-    monkeypatch.setattr(neighbours, "time", mock.Mock(process_time=lambda: 2))
-    assert neighbours._seconds_used_by_others({0}) == 600 / os.sysconf("SC_CLK_TCK") - 2
+    monkeypatch.setattr(contention, "_CPU_TIMES", path)
+    monkeypatch.setattr(contention, "time", mock.Mock(process_time=lambda: 2))
+    assert contention._seconds_used_by_others({0}) == 600 / os.sysconf("SC_CLK_TCK") - 2
 
 
 def native_threads():
@@ -68,12 +68,12 @@ def eventually(condition):
 @on_linux
 def test_a_team_sleeps_while_the_cores_are_contested_and_nothing_is_left(monkeypatch):
     looks = SimpleQueue()
-    monkeypatch.setattr(neighbours, "_contested", lambda *_: iter(looks.get, None))
+    monkeypatch.setattr(contention, "_contested", lambda *_: iter(looks.get, None))
     for name in ("OMP_WAIT_POLICY", "GOMP_SPINCOUNT"):
         monkeypatch.delenv(name, raising=False)
     cores = len(os.sched_getaffinity(0))
     before = native_threads()
-    with neighbours.sharing_cores(2):
+    with contention.sharing_cores(2):
         try:
             watching = native_threads()
             python_threads = threading.active_count()
@@ -92,5 +92,5 @@ def test_a_team_sleeps_while_the_cores_are_contested_and_nothing_is_left(monkeyp
 def test_a_users_own_wait_policy_is_left_alone(monkeypatch):
     monkeypatch.setenv("OMP_WAIT_POLICY", "ACTIVE")
     before = threading.active_count()
-    with neighbours.sharing_cores(2):
+    with contention.sharing_cores(2):
         assert threading.active_count() == before
