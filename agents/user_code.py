@@ -51,9 +51,14 @@ def modules_of(target: str) -> dict[str, Path]:
 
 
 class _Finder(ModuleFinder):
-    """The standard finder misses `importlib`, and fails on a package without `__init__.py`."""
+    """The standard finder misses `importlib`, added folders, and a package without `__init__.py`."""
+
+    path: list[str]
 
     def scan_code(self, code: CodeType, module: Any) -> None:
+        if {"sys", "path"} <= set(code.co_names):
+            named = (os.path.join(self.path[0], each.lstrip("/\\")) for each in _strings(code))
+            self.path += filter(os.path.isdir, named)
         super().scan_code(code, module)
         if "import_module" in code.co_names:
             for name in filter(str.isidentifier, _strings(code)):
@@ -129,7 +134,7 @@ def is_library_file(path: str) -> bool:
     """Whether it is part of Python, of an installed package or of this library."""
     own = (
         Path(os.__file__).parent,
-        Path(__file__).parents[1],
+        Path(__file__).parent,
         Path(inspect.getfile(sys.modules["jpenv"])).parent,
     )
     return "-packages" in path or any(map(Path(path).is_relative_to, own))

@@ -26,7 +26,10 @@ LISTED = TESTS / "public_api.txt"
 MODULES = (jpenv, jpenv_agents, jpenv.openspiel, jpenv.kit)
 # The classes that users build themselves, whose constructors are therefore public.
 CONSTRUCTED = ("Replay", "FunctionEncoder", "OpponentPool", "Forgiving", "NotedAction", "ChatAgent")
-RESULT_PARTS = list(filter(dataclasses.is_dataclass, [*vars(findings).values(), *vars(moves).values()]))
+RESULT_PARTS = [
+    *(findings.Rate, findings.Standing, findings.Comparison, findings.CellResult, findings.Forfeits),
+    *(findings.Timing, findings.GameRecord, moves.AnalysedMove, moves.MeanLoss),
+]
 MEMBERS = {
     "Game": "id name players num_actions cooperative reward options fingerprint action_name action_id "
     "encoder start rules_text",

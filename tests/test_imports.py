@@ -1,7 +1,5 @@
 """What import-linter cannot see: circles of files within a layer."""
 
-
-
 from tests.import_graph import circles, graph
 
 

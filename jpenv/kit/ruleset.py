@@ -92,7 +92,7 @@ def make_engine(
         score: `score(rules, state, seat)` is the seat's score at any time. By default it is the outcome.
         potential: `potential(rules, state, seat)` is the measure whose change in a step is the dense reward.
             By default it is the score.
-        chance: The hooks that make `position.successors` exact; see docs/new-game.md. Without them it samples.
+        chance: Hooks that make `position.successors` exact, and not sampled; see docs/new-game.md.
     """
 
     @compiled

@@ -1,16 +1,15 @@
-"""Each agent has its own modules, and a file beside it comes before all others."""
+"""No agent ever plays with another's module of the same name."""
 
 import importlib
-import os
 import pickle
 import sys
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
 import jpenv
 import jpenv_agents
+from jpenv_agents import user_code
 from tests.evaluation.helpers import games_of, mini
 
 HELPER = """
@@ -49,8 +48,6 @@ WAYS = {
         "helper.CHOICE",
         "lib/helper.py",
     ),
-    "named like Python's": ("import statistics", "", "statistics.CHOICE", "statistics.py"),
-    "named like a package": ("", "from yaml import CHOICE", "CHOICE", "yaml.py"),
 }
 VIEW = mini().start(0).view(seed=0)
 FIRST, LAST = VIEW.legal_actions[0], VIEW.legal_actions[-1]
@@ -59,9 +56,11 @@ FIRST, LAST = VIEW.legal_actions[0], VIEW.legal_actions[-1]
 @pytest.fixture(autouse=True)
 def project(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", list(sys.path))
     yield
     for name in [name for name in sys.modules if name.partition(".")[0] in ("helper", "first", "second")]:
         del sys.modules[name]
+    user_code._claimed.clear()
 
 
 def write(path, text):
@@ -88,53 +87,31 @@ def expected_games():
 
 
 @pytest.mark.parametrize("way", WAYS)
-def test_two_agents_and_the_program_each_keep_their_own(way, tmp_path, monkeypatch):
+def test_in_an_evaluation_each_has_its_own(way, tmp_path, monkeypatch):
     write("program/helper.py", HELPER.format(choice=1))
     monkeypatch.syspath_prepend(tmp_path / "program")
-    own = {name: importlib.import_module(name) for name in ("helper", "statistics", "yaml")}
-    path = list(sys.path)
-    first, second = map(load, two_agents(way))
-    assert [agent.act(VIEW) for agent in (first, second, first, second)] == [FIRST, LAST] * 2
-    assert {name: sys.modules[name] for name in own} == own and sys.path == path
+    own = importlib.import_module("helper")
+    if way == "a bare folder":
+        # Python prefers a module anywhere on the path to a folder without `__init__.py`.
+        del sys.path[0]
+    assert games_of(jpenv_agents.evaluate(mini(), two_agents(way), 2)) == expected_games()
+    assert sys.modules["helper"] is own
 
 
-@pytest.mark.parametrize("way", ["at the top", "when asked", "named like Python's"])
-def test_they_do_so_in_a_worker_by_name_and_as_live_agents(way, tmp_path, monkeypatch):
-    write("helper.py", HELPER.format(choice=1))
-    monkeypatch.syspath_prepend(tmp_path)
-    importlib.import_module("helper")
-    names = two_agents(way)
-    for agents in (names, [load(name) for name in names]):
-        assert games_of(jpenv_agents.evaluate(mini(), agents, 2, workers=1)) == expected_games()
-
-
-def test_they_do_so_when_named_as_modules():
-    two_agents("an added folder")
-    assert [load(f"{name}.agent:Agent").act(VIEW) for name in ("first", "second")] == [FIRST, LAST]
-
-
-def test_they_do_so_in_two_threads():
-    agents = map(load, two_agents("when asked"))
-    with ThreadPoolExecutor(2) as threads:
-        played = threads.map(lambda agent: {agent.act(VIEW) for _ in range(3000)}, agents)
-    assert list(played) == [{FIRST}, {LAST}]
-
-
-def test_two_files_in_one_folder_do_not_share_a_modules_state():
-    write("helper.py", "")
-    for name, choice in (("a", 0), ("b", -1)):
-        top = f"import helper; helper.CHOICE = {choice}"
-        write(f"{name}.py", AGENT.format(top=top, inside="", choice="helper.CHOICE"))
-    assert [agent.act(VIEW) for agent in (load("a.py:Agent"), load("b.py:Agent"))] == [FIRST, LAST]
-
-
-def test_a_missing_module_is_not_taken_from_another_agent():
-    first, second = two_agents("at the top")
-    os.remove("second/helper.py")
-    load(first)
-    importlib.import_module("helper")
-    with pytest.raises(ModuleNotFoundError, match="helper"):
+@pytest.mark.parametrize("way", [way for way in WAYS if way != "by a pickle"])
+def test_in_one_process_the_second_is_refused_by_name(way):
+    first, second = two_agents(way)
+    agent = load(first)
+    with pytest.raises(jpenv.OptionError, match="second/agent.py needs the module 'helper.*rename one"):
         load(second)
+    assert agent.act(VIEW) == FIRST
+
+
+def test_a_module_named_like_one_that_is_in_use_is_refused():
+    write("random.py", "CHOICE = -1")
+    write("a.py", AGENT.format(top="import random", inside="", choice="random.CHOICE"))
+    with pytest.raises(jpenv.OptionError, match="needs the module 'random'"):
+        load("a.py:Agent")
 
 
 def test_a_module_that_the_program_imported_from_the_same_file_is_shared(tmp_path, monkeypatch):
@@ -142,12 +119,6 @@ def test_a_module_that_the_program_imported_from_the_same_file_is_shared(tmp_pat
     monkeypatch.syspath_prepend(tmp_path / "first")
     importlib.import_module("helper").CHOICE = -1
     assert load(first).act(VIEW) == LAST
-
-
-def test_an_agent_called_random_takes_nothing_from_its_neighbours():
-    for name in ("random", "other"):
-        write(f"{name}.py", AGENT.format(top="import random", inside="", choice="random.choice([-1])"))
-    assert [load(f"{name}.py:Agent").act(VIEW) for name in ("random", "other")] == [LAST, LAST]
 
 
 def test_an_agent_that_holds_its_helpers_object_can_be_pickled():
@@ -164,15 +135,12 @@ def test_a_helpers_function_runs_in_a_pool_that_the_agent_spawns():
     assert load("a.py:Agent").act(VIEW) == LAST
 
 
-@pytest.mark.parametrize("edited", ["helper.py", "choice.txt"])
-def test_loading_again_sees_an_edit_of_the_same_size_and_second(edited):
+def test_loading_again_sees_an_edit_of_the_same_size_and_second():
     write("helper.py", "CHOICE = +0")
-    write("choice.txt", "+0")
-    top = "import helper, pathlib; CHOICE = helper.CHOICE + int(pathlib.Path('choice.txt').read_text())"
-    write("a.py", AGENT.format(top=top, inside="", choice="CHOICE"))
+    write("a.py", AGENT.format(top="import helper", inside="", choice="helper.CHOICE"))
     before = load("a.py:Agent")
     assert type(load("a.py:Agent")) is type(before)
-    write(edited, Path(edited).read_text().replace("+0", "-1"))
+    write("helper.py", "CHOICE = -1")
     assert (before.act(VIEW), load("a.py:Agent").act(VIEW)) == (FIRST, LAST)
 
 

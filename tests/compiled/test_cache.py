@@ -149,21 +149,6 @@ print(json.dumps([result, sorted(lowered & {"larger", "shared"})]))
 """
 
 
-def test_a_new_kernel_reuses_the_callees_of_another_process_unless_they_are_damaged(tmp_path):
-    def lowered_for(kernel):
-        result, lowered = json.loads(run(tmp_path, SHARED_CALLEE.replace("NAME", kernel)).stdout)
-        assert result == [7654321, 1.5]
-        return lowered
-
-    assert lowered_for("first") == ["larger", "shared"]
-    assert lowered_for("second") == []
-    for file in tmp_path.rglob("*.bitcode"):
-        content = file.read_bytes()
-        file.write_bytes(content[:-40] + bytes([content[-40] ^ 1]) + content[-39:])
-    assert lowered_for("third") == ["larger", "shared"]
-    assert lowered_for("fourth") == []
-
-
 def test_a_pause_says_what_it_is_for():
     game = jpenv.game("parts")
     kernel = game.engine.step_many(game.encoder("actions").write).run

@@ -15,7 +15,8 @@ INTRODUCTIONS = {
     "actions-v0": "A row of features for each action id. The rows of actions that are not legal are zeros.",
     "actions-v1": "`actions-v0` with more columns. Above all it has the cuts "
     "that buying a tile would open. It takes about three times as long. Only the added fields are listed.",
-    "planes-v0": "`flat` rearranged as rows, columns and channels: see [planes](observations.md#use-convolutions-or-a-graph).",
+    "planes-v0": "`flat` rearranged as rows, columns and channels: "
+    "see [planes](observations.md#use-convolutions-or-a-graph).",
     "features-v0": "The position as a value network wants it, alike for every seat: see "
     "[features](observations.md).",
     "components-v0": "The values that differ between [drawn component sets](library.md#vary-the-components).",
@@ -83,7 +84,8 @@ def _actions(game):
 def _events(game):
     yield "## Events"
     yield (
-        "These are the kinds of [event](observations.md#see-what-a-step-did). `amount` is 1 unless its meaning is given, and "
+        "These are the kinds of [event](observations.md#see-what-a-step-did). "
+        "`amount` is 1 unless its meaning is given, and "
         "`cause` is `move` for what an action does directly."
     )
     kinds = (MOVE, *game.ruleset.event_kinds, OUTCOME)
