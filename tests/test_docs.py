@@ -80,6 +80,8 @@ def test_commands_exist_and_take_their_flags(page):
     for program, first, *arguments in commands(page):
         if program == "make":
             assert re.search(f"^{first}:", makefiles, re.MULTILINE), first
+        elif first == "--version":
+            assert program == "jpenv"
         elif program == "jpenv" or first in SCRIPTS:
             command = subcommands[SCRIPTS.get(first, first)]
             if arguments and "--help" not in arguments:

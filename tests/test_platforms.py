@@ -1,6 +1,5 @@
 """What differs on Windows and macOS, as far as Linux can show it."""
 
-import os
 import subprocess
 import sys
 from types import SimpleNamespace
@@ -64,9 +63,9 @@ def test_a_worker_that_may_save_gets_no_signal_on_windows_which_would_end_it(mon
     for platform in ("linux", "win32"):
         worker = processes.ProcessWorker(b"", grace=1)
         worker._process = mock.Mock()
-        worker._busy = True
-        with monkeypatch.context() as patch, mock.patch.object(os, "kill") as kill:
+        worker._is_busy = True
+        with monkeypatch.context() as patch:
             patch.setattr(processes, "sys", SimpleNamespace(platform=platform))
             worker.interrupt()
-        signalled[platform] = kill.called
+        signalled[platform] = worker._process.send_signal.called
     assert signalled == {"linux": True, "win32": False}

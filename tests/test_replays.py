@@ -123,7 +123,7 @@ def test_a_record_that_does_not_fit_is_refused_with_the_reason(change, reason):
 
 
 @pytest.mark.parametrize(
-    ("content", "reason"), [(None, "cannot be read"), (b"\xff{", "not valid JSON"), (b"[1]", "no replay")]
+    ("content", "reason"), [(None, "cannot be read"), (b"\xff{", "not UTF-8"), (b"[1]", "no replay")]
 )
 def test_a_file_that_is_no_record_is_refused(tmp_path, content, reason):
     if content is not None:

@@ -34,7 +34,7 @@ def sharing_cores(threads: int) -> Iterator[None]:
         return
     runtimes = [each.dynlib for each in ThreadpoolController().select(prefix="libgomp").lib_controllers]
     over = Event()
-    watcher = Thread(target=_watch, args=(threads, runtimes, over), name="jpenv-neighbours", daemon=True)
+    watcher = Thread(target=_watch, args=(threads, runtimes, over), name="jpenv-contention", daemon=True)
     watcher.start()
     try:
         yield

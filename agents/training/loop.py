@@ -147,7 +147,8 @@ def _update(run: Run, algorithm: Algorithm, log: SummaryWriter) -> None:
     steps_before = run.steps
     algorithm.begin_update()
     started = time.perf_counter()
-    with compile_timer() as compiling:
+    # An opponent's file may have turned gradients off as it was imported.
+    with compile_timer() as compiling, torch.enable_grad():
         figures = _checked_figures(algorithm, algorithm.update())
     if run.steps == steps_before and run.config.minutes is None:
         raise OptionError(

@@ -8,6 +8,7 @@ from itertools import count
 from typing import Any
 
 from ruamel.yaml import YAML
+from ruamel.yaml.constructor import SafeConstructor
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
 from .schema import canonical, place_of, repeated_key
@@ -15,14 +16,31 @@ from .schema import canonical, place_of, repeated_key
 MOST_YAML_BYTES = 2**18
 MOST_JSON_BYTES = 2**24
 MOST_DEPTH = 40
-# With each alias counted as all that it stands for.
 MOST_VALUES = 1_000_000
+# With each alias counted as all that it stands for.
+MOST_YAML_VALUES = 100_000
 
 _TOO_DEEP = f"it is nested more than {MOST_DEPTH} deep"
 
 
 class _Pairs(list[tuple[str, Any]]):
     """A JSON object, in which the parser would let a repeated key win silently."""
+
+
+class _Constructor(SafeConstructor):
+    """Leaves a date as text, and counts the values first, since merged aliases can double with each line."""
+
+    def construct_document(self, node: Any) -> Any:
+        nodes = [node]
+        for each in nodes:
+            if isinstance(each.value, list):
+                nodes += [item[1] if isinstance(item, tuple) else item for item in each.value]
+            if len(nodes) > MOST_YAML_VALUES:
+                raise ValueError(f"it has more than {MOST_YAML_VALUES:,} values")
+        return super().construct_document(node)
+
+
+_Constructor.add_constructor("tag:yaml.org,2002:timestamp", SafeConstructor.construct_yaml_str)
 
 
 def read_mapping(
@@ -79,7 +97,9 @@ def _from_yaml(text: str) -> Any:
         raise ValueError(f"it is larger than the limit of {MOST_YAML_BYTES // 2**10} KB for YAML")
     # Text from a web page has no-break spaces, and the parser refuses tabs between words.
     text = re.sub(r"\xa0|(?<=\S) *\t[ \t]*|^[ \t]+(?=\r?$)", " ", text, flags=re.MULTILINE)
-    return _checked(YAML(typ="safe", pure=True).load(text), (), count())
+    yaml = YAML(typ="safe", pure=True)
+    yaml.Constructor = _Constructor
+    return _checked(yaml.load(text), (), count())
 
 
 def _checked(data: Any, place: tuple[Any, ...], values: Iterator[int]) -> Any:

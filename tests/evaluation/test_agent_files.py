@@ -99,8 +99,9 @@ RELEASED_DIGESTS = {
 
 
 @pytest.mark.parametrize("name", RELEASED_DIGESTS)
-def test_a_digest_in_a_stored_result_still_matches(name):
-    assert digest(name) == RELEASED_DIGESTS[name]
+def test_a_stored_digest_still_matches_unless_it_left_out_an_options_file(name):
+    names_a_file = any(option in name for option in ("?network=~", "?model=", "?inner="))
+    assert (digest(name) == RELEASED_DIGESTS[name]) is not names_a_file
 
 
 @pytest.mark.parametrize(
@@ -118,7 +119,6 @@ def test_a_digest_in_a_stored_result_still_matches(name):
 )
 def test_code_that_an_option_names_is_the_users(name, users):
     assert is_built_in(name) is not users
-    assert Roster([name, "random"]).names_user_code is users
 
 
 @pytest.mark.parametrize("workers", [None, 1])

@@ -10,7 +10,7 @@ from typing_extensions import Unpack
 
 from jpenv_agents import Result, evaluate, evaluate_suite
 from jpenv_agents.evaluation.evaluating import Running, RunningOptions
-from jpenv_agents.evaluation.statistics import findings
+from tests.public_api import RESULT_PARTS
 
 
 def explained(thing):
@@ -38,6 +38,6 @@ def test_every_parameter_is_explained(function):
     assert explained(function) == inspect.signature(function).parameters.keys() - {"self"}
 
 
-@pytest.mark.parametrize("finding", list(filter(dataclasses.is_dataclass, vars(findings).values())))
+@pytest.mark.parametrize("finding", RESULT_PARTS)
 def test_every_field_of_a_finding_is_explained(finding):
     assert explained(finding) == {field.name for field in dataclasses.fields(finding)}

@@ -156,7 +156,7 @@ def test_the_command_writes_every_form_and_keeps_an_earlier_result(tmp_path, mon
         ("--suite parts-ladder greedy --games 4", "leave out --games"),
         ("--suite parts-ladder world greedy", "plays parts-v0, not world"),
         ("--suite ladder greedy", "valid: parts-ladder, "),
-        ("--load file", "no result"),
+        ("--load file", "no JSON result"),
         ("--load missing.json", "cannot be read"),
         ("--games 3", "give a game and agents"),
     ],

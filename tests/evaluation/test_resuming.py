@@ -66,7 +66,7 @@ def test_an_edited_agent_is_another_agent(tmp_path):
     agents = [f"{shutil.copy(PLAYERS, tmp_path)}:Steady", Steady()]
     evaluate(mini(), agents, games=2, journal=tmp_path / "journal")
     (tmp_path / "players.py").write_text(PLAYERS.read_text() + "# edited\n")
-    with pytest.raises(FileError, match="an agent's files changed"):
+    with pytest.raises(FileError, match="the code or the files of .* changed"):
         evaluate(mini(), agents, games=2, journal=tmp_path / "journal", resume=True)
 
 

@@ -92,10 +92,10 @@ def test_yaml_serves_for_json_even_when_copied_from_a_web_page(sample, tmp_path)
         ("out: 2024-05-01", "out", "2024-05-01"),
         ("out: no", "out", "no"),
         ("device: CPU", "device", "cpu"),
-        ("yardsticks: random", "yardsticks", ("random",)),
-        ("yardsticks:", "yardsticks", ()),
+        ("yardsticks: random", "eval_opponents", ("random",)),
+        ("yardsticks:", "eval_opponents", ()),
         ("options:", "options", {"max_turns": 150}),
-        ("opponents: &them [random]\nyardsticks: *them", "yardsticks", ("random",)),
+        ("opponents: &them [random]\nyardsticks: *them", "eval_opponents", ("random",)),
     ],
 )
 def test_values_mean_what_they_look_like(line, key, value, tmp_path):

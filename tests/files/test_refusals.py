@@ -16,7 +16,7 @@ MISTAKES = [
         "parts components",
         "amber: 6",
         "amber: 6\nAmber: 7",
-        "line 18: not valid YAML: the key 'Amber' is repeated",
+        "the key 'Amber' is repeated",
     ),
     ("parts components", "rings: 1", "rings: 1\nrock chance: 0", "the key 'rock_chance' is repeated"),
     (

@@ -159,8 +159,9 @@ def test_a_copy_of_an_algorithms_file_gets_its_recipe_and_trains_alike(tmp_path)
     assert runs[1].config.entropy_weight == 0.5 and same_weights(runs[0].network, runs[1].network)
 
 
-def test_a_recipe_with_tuned_values_still_opens():
-    assert read_config({"game": "parts", "envs": 8, "tuned": {"envs": 512}}, {}).envs == 512
+def test_a_recipe_with_tuned_values_still_opens(tmp_path):
+    (tmp_path / "old.yaml").write_text("{game: parts, envs: 8, tuned: {envs: 512}}")
+    assert read_config(tmp_path / "old.yaml", {}).envs == 512
 
 
 @pytest.mark.parametrize(

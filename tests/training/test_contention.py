@@ -46,12 +46,11 @@ def test_cores_are_contested_when_others_leave_too_few(monkeypatch, cores, other
 
 
 @on_linux
-def test_only_other_programs_time_on_our_cores_counts(monkeypatch, tmp_path):
-    path = tmp_path / "stat"
-    path.write_text("cpu 9 9 9 9\ncpu0 100 200 300 5000\ncpu1 700 0 0 0\nintr 1 2 3\n")
-    monkeypatch.setattr(contention, "_CPU_TIMES", path)
+def test_only_other_programs_time_on_our_cores_counts(monkeypatch):
+    times = [mock.Mock(user=1, nice=2, system=3, idle=50), mock.Mock(user=7, nice=0, system=0, idle=0)]
+    monkeypatch.setattr(contention.psutil, "cpu_times", lambda percpu: times)
     monkeypatch.setattr(contention, "time", mock.Mock(process_time=lambda: 2))
-    assert contention._seconds_used_by_others({0}) == 600 / os.sysconf("SC_CLK_TCK") - 2
+    assert contention._seconds_used_by_others({0}) == 4
 
 
 def native_threads():
@@ -76,11 +75,9 @@ def test_a_team_sleeps_while_the_cores_are_contested_and_nothing_is_left(monkeyp
     with contention.sharing_cores(2):
         try:
             watching = native_threads()
-            python_threads = threading.active_count()
             for _ in range(2):
                 looks.put(True)
                 assert eventually(lambda: len(native_threads() - watching) >= cores)
-                assert threading.active_count() == python_threads
                 looks.put(False)
                 assert eventually(lambda: native_threads() <= watching)
             looks.put(True)

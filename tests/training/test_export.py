@@ -89,7 +89,7 @@ def test_bad_files_and_sources_name_the_cause(exported, tmp_path):
         ("foreign.onnx", "not written by `jpenv export`"),
         ("later.onnx", "this jpenv reads 1"),
         ("cut.onnx", "onnxruntime cannot open it"),
-        ("model.pt", "not a supported format"),
+        ("model.pt", "Load anything else in a class"),
     ]:
         with pytest.raises(jpenv.FileError, match=message):
             jpenv_agents.load(tmp_path / name, mini())
