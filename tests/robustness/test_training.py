@@ -8,7 +8,6 @@ import shutil
 import signal
 from contextlib import contextmanager
 from itertools import count
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -21,6 +20,8 @@ from jpenv_agents.training import entry, loop
 from jpenv_agents.training.algorithms.ppo import PPO
 from jpenv_agents.training.runs import sweeps
 from jpenv_agents.training.runs.checkpoints import load_run
+from jpenv_agents.workers.bundles import Bundle
+from jpenv_agents.workers.pools import WorkerPool
 from tests.evaluation.helpers import refusal
 
 RECIPE = {
@@ -216,21 +217,18 @@ def test_another_machine_is_sent_the_teacher_and_the_agent_to_start_from(tmp_pat
     teacher = shutil.copytree(first, home / "teacher")
 
     @contextmanager
-    def elsewhere(function, count, jobs, ray, bundle, grace, resources):
-        folder = bundle().unpack(str(tmp_path / "node"))
+    def elsewhere(function, count, jobs, ray, files, grace, resources):
+        folder = Bundle.of(files()).unpack(str(tmp_path / "node"))
         shutil.rmtree(first)
         shutil.rmtree(teacher)
 
         def call(job):
             with monkeypatch.context() as patch:
                 patch.chdir(folder)
-                return function(None, job)
+                return function(job)
 
-        yield SimpleNamespace(call=call)
+        yield WorkerPool(call, [])
 
     monkeypatch.setattr(sweeps, "open_workers", elsewhere)
-    monkeypatch.setattr(
-        sweeps, "map_unordered", lambda worker, work, jobs: [work(worker, job) for job in jobs]
-    )
     recipe = {**RECIPE, "teacher": teacher, "teacher_share": 0.5, "start_from": first, "out": "out"}
     assert load_run(*jpenv_agents.sweep(recipe, seeds=[0], ray="stand-in")).updates == 2
