@@ -1,4 +1,5 @@
 import os
+import sys
 
 import gymnasium
 import pettingzoo
@@ -6,6 +7,7 @@ import pytest
 
 from jpenv.compiled.resources import usable_cores
 from jpenv.core.registry import GAMES
+from jpenv_agents import user_code
 
 KINDS = ("aec", "parallel")
 
@@ -45,3 +47,13 @@ def pytest_runtest_makereport():
         if (escaped := text.encode(errors="backslashreplace").decode()) != text:
             report.longrepr = escaped
     return report
+
+
+@pytest.fixture(autouse=True)
+def users_modules_forgotten():
+    """Tests reuse the names of their agents' modules, which one process would refuse."""
+    path = list(sys.path)
+    yield
+    while user_code._claimed:
+        sys.modules.pop(user_code._claimed.popitem()[0], None)
+    sys.path[:] = path

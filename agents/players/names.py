@@ -26,7 +26,7 @@ GENERAL = {
     "net-v0": ".learned:shipped_net",
     "master-v0": ".search.master:master",
     "openspiel-ismcts-v0": ".search.openspiel:OpenSpielISMCTS",
-    "chat-v0": ".chat.agent:Chat",
+    "chat-v0": ".chat.service:Chat",
 }
 _SHIPPED_NETWORKS = ("ppo-v0", "expert-v0", "net-v0", "master-v0")
 # Other people's programs decide for these.

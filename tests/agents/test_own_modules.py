@@ -9,7 +9,6 @@ import pytest
 
 import jpenv
 import jpenv_agents
-from jpenv_agents import user_code
 from tests.evaluation.helpers import games_of, mini
 
 HELPER = """
@@ -56,11 +55,9 @@ FIRST, LAST = VIEW.legal_actions[0], VIEW.legal_actions[-1]
 @pytest.fixture(autouse=True)
 def project(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(sys, "path", list(sys.path))
     yield
     for name in [name for name in sys.modules if name.partition(".")[0] in ("helper", "first", "second")]:
         del sys.modules[name]
-    user_code._claimed.clear()
 
 
 def write(path, text):

@@ -13,7 +13,7 @@ import jpenv
 import jpenv_agents
 from jpenv import OptionError, PositionError, kit
 from jpenv.core import registry
-from jpenv.core import ruleset as limits
+from jpenv.kit import checking
 from jpenv_agents.cli import main, make_app
 from jpenv_agents.players.names import GENERAL
 
@@ -257,7 +257,7 @@ def test_a_sound_game_passes_the_check_and_hides_its_secret():
     ],
 )
 def test_the_check_finds_a_fault(fault, message, monkeypatch):
-    monkeypatch.setattr(limits, "MAX_MOVES", 60)
+    monkeypatch.setattr(checking, "MAX_MOVES", 60)
     register()
     with pytest.raises(OptionError, match=rf"guess-v0: .*{message}.* \(at start\(\d+\), after \d+ moves\)"):
         kit.check(jpenv.game("guess", fault=fault))
