@@ -11,7 +11,8 @@ import pytest
 import typer
 from markdown_it import MarkdownIt
 
-from jpenv_agents.cli import make_app
+import jpenv
+from jpenv_agents.cli import main, make_app
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -92,3 +93,10 @@ def test_commands_exist_and_take_their_flags(page):
         elif first == "-m" and arguments[0].startswith("tests"):
             module = ROOT / arguments[0].replace(".", "/")
             assert module.with_suffix(".py").exists() or (module / "__main__.py").exists()
+
+
+def test_the_citation_and_the_command_give_the_present_version(capsys):
+    with pytest.raises(SystemExit):
+        main(["--version"])
+    assert capsys.readouterr().out == f"jpenv {jpenv.__version__}\n"
+    assert f"\nversion: {jpenv.__version__}\n" in (ROOT / "CITATION.cff").read_text(encoding="utf-8")

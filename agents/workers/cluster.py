@@ -7,6 +7,8 @@ and no CPU is held between jobs, so losing a node never leaves a job waiting for
 import logging
 import secrets
 import socket
+import subprocess
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
@@ -25,6 +27,11 @@ from .bundles import Bundle
 from .processes import ProcessWorker, WorkerLostError
 
 _IDLE_SECONDS = 10
+# Ray kills a worker together with its children, so a grandchild deletes its files once its pipe closes.
+_DELETE_WHEN_CLOSED = (
+    "import os, shutil, sys; hasattr(os, 'fork') and os.fork() and sys.exit(); "
+    "sys.stdin.read(); shutil.rmtree(sys.argv[1], ignore_errors=True)"
+)
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
@@ -183,8 +190,12 @@ class _NodeCache:
         if version != jpenv.__version__:
             raise OptionError(f"ray: a node has jpenv {jpenv.__version__}; install {version} on all of them")
         root = self._resources.enter_context(TemporaryDirectory(prefix="jpenv-"))
+        command = [sys.executable, "-c", _DELETE_WHEN_CLOSED, root]
+        self._resources.enter_context(
+            subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True)
+        )
         folder = bundle.unpack(root)
-        self._worker = ProcessWorker(service, grace, str(folder), scratch=root)
+        self._worker = ProcessWorker(service, grace, str(folder))
         self._resources.callback(self._worker.close)
         self._run = run
 

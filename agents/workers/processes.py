@@ -3,7 +3,6 @@
 import mmap
 import os
 import pickle
-import shutil
 import signal
 import subprocess
 import sys
@@ -85,15 +84,13 @@ class WorkerLostError(ChildProcessError):
 class ProcessWorker:
     """Calls a pickled service for each job, in `folder`. After a loss, the next job gets a new process.
 
-    On closing, a busy worker gets `grace` seconds to act on a Ctrl-C. If its caller dies, it ends too, and
-    deletes the folder `scratch`.
+    On closing, a busy worker gets `grace` seconds to act on a Ctrl-C. If its caller dies, it ends too.
     """
 
-    def __init__(self, service: bytes, grace: float = 0, folder: str = ".", scratch: str = "") -> None:
+    def __init__(self, service: bytes, grace: float = 0, folder: str = ".") -> None:
         self._service = service
         self._grace = grace
         self._folder = os.path.abspath(folder)
-        self._scratch = scratch
         self._process: Any = None
         self._lock = threading.RLock()
         self._is_closed = False
@@ -131,7 +128,7 @@ class ProcessWorker:
         self._is_busy = True
         try:
             if not self.has_served:
-                self._pipe.send((self._service, self._scratch, bool(self._grace)))
+                self._pipe.send((self._service, bool(self._grace)))
                 self.has_served = True
             self._pipe.send(job)
             self._wait()
@@ -236,11 +233,10 @@ def serve(handle: str, path: str, caller: str) -> None:
     tolerate_any_encoding()
     process = os.getpid()
     service = None
-    scratch = ""
     with suppress(EOFError, ConnectionError, KeyboardInterrupt):
-        packed, scratch, can_save = pipe.recv()
+        packed, can_save = pipe.recv()
         signal.signal(signal.SIGINT, signal.default_int_handler if can_save else signal.SIG_IGN)
-        threading.Thread(target=_end_with, args=(int(caller), scratch), daemon=True).start()
+        threading.Thread(target=_end_with, args=(int(caller),), daemon=True).start()
         while True:
             job = pipe.recv()
             try:
@@ -253,7 +249,7 @@ def serve(handle: str, path: str, caller: str) -> None:
             progress.start()
             flush_streams()
             pipe.send(tuple(reply))
-    _end_all(scratch)
+    _end_all()
 
 
 def _picklable(error: Exception) -> Exception:
@@ -266,15 +262,13 @@ def _picklable(error: Exception) -> Exception:
     return plain
 
 
-def _end_with(caller: int, scratch: str) -> None:
+def _end_with(caller: int) -> None:
     while os.getppid() == caller if os.name == "posix" else psutil.pid_exists(caller):
         time.sleep(0.1)
-    _end_all(scratch)
+    _end_all()
 
 
-def _end_all(scratch: str) -> None:
-    if scratch:
-        shutil.rmtree(scratch, ignore_errors=True)
+def _end_all() -> None:
     _kill([*psutil.Process().children(recursive=True), psutil.Process()])
 
 

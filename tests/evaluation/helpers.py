@@ -1,10 +1,9 @@
-import os
-import signal
 import threading
 import time
 from contextlib import contextmanager
 from pathlib import Path
 
+import psutil
 import pytest
 
 import jpenv
@@ -44,19 +43,23 @@ def is_running(process_id):
 
 
 def waiting_worker(folder, seconds=300):
-    """The ids of the worker that Fickle holds up, and of the process that started it."""
+    """The id of the process that Fickle holds up."""
     deadline = time.monotonic() + seconds
     while not (folder / "waiting").exists():
         assert time.monotonic() < deadline
         time.sleep(0.02)
-    return [int(each) for each in (folder / "waiting").read_text().split()]
+    return int((folder / "waiting").read_text())
 
 
 @contextmanager
-def killing(folder, which=0):
-    killer = threading.Thread(
-        target=lambda: os.kill(waiting_worker(folder)[which], signal.SIGKILL), daemon=True
-    )
+def killing(folder, generations=0):
+    """Kills the process of the agent that waits, or that one's ancestor."""
+
+    def kill():
+        process = psutil.Process(waiting_worker(folder))
+        [process, *process.parents()][generations].kill()
+
+    killer = threading.Thread(target=kill, daemon=True)
     killer.start()
     yield
     killer.join()

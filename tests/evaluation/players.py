@@ -91,14 +91,14 @@ class Fickle:
 
 
 def wait_to_be_killed(folder):
-    """The third batch to get here writes down its process and its parent, and waits."""
+    """The third batch to get here writes down its process, and waits."""
     for name in ("first", "second", "third"):
         try:
             (folder / name).touch(exist_ok=False)
         except FileExistsError:
             continue
         if name == "third":
-            (folder / "writing").write_text(f"{os.getpid()} {os.getppid()}")
+            (folder / "writing").write_text(str(os.getpid()))
             (folder / "writing").rename(folder / "waiting")
             time.sleep(50)
         return

@@ -97,7 +97,7 @@ def test_ray_plays_the_same_games_from_sent_files_although_a_worker_is_killed(on
     (tmp_path / "mine/weights.txt").write_text("sent")
     agents = [f"mine/agent.py:Traveller?pause={tmp_path}", "greedy"]
     flags = ["--components", "mini", "--games", 200, "--json", "r.json", "--send", "mine/weights.txt"]
-    with killing(tmp_path, which=1):
+    with killing(tmp_path, generations=2):
         on_cluster(tmp_path, "evaluate", "parts", *agents, *flags)
     result = Result.load(tmp_path / "r.json")
     assert games_of(result) == games_of(evaluate(mini(), [Fickle, "greedy"], games=200))
@@ -118,7 +118,8 @@ def test_an_agent_that_ends_its_process_forfeits_on_ray_as_it_does_here(on_clust
 def test_run_folders_come_back_from_ray(on_cluster, tmp_path):
     (tmp_path / "tiny.yaml").write_text(yaml.safe_dump({**TINY, "opponents": [f"{PLAYERS}:Steady"]}))
     on_cluster(tmp_path, "train", "--config", "tiny.yaml", "--seeds", "3,4", "--out", tmp_path / "runs")
-    runs = [load_run(tmp_path / "runs" / name) for name in ("seed-3", "seed-4")]
+    code = {"opponents": [f"{PLAYERS}:Steady"]}
+    runs = [load_run(tmp_path / "runs" / name, code) for name in ("seed-3", "seed-4")]
     assert [(run.config.seed, run.progress >= 1) for run in runs] == [(3, True), (4, True)]
     assert any((runs[0].folder / "tensorboard").iterdir())
     assert not evaluate(mini(), runs, games=2).forfeits

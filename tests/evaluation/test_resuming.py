@@ -103,7 +103,7 @@ def test_a_stopped_command_leaves_no_worker_and_resumes(stop, tmp_path, capsys):
     before = signal.signal(signal.SIGINT, signal.default_int_handler)
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True) as process:
         signal.signal(signal.SIGINT, before)
-        worker, _ = waiting_worker(tmp_path)
+        worker = waiting_worker(tmp_path)
         while journal.read_bytes().count(b"\n") < 3:
             time.sleep(0.02)
         (os.killpg if stop == signal.SIGINT else os.kill)(process.pid, stop)
