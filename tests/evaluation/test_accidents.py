@@ -1,6 +1,7 @@
 """An agent's accident changes no game but its own, and its process group ends with it."""
 
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -74,7 +75,12 @@ def test_a_signal_to_its_process_group_does_not_reach_the_caller():
 def test_its_process_group_ends_with_it(then):
     result = against_printer(f"{START}; {then}", time_limit=1.5)
     assert [each.forfeits for each in result.agents] == [then != "pass", 0]
-    assert [is_running(int(each)) for each in Path("started").read_text().split()] == [False, False]
+    started = list(map(int, Path("started").read_text().split()))
+    # A killed process ends only when it next gets a core.
+    deadline = time.monotonic() + 10
+    while any(map(is_running, started)) and time.monotonic() < deadline:
+        time.sleep(0.02)
+    assert list(map(is_running, started)) == [False, False]
 
 
 def test_a_crash_in_its_thread_is_not_charged_to_the_player_on_turn():

@@ -56,7 +56,7 @@ MUTATIONS = [
     ),
     Mutation(
         "makes a last skeleton of bone piles alone (ruling 18)",
-        f"{RULES}.scoring",
+        f"{RULES}.hands",
         "if real < plan.more[kind] and not rules.any_wild:",
         "if False:",
     ),
@@ -69,7 +69,7 @@ MUTATIONS = [
     ),
     Mutation(
         'never makes a last bone pile a plant, even with wilds="any" (ruling 18)',
-        f"{RULES}.scoring",
+        f"{RULES}.hands",
         "plants <= rules.most_plants",
         "False",
         FIRST_WILD_SEED,
