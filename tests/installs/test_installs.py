@@ -66,9 +66,7 @@ class Environment:
 def repository(tmp_path_factory):
     """The working tree as a commit would hold it, with no stale build folder."""
     folder = tmp_path_factory.mktemp("source") / "jpenv"
-    ignored = shutil.ignore_patterns(
-        ".git", ".venv*", ".*_cache", ".hypothesis", "__pycache__", "*.egg-info", "runs"
-    )
+    ignored = shutil.ignore_patterns(".git", ".venv*", ".*_cache", ".hypothesis", "__pycache__", "*.egg-info")
     shutil.copytree(ROOT, folder, ignore=ignored)
     author = "-c", "user.name=test", "-c", "user.email=test@example.invalid"
     for command in (("init",), ("add", "."), (*author, "commit", "-m", "Test"), ("clean", "-dfx")):
