@@ -103,14 +103,14 @@ def test_the_wheel_plays_without_extras_and_names_the_one_that_is_missing(enviro
     environment.install(str(wheel))
     environment.run("python", "-c", PLAY)
     environment.evaluate("greedy", "random")
-    for extra, command in (
-        ("train", ("jpenv", "train", "parts", "--steps", "2048", "--out", "run")),
-        ("train", ("python", "-c", "import jpenv; jpenv.sb3_env('parts')")),
-        ("openspiel", ("jpenv", "evaluate", "parts", "openspiel-ismcts", "random")),
+    for package, command in (
+        ("torch", ("jpenv", "train", "parts", "--steps", "2048", "--out", "run")),
+        ("torch", ("python", "-c", "import jpenv; jpenv.sb3_env('parts')")),
+        ("open_spiel", ("jpenv", "evaluate", "parts", "openspiel-ismcts", "random")),
     ):
         refused = environment.run(*command, check=False)
-        assert refused.returncode != 0 and f"[{extra}]" in refused.stderr
-        assert ("whl/cpu" in refused.stderr) == (extra == "train" and sys.platform == "linux")
+        assert refused.returncode != 0 and f'"{package}>=' in refused.stderr
+        assert ("whl/cpu" in refused.stderr) == (package == "torch" and sys.platform == "linux")
         assert command[0] == "python" or "Traceback" not in refused.stderr
 
 
