@@ -63,8 +63,10 @@ class Progress(event.Listener):
             self._compile_seconds += time.perf_counter()
 
 
-# This process's own. `serve` replaces it with one that the caller can read.
+# This process's own. `serve` moves its numbers to memory that the caller can read.
 progress = Progress()
+# Numba holds this lock to compile, and to load from its cache.
+event.register("numba:compiler_lock", progress)
 
 
 class WorkerLostError(ChildProcessError):
@@ -221,15 +223,12 @@ class _Reply(NamedTuple):
 
 def serve(handle: str, path: str, caller: str) -> None:
     """The main loop of a worker's process."""
-    global progress
     del sys.argv[1:]
     pipe = getattr(connection, "PipeConnection", connection.Connection)(int(handle))
     with open(path, "r+b") as file:
-        progress = Progress(mmap.mmap(file.fileno(), _PROGRESS_BYTES))
+        progress.numbers = Progress(mmap.mmap(file.fileno(), _PROGRESS_BYTES)).numbers
     with suppress(OSError):
         os.unlink(path)
-    # Numba holds this lock to compile, and to load from its cache.
-    event.register("numba:compiler_lock", progress)
     tolerate_any_encoding()
     process = os.getpid()
     service = None

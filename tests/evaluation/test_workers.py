@@ -76,6 +76,19 @@ def test_compiling_does_not_count_against_the_time_limit():
         worker.close()
 
 
+@pytest.mark.parametrize("workers", [None, 1])
+def test_compiling_does_not_count_as_thinking_time(workers):
+    def compiler(view):
+        from numba.core.compiler_lock import global_compiler_lock
+
+        with global_compiler_lock:
+            time.sleep(0.1)
+        return view.legal_actions[0]
+
+    timing = evaluate(mini(max_turns=2), [compiler, "random"], 2, workers=workers).timing[0]
+    assert timing.seconds_per_decision < 0.05
+
+
 def test_a_bundle_holds_an_agent_with_the_modules_that_it_imports(tmp_path, monkeypatch):
     sources = {
         "mine/agent.py": "import numpy, helper\nfrom loose import part\n",

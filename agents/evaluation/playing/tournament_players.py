@@ -66,9 +66,9 @@ class TournamentPlayer(Player):
         self.build(self.instance)
 
     def decide(self, rows: Rows, views: Views) -> NDArray[np.int64]:
-        started = self._progress.clock()
+        started = processes.progress.clock()
         actions = super().decide(rows, views)
-        self.report.seconds += self._progress.clock() - started
+        self.report.seconds += processes.progress.clock() - started
         self.report.fallbacks += sum(action.fallback for action in self.noted.values())
         return actions
 
