@@ -20,7 +20,7 @@ endif
 demo: $(VENV_TRAIN)
 	$(PYTHON) train.py parts --players 2 --minutes 1 --out $(DEMO)/parts
 	$(PYTHON) evaluate.py parts $(DEMO)/parts greedy --players 2 --games 1000
-	$(PYTHON) train.py world --algorithm td --players 4 --mission easy --minutes 2 --out $(DEMO)/world
+	$(PYTHON) train.py world --players 4 --mission easy --minutes 2 --out $(DEMO)/world
 	$(PYTHON) evaluate.py world $(DEMO)/world greedy --players 4 --mission easy --games 1000
 
 test: lint

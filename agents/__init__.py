@@ -1,7 +1,10 @@
 """Players for jpenv's games, with their training and evaluation."""
 
+from typing import TYPE_CHECKING, Any
+
 from .evaluation.analysis.moves import GameAnalysis, analyse
 from .evaluation.evaluating import evaluate, evaluate_suite
+from .evaluation.planning.entrants import Team
 from .evaluation.results import Result
 from .players.base import Prediction
 from .players.chat.agent import ChatAgent
@@ -12,10 +15,15 @@ from .training.exporting import export
 from .training.rollouts.buffer import Minibatch, RolloutBuffer
 from .training.runs.config import TrainConfig
 from .training.runs.plotting import plot
+from .training.runs.recipes import algorithm_type
 from .training.runs.run import Run
 from .training.runs.sweeps import sweep
 
+if TYPE_CHECKING:
+    from .training.algorithms.ppo import PPO
+
 __all__ = [
+    "PPO",
     "Algorithm",
     "ChatAgent",
     "GameAnalysis",
@@ -24,6 +32,7 @@ __all__ = [
     "Result",
     "RolloutBuffer",
     "Run",
+    "Team",
     "TrainConfig",
     "analyse",
     "evaluate",
@@ -34,3 +43,10 @@ __all__ = [
     "sweep",
     "train",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    # Importing PPO loads torch.
+    if name == "PPO":
+        return algorithm_type("ppo")
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -7,7 +7,6 @@ Both clocks leave out compiling and testing. The stock learner gets the dense re
 import argparse
 import tempfile
 import time
-from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -15,15 +14,9 @@ from sb3_contrib import MaskablePPO
 
 import jpenv
 import jpenv_agents
-from jpenv_agents.players.learned import NetworkPlayer
-from jpenv_agents.training.algorithms.ppo import PPO
 
 TARGET = 0.8
 GAMES = 400
-
-
-class Reached(Exception):
-    pass
 
 
 def win_rate(agent: Any) -> float:
@@ -35,22 +28,17 @@ def win_rate(agent: Any) -> float:
 
 def default_recipe() -> tuple[float, float]:
     """The seconds and the win rate at the first update that reaches the target."""
-    seconds = 0.0
-    rate = 0.0
-    win_rate("random")
+    rates = []
 
-    class Tested(PPO):
-        def begin_update(self) -> None:
-            nonlocal seconds, rate
-            super().begin_update()
-            seconds = self.run.seconds
-            rate = win_rate(NetworkPlayer(jpenv.game("parts"), self.run.network))
-            if rate >= TARGET:
-                raise Reached
+    def is_below_target(run: jpenv_agents.Run, figures: dict[str, float]) -> bool:
+        rates.append(win_rate(run))
+        return rates[-1] < TARGET
 
-    with tempfile.TemporaryDirectory() as folder, suppress(Reached):
-        jpenv_agents.train("parts", algorithm=Tested, eval_opponents=[], out=folder, progress=False)
-    return seconds, rate
+    with tempfile.TemporaryDirectory() as folder:
+        run = jpenv_agents.train(
+            "parts", callback=is_below_target, eval_opponents=[], out=folder, progress=False
+        )
+    return run.seconds, rates[-1]
 
 
 class StockPlayer:

@@ -1,6 +1,7 @@
 # Made the shipped `ppo-v0` of Jurassic World. It first imitates `heuristic`, then plays on by itself.
 # Without a teacher it buys too few cards for the harder missions; with gae_lambda 0.9 it unlearns the teacher.
 game: world
+algorithm: ppo
 variants: {players: [2, 3, 4, 5, 6], mission: [easy, medium, hard]}
 steps: 16000000
 seed: 0

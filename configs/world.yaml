@@ -1,8 +1,10 @@
 # What `jpenv train world` does, and the defaults of every other recipe for this game.
 game: world
 options: {max_rounds: 60}
-minutes: 5
+minutes: 3
+default_algorithm: td
 
+# For PPO and other learners of a policy. td has defaults of its own.
 opponents: []
 self_play: 1.0
 past_versions: 0.0

@@ -62,7 +62,8 @@ MEMBERS = {
     "Algorithm": "Config config module optimizer progress rng update make_optimizer collect evaluate "
     "optimize set_learning_rate count state_dict load_state_dict",
     "RolloutBuffer": "size taught minibatches",
-    "Minibatch": "inputs action log_prob advantage returns",
+    "Minibatch": "inputs action log_prob advantage returns reward next_inputs terminated",
+    "PPO": "ppo_loss",
 }
 
 
@@ -97,6 +98,7 @@ def examples():
         "Prediction": jpenv_agents.Prediction(None, None),
         "Algorithm": algorithm,
         "RolloutBuffer": jpenv_agents.RolloutBuffer(1, 1, algorithm.rng),
+        "PPO": algorithm,
         "Minibatch": jpenv_agents.Minibatch(*[None] * 6),
     }
 

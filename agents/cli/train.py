@@ -82,11 +82,11 @@ def train_command(
 
     if seeds is None and not grid and not (resume and is_sweep(resume)):
         places = {key: value for key, value in {"workers": workers, "ray": ray}.items() if value is not None}
-        chosen = overrides.get("algorithm") or (given_keys(recipe) if recipe else {}).get("algorithm", "ppo")
-        if places and not resume and chosen in BUILT_IN_ALGORITHMS.keys() - {"expert-iteration"}:
+        chosen = overrides.get("algorithm") or (given_keys(recipe) if recipe else {}).get("algorithm")
+        if places and not resume and chosen in {None, *BUILT_IN_ALGORITHMS} - {"expert-iteration"}:
             raise OptionError(
                 "--workers and --ray share out the runs of a sweep, or the games of expert-iteration; for "
-                f"one run of {chosen}, use --threads"
+                "any other run, use --threads"
             )
         overrides |= places
         run = train(recipe, resume=resume, **overrides)

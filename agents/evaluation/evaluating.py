@@ -84,6 +84,7 @@ def evaluate(
         agents: A list of whatever `load` takes: names, run folders, what `train` returns, classes,
             functions of the view or live agents. A mapping gives them the names to report. Several seeds of
             one method enter as one agent: give a list of them, their sweep's folder, or a path with a `*`.
+            So does a `Team`, which has another agent in each seat.
         games: The number of games for each line-up, rounded up to whole rotations of the seats. With
             `margin` or `until_separated`, it is the most that are played.
         seed: Chooses the deals and the agents' random numbers.

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit, softmax
 
-from jpenv import Game
+from jpenv import Game, OpponentPool
 from jpenv.core.seeds import derived
 from jpenv.core.states import STATUS, States
 
@@ -179,6 +179,7 @@ def label_of(code: Any) -> str:
     """A name for people to read: "file.py:Class" where the file is known."""
     if isinstance(code, str | os.PathLike):
         return os.fspath(code)
+    code = getattr(code, "_orig_mod", code)  # What torch.compile wraps.
     named = code if hasattr(code, "__qualname__") else type(code)
     try:
         file = os.path.relpath(inspect.getfile(named))
@@ -203,6 +204,8 @@ def holds_code(value: Any) -> bool:
 def _as_data(value: Any, otherwise: Callable[[Any], Any]) -> Any:
     if isinstance(value, np.generic | np.ndarray):
         return value.tolist()
+    if isinstance(value, OpponentPool):
+        return value.weights
     if isinstance(value, os.PathLike) and not getattr(value, "user_code", None):
         return os.fspath(value)
     return otherwise(value)

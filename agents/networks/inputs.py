@@ -1,6 +1,6 @@
 """The arrays that a torch module or an ONNX file reads, and the checks on what it returns."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -16,6 +16,8 @@ from jpenv.core.states import States, masks, movers
 from .base import NetworkOutput, masked_softmax
 
 ACTION_MASK = "action_mask"
+SEAT = "seat"
+STATE = "state"
 Inputs = dict[str, NDArray[Any]]
 
 
@@ -27,11 +29,12 @@ class NetworkInputs:
 
     If `packed`, an encoder with a row for each action gives an array of objects, in which each position has
     the rows of its legal actions. So every input can still be indexed by position.
+
+    `extras` may name `seat`, the viewer's number, and `state`, the whole position.
     """
 
-    packed = False
-
-    def __init__(self, encoders: Sequence[Any], packed: bool = False) -> None:
+    def __init__(self, encoders: Sequence[Any], packed: bool = False, extras: Collection[str] = ()) -> None:
+        self.extras = [name for name in (SEAT, STATE) if name in extras]
         self.encoders = tuple(encoders)
         self.packed = packed
         several = len(self.encoders) > 1
@@ -70,6 +73,8 @@ class NetworkInputs:
                         f"{type(part).__name__}; give an encoder of numbers, or of one dict of arrays"
                     )
                 shapes[key] = tuple(part.shape)
+        for name in self.extras:
+            shapes[name] = tuple(game.state_encoder().space.shape or ()) if name == STATE else ()
         return {**shapes, ACTION_MASK: (game.num_actions,)}
 
     def encode(self, game: Game, states: States, seats: NDArray[np.int64] | None = None) -> Inputs:
@@ -86,6 +91,8 @@ class NetworkInputs:
                 inputs |= {f"{name}.{key}": np.stack([row[key] for row in encoded]) for key in encoded[0]}
             else:
                 inputs[name] = encoded
+        for name in self.extras:
+            inputs[name] = game.whole_states(states) if name == STATE else seats
         return {**inputs, ACTION_MASK: masks(game, states, seats)}
 
     def arguments(self, inputs: dict[str, Any]) -> list[Any]:

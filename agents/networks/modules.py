@@ -40,14 +40,19 @@ class ScoringModule(nn.Module):
         summaries = torch.cat([legal_rows.amax(dim=1), *flat], dim=1)
         return self.score(summaries, actions[:, :, : self.shape.action_columns])
 
-    def score(self, summaries: Tensor, rows: Tensor) -> tuple[Tensor, Tensor]:
-        """A logit for each of `rows`, which may be those of just a few actions, and the values."""
-        trunk = self._layer("trunk_1", summaries).relu_()
+    def score(
+        self, summaries: Tensor, rows: Tensor, dtype: torch.dtype = torch.float32
+    ) -> tuple[Tensor, Tensor]:
+        """A logit for each of `rows`, which may be those of just a few actions, and the values.
+
+        `dtype` is that of the hidden layers.
+        """
+        trunk = self._layer("trunk_1", summaries.to(dtype)).relu_()
         trunk = self._layer("trunk_2", trunk).relu_()
-        scorer = self._layer("scorer_1", rows) + self._layer("hint", trunk)[:, None]
+        scorer = self._layer("scorer_1", rows.to(dtype)) + self._layer("hint", trunk)[:, None]
         scorer = self._layer("scorer_2", scorer.relu_().flatten(0, 1)).relu_()
-        logits = self._layer("logit", scorer).view(-1, rows.shape[1])
-        return logits, self._layer("value", trunk)
+        logits = self._layer("logit", scorer.float()).view(-1, rows.shape[1])
+        return logits, self._layer("value", trunk.float())
 
     def _layer(self, name: str, inputs: Tensor) -> Tensor:
         layer = getattr(self, name)
@@ -55,7 +60,7 @@ class ScoringModule(nn.Module):
         if name in INPUT_LAYERS:
             # The weights are far fewer than the inputs, so it scales those.
             weight = weight * self.scale[: weight.shape[1]]
-        return linear(inputs.float(), weight, layer.bias)
+        return linear(inputs, weight.to(inputs.dtype), layer.bias.to(inputs.dtype))
 
 
 def sparse_product(inputs: Tensor, scale: Tensor, weight: Tensor) -> Tensor:

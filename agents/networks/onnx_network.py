@@ -31,7 +31,9 @@ class OnnxNetwork(Network):
         self._session = _session(path, model)
         self.description = _description(path, self._session)
         self.plays_by_value = self.description.plays_by_value
-        self.inputs = NetworkInputs(_encoders(path, self.description, observation))
+        self.inputs = NetworkInputs(
+            _encoders(path, self.description, observation), extras=self.description.input_shapes
+        )
 
     @classmethod
     def open(cls, path: Path, observation: Any = None) -> OnnxNetwork:

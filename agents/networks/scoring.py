@@ -34,7 +34,7 @@ from jpenv.core.states import States, movers
 from .base import LOWEST_LOGIT, NetworkOutput, TrainableNetwork, Weights
 from .layers import MAX_WIDTH, aligned, dense_layer, output_unit, pack_layer, pack_outputs
 
-# The encoders that it can read. A recipe that names none gets the first.
+# The encoders that it can read. A stored recipe that names none means the first.
 ENCODERS = ("actions-v0", "actions-v1")
 FLAT = "flat-v0"
 # The layers that read the encoders' columns, which `scale` multiplies first.

@@ -7,7 +7,7 @@ import inspect
 import pkgutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -33,7 +33,7 @@ from .base import (
     label_of,
     with_labels,
 )
-from .inputs import ACTION_MASK, Inputs, NetworkInputs, checked_chances, checked_output, joined
+from .inputs import ACTION_MASK, SEAT, STATE, Inputs, NetworkInputs, checked_chances, checked_output, joined
 from .lookahead import predict_by_value
 
 # Unlike most numbers of seats, so that a network that swaps its axes is caught.
@@ -62,19 +62,27 @@ class TorchNetwork(TrainableNetwork):
     """
 
     def __init__(self, module: nn.Module, spec: ModuleSpec, game: Game) -> None:
-        self.module = module.eval()
+        self._callable = module.eval()
+        # Without the wrapper of torch.compile, which changes the names of the weights.
+        self.module = module = getattr(module, "_orig_mod", module)
         self.spec = spec
         self.game = game
         self.plays_by_value = spec.plays_by_value
         self.name = type(module).__name__
-        self.inputs = NetworkInputs(_encoders(module, spec), getattr(module, "packed_actions", False) is True)
+        self._critic = getattr(module, "central_critic", None)
+        if self._critic and self.plays_by_value:
+            raise OptionError(f"{self.name}: td picks actions by the values, so it takes no central_critic")
+        asked = {*_keywords(module.forward), *([*_keywords(self._critic), STATE] if self._critic else [])}
+        packed = getattr(module, "packed_actions", False) is True
+        self.inputs = NetworkInputs(_encoders(module, spec), packed, asked)
         self._packed = self.inputs.packed_names(game)
         if self.inputs.packed and not self._packed:
             raise OptionError(
                 f"{self.name} sets packed_actions, but reads {' and '.join(self.inputs.labels(game))}; "
                 'give it observation = "actions"'
             )
-        self.takes_mask = ACTION_MASK in inspect.signature(module.forward).parameters
+        self.takes_mask = ACTION_MASK in asked
+        self._asked = [_keywords(each) for each in (module.forward, self._critic) if each]
 
     @classmethod
     def build(cls, spec: ModuleSpec, game: Game, seed: int = 0) -> TorchNetwork:
@@ -122,12 +130,13 @@ class TorchNetwork(TrainableNetwork):
         return sum(saved.values())
 
     def with_weights(self, weights: Mapping[str, NDArray[Any]]) -> TorchNetwork:
-        module = copy.deepcopy(self.module)
-        state = module.state_dict()
+        module = copy.deepcopy(self._callable)
+        network = TorchNetwork(module, self.spec, self.game)
+        state = network.module.state_dict()
         for name, values in weights.items():
             state[name] = torch.tensor(values).to_sparse() if state[name].is_sparse else torch.tensor(values)
-        module.load_state_dict(state)
-        return TorchNetwork(module, self.spec, self.game)
+        network.module.load_state_dict(state)
+        return network
 
     def predict(self, game: Game, states: States, threads: int = 1) -> NetworkOutput:
         if self.plays_by_value:
@@ -148,8 +157,9 @@ class TorchNetwork(TrainableNetwork):
     def _outputs(self, inputs: Inputs) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
         device = next(self.module.parameters(), torch.empty(0)).device
         with inference():
+            # Copies, since a module may change its inputs in place.
             logits, values = self.forward(
-                {name: torch.tensor(joined(each), device=device) for name, each in inputs.items()}
+                {name: as_tensor(each.copy(), device) for name, each in inputs.items()}
             )
         return logits.float().cpu().numpy(), values.float().cpu().numpy()
 
@@ -165,22 +175,31 @@ class TorchNetwork(TrainableNetwork):
     def call(self, inputs: dict[str, Tensor]) -> Any:
         """Whatever the module returns, but with the logits of packed rows at their actions' ids."""
         legal = inputs[ACTION_MASK] != 0 if self.takes_mask or self._packed else None
-        keywords = {ACTION_MASK: legal} if self.takes_mask else {}
         given: dict[str, Any] = {name: each.float() for name, each in inputs.items() if name != ACTION_MASK}
         if legal is None or not self._packed:
-            return self.module(*self.inputs.arguments(given), **keywords)
+            return self._call_module(given, legal)
         parents, ids = legal.nonzero(as_tuple=True)
         offsets = nn.functional.pad(legal.sum(dim=1).cumsum(dim=0), (1, 0))
         for name in self._packed:
             # An ONNX file gets the whole observation.
             rows = given[name][parents, ids] if given[name].ndim == 3 else given[name]
             given[name] = PackedActions(rows, ids, offsets, parents)
-        output = self.module(*self.inputs.arguments(given), **keywords)
+        output = self._call_module(given, legal)
         expected = ((ids.shape[0],), (legal.shape[0], self.places))
         if not torch.compiler.is_compiling() and not _is_pair_of(output, expected):
             raise self._refusal(output, len(legal), expected, "(the number of rows,)")
         logits, values = output
         return logits.new_zeros(legal.shape).index_put((parents, ids), logits), values
+
+    def _call_module(self, given: dict[str, Any], legal: Tensor | None) -> Any:
+        """Only the critic gets the state."""
+        arguments = self.inputs.arguments(given)
+        offered = {ACTION_MASK: legal, SEAT: given[SEAT].long() if SEAT in given else None}
+        keywords = [{name: offered[name] for name in asked} for asked in self._asked]
+        output = self._callable(*arguments, **keywords[0])
+        if self._critic is None:
+            return output
+        return output, self._critic(*arguments, state=given[STATE], **keywords[1])
 
     def _refusal(self, output: Any, rows: int, expected: Any, logits_shape: str) -> OptionError:
         return OptionError(
@@ -205,6 +224,24 @@ class TorchNetwork(TrainableNetwork):
                 f"{' and '.join(self.inputs.labels(self.game))}: {type(fault).__name__}: {fault}"
             ) from fault
 
+    def require_no_memory(self) -> None:
+        """Refuses a module whose output depends on its earlier calls."""
+        twin = self.with_weights(self.weights)
+        outputs = []
+        with torch.random.fork_rng(devices=[]), torch.no_grad():
+            # Weights of zero would hide it.
+            for parameter in twin.module.parameters():
+                parameter += 0.01 * torch.randn_like(parameter)
+            for _ in range(2):
+                torch.default_generator.manual_seed(0)
+                outputs.append(twin.probe())
+        if not all(map(partial(np.allclose, atol=1e-6), *outputs)):
+            raise OptionError(
+                f"network: {self.name} gives other outputs when it is called again, so it keeps state "
+                "between calls. Its rows come from many games and seats, in any order; for memory, read the "
+                "encoder history, and for noise, use torch's generator"
+            )
+
     def signature(self) -> list[float]:
         """A few numbers that change if the module's code or its encoder does. Empty if they are random."""
         with torch.random.fork_rng(devices=[]):
@@ -228,6 +265,17 @@ class TorchNetwork(TrainableNetwork):
             "built_for": {key: value for key, value in self.game.options.items() if key != "components"},
             "signature": self.signature(),
         }
+
+
+def _keywords(method: Any) -> list[str]:
+    """What a method asks for beside the observations."""
+    return [name for name in inspect.signature(method).parameters if name in (ACTION_MASK, SEAT)]
+
+
+def as_tensor(values: NDArray[Any], device: str | torch.device) -> Tensor:
+    """Float64 becomes float32 before it moves, since not every device has it."""
+    tensor = torch.from_numpy(joined(values))
+    return (tensor.float() if tensor.dtype == torch.float64 else tensor).to(device)
 
 
 def probe_states(game: Game, count: int = _PROBE_POSITIONS) -> States:

@@ -201,7 +201,11 @@ def tensor_shapes(inputs: int, width: int, places: int) -> dict[str, tuple[int, 
 def count_inputs(game: Game, encoder: Any) -> int:
     """The size of an encoder's observation. One that the network cannot read is refused."""
     found = game.encoder(encoder) if isinstance(encoder, str) else None
-    if not isinstance(found, CompiledEncoder) or math.prod(found.shape) > MAX_INPUTS:
+    if (
+        not isinstance(found, CompiledEncoder)
+        or found.dtype is not np.int8
+        or math.prod(found.shape) > MAX_INPUTS
+    ):
         raise OptionError(
             f"observation: the network value reads one built-in encoder of at most {MAX_INPUTS} "
             "numbers; for any other, give the network mlp or your own"

@@ -12,7 +12,7 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 
 from jpenv.compiled.resources import require_memory
-from jpenv.errors import AgentError, add_note, needs_extra
+from jpenv.errors import AgentError, OptionError, add_note, needs_extra
 from jpenv.seating.players import is_interruption
 
 from ..signals import signals_unwind
@@ -22,7 +22,7 @@ from .networks import first_network
 from .runs.checkpoints import checkpoint_in, portable, reopen, resume_hint
 from .runs.config import TrainConfig
 from .runs.recipes import read_config
-from .runs.run import POOL_SIZE, Run, folder_lock, new_folder, require_vacant
+from .runs.run import POOL_SIZE, Callback, Run, folder_lock, new_folder, require_vacant
 
 # The buffer's own arrays and those of GAE, for each decision and for each of its values.
 _BYTES_PER_DECISION = 60
@@ -100,6 +100,7 @@ def train(
     *,
     resume: str | os.PathLike[str] | None = None,
     progress: bool = True,
+    callback: Callback | None = None,
     **overrides: Any,
 ) -> Run:
     """Trains an agent, and writes its run folder. It needs the `train` extra.
@@ -109,12 +110,16 @@ def train(
         resume: A run folder to go on with, up to its own budget or to a new total of `minutes` or `steps`.
             If it was trained with a network, an algorithm or agents of your own, pass those again too.
         progress: Whether to show a progress bar and the learning curve's points.
+        callback: Called after each update as `callback(run, figures)`, with the figures that go to
+            TensorBoard. If it returns False, the run is saved and stops.
         **overrides: Keys of the recipe, which replace those of `config`. `TrainConfig` explains the shared
             ones, such as `network`, `algorithm`, `minutes` and `out`.
 
     Returns:
-        The finished run.
+        The run, which has used its budget unless the callback stopped it.
     """
+    if not (callback is None or callable(callback)):
+        raise OptionError(f"callback: {callback!r} is not valid; give a function of the run and the figures")
     with signals_unwind(), _true_causes(), ExitStack() as stack:
         if resume is None:
             run = _unstarted_run(read_config(config or {}, overrides))
@@ -132,7 +137,7 @@ def train(
         from .loop import fit
 
         try:
-            fit(run, algorithm, stack.enter_context(progress_display(run, progress)))
+            fit(run, algorithm, stack.enter_context(progress_display(run, progress)), callback)
         except KeyboardInterrupt:
             tell(f"Stopped. To go on: {resume_hint(run.folder, run.config)}")
             raise

@@ -20,19 +20,23 @@ from jpenv.seating.tables import Table
 
 from ..networks.base import TrainableNetwork, win_shares
 from ..networks.storage import LARGEST_WEIGHT
+from ..networks.torch_network import weights_of
 from ..players.learned import NetworkPlayer
 from ..signals import signals_held
 from .algorithm import Algorithm, threads_for
 from .contention import sharing_cores
 from .optimisers import optimiser_state, restore_optimiser
+from .policies import checked_device, seeded
 from .runs.checkpoints import CHECKPOINT_FILE, save_run
 from .runs.plotting import CURVE_FILE, OWN_TEAM, draw_run
 from .runs.recipes import algorithm_type
-from .runs.run import POOL_SIZE, CurvePoint, Run
+from .runs.run import POOL_SIZE, Callback, CurvePoint, Run
 
 # How many times in a run the opponent pool gets a new snapshot.
 _SNAPSHOTS = 24
 _SECONDS_BETWEEN_SAVES = 30
+BEST_FILE = "best.safetensors"
+CHECKPOINTS = "checkpoints"
 
 
 def measure(run: Run) -> CurvePoint:
@@ -77,9 +81,9 @@ def torch_settings(run: Run) -> Iterator[None]:
     threads = torch.get_num_threads()
     torch.set_num_threads(threads_for(run.config))
     seed = np.random.SeedSequence([run.config.seed, run.updates]).generate_state(1).item()
+    device = torch.device(checked_device(run.config.device))
     try:
-        with sharing_cores(threads_for(run.config)), torch.random.fork_rng(devices=[]):
-            torch.default_generator.manual_seed(seed)
+        with sharing_cores(threads_for(run.config)), seeded(device, seed):
             yield
     finally:
         torch.set_num_threads(threads)
@@ -98,8 +102,10 @@ def start_algorithm(run: Run) -> Algorithm:
     return algorithm
 
 
-def fit(run: Run, algorithm: Algorithm, report: Callable[[Run], None]) -> None:
+def fit(run: Run, algorithm: Algorithm, report: Callable[[Run], None], callback: Callback | None) -> None:
     """A signal that ends the job lets the update finish, saves, and then takes effect."""
+    run.snapshot = lambda: run.network.with_weights(weights_of(algorithm.module))
+    goes_on = True
     try:
         with signals_held() as signals:
             # The checkpoint comes first, so that a folder with anything in it can be resumed.
@@ -108,12 +114,13 @@ def fit(run: Run, algorithm: Algorithm, report: Callable[[Run], None]) -> None:
             with SummaryWriter(run.folder / "tensorboard", purge_step=run.steps + 1) as log:
                 if not run.curve:
                     with signals.abandonable():
-                        _add_curve_point(run, log)
+                        _log(log, run, _add_curve_point(run))
                 saved_at = run.seconds
-                while run.progress < 1 and not signals:
+                while run.progress < 1 and goes_on and not signals:
                     with _saved_on_failure(run, algorithm, saved_at), signals.abandonable():
-                        _update(run, algorithm, log)
+                        figures = _update(run, algorithm, log)
                         report(run)
+                        goes_on = callback is None or _call_back(callback, run, figures)
                     if run.seconds - saved_at > _SECONDS_BETWEEN_SAVES:
                         saved_at = run.seconds
                         _save(run, algorithm)
@@ -122,6 +129,16 @@ def fit(run: Run, algorithm: Algorithm, report: Callable[[Run], None]) -> None:
         if fault.strerror and (run.folder / CHECKPOINT_FILE).exists():
             fault.strerror += f"; the last save is kept, and --resume {run.folder} goes on from it"
         raise
+    finally:
+        run.snapshot = None
+
+
+def _call_back(callback: Callback, run: Run, figures: dict[str, float]) -> bool:
+    """Whether to go on. What the callback draws from torch's generator changes nothing in the run."""
+    run.write_agent()
+    with torch.random.fork_rng(devices=[]):
+        answer = callback(run, figures)
+    return answer is None or bool(answer)
 
 
 @contextmanager
@@ -142,7 +159,7 @@ def _saved_on_failure(run: Run, algorithm: Algorithm, saved_at: float) -> Iterat
         raise
 
 
-def _update(run: Run, algorithm: Algorithm, log: SummaryWriter) -> None:
+def _update(run: Run, algorithm: Algorithm, log: SummaryWriter) -> dict[str, float]:
     progress_before = run.progress
     steps_before = run.steps
     algorithm.begin_update()
@@ -166,9 +183,14 @@ def _update(run: Run, algorithm: Algorithm, log: SummaryWriter) -> None:
     if _has_passed_a_mark(progress_before, run.progress, _SNAPSHOTS):
         run.pool = [run.network, *run.pool][:POOL_SIZE]
     if _has_passed_a_mark(progress_before, run.progress, run.config.eval_points):
-        _add_curve_point(run, log)
-    timing = {"time/decisions_per_second": (run.steps - steps_before) / seconds, "time/games": run.games}
-    for name, value in (figures | timing).items():
+        figures |= _add_curve_point(run)
+    figures |= {"time/decisions_per_second": (run.steps - steps_before) / seconds, "time/games": run.games}
+    _log(log, run, figures)
+    return figures
+
+
+def _log(log: SummaryWriter, run: Run, figures: dict[str, float]) -> None:
+    for name, value in figures.items():
         log.add_scalar(name, value, run.steps)
 
 
@@ -197,11 +219,15 @@ def _checked_network(run: Run, network: TrainableNetwork) -> TrainableNetwork:
     return network
 
 
-def _add_curve_point(run: Run, log: SummaryWriter) -> None:
+def _add_curve_point(run: Run) -> dict[str, float]:
     point = measure(run)
+    # Among equals, the one that has trained longer is likely the stronger.
+    if all(point.score >= earlier.score for earlier in run.curve):
+        run.write_agent(BEST_FILE)
+    if run.config.keep_checkpoints:
+        run.write_agent(f"{CHECKPOINTS}/{run.steps:012}.safetensors")
     run.curve.append(point)
-    for name, rate in point.win_rates.items():
-        log.add_scalar(f"win_rate/{name}", rate, run.steps)
+    return {f"win_rate/{name}": rate for name, rate in point.win_rates.items()}
 
 
 def _save(run: Run, algorithm: Algorithm) -> None:

@@ -62,9 +62,10 @@ def _filled_in(config: TrainConfig, earlier: TrainableNetwork | None) -> TrainCo
     usual: dict[str, Any] = {"network": config.default_network()}
     if earlier is not None and config.network in (None, earlier.is_compiled and earlier.name):
         usual = earlier.recipe_keys()
-    if (config.network or usual["network"]) == "scoring":
+    network = usual["network"] if config.network is None else config.network
+    if network == "scoring":
         usual = {"width": _USUAL_WIDTH, "sees_flat": False, **usual}
-    elif (config.network or usual["network"]) == "value":
+    elif network == "value":
         has_features = "features-v0" in config.games()[0].ruleset.encoders()
         usual = {"width": _USUAL_VALUE_WIDTH, "observation": "features" if has_features else "flat", **usual}
     left_open = {key: value for key, value in usual.items() if getattr(config, key) in (None, {})}
@@ -137,7 +138,9 @@ def _new_network(config: TrainConfig) -> TrainableNetwork:
     with needs_extra("train", "training"):
         from ..networks.torch_network import TorchNetwork
 
-    return TorchNetwork.build(config.module_spec(), _largest_game(config), config.seed)
+    network = TorchNetwork.build(config.module_spec(), _largest_game(config), config.seed)
+    network.require_no_memory()
+    return network
 
 
 def _earlier_network(config: TrainConfig) -> TrainableNetwork:

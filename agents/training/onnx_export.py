@@ -58,7 +58,9 @@ class _WithoutPolicy(nn.Module):
 def to_onnx(player: NetworkPlayer, game: Game, path: Path) -> bytes:
     """The model, once onnxruntime has given the same outputs as the network. `path` is for errors."""
     network = _as_module(player.network, game)
-    inputs = NetworkInputs(network.inputs.encoders).encode(game, probe_states(game))
+    inputs = NetworkInputs(network.inputs.encoders, extras=network.inputs.extras).encode(
+        game, probe_states(game)
+    )
     names = [name for name in inputs if name != ACTION_MASK or network.takes_mask or network.inputs.packed]
     examples = tuple(torch.tensor(inputs[name], dtype=torch.float32) for name in names)
     try:
@@ -92,7 +94,7 @@ def _as_module(network: Network, game: Game) -> TorchNetwork:
         return TorchNetwork(_WithoutPolicy(network, game), ModuleSpec("value", plays_by_value=True), game)
     if not isinstance(network, TorchNetwork):
         raise OptionError("export: this agent is an ONNX file already")
-    return network
+    return TorchNetwork(network.module, network.spec, network.game)
 
 
 def _describe(player: NetworkPlayer, network: TorchNetwork, game: Game) -> OnnxDescription:

@@ -25,7 +25,7 @@ _STEPS_PER_COVARIANCE = 4
 _MOST_STEPS_PER_BASIS = 128
 # An axis outside this range is left to plain Adam.
 _ROTATED_SIZES = range(9, 2049)
-_FAST_BFLOAT16 = hasattr(torch.cpu, "get_capabilities") and torch.cpu.get_capabilities().get("avx512_bf16")
+FAST_BFLOAT16 = hasattr(torch.cpu, "get_capabilities") and torch.cpu.get_capabilities().get("avx512_bf16")
 _ADAM_STATE = {"step", "exp_avg", "exp_avg_sq"}
 
 
@@ -103,14 +103,15 @@ def _renew_bases(state: dict[str, Any]) -> None:
         # Directions without any gradient stay as they are.
         stretched = covariance / covariance.trace().clamp(min=1e-30) @ basis + 1e-9 * basis
         order = (stretched * basis).sum(dim=0).argsort(descending=True, stable=True)
-        state[f"basis_{axis}"] = torch.linalg.qr(stretched[:, order]).Q.contiguous()
+        # Not every device has QR, and this is rare enough for the CPU.
+        state[f"basis_{axis}"] = torch.linalg.qr(stretched[:, order].cpu()).Q.contiguous().to(basis.device)
         state["mean_square"] = state["mean_square"].index_select(axis, order)
     state["mean"] = _rotate(state, mean)
 
 
 def _product(left: Tensor, right: Tensor) -> Tensor:
     """In bfloat16 on a processor that is several times as fast at that. A direction needs few digits."""
-    if _FAST_BFLOAT16 and left.is_cpu:
+    if FAST_BFLOAT16 and left.is_cpu:
         return (left.bfloat16() @ right.bfloat16()).to(left.dtype)
     return left @ right
 

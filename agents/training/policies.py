@@ -1,5 +1,7 @@
 """The network while it learns: how it acts, and how a loss sees its decisions. Importing this loads torch."""
 
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from typing import NamedTuple
 
 import numpy as np
@@ -12,11 +14,12 @@ from jpenv.compiled.engine import NO_ACTION
 from jpenv.core.states import States
 
 from ..networks.base import TrainableNetwork, sample_actions
-from ..networks.inputs import ACTION_MASK, Inputs, joined
+from ..networks.inputs import ACTION_MASK, Inputs
 from ..networks.modules import ScoringModule, ValueModule
 from ..networks.scoring import ScoringNetwork, infer
-from ..networks.torch_network import TorchNetwork, weights_of
+from ..networks.torch_network import TorchNetwork, as_tensor, weights_of
 from ..networks.value import ValueNetwork
+from .optimisers import FAST_BFLOAT16
 from .rollouts.buffer import Decisions, Indices, Minibatch
 from .runs.config import TrainConfig
 
@@ -118,7 +121,7 @@ class ModulePolicy(Policy):
 
     def _forward(self, inputs: Inputs) -> tuple[Tensor, Tensor]:
         self.module.train()
-        tensors = {name: torch.as_tensor(joined(each), device=self._device) for name, each in inputs.items()}
+        tensors = {name: as_tensor(each, self._device) for name, each in inputs.items()}
         return self._live.forward(tensors)
 
 
@@ -146,6 +149,8 @@ class ScoringPolicy(Policy):
         self.can_fuse_adam = device == "cpu" and torch.__version__ >= "2.4"
         self._sampled_actions = sampled_actions
         self._threads = threads
+        # It halves the time to learn, and its rounding is far within PPO's clip range.
+        self.dtype = torch.bfloat16 if FAST_BFLOAT16 and device == "cpu" else torch.float32
         self._device = device
 
     def act(self, game: Game, states: States, seeds: NDArray[np.int64], given: Indices | None) -> Decisions:
@@ -160,7 +165,7 @@ class ScoringPolicy(Policy):
 
     def evaluate(self, batch: Minibatch) -> Evaluation:
         # The played action comes first. With their offsets, the sampled ones stand in for all the others.
-        logits, values = self.module.score(batch.inputs["summaries"], batch.inputs["rows"])
+        logits, values = self.module.score(batch.inputs["summaries"], batch.inputs["rows"], self.dtype)
         weighted = logits + batch.inputs["offsets"]
         log_probs = logits - weighted.logsumexp(dim=1, keepdim=True)
         entropy = -(weighted.softmax(dim=1) * log_probs).sum(dim=1)
@@ -193,3 +198,16 @@ def checked_device(name: str) -> str:
         cause = str(fault).splitlines()[0][:200]
         raise OptionError(f"device: {name!r} cannot be used here ({cause}); give cpu or auto") from None
     return str(device)
+
+
+@contextmanager
+def seeded(device: torch.device, seed: int) -> Iterator[None]:
+    """Seeds the generators of the CPU and of the device, and gives the caller's back."""
+    with ExitStack() as stack:
+        stack.enter_context(torch.random.fork_rng(devices=[]))
+        torch.default_generator.manual_seed(seed)
+        if device.type != "cpu":
+            backend = getattr(torch, device.type)
+            stack.callback(backend.set_rng_state, backend.get_rng_state(device), device)
+            backend.set_rng_state(torch.Generator(device).manual_seed(seed).get_state(), device)
+        yield

@@ -20,7 +20,7 @@ from ..core.position import ENV_ADVICE, Position
 from ..core.seeds import Stream, derived, keys
 from ..errors import IllegalActionError, OptionError, unknown
 from ..files.schema import index_of
-from ..observations.forms import ObservationFormat, Observer, holds
+from ..observations.forms import ObservationFormat, Observer, checked_flag, holds
 from .common import (
     PLAIN_INTEGERS,
     action_number,
@@ -248,12 +248,14 @@ class Env(_Spaces, AECEnv):
             return {"observation": observation, "action_mask": mask}, mask
         return observation, mask
 
-    def observe_all(self) -> tuple[dict[str, Any], dict[str, dict[str, Any]]]:
-        """The observations and the infos, by agent."""
+    def observe_all(self, no_op: bool) -> tuple[dict[str, Any], dict[str, dict[str, Any]]]:
+        """The observations and the infos, by agent. With `no_op`, no mask is empty."""
         observations = {}
         infos = {}
         for agent in self.possible_agents:
             observations[agent], mask = self._seen_by(agent)
+            if no_op and (self._over or agent != self.agent_selection):
+                mask[0] = 1
             infos[agent] = self._info(agent, mask)
         return observations, infos
 
@@ -367,8 +369,14 @@ class ParallelEnv(_Spaces, BaseParallelEnv):
     """
 
     def __init__(
-        self, game: Game, render_mode: str | None = None, on_illegal: str = "raise", **form: Any
+        self,
+        game: Game,
+        render_mode: str | None = None,
+        on_illegal: str = "raise",
+        no_op: bool = False,
+        **form: Any,
     ) -> None:
+        self._no_op = checked_flag("no_op", no_op)
         turns: Env = env(game, render_mode=render_mode, on_illegal=on_illegal, **form)
         self._turns = turns
         self.game = game
@@ -414,7 +422,7 @@ class ParallelEnv(_Spaces, BaseParallelEnv):
         """
         self._turns.reset(seed, options)
         self.agents = list(self.possible_agents)
-        return self._turns.observe_all()
+        return self._turns.observe_all(self._no_op)
 
     def step(self, actions: Mapping[str, Any]) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent, ByAgent]:
         """Plays the mover's action.
@@ -434,7 +442,7 @@ class ParallelEnv(_Spaces, BaseParallelEnv):
         turns.step(actions[mover])
         if turns.terminations[mover] or turns.truncations[mover]:
             self.agents = []
-        observations, infos = turns.observe_all()
+        observations, infos = turns.observe_all(self._no_op)
         if turns.on_illegal == "random":
             # The AEC env keeps an agent's flag until its next move. Here every step has infos of its own.
             for agent, info in infos.items():
@@ -467,6 +475,7 @@ def parallel_env(
     dtype: DTypeLike | None = "float32",
     channels_first: bool = False,
     mask_in_observation: bool = True,
+    no_op: bool = False,
     **options: Unpack[GameOptions],
 ) -> ParallelEnv:
     """Builds a PettingZoo Parallel env. Only the mover's action counts; the other masks are all zeros.
@@ -480,7 +489,9 @@ def parallel_env(
             the channels.
         mask_in_observation: If False, an observation is just what the encoder gives, and no dict. The mask
             is in the info either way.
+        no_op: If True, the mask of a seat that is not deciding allows action 0, which then does nothing. A
+            learner that takes a softmax over every seat's mask needs it.
         **options: The game's options, `observation` and `reward`, as for `jpenv.game`.
     """
     form = {"dtype": dtype, "channels_first": channels_first, "mask_in_observation": mask_in_observation}
-    return ParallelEnv(make_game(name, options), render_mode, on_illegal, **form)
+    return ParallelEnv(make_game(name, options), render_mode, on_illegal, no_op, **form)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .header import GENERATOR, HEADER, Status, derive, is_legal, random_legal, write_mask
+from .header import GENERATOR, HEADER, Status, begin_step, derive, is_legal, random_legal, write_mask
 from .jit import Array, Kernel, Record, compiled, inlined
 from .primitives import clear, clear_record, copy_record, mix, prefetch, record_at, scratch, shift_down, wide
 from .script import Script, sample_seed
@@ -94,7 +94,7 @@ class Engine:
 
         @inlined
         def play(rules: Record, state: Record, action: int) -> None:
-            state.revealed = 0
+            begin_step(state, action)
             apply(rules, state, action)
             refresh(rules, state)
 
@@ -166,7 +166,7 @@ class Engine:
 
         @inlined
         def scripted_act(rules: Record, state: Record, action: int, script: Script) -> None:
-            state.revealed = 0
+            begin_step(state, action)
             act(rules, state, action, script)
 
         return scripted_act

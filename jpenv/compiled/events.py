@@ -13,7 +13,7 @@ from numba.core import cgutils
 from numpy.typing import NDArray
 
 from .engine import Engine
-from .header import is_legal
+from .header import begin_step, is_legal
 from .jit import Array, Kernel, Record, inlined
 from .primitives import WORD, Emitter, primitive, record_at, wide
 
@@ -95,7 +95,7 @@ def _recorder(engine: Engine) -> Kernel:
         if not is_legal(recording, action):
             return -1
         recording.events_logged = 0
-        recording.revealed = 0
+        begin_step(recording, action)
         apply(rules, recording, action)
         refresh(rules, state)
         return recording.events_logged

@@ -23,6 +23,7 @@ from .primitives import (
 GENERATOR = record_type([("rng", "i8")])
 LEGAL_WORDS = 10
 MAX_ACTIONS = (LEGAL_WORDS - 1) * WORD_BITS  # The spare word takes the overflow of `allow_set`.
+REMEMBERED_MOVES = 128
 
 # In place of a seat: a viewer from whom nothing is hidden.
 ALL_SEEING = -1
@@ -89,8 +90,25 @@ STATE_HEADER = [
     ("unsettled", "i1"),  # Whether it stands between the two halves of a step. See `Engine.act`.
     ("component_set", "i4"),  # Which set of a pool it is played with. See `Engine.rules_of`.
     ("legal", "i8", LEGAL_WORDS),  # Derived from the rest of the state after every change.
+    # The newest is last. They are here so that search and training, which see only states, have them too.
+    ("past_moves", "i2", REMEMBERED_MOVES),
 ]
 HEADER = record_type(STATE_HEADER)
+
+
+@inlined
+def move_code(seat: int, action: int) -> int:
+    """An entry of `past_moves`, in which 0 stands for no move."""
+    return 1 + wide(seat) * MAX_ACTIONS + wide(action)
+
+
+@inlined
+def begin_step(state: Record, action: int) -> None:
+    """What the engine does before the rules apply an action."""
+    state.revealed = 0
+    for index in range(REMEMBERED_MOVES - 1):
+        state.past_moves[index] = state.past_moves[index + 1]
+    state.past_moves[REMEMBERED_MOVES - 1] = move_code(state.seat, action)
 
 
 @inlined

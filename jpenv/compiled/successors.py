@@ -45,7 +45,7 @@ class ChanceHooks:
 
 def position_mask(state_type: np.dtype[Any], past_fields: Iterable[str]) -> NDArray[np.uint8]:
     """For each byte of a state: 255 if it tells one position from another, and else 0."""
-    ignored = {"rng", "revealed", "legal", *past_fields}
+    ignored = {"rng", "revealed", "legal", "past_moves", *past_fields}
     fields: Any = state_type.fields
     if unknown := ignored - fields.keys():
         raise ValueError(f"past_fields: the state has no field {min(unknown)!r}")

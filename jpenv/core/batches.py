@@ -81,7 +81,8 @@ class Batch(Locked):
         size = options.num_envs * _bytes_per_slot(game)
         require_memory(size, f"num_envs: {options.num_envs:,} games", "give fewer")
         self.game = game
-        self.options = options.model_copy(update={"history": True}) if game.encoder().uses_events else options
+        needs_history = game.encoder().uses_events or game.encoder().uses_history
+        self.options = options.model_copy(update={"history": True}) if needs_history else options
         self.num_envs = options.num_envs
         self.states = game.new_states(self.num_envs)
         # Which actions of the last step `on_illegal="random"` replaced.
@@ -188,7 +189,7 @@ class Batch(Locked):
         chosen = self.game.encoder(encoder)
         states, viewers = self._viewers(seats, rows)
         moves = None
-        if chosen.uses_events and self._moves:
+        if self._moves and not isinstance(chosen, CompiledEncoder):
             moves = [self._moves[row] for row in self.check_rows(rows, distinct=False)]
         return observations(self.game, chosen, states, viewers, moves)
 
@@ -509,7 +510,7 @@ class Batch(Locked):
             for row, seat, action in np.stack([played, self.seat[played], actions[played]], axis=1).tolist():
                 self._moves[row].append((seat, action))
         fused = encoder if observe and isinstance(encoder, CompiledEncoder) else None
-        outputs = self._outputs(fused.shape if fused else (0,))
+        outputs = self._outputs(fused.shape, fused.dtype) if fused else self._outputs((0,), np.int8)
         inputs = (game.ruleset.data, self.states, self._finals, self._deal_keys, self._episodes, actions)
         run_rows(
             game.engine.step_many(fused.write if fused else write_nothing).run,
@@ -536,12 +537,12 @@ class Batch(Locked):
             paid[row] = reward.of_action(self.game, self.states[row], actions.item(row))
         return paid
 
-    def _outputs(self, observation_shape: tuple[int, ...]) -> tuple[NDArray[Any], ...]:
+    def _outputs(self, observation_shape: tuple[int, ...], dtype: type) -> tuple[NDArray[Any], ...]:
         if self._buffers and self._buffers[0].shape[1:] == observation_shape:
             return self._buffers
         rows = self.num_envs
         outputs = (
-            np.empty((rows, *observation_shape), np.int8),
+            np.empty((rows, *observation_shape), dtype),
             np.empty((rows, self.game.num_actions), np.int8),
             np.empty((rows, self.game.players)),
             np.empty(rows, np.bool_),

@@ -7,8 +7,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from types import MappingProxyType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from gymnasium import spaces
@@ -50,12 +49,12 @@ class Field:
     context: bool = False
 
 
-def box_of(fields: Sequence[Field], shape: tuple[int, ...]) -> spaces.Box:
+def box_of(fields: Sequence[Field], shape: tuple[int, ...], dtype: type = np.int8) -> spaces.Box:
     low = np.concatenate([np.broadcast_to(field.low, field.shape).ravel() for field in fields])
     high = np.concatenate([np.broadcast_to(field.high, field.shape).ravel() for field in fields])
     # Equal bounds would make wrappers that normalise divide by zero.
     high = np.maximum(high, low + 1)
-    return spaces.Box(np.broadcast_to(low, shape), np.broadcast_to(high, shape), dtype=np.int8)
+    return spaces.Box(np.broadcast_to(low, shape), np.broadcast_to(high, shape), dtype=dtype)
 
 
 class Encoder(ABC):
@@ -71,6 +70,8 @@ class Encoder(ABC):
     fields: tuple[Field, ...] = ()
     # Whether it tells what has happened too, which a state alone does not say.
     uses_events = False
+    # Whether it may read all the moves so far.
+    uses_history = False
 
     @abstractmethod
     def make_space(self) -> spaces.Space[Any]:
@@ -82,18 +83,24 @@ class Encoder(ABC):
         return self.make_space()
 
     @property
-    def slices(self) -> MappingProxyType[str, slice]:
+    def slices(self) -> dict[str, slice]:
         """Where each field lies along the last axis, by the field's name."""
         found = {}
         start = 0
         for field in self.fields:
             found[field.name] = slice(start, start + math.prod(field.shape))
             start = found[field.name].stop
-        return MappingProxyType(found)
+        return found
 
     @abstractmethod
     def encode(self, game: Any, states: NDArray[np.uint8], seats: NDArray[np.int64]) -> NDArray[Any]:
         """One observation for each row of `states`. `game` is the `Game`, whose file is above this one."""
+
+    def encode_with_moves(
+        self, game: Any, states: States, seats: NDArray[np.int64], moves: Any
+    ) -> NDArray[Any]:
+        """In place of `encode` where each row's moves may be known."""
+        return self.encode(game, states, seats)
 
     def encode_with_events(
         self,
@@ -107,7 +114,7 @@ class Encoder(ABC):
 
 
 class CompiledEncoder(Encoder):
-    """An int8 array of shape `(*leading, size of the fields)`.
+    """An array of shape `(*leading, size of the fields)`.
 
     Args:
         name: Its versioned name, such as "flat-v0".
@@ -115,26 +122,31 @@ class CompiledEncoder(Encoder):
             shape, and show only what the seat knows.
         fields: The runs of values along the last axis, in order.
         leading: The sizes of the axes before the last.
+        dtype: The NumPy integer type of the values.
     """
 
     # For a row for each action: like `write`, but it sets only the legal rows, for a seat that is deciding.
     write_legal: Writer | None = None
 
     def __init__(
-        self, name: str, write: Writer, fields: Sequence[Field], leading: tuple[int, ...] = ()
+        self,
+        name: str,
+        write: Writer,
+        fields: Sequence[Field],
+        leading: tuple[int, ...] = (),
+        dtype: type = np.int8,
     ) -> None:
         self.name = name
         self.write = write
+        self.dtype = dtype
         self.fields = tuple(fields)
         self.shape = (*leading, sum(math.prod(field.shape) for field in fields))
 
     def make_space(self) -> spaces.Box:
-        return box_of(self.fields, self.shape)
+        return box_of(self.fields, self.shape, self.dtype)
 
-    def encode(
-        self, game: CompiledGame, states: NDArray[np.uint8], seats: NDArray[np.int64]
-    ) -> NDArray[np.int8]:
-        observations = np.empty((len(states), *self.shape), np.int8)
+    def encode(self, game: CompiledGame, states: NDArray[np.uint8], seats: NDArray[np.int64]) -> NDArray[Any]:
+        observations = np.empty((len(states), *self.shape), self.dtype)
         game.engine.observe_many(self.write).run(game.ruleset.data, states, seats, observations)
         return observations
 
@@ -177,7 +189,8 @@ class PackedActions(NamedTuple):
 
 def has_action_rows(game: CompiledGame, encoder: Encoder) -> bool:
     """Whether it is compiled, and gives a row for each action."""
-    return isinstance(encoder, CompiledEncoder) and encoder.shape[:-1] == (game.num_actions,)
+    is_bytes = isinstance(encoder, CompiledEncoder) and encoder.dtype is np.int8
+    return is_bytes and cast(CompiledEncoder, encoder).shape[:-1] == (game.num_actions,)
 
 
 def pack_actions(

@@ -88,6 +88,8 @@ class BareMoves(tuple[tuple[int, int], ...]):
 class UnknownMoves(BareMoves):
     """In place of the moves of a game whose batch keeps no history."""
 
+    lacks_start = True
+
 
 class History(list[tuple[int, int]]):
     """Pairs of a seat and an action. Its checkpoint holds hidden things, so agents get `known_to` alone.
@@ -216,7 +218,7 @@ def observations(
 ) -> NDArray[Any]:
     """Each row's observation, with its recent events if the encoder uses them."""
     if not encoder.uses_events:
-        return encoder.encode(game, states, seats)
+        return encoder.encode_with_moves(game, states, seats, moves)
     moves = moves or [UnknownMoves()] * len(states)
     events = []
     for given, state, seat in zip(moves, states, seats.tolist(), strict=True):

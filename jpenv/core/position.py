@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from ..compiled.engine import ILLEGAL
-from ..compiled.header import ALL_SEEING, Status, is_legal
+from ..compiled.header import ALL_SEEING, HEADER, MAX_ACTIONS, REMEMBERED_MOVES, Status, is_legal, move_code
 from ..compiled.jit import Record
 from ..compiled.primitives import record_at, signed
 from ..errors import IllegalActionError, PositionError, listing
@@ -68,6 +68,8 @@ class SavedPosition(Schema):
     revealed: bool = False
     rng: Hexadecimal = "0"
     history: list[tuple[int, str]] = Field(default_factory=list)
+    # What the `history` encoder shows, if that does not follow from `history`.
+    past_moves: list[tuple[int, str]] | None = None
     state: dict[str, Any]
 
 
@@ -331,6 +333,7 @@ class Position:
         # A resample depends on nothing but what the seat knows, and holds all of that.
         states = redrawn(self.game, self.states, seats, np.zeros(1, np.int64))
         states[0, REVEALED] = 0
+        record_at(states, 0, HEADER).past_moves[:] = 0
         return hashlib.blake2b(seats.tobytes() + states.tobytes(), digest_size=16).digest()
 
     def transposition_key(self, seat: int | None = None) -> bytes:
@@ -363,6 +366,9 @@ class Position:
         record = self.record
         encoder = game.encoder().name
         names = game.ruleset.action_names
+        history = [[seat, names[action]] for seat, action in self.moves]
+        moves = (divmod(code - 1, MAX_ACTIONS) for code in record.past_moves.tolist() if code)
+        past_moves = [[seat, names[action]] for seat, action in moves]
         return {
             "format": 1,
             "game": game.id,
@@ -373,7 +379,8 @@ class Position:
             "status": Status(record.status).name.lower(),
             "revealed": self.revealed,
             "rng": f"{int(record.rng) % 2**64:016x}",
-            "history": [[seat, names[action]] for seat, action in self.moves],
+            "history": history,
+            **({} if past_moves == history[-REMEMBERED_MOVES:] else {"past_moves": past_moves}),
             "state": game.ruleset.export_state(record),
         }
 
@@ -402,7 +409,11 @@ class Position:
         game.engine.refresh_one.run(game.ruleset.data, position.states)
         if not position.done and not position.legal_actions():
             raise PositionError("position: the game is not over, yet no action is legal")
-        return Position(game, position.states, _checked_moves(game, saved.history))
+        moves = _checked_moves(game, saved.history)
+        past_moves = moves if saved.past_moves is None else _checked_moves(game, saved.past_moves)
+        codes = [move_code(*move) for move in past_moves[-REMEMBERED_MOVES:]]
+        record.past_moves[REMEMBERED_MOVES - len(codes) :] = codes
+        return Position(game, position.states, moves)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes `to_dict` as JSON.

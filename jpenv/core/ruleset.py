@@ -151,7 +151,7 @@ class Ruleset(ABC):
 
     @abstractmethod
     def export_state(self, state: Record) -> dict[str, Any]:
-        """The state as readable JSON data, without `rng`, `status`, `revealed` and `legal`."""
+        """The state as readable JSON data, without `rng`, `status`, `revealed`, `legal` and `past_moves`."""
 
     @abstractmethod
     def import_state(self, data: Any, state: Record) -> None:
@@ -286,5 +286,8 @@ def images_of(
         moved, actions = symmetry(states)
         for state in moved:
             ruleset.engine.refresh_one.run(ruleset.data, state[None])
+        codes = moved.view(ruleset.engine.state_type)["past_moves"][:, 0]
+        played = np.maximum(codes - 1, 0) % MAX_ACTIONS
+        codes += (np.take_along_axis(actions, played, axis=1) - played) * (codes > 0)
         images.append((moved, actions))
     return images

@@ -54,6 +54,7 @@ class Views(Sequence["View"]):
         self.seeds = seeds
         self.moves = moves
         self._encoder = encoder
+        self.view_type = View
 
     @classmethod
     def of(
@@ -146,7 +147,7 @@ class Views(Sequence["View"]):
         moves = UnknownMoves() if self.moves is None else self.moves[index]
         seat = int(self.seats[index])
         seed = int(self.seeds[index])
-        return View(self.game, self.states[index][None], seat, seed, moves, self._encoder)
+        return self.view_type(self.game, self.states[index][None], seat, seed, moves, self._encoder)
 
 
 class View:
@@ -244,6 +245,19 @@ class View:
         return self.picture().svg()
 
 
+class _EncodersView(View):
+    """An encoder runs in many places, and must not take an unknown history for an empty one."""
+
+    @cached_property
+    def history(self) -> tuple[Move, ...]:
+        if isinstance(self._moves, UnknownMoves):
+            raise OptionError(
+                "observation: an encoder function has no view.history in training, in search, or in a batch "
+                'that keeps none; read view.observe("history"), which works everywhere'
+            )
+        return as_moves(self._moves)
+
+
 ViewFunction = Callable[[View], Any]
 
 
@@ -251,11 +265,13 @@ class FunctionEncoder(Encoder):
     """A Python function of the view, with its space. It sees only what the seat knows, so it cannot leak.
 
     Args:
-        function: It takes a `View` and returns the observation. The view's own `observation` is "flat", and
-            its `history` is empty.
+        function: It takes a `View` and returns the observation. The view's own `observation` is "flat". Its
+            `history` is refused where only the position is known, as in training and search.
         space: The Gymnasium space that every result must fit.
         name: What error messages call the encoder. By default it is the function's name.
     """
+
+    uses_history = True
 
     def __init__(self, function: ViewFunction, space: spaces.Space[Any], name: str = "") -> None:
         if not (callable(function) and isinstance(space, spaces.Space)):
@@ -270,7 +286,13 @@ class FunctionEncoder(Encoder):
         return copy.deepcopy(self._space)
 
     def encode(self, game: Game, states: NDArray[np.uint8], seats: NDArray[np.int64]) -> NDArray[Any]:
-        views = Views.of(game, states, seats, np.zeros(len(states), np.int64), encoder="flat")
+        return self.encode_with_moves(game, states, seats, None)
+
+    def encode_with_moves(
+        self, game: Game, states: States, seats: NDArray[np.int64], moves: Any
+    ) -> NDArray[Any]:
+        views = Views.of(game, states, seats, np.zeros(len(states), np.int64), moves, "flat")
+        views.view_type = _EncodersView
         shape = self._space.shape
         observations = np.empty((len(views), *(shape or ())), object if shape is None else self._space.dtype)
         for row, view in enumerate(views):

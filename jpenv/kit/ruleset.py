@@ -20,6 +20,7 @@ from ..drawing.artist import Artist
 from ..errors import OptionError, PositionError, unknown
 from ..files.components import ComponentSet
 from ..files.schema import validate
+from ..observations.history import history_encoder
 from ..observations.text import BriefingEncoder, TextEncoder
 from .text_artist import TextArtist
 
@@ -185,6 +186,7 @@ class BasicRuleset(Ruleset):
         """How to build each encoder, by its versioned name. Extend this to add one."""
         return {
             "flat-v0": self.flat_encoder,
+            "history-v0": lambda: history_encoder(self.rules),
             "text-v0": lambda: TextEncoder(self),
             "text-v1": lambda: BriefingEncoder(self),
         }

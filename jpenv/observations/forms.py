@@ -30,8 +30,8 @@ class ObservationFormat:
         mask_in_observation: bool = False,
     ) -> None:
         self.dtype = _checked_dtype(dtype)
-        self.channels_first = _checked_flag("channels_first", channels_first)
-        self.mask_in_observation = _checked_flag("mask_in_observation", mask_in_observation)
+        self.channels_first = checked_flag("channels_first", channels_first)
+        self.mask_in_observation = checked_flag("mask_in_observation", mask_in_observation)
         self.game = game
         self.encoder_space = game.encoder().space
         self._check_encoder(game.encoder().name)
@@ -59,14 +59,15 @@ class ObservationFormat:
         shape = encoder.shape
         num_actions = game.num_actions
         int8 = np.dtype(np.int8)
-        dtype = int8 if self.dtype is None else self.dtype
+        own = np.dtype(encoder.dtype)
+        dtype = own if self.dtype is None else self.dtype
         channels_first = self.channels_first
         empty = np.empty
-        examples = data, game.new_states(1), 0, empty(shape, int8), empty(num_actions, int8)
+        examples = data, game.new_states(1), 0, empty(shape, own), empty(num_actions, int8)
         write = direct(game.engine.observe_one(encoder.write).run, *examples)
 
         def observe(states: States, seat: int) -> tuple[NDArray[Any], NDArray[np.int8]]:
-            observation = empty(shape, int8)
+            observation = empty(shape, own)
             mask = empty(num_actions, int8)
             write(data, states, seat, observation, mask)
             if channels_first:
@@ -158,7 +159,7 @@ def _checked_dtype(given: DTypeLike | None) -> np.dtype[Any] | None:
     return dtype
 
 
-def _checked_flag(name: str, given: Any) -> bool:
+def checked_flag(name: str, given: Any) -> bool:
     if not isinstance(given, bool | np.bool_):
         raise OptionError(f"{name}: {given!r} is not valid; give True or False")
     return bool(given)

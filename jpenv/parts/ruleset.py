@@ -9,6 +9,7 @@ from ..core.encoders import Encoder, JoinedEncoder
 from ..core.events import Event
 from ..core.ruleset import Ruleset
 from ..core.variation import Varied
+from ..observations.history import history_encoder
 from ..observations.text import TextEncoder
 from .components import Components, action_kinds, variation
 from .encoders.actions import actions_encoder, detailed_actions_encoder
@@ -62,6 +63,7 @@ class PartsRuleset(Ruleset):
                 "flat-v1", flat_encoder(self.rules), components_encoder(self.rules)
             ),
             "actions-v1": lambda: detailed_actions_encoder(self.rules),
+            "history-v0": lambda: history_encoder(self.rules),
             "text-v0": lambda: TextEncoder(self),
             "text-v1": lambda: PartsBriefing(self),
         }

@@ -49,7 +49,8 @@ class Player:
         self.observation = getattr(agent, "observation", "flat")
         encoder = game.encoder(self.observation)
         self.uses_events = encoder.uses_events or bool(getattr(agent, "uses_events", False))
-        self.uses_history = self.uses_events or bool(getattr(agent, "uses_history", True))
+        wants_history = encoder.uses_history or bool(getattr(agent, "uses_history", True))
+        self.uses_history = self.uses_events or wants_history
         self.needs_beginning = not self.stateless or hasattr(agent, "reset")
         self.needs_ending = hasattr(agent, "on_game_end")
         self._takes_batches = self.stateless and hasattr(agent, "act_batch")

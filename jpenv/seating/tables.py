@@ -31,7 +31,7 @@ class Table:
         self.players = list(players)
         history = settings.pop("history", False) or any(player.uses_history for player in players)
         self.batch: Batch = make_batch(game, num_envs, autoreset=False, history=history, **settings)
-        # For each game and seat: an index into `players`, or OWNER.
+        # For each game and seat: an index into `players`, or CALLER.
         self.seating = np.full((self.batch.num_envs, game.players), CALLER, np.int64)
         self._keys = np.zeros(self.batch.num_envs, np.int64)
         self._decisions = np.zeros(self.batch.num_envs, np.int64)
@@ -49,7 +49,7 @@ class Table:
                     player.begin(games, self._views(player, games, seeds, seat))
 
     def movers(self) -> NDArray[np.int64]:
-        """Who decides in each game: a player's index, or OWNER, which also stands for a game that is over."""
+        """Who decides in each game: a player's index, or CALLER, which also stands for an ended game."""
         return np.where(self.batch.done, CALLER, self.seating[self._rows, self.batch.seat])
 
     def ask(self, movers: NDArray[np.int64]) -> NDArray[np.int64]:

@@ -18,6 +18,7 @@ from ..core.ruleset import Ruleset
 from ..core.variation import Varied
 from ..errors import OptionError
 from ..files.schema import index_of, validate
+from ..observations.history import history_encoder
 from ..observations.text import TextEncoder
 from .actions import action_kinds
 from .checks import playable_components, shortcoming
@@ -114,6 +115,7 @@ class WorldRuleset(Ruleset):
             "flat-v1": lambda: JoinedEncoder(
                 "flat-v1", flat_encoder(self.rules), components_encoder(self.rules)
             ),
+            "history-v0": lambda: history_encoder(self.rules),
             "text-v0": lambda: TextEncoder(self),
             "text-v1": lambda: WorldBriefing(self),
         }

@@ -202,3 +202,19 @@ def test_pettingzoos_registry_has_both_kinds_where_it_exists(name):
         env = pettingzoo.make(kind, f"jpenv/Jurassic{name.title()}-v0", players=3)
         assert isinstance(env, base)
         assert env.game == jpenv.game(name, players=3)
+
+
+@pytest.mark.parametrize("name", ["parts", "world"])
+def test_a_no_op_fills_every_empty_mask_and_does_nothing(name):
+    plain, padded = (jpenv.parallel_env(name, components="mini", no_op=flag) for flag in (False, True))
+    steps = [each.reset(seed=0) for each in (plain, padded)]
+    while True:
+        for agent, info in steps[0][-1].items():
+            wanted = np.flatnonzero(info["action_mask"]).tolist() or [0]
+            for shown in (steps[1][0], steps[1][-1]):
+                assert np.flatnonzero(shown[agent]["action_mask"]).tolist() == wanted
+        if not plain.agents:
+            break
+        actions = {agent: info["action_mask"].argmax() for agent, info in steps[1][-1].items()}
+        steps = [each.step(actions) for each in (plain, padded)]
+    assert not padded.agents

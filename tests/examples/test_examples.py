@@ -8,7 +8,15 @@ import pytest
 
 import jpenv
 import jpenv_agents
-from examples import imitation, maskable_ppo, own_agent, sb3_self_play, self_play_ppo, tree_search
+from examples import (
+    imitation,
+    maskable_ppo,
+    optuna_pruning,
+    own_agent,
+    sb3_self_play,
+    self_play_ppo,
+    tree_search,
+)
 
 from .reports import EXAMPLES, lowest_win_rate
 
@@ -33,6 +41,12 @@ def test_sb3_self_play_trains_a_convolution_saves_and_plays(tmp_path, capsys):
 def test_self_play_ppo_learns_to_beat_random(capsys):
     self_play_ppo.main(updates=12, games=80)
     assert lowest_win_rate(capsys.readouterr().out) > 0.5
+
+
+def test_optuna_prunes_a_run_at_a_point_of_its_curve(tmp_path):
+    pruner = optuna_pruning.optuna.pruners.ThresholdPruner(lower=2)
+    (trial,) = optuna_pruning.search(trials=1, steps=200_000, pruner=pruner, folder=tmp_path).trials
+    assert trial.state.name == "PRUNED" and len(trial.intermediate_values) == 1
 
 
 def test_a_clone_of_the_heuristic_beats_greedy(capsys):

@@ -76,7 +76,7 @@ def ctrl_c_when(monkeypatch, condition):
     def interrupted(run, *rest):
         if condition(run):
             signal.raise_signal(signal.SIGINT)
-        update(run, *rest)
+        return update(run, *rest)
 
     before = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:

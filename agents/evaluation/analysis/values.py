@@ -74,7 +74,8 @@ class WinChances:
         """Listed outcomes stand for all rolls with the same effect, so a value must not hang on the roll."""
         engine = self.game.engine
         mask = engine.position_mask.copy()
-        mask.view(engine.state_type)["legal"] = -1
+        for kept in ("legal", "past_moves"):
+            mask.view(engine.state_type)[kept] = -1
         return mask
 
     def _build(self, source: Any) -> Callable[[States, Seats], Values]:

@@ -27,6 +27,20 @@ from ...workers.bundles import files_of
 from .plans import MOST_GAMES, Cell, Entrant, Plan, Setting, functions_of, one_among
 
 _QUICK_SHARE = 10
+# Between the names of a team's agents.
+_PLUS = " + "
+
+
+class Team(tuple[Any, ...]):
+    """For `evaluate`: an agent for each seat, in the order of the seats. They enter as one."""
+
+    def __new__(cls, *agents: Any) -> "Team":
+        """Takes each seat's agent.
+
+        Args:
+            *agents: Whatever `load` takes.
+        """
+        return super().__new__(cls, agents)
 
 
 class Roster:
@@ -45,7 +59,7 @@ class Roster:
         self._game = game
         if isinstance(agents, Mapping):
             named = [(str(name), source) for name, source in agents.items()]
-        elif isinstance(agents, Sequence) and not isinstance(agents, str):
+        elif isinstance(agents, Sequence) and not isinstance(agents, str | Team):
             named = list(map(_named, agents))
         else:
             named = [_named(agents)]
@@ -53,7 +67,7 @@ class Roster:
             raise OptionError("agents: give at least one")
         methods = [(name, _seeds(name, source)) for name, source in named]
         for name, seeds in methods:
-            self._add(name, seeds[0], tested=True)
+            self._add(name, seeds[0], tested=True, in_team=isinstance(seeds, Team))
         for index, (_, seeds) in enumerate(methods):
             for number, source in enumerate(seeds[1:], 1):
                 self._add(f"{self.entrants[index].name} [{number}]", source, tested=False, seed_of=index)
@@ -76,11 +90,20 @@ class Roster:
                 entrants[index] = entrants[index].model_copy(update={"files": files})
         return plan.model_copy(update={"entrants": tuple(entrants)})
 
-    def _add(self, name: str, source: Any, tested: bool, seed_of: int | None = None) -> None:
+    def _add(
+        self, name: str, source: Any, tested: bool, seed_of: int | None = None, in_team: bool = False
+    ) -> None:
         recorded = _recorded_name(source, self._game) if is_name(source) else None
         files = None if recorded is None else digest(files_of(recorded))
         self.entrants.append(
-            Entrant(name=self._unique(name), source=recorded, files=files, tested=tested, seed_of=seed_of)
+            Entrant(
+                name=self._unique(name),
+                source=recorded,
+                files=files,
+                tested=tested,
+                seed_of=seed_of,
+                in_team=in_team,
+            )
         )
         # A Run that was trained with a user's module holds that code, and its folder does not.
         self.sources.append(source if recorded is None or getattr(source, "user_code", None) else recorded)
@@ -102,6 +125,8 @@ def is_built_in(source: Any) -> bool:
 
 def _named(source: Any) -> tuple[str, Any]:
     """An agent's name in the report, which may be given as in "mine=runs/a", and its source."""
+    if isinstance(source, Team):
+        return _PLUS.join(map(name_of, source)), source
     if isinstance(source, list | tuple):
         return f"{name_of(source[0])} and {len(source) - 1} more" if source else "[]", source
     labelled = re.fullmatch(r"([^=?/\\:]+)=([^?/\\:]*)(.*)", source) if isinstance(source, str) else None
@@ -111,8 +136,12 @@ def _named(source: Any) -> tuple[str, Any]:
     return name_of(source), source
 
 
-def _seeds(name: str, source: Any) -> list[Any]:
-    """The agents behind an entrant: a list's, those that a * matches, a sweep's seeds, or just the one."""
+def _seeds(name: str, source: Any) -> Sequence[Any]:
+    """The agents behind an entrant: a team's or a list's, those that a * matches, a sweep's seeds, or one."""
+    if isinstance(source, str) and _PLUS in source and not os.path.exists(source.partition("?")[0]):
+        return Team(*source.split(_PLUS))
+    if isinstance(source, Team) and source:
+        return source
     if isinstance(source, list | tuple):
         if not source:
             raise OptionError(f"agents: the list of seeds for {name} is empty")
@@ -223,7 +252,7 @@ def plan_suite(source: str | os.PathLike[str], roster: Roster, quick: bool) -> P
         entrants=tuple(roster.entrants),
         settings=tuple(settings),
         cells=tuple(cells),
-    )
+    ).with_whole_teams()
 
 
 def _find(source: str | os.PathLike[str]) -> Path:

@@ -66,7 +66,7 @@ class _Stored(Schema):
 class Entrant(_Stored):
     """What a result records of an agent that takes part."""
 
-    later_fields = ("seed_of",)
+    later_fields = ("seed_of", "in_team")
 
     name: str
     # What `load` takes, with a built-in's version spelled out. None for a live object.
@@ -78,6 +78,8 @@ class Entrant(_Stored):
     trained_against: tuple[str, ...] = ()
     # For a further seed of a method: the tested entrant whose deals it shares.
     seed_of: Index | None = None
+    # Whether those that share its deals are a team, with one for each seat, and so no seeds.
+    in_team: bool = False
 
 
 class Setting(_Stored):
@@ -262,17 +264,32 @@ class Plan(_Stored):
         """The entrants that share this one's deals, with itself first."""
         return [entrant, *(index for index, each in enumerate(self.entrants) if each.seed_of == entrant)]
 
+    def count_seeds(self, entrant: int) -> int:
+        """How many take turns at this entrant's deals."""
+        return 1 if self.entrants[entrant].in_team else len(self.seeds_of(entrant))
+
+    def with_whole_teams(self) -> "Plan":
+        """The plan, unless a team has too few or too many agents for a table."""
+        for cell in self.cells:
+            for team in [each for each in cell.seats if self.entrants[each].in_team]:
+                if len(self.seeds_of(team)) != len(cell.seats):
+                    name = self.entrants[team].name
+                    raise OptionError(f"the team {name} needs {len(cell.seats)} agents, one for each seat")
+        return self
+
     def players_of(self, cell: Cell) -> list[int]:
         """The entrants that play in a cell, further seeds included, in rising order."""
         return sorted({seed for entrant in cell.seats for seed in self.seeds_of(entrant)})
 
     def seating(self, cell: Cell, numbers: NDArray[np.int64]) -> NDArray[np.int64]:
-        """`cell.seating`, with the seed whose deal it is in each method's place."""
+        """`cell.seating`, with the seed whose deal it is, or a team's member, in each entrant's place."""
         seating = cell.seating(numbers)
         for entrant in set(cell.seats):
             seeds = np.array(self.seeds_of(entrant))
-            on_deal = seeds[seed_on_deal(cell.deal_of(numbers), len(seeds))]
-            seating = np.where(seating == entrant, on_deal[:, None], seating)
+            on_deal = seeds[seed_on_deal(cell.deal_of(numbers), len(seeds)), None]
+            seating = np.where(
+                seating == entrant, seeds if self.entrants[entrant].in_team else on_deal, seating
+            )
         return seating
 
     def with_stopping(self, stopping: Stopping) -> "Plan":
@@ -331,7 +348,7 @@ def schedule(
         entrants=tuple(entrants),
         settings=(Setting.of(game),),
         cells=tuple(Cell.of(seats, games, rotate=not game.cooperative) for seats in line_ups),
-    )
+    ).with_whole_teams()
 
 
 def one_among(agent: int, others: int, players: int) -> tuple[int, ...]:

@@ -358,7 +358,7 @@ def estimate(strata: Sequence[Stratum], low: float = 0) -> tuple[float | None, I
     """The mean over strata, with the kind of interval that the plan calls for."""
     plan = strata[0].cells[0].plan
     entrants = {entrant for each in strata for played in each.cells for entrant in played.cell.seats}
-    seed_counts = {len(plan.seeds_of(entrant)) for entrant in entrants} - {1}
+    seed_counts = {plan.count_seeds(entrant) for entrant in entrants} - {1}
     # Methods with as many seeds share their deals alike, so one margin covers them all.
     over_seeds = math.hypot(*(_margin_over_seeds(strata, count) for count in seed_counts))
     values = [each.values for each in strata]

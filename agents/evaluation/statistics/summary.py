@@ -320,7 +320,7 @@ class Analysis:
             rating=rating,
             rating_interval=rating_interval,
             adjusted=rate.adjusted,
-            seeds=len(self.plan.seeds_of(entrant)),
+            seeds=self.plan.count_seeds(entrant),
         )
 
     def _mean_figures(self, cells: Sequence[CellGames], masks: Sequence[Any]) -> dict[str, float]:

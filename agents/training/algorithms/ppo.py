@@ -8,7 +8,7 @@ from pydantic import Field
 
 from jpenv_agents import Algorithm, Minibatch, TrainConfig
 
-# The learning rate and the entropy bonus fall in a straight line to this share of their first values.
+# The learning rate falls in a straight line to this share of its first value.
 FINAL_SHARE = 0.05
 IMITATION_LEARNING_RATE = 0.003
 
@@ -18,12 +18,17 @@ class PPOConfig(TrainConfig):
 
     clip_range: float = Field(0.2, gt=0, le=10)
     entropy_weight: float = Field(0.02, ge=0, le=100)
+    final_entropy_share: float = Field(0.05, ge=0, le=1)
     value_weight: float = Field(1.0, ge=0, le=100)
     weight_decay: float = Field(0.0, ge=0, le=1)
 
 
 class PPO(Algorithm):
-    """While the recipe has a teacher decide, the network learns to imitate it instead."""
+    """Proximal policy optimisation. While a teacher decides, the network learns to imitate it instead.
+
+    Args:
+        run: The run to train.
+    """
 
     Config = PPOConfig
     config: PPOConfig
@@ -31,17 +36,15 @@ class PPO(Algorithm):
     def update(self) -> dict[str, float]:
         config = self.config
         buffer = self.collect()
-        annealing = self.annealing(buffer.taught)
-        learning_rate = annealing * (IMITATION_LEARNING_RATE if buffer.taught else config.learning_rate)
+        first_rate = IMITATION_LEARNING_RATE if buffer.taught else config.learning_rate
+        learning_rate = first_rate * self.annealing(buffer.taught, FINAL_SHARE)
+        entropy_weight = config.entropy_weight * self.annealing(buffer.taught, config.final_entropy_share)
         self.set_learning_rate(learning_rate)
 
         logged: dict[str, list[float]] = {}
         # Each decision's advantage comes from GAE, along its own seat's rewards and values.
         for batch in buffer.minibatches(config.batch_size, config.gamma, config.gae_lambda, config.epochs):
-            if buffer.taught:
-                terms = self.imitation_loss(batch)
-            else:
-                terms = self.ppo_loss(batch, entropy_weight=annealing * config.entropy_weight)
+            terms = self.imitation_loss(batch) if buffer.taught else self.ppo_loss(batch, entropy_weight)
             self.optimize(terms["loss"], max_grad_norm=0.5)
             if config.weight_decay:
                 self.shrink_weights(learning_rate * config.weight_decay)
@@ -50,7 +53,12 @@ class PPO(Algorithm):
         return {name: sum(values) / len(values) for name, values in logged.items()}
 
     def ppo_loss(self, batch: Minibatch, entropy_weight: float) -> dict[str, torch.Tensor]:
-        """The loss, with its terms and two diagnostics."""
+        """The loss, with its terms and two diagnostics.
+
+        Args:
+            batch: Some decisions of the rollout.
+            entropy_weight: The entropy bonus, as far as it has fallen.
+        """
         clip_range = self.config.clip_range
         log_prob, entropy, values = self.evaluate(batch)
         advantage = (batch.advantage - batch.advantage.mean()) / (batch.advantage.std() + 1e-8)
@@ -93,8 +101,8 @@ class PPO(Algorithm):
             if parameter.ndim > 1 and parameter.requires_grad:
                 parameter.mul_(1 - share)
 
-    def annealing(self, taught: bool) -> float:
-        """Falls from 1 to FINAL_SHARE over the teacher's part of the budget, and again over the rest."""
+    def annealing(self, taught: bool, final_share: float) -> float:
+        """Falls from 1 to `final_share` over the teacher's part of the budget, and again over the rest."""
         start, end = (0, self.config.teacher_share) if taught else (self.config.teacher_share, 1)
         left = (end - self.progress) / (end - start)
-        return FINAL_SHARE + (1 - FINAL_SHARE) * left
+        return final_share + (1 - final_share) * left

@@ -1,12 +1,12 @@
 """The rollout buffer: the learner's decisions, what each earned, and their advantages by GAE."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...networks.inputs import Inputs, joined
+from ...networks.inputs import Inputs
 
 if TYPE_CHECKING:
     from torch import Tensor
@@ -37,6 +37,10 @@ class Minibatch(NamedTuple):
         log_prob: Its log-probability under the policy that played it.
         advantage: Its advantage for the seat that played it.
         returns: The target for each of the network's values, starting from that seat.
+        reward: What that seat earned until its own next decision. Like the next two, it is there only if
+            `minibatches` was asked for `transitions`.
+        next_inputs: The inputs of that next decision. Where there is none, they repeat `inputs`.
+        terminated: Whether the game ended first.
     """
 
     inputs: "dict[str, Tensor]"
@@ -46,6 +50,9 @@ class Minibatch(NamedTuple):
     returns: "Tensor"
     # Which of the values belong to a seat in that game.
     seated: "Tensor"
+    reward: Any = None
+    next_inputs: Any = None
+    terminated: Any = None
 
 
 class RolloutBuffer:
@@ -127,8 +134,23 @@ class RolloutBuffer:
         returns = np.take_along_axis((advantages + self.values)[usable], seats, axis=1)
         return usable, advantages[usable, seats[:, 0]], returns
 
+    def transitions(self) -> tuple[Indices, NDArray[np.float64]]:
+        """For each decision: the next one of the same seat, as in `following`, and its rewards until then."""
+        movers = self.seats[:, 0]
+        following = self.following.copy()
+        rewards = self.rewards[np.arange(len(movers)), movers]
+        while (passed := (following >= 0) & (movers[following] != movers)).any():
+            rewards[passed] += self.rewards[following[passed], movers[passed]]
+            following[passed] = self.following[following[passed]]
+        return following, rewards
+
     def minibatches(
-        self, batch_size: int, gamma: float = 1.0, gae_lambda: float = 1.0, epochs: int = 1
+        self,
+        batch_size: int,
+        gamma: float = 1.0,
+        gae_lambda: float = 1.0,
+        epochs: int = 1,
+        transitions: bool = False,
     ) -> Iterator[Minibatch]:
         """The decisions in a random order, with their advantages and returns.
 
@@ -137,26 +159,41 @@ class RolloutBuffer:
             gamma: The discount for each of the learner's decisions.
             gae_lambda: The lambda of GAE. At 1, the returns are those that were really earned.
             epochs: How many times each decision comes.
+            transitions: Whether to add `reward`, `next_inputs` and `terminated`, as Q-learning needs. It
+                leaves out a seat's last decision before a truncation or the rollout's end.
         """
-        import torch
+        from ...networks.torch_network import as_tensor
 
-        def tensor(values: NDArray[np.generic]) -> "Tensor":
-            return torch.from_numpy(values).to(self.device)
+        def tensor(values: NDArray[Any]) -> "Tensor":
+            return as_tensor(values, self.device)
+
+        def inputs(rows: Indices) -> "dict[str, Tensor]":
+            return {name: tensor(each.take(rows, axis=0)) for name, each in self.inputs.items()}
 
         usable, advantages, returns = self.gae(gamma, gae_lambda)
+        if transitions:
+            following, rewards = self.transitions()
+            known = following[usable] != NOT_YET
+            usable, advantages, returns = usable[known], advantages[known], returns[known]
         if len(usable) < 2:
             return
         for _ in range(epochs):
             order = self.rng.permutation(len(usable))
             for chosen in np.array_split(order, max(round(len(order) / batch_size), 1)):
                 rows = usable[chosen]
-                yield Minibatch(
-                    inputs={
-                        name: tensor(joined(each.take(rows, axis=0))) for name, each in self.inputs.items()
-                    },
+                batch = Minibatch(
+                    inputs=inputs(rows),
                     action=tensor(self.actions[rows]),
                     log_prob=tensor(self.log_probs[rows]),
-                    advantage=tensor(advantages[chosen].astype(np.float32)),
-                    returns=tensor(returns[chosen].astype(np.float32)),
+                    advantage=tensor(advantages[chosen]),
+                    returns=tensor(returns[chosen]),
                     seated=tensor(self.seated[rows]),
                 )
+                if transitions:
+                    ended = following[rows] == GAME_OVER
+                    batch = batch._replace(
+                        reward=tensor(rewards[rows]),
+                        next_inputs=inputs(np.where(ended, rows, following[rows])),
+                        terminated=tensor(ended),
+                    )
+                yield batch

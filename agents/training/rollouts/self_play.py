@@ -38,19 +38,16 @@ class Opponents:
             player.network = pool[slot % len(pool)]
 
     def draw(self, rng: np.random.Generator, games: int) -> NDArray[np.int64]:
-        """For each game, the index of one of `agents`, or OWNER if the learner plays every seat."""
-        config = self._run.config
-        against_past = rng.random(games) < config.past_versions
-        itself = np.where(against_past, rng.integers(POOL_SIZE, size=games), CALLER)
-        named = POOL_SIZE + rng.integers(max(len(config.opponents), 1), size=games)
-        return np.where(rng.random(games) < config.self_play, itself, named)
+        """For each game, the index of one of `agents`, or CALLER if the learner plays every seat."""
+        shares = self.shares()
+        drawn = np.searchsorted(np.cumsum(shares), rng.random(games), side="right")
+        return np.where(drawn < len(shares), drawn, CALLER)
 
     def shares(self) -> list[float]:
         """The share of games against each of `agents`. The learner plays every seat in the rest."""
         config = self._run.config
         past = config.self_play * config.past_versions / POOL_SIZE
-        named = (1 - config.self_play) / max(len(config.opponents), 1)
-        return [past] * POOL_SIZE + [named] * len(config.opponents)
+        return [past] * POOL_SIZE + config.opponent_shares()
 
 
 class SelfPlay:

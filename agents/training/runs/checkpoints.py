@@ -40,7 +40,7 @@ from .run import POOL_SIZE, CurvePoint, Run
 
 CHECKPOINT_FILE = "checkpoint.safetensors"
 CONFIG_FILE = "config.yaml"
-MAY_CHANGE = ("minutes", "steps", "device", "threads")
+MAY_CHANGE = ("minutes", "steps", "device", "threads", "keep_checkpoints", "opponent_weights")
 # Where an algorithm that has these keys plays its games, which changes no result.
 _PLACES = ("workers", "ray")
 # The start of a run fills these in, so a recipe may leave them open.

@@ -8,7 +8,7 @@ from typing import Annotated, Any, ClassVar, Literal
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, field_validator
 
 import jpenv
-from jpenv import Forgiving, Game, InputError, OptionError
+from jpenv import Forgiving, Game, InputError, OpponentPool, OptionError
 from jpenv.core.component_pools import pool_name
 from jpenv.core.registry import ruleset_type
 from jpenv.files.schema import Schema, canonical, whole_number
@@ -84,6 +84,8 @@ class TrainConfig(Schema):
         sampled_actions: How many actions of each decision the scoring network's sampled softmax looks at.
         start_from: An agent whose network the run begins with.
         opponents: Agents for the other seats, in the games that are not self-play.
+        opponent_weights: How often each of them is drawn, in proportion. An `OpponentPool` given as
+            `opponents` sets both keys, and its weights may change during the run.
         self_play: The share of games without those agents.
         past_versions: The share of self-play games that are against a recent snapshot.
         teacher: An agent that makes the learner's decisions at first.
@@ -91,6 +93,7 @@ class TrainConfig(Schema):
         eval_opponents: Fixed agents for the learning curve.
         eval_games: Games against each of them, for each point of the curve.
         eval_points: Points of the curve, beside the one at the start.
+        keep_checkpoints: Whether to keep an agent's file for each point, in the run's `checkpoints` folder.
         dense_weight: The multiple of the game's dense reward in the training reward.
         outcome_weight: The multiple of its outcome.
         envs: Games played at a time.
@@ -130,6 +133,7 @@ class TrainConfig(Schema):
     start_from: AgentSource = None
 
     opponents: AgentSources = ()
+    opponent_weights: Any = None
     self_play: Share = 1.0
     past_versions: Share = 0.15
     teacher: AgentSource = None
@@ -137,6 +141,7 @@ class TrainConfig(Schema):
     eval_opponents: AgentSources = ("random",)
     eval_games: int = Field(120, ge=1, le=100_000)
     eval_points: int = Field(8, ge=1, le=1000)
+    keep_checkpoints: bool = False
 
     dense_weight: Weight = 0.0
     outcome_weight: Weight = 1.0
@@ -168,6 +173,14 @@ class TrainConfig(Schema):
             for values in product(*self.variants.values())
         ]
 
+    def opponent_shares(self) -> list[float]:
+        """The share of all games that each of `opponents` plays now."""
+        if not self.opponents:
+            return []
+        given = getattr(self.opponent_weights, "weights", self.opponent_weights)
+        weights = OpponentPool(self.opponents, given).weights
+        return [(1 - self.self_play) * weight / sum(weights) for weight in weights]
+
     def progress(self, steps: int, seconds: float) -> float:
         """The share of the budget that `steps` decisions and `seconds` of training use."""
         return max(steps / (self.steps or math.inf), seconds / 60 / (self.minutes or math.inf))
@@ -178,6 +191,10 @@ class TrainConfig(Schema):
             return "value" if isinstance(self.observation, str | None) else "mlp"
         has_rows = "actions-v0" in self.games()[0].ruleset.encoders()
         return "scoring" if has_rows and self.observation is None else "mlp"
+
+    def uses_scoring(self) -> bool:
+        """Whether the recipe names the scoring network, or gets it by default."""
+        return (self.default_network() if self.network is None else self.network) == "scoring"
 
     def module_spec(self) -> ModuleSpec:
         """How to build the network, if it is a torch module."""
@@ -205,7 +222,7 @@ class TrainConfig(Schema):
 
     def unused_keys(self) -> set[str]:
         """The shared keys that have no effect on this run."""
-        may_score = (self.network or self.default_network()) == "scoring" or self.start_from is not None
+        may_score = self.uses_scoring() or self.start_from is not None
         if self.plays_by_value or self.values_are_logits:
             return {"sampled_actions", "gae_lambda"}
         return set() if may_score else {"sampled_actions"}
@@ -216,6 +233,7 @@ class TrainConfig(Schema):
             raise OptionError("give minutes or steps")
         if self.self_play < 1 and not self.opponents:
             raise OptionError("self_play is below 1, so opponents must name at least one agent")
+        self.opponent_shares()
         self.check_teacher()
         if self.rollout is not None and self.rollout < 4 * self.envs:
             raise OptionError(f"rollout: give at least 4 times envs, which is {4 * self.envs}")

@@ -3,10 +3,12 @@
 import os
 import pkgutil
 from collections.abc import Mapping
+from contextlib import suppress
 from importlib.resources import files
 from typing import Any
 
-from jpenv import FileError, OptionError
+import jpenv
+from jpenv import FileError, InputError, OpponentPool, OptionError
 from jpenv.core import registry
 from jpenv.errors import needs_extra, unknown
 from jpenv.files.components import with_components_beside
@@ -14,6 +16,8 @@ from jpenv.files.reading import read_mapping
 from jpenv.files.schema import canonical, validate, with_plain_keys
 
 from ...networks.base import label_of
+from ...networks.scoring import ENCODERS
+from ...players.loading import load_network_player
 from ...user_code import find, require_class
 from ..algorithm import Algorithm
 from ..algorithms import BUILT_IN_ALGORITHMS
@@ -21,6 +25,17 @@ from .config import TrainConfig, check_config
 
 _BUDGETS = ("minutes", "steps")
 _DEFAULT_MINUTES = 3
+_SELF_PLAY_BESIDE_OPPONENTS = 0.5
+_KEYS_OF_A_POLICY = (
+    "network",
+    "observation",
+    "sees_flat",
+    "sampled_actions",
+    "dense_weight",
+    "outcome_weight",
+    "gamma",
+    "gae_lambda",
+)
 # The recipe in a run's folder lists every key, used or not.
 _KEYS_OF_A_RECORD = {"format", "device", "variants", "sampled_actions", "gae_lambda"}
 
@@ -34,28 +49,66 @@ def read_config(source: Any, overrides: Mapping[str, Any]) -> TrainConfig:
     given, origin = _read(source)
     given = plain_recipe(given, origin)
     is_record = given.keys() >= _KEYS_OF_A_RECORD
-    if is_record:
-        # Runs from before this key existed used Adam.
-        given.setdefault("optimizer", "adam")
     overrides = plain_recipe(overrides, origin)
     game = _game_id(given, overrides, origin)
-    usual = _game_recipe(game)
-    algorithm = {"algorithm": "ppo", **usual, **given, **overrides}["algorithm"]
+    # A key that a record lacks is newer than its run, which had the key's own default.
+    usual = {} if is_record else _game_recipe(game)
+    asked = _merge(given, overrides)
+    algorithm = asked.get("algorithm") or _default_algorithm(usual, asked, game)
     kind = algorithm_type(algorithm)
     schema = kind.Config
 
     chosen = _merge(_merge(given, _section(given, kind, origin)), overrides)
     merged = _merge({"minutes": _DEFAULT_MINUTES}, _shared_keys(usual, schema, algorithm))
-    for changes in (_section(usual, kind, game), given, _section(given, kind, origin), overrides):
+    for changes in (
+        _section(usual, kind, game),
+        _implied(chosen),
+        given,
+        _section(given, kind, origin),
+        overrides,
+    ):
         merged = _merge(merged, changes)
     merged.pop("algorithms", None)
+    merged.pop("default_algorithm", None)
     config = validate(schema, {**merged, "game": game, "algorithm": algorithm}, origin, OptionError)
     check_config(config, origin)
     for key in config.unused_keys().intersection(overrides if is_record else chosen):
         raise OptionError(f"{origin}: {key}: this algorithm and network have no use for it; leave it out")
-    if chosen.get("opponents") and config.self_play == 1 and "self_play" not in chosen:
-        raise OptionError(f"{origin}: opponents: they would never play; give a self_play below 1 too")
+    if not is_record and config.uses_scoring() and config.observation is None and config.start_from is None:
+        newest = max(config.games()[0].ruleset.encoders().keys() & ENCODERS, default=None)
+        return config.model_copy(update={"network": "scoring", "observation": newest})
     return config
+
+
+def _default_algorithm(usual: Mapping[str, Any], asked: Mapping[str, Any], game: str) -> Any:
+    """The game's `default_algorithm`, unless the recipe asks for a policy, which PPO then learns."""
+    own = usual.get("algorithm", "ppo")
+    if "default_algorithm" not in usual or asked.get("network") == "value":
+        return usual.get("default_algorithm", own)
+    own_keys = algorithm_type(own).Config.model_fields.keys() - TrainConfig.model_fields.keys()
+    if any(asked.get(key) is not None for key in (*_KEYS_OF_A_POLICY, *own_keys)):
+        return own
+    if asked.get("start_from") is None:
+        return usual["default_algorithm"]
+    with suppress(InputError, TypeError):
+        played = jpenv.game(game, **asked.get("options", {}))
+        if load_network_player(asked["start_from"], played, "", strict=False).network.plays_by_value:
+            return usual["default_algorithm"]
+    return own
+
+
+def _implied(chosen: Mapping[str, Any]) -> dict[str, Any]:
+    """Opponents are there to be played, and a teacher would undo what `start_from` has learned."""
+    implied: dict[str, Any] = {}
+    if chosen.get("opponents"):
+        implied["self_play"] = _SELF_PLAY_BESIDE_OPPONENTS
+    if chosen.get("start_from") is not None and not chosen.keys() & {
+        "teacher",
+        "teacher_share",
+        "teacher_exploration",
+    }:
+        implied["teacher"] = None
+    return implied
 
 
 def algorithm_type(source: Any) -> type[Algorithm]:
@@ -87,6 +140,8 @@ def built_in_recipes() -> dict[str, Any]:
 def plain_recipe(recipe: Mapping[str, Any], origin: object) -> dict[str, Any]:
     """With each key in its one spelling."""
     plain = with_plain_keys(recipe, origin, OptionError)
+    if isinstance(pool := plain.get("opponents"), OpponentPool):
+        plain |= {"opponents": pool.agents, "opponent_weights": pool}
     for key in plain.keys() & {"options", "variants"}:
         nested = {} if plain[key] is None else plain[key]
         if isinstance(nested, Mapping):

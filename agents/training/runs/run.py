@@ -1,9 +1,9 @@
 """A training run: its recipe, its network, its counters and its folder."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -15,7 +15,7 @@ from jpenv.seating.agents import name_of
 from jpenv.seating.players import Player
 
 from ...networks.base import TrainableNetwork, Weights
-from ...networks.storage import Counter, Description, read_description
+from ...networks.storage import AGENT_FILE, Counter, Description, read_description, write_tensors
 from ...user_code import digest
 from ...workers.bundles import files_of
 from .config import TrainConfig
@@ -33,10 +33,17 @@ class CurvePoint(Schema):
     games: Counter
     win_rates: dict[str, float]
 
+    @property
+    def score(self) -> float:
+        """The mean of the win rates."""
+        return sum(self.win_rates.values()) / max(len(self.win_rates), 1)
+
 
 @dataclass
 class Run:
     """What `train` returns. `load`, `evaluate`, `export` and `plot` take it in place of its folder.
+
+    While it trains, they get its present weights.
 
     Attributes:
         folder: The run folder.
@@ -63,6 +70,8 @@ class Run:
     curve_players: dict[Game, dict[str, Player]] = field(default_factory=dict, repr=False, compare=False)
     # By name, a hash of each one's files.
     agent_digests: dict[str, str] = field(default_factory=dict, repr=False)
+    # While it trains: makes a network of the present weights.
+    snapshot: Callable[[], TrainableNetwork] | None = field(default=None, repr=False, compare=False)
 
     @property
     def progress(self) -> float:
@@ -82,7 +91,9 @@ class Run:
         """Loads them. Where one's files have changed, its points so far become a curve of their own."""
         sources = self.config.eval_opponents
         for game in self.config.games():
-            self.curve_players[game] = {name_of(source): Player(source, game) for source in sources}
+            self.curve_players[game] = {
+                name_of(each).removesuffix("?strict=false"): Player(each, game) for each in sources
+            }
         hashes = {name: digest(files_of(name)) for name in sources if isinstance(name, str)}
         # Version 0.1.0 stored other hashes, without this mark.
         digests = {name: f"files {found}" for name, found in hashes.items() if found}
@@ -126,11 +137,28 @@ class Run:
         }
         return read_description({**facts, **self.network.architecture()}, self.folder)
 
+    def write_agent(self, name: str = AGENT_FILE, network: TrainableNetwork | None = None) -> None:
+        """Writes its network, or this later one, as an agent's file in its folder."""
+        network = network or self.network
+        description = replace(self, network=network).describe().model_dump(mode="json")
+        (self.folder / name).parent.mkdir(exist_ok=True)
+        write_tensors(self.folder / name, network.weights, description)
+
     def __fspath__(self) -> str:
+        # Whatever takes a run as an agent reads its folder, which must not lag behind.
+        if self.snapshot is not None:
+            self.write_agent(network=self.snapshot())
         return str(self.folder)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "snapshot": None, "curve_players": {}}
 
     def __str__(self) -> str:
         return str(self.folder)
+
+
+# Gets the run and an update's figures, and returns False to stop.
+Callback = Callable[[Run, dict[str, float]], bool | None]
 
 
 def new_folder(config: TrainConfig) -> Path:
