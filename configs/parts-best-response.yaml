@@ -14,6 +14,5 @@ learning_rate: 0.003
 entropy_weight: 0.04
 gae_lambda: 0.6
 weight_decay: 0
-clip_range: 0.2
 value_weight: 1
 final_entropy_share: 0.05

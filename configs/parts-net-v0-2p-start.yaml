@@ -25,6 +25,5 @@ learning_rate: 0.003
 entropy_weight: 0.04
 weight_decay: 0.1
 gae_lambda: 0.6
-clip_range: 0.2
 value_weight: 1
 final_entropy_share: 0.05

@@ -22,6 +22,5 @@ entropy_weight: 0.045
 # A split changes the lead by many points, so the values say more of a move than the later rewards do.
 gae_lambda: 0.6
 weight_decay: 0
-clip_range: 0.2
 value_weight: 1
 final_entropy_share: 0.05

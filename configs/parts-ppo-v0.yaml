@@ -18,6 +18,5 @@ epochs: 1
 gae_lambda: 0.85
 entropy_weight: 0.02
 weight_decay: 0
-clip_range: 0.2
 value_weight: 1
 final_entropy_share: 0.05

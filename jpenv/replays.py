@@ -190,7 +190,8 @@ class Replay:
         game = self.game
         if self._start.origin is None:
             whole = self._start.to_dict()
-            beginning: dict[str, Any] = {"start": {key: whole[key] for key in ("status", "rng", "state")}}
+            kept = ("status", "rng", "past_moves", "state")
+            beginning: dict[str, Any] = {"start": {key: whole[key] for key in kept if key in whole}}
         else:
             key, episode = self._start.origin
             beginning = {"deal": {"key": f"{key % 2**64:016x}", "episode": episode}}

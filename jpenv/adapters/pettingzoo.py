@@ -248,8 +248,12 @@ class Env(_Spaces, AECEnv):
             return {"observation": observation, "action_mask": mask}, mask
         return observation, mask
 
-    def observe_all(self, no_op: bool) -> tuple[dict[str, Any], dict[str, dict[str, Any]]]:
-        """The observations and the infos, by agent. With `no_op`, no mask is empty."""
+    def observe_all(self, no_op: bool = False) -> tuple[dict[str, Any], dict[str, dict[str, Any]]]:
+        """The observations and the infos, by agent.
+
+        Args:
+            no_op: Whether an empty mask allows action 0.
+        """
         observations = {}
         infos = {}
         for agent in self.possible_agents:

@@ -23,7 +23,8 @@ from .primitives import (
 GENERATOR = record_type([("rng", "i8")])
 LEGAL_WORDS = 10
 MAX_ACTIONS = (LEGAL_WORDS - 1) * WORD_BITS  # The spare word takes the overflow of `allow_set`.
-REMEMBERED_MOVES = 128
+# As many as leave a state of Jurassic Parts within two kilobytes.
+REMEMBERED_MOVES = 112
 
 # In place of a seat: a viewer from whom nothing is hidden.
 ALL_SEEING = -1

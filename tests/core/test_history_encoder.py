@@ -9,8 +9,8 @@ import jpenv
 
 
 def expected(moves, viewer, players):
-    rows = [[1, (seat - viewer) % players, action] for seat, action in moves][-128:]
-    return np.array([[0, 0, 0]] * (128 - len(rows)) + rows)
+    rows = [[1, (seat - viewer) % players, action] for seat, action in moves][-112:]
+    return np.array([[0, 0, 0]] * (112 - len(rows)) + rows)
 
 
 def played(game, moves, seed=0):

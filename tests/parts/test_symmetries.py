@@ -7,6 +7,14 @@ import jpenv
 from tests.games import random_play
 
 
+def without_awards(position):
+    """A state no longer tells which half a past award named."""
+    copy = position.copy()
+    _, _, actions = position.observe(0, "history").T
+    copy.record.past_moves[[position.game.action_name(each).startswith("award") for each in actions]] = 0
+    return copy.states
+
+
 @pytest.mark.parametrize(("components", "count"), [("standard", 2), ("mini", 12), ("retail", 6)])
 def test_playing_and_turning_commute(components, count):
     game = jpenv.game("parts", components=components, players=3, items=2)

@@ -21,6 +21,7 @@ INTRODUCTIONS = {
     "[features](observations.md).",
     "components-v0": "The values that differ between [drawn component sets](library.md#vary-the-components).",
     "flat-v1": "`flat-v0`, and then `components-v0`.",
+    "history-v0": "A row for each of [the last moves](observations.md#remember-the-moves).",
     "text-v0": "A string: the position as the seat knows it, then the legal moves: see "
     "[text](observations.md).",
     "text-v1": "A string: all that the seat knows, what happened since it last moved, and each legal "

@@ -36,14 +36,15 @@ RECIPE = {
 }
 FILES = [
     "agent.safetensors",
+    "best.safetensors",
     "checkpoint.safetensors",
     "config.yaml",
     "curve.json",
     "curve.png",
     "tensorboard",
 ]
-# Three files at the start, then five after each of two updates and at the end.
-WRITES = 18
+# Four files at the start, six after each of two updates, and five at the end.
+WRITES = 21
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 
@@ -72,7 +73,7 @@ def check_goes_on(folder, write):
     if write > 1:
         jpenv_agents.load(folder, jpenv.game("parts", components="mini"))
     if write > 0:
-        assert load_run(folder).updates == (write > 3) + (write > 8)
+        assert load_run(folder).updates == (write > 5) + (write > 11)
     run = jpenv_agents.train(resume=folder, progress=False) if write else train(folder)
     assert run.updates == 2 and sorted(os.listdir(folder)) == FILES
 
@@ -81,19 +82,19 @@ def test_the_folder_as_it_stands_at_any_moment_can_be_resumed(tmp_path, monkeypa
     with at_each_write(monkeypatch, lambda write: shutil.copytree(tmp_path / "a", tmp_path / str(write))):
         train(tmp_path / "a")
     assert len(os.listdir(tmp_path)) == 1 + WRITES
-    for write in range(10):
+    for write in range(13):
         assert list((tmp_path / str(write)).glob(".*.partial"))
         check_goes_on(tmp_path / str(write), write)
 
 
 def test_a_killed_run_lets_go_of_its_folder(tmp_path, monkeypatch):
     train(tmp_path / "so that the child compiles nothing")
-    with at_each_write(monkeypatch, lambda write: write == 8 and os.kill(os.getpid(), signal.SIGKILL)):
+    with at_each_write(monkeypatch, lambda write: write == 11 and os.kill(os.getpid(), signal.SIGKILL)):
         child = multiprocessing.get_context("fork").Process(target=train, args=[tmp_path / "a"], daemon=True)
         child.start()
         child.join(120)
     assert child.exitcode == -signal.SIGKILL
-    check_goes_on(tmp_path / "a", 8)
+    check_goes_on(tmp_path / "a", 11)
 
 
 @contextmanager
@@ -106,7 +107,7 @@ def room_for(size):
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
 
 
-@pytest.mark.parametrize("failing", [0, 1, 4, 8])
+@pytest.mark.parametrize("failing", [0, 1, 4, 6, 11])
 def test_a_disk_that_fills_during_a_save_keeps_the_last_one(failing, tmp_path, monkeypatch):
     def fill(write):
         if write == failing:

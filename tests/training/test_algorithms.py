@@ -45,7 +45,7 @@ def test_a_users_algorithm_learns_with_its_own_keys(tmp_path, capsys):
     flags = ["--components", "mini", "--steps", 30_000, "--threads", 1, "--set", "eval_points=1"]
     command("train", "parts", "--algorithm", A2C, *flags, "--set", "entropy_weight=2e-2", "--out", tmp_path)
     run = load_run(tmp_path, {"algorithm": A2C})
-    assert (run.config.entropy_weight, run.config.rollout, run.config.gae_lambda) == (0.02, 1024, 0.85)
+    assert (run.config.entropy_weight, run.config.rollout, run.config.gae_lambda) == (0.02, 1024, 0.5)
     assert run.curve[-1].win_rates["greedy"] > run.curve[0].win_rates["greedy"] + 0.15
     # Its agent needs none of that code, and resuming it does.
     assert jpenv_agents.load(tmp_path, mini())
@@ -146,7 +146,9 @@ def test_a_section_of_the_games_recipe_gives_way_to_an_override():
 def test_setting_one_key_changes_that_key_alone(changes):
     usual = dict(read_config("parts", {}))
     for source, overrides in (("parts", changes), ({"game": "parts", **changes}, {})):
-        assert dict(read_config(source, overrides)) == usual | changes
+        # The scoring network's encoder goes with it.
+        own_encoder = {"observation": None} if "network" in changes else {}
+        assert dict(read_config(source, overrides)) == usual | changes | own_encoder
 
 
 def test_a_copy_of_an_algorithms_file_gets_its_recipe_and_trains_alike(tmp_path):

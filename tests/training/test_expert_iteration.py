@@ -90,7 +90,7 @@ def test_with_whole_returns_each_example_has_its_own_movers_result(run):
     job = Job(run.network.weights, settings, variant=0, games=30, seed=0)
     examples = Examples.join(play_job([mini()], run.network, job).examples)
     assert set(examples.values.ravel()) <= {0, 0.5, 1} and (examples.values.sum(axis=1) == 1).all()
-    lead = examples.inputs["summaries"][:, mini().encoder("actions").slices["lead"].start]
+    lead = examples.inputs["summaries"][:, mini().encoder("actions-v1").slices["lead"].start]
     assert examples.values[lead > 12, 0].mean() > 0.7 > 0.3 > examples.values[lead < -12, 0].mean()
 
 

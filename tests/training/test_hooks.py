@@ -131,7 +131,7 @@ def test_a_pools_weights_count_and_may_change(tmp_path):
 
 
 def test_a_pool_of_names_resumes_without_code(tmp_path):
-    run = train(tmp_path, opponents=jpenv.OpponentPool(["random", "greedy"], [3, 1]))
+    run = train(tmp_path, opponents=jpenv.OpponentPool(["random", "greedy"], [3, 1]), self_play=0.5)
     resumed = jpenv_agents.train(resume=run.folder, steps=400, progress=False)
     assert resumed.config.opponent_shares() == [0.375, 0.125]
     with pytest.raises(jpenv.OptionError, match="give 1 numbers"):
@@ -234,7 +234,7 @@ def test_a_compiled_module_runs_compiled_and_loads_plain(tmp_path):
     ("keys", "algorithm"),
     [
         ({}, "td"),
-        ({"minutes": 1, "opponents": ["greedy"], "td_lambda": 0.5}, "td"),
+        ({"minutes": 1, "learning_rate": 0.01, "td_lambda": 0.5}, "td"),
         ({"start_from": "net"}, "td"),
         ({"start_from": "ppo"}, "ppo"),
         ({"network": Small}, "ppo"),

@@ -54,6 +54,7 @@ def test_a_few_sampled_actions_give_the_exact_probability_and_on_average_the_exa
     assert (np.abs(counts - draws * probs) <= 5 * np.sqrt(draws * probs)).all()
 
     policy = ScoringPolicy(network, "cpu", 4, 1)
+    policy.dtype = torch.float32
     logits, _ = in_torch(policy.module, position)
     weight = policy.module.scorer_1.weight
     advantages = torch.tensor(np.sin(played) + 1)

@@ -39,6 +39,7 @@ def test_a_run_folder_plays_and_says_how_it_was_made(name, tmp_path):
     run = jpenv_agents.train(name, out=tmp_path / "a", **{**TINY, **mixed})
     files = [
         "agent.safetensors",
+        "best.safetensors",
         "checkpoint.safetensors",
         "config.yaml",
         "curve.json",
@@ -101,13 +102,18 @@ def test_ctrl_c_saves_and_resume_goes_on_with_optimiser_counters_and_pool(tmp_pa
     def interrupted(run, *rest):
         if run.updates == 1:
             signal.raise_signal(signal.SIGINT)
-        update(run, *rest)
+        return update(run, *rest)
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(loop, "_update", interrupted)
         jpenv_agents.train("parts", out=tmp_path, **{**TINY, "steps": 780})
     stopped = load_run(tmp_path)
-    assert stopped.updates == len(stopped.pool) == stopped.optimiser["logit.weight.step"] == 2
+    assert (
+        stopped.updates
+        == len(stopped.pool)
+        == stopped.optimiser["logit.weight.step"] / stopped.config.epochs
+        == 2
+    )
     main_exits(0, "train", "--resume", str(tmp_path))
     resumed = load_run(tmp_path)
     assert (

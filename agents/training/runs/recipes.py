@@ -25,7 +25,6 @@ from .config import TrainConfig, check_config
 
 _BUDGETS = ("minutes", "steps")
 _DEFAULT_MINUTES = 3
-_SELF_PLAY_BESIDE_OPPONENTS = 0.5
 _KEYS_OF_A_POLICY = (
     "network",
     "observation",
@@ -60,13 +59,11 @@ def read_config(source: Any, overrides: Mapping[str, Any]) -> TrainConfig:
 
     chosen = _merge(_merge(given, _section(given, kind, origin)), overrides)
     merged = _merge({"minutes": _DEFAULT_MINUTES}, _shared_keys(usual, schema, algorithm))
-    for changes in (
-        _section(usual, kind, game),
-        _implied(chosen),
-        given,
-        _section(given, kind, origin),
-        overrides,
-    ):
+    merged = _merge(merged, _section(usual, kind, game))
+    if chosen.get("start_from") is not None and not any(key.startswith("teacher") for key in chosen):
+        # A teacher would undo what the network has learned.
+        merged = _merge(merged, {"teacher": None})
+    for changes in (given, _section(given, kind, origin), overrides):
         merged = _merge(merged, changes)
     merged.pop("algorithms", None)
     merged.pop("default_algorithm", None)
@@ -74,6 +71,8 @@ def read_config(source: Any, overrides: Mapping[str, Any]) -> TrainConfig:
     check_config(config, origin)
     for key in config.unused_keys().intersection(overrides if is_record else chosen):
         raise OptionError(f"{origin}: {key}: this algorithm and network have no use for it; leave it out")
+    if chosen.get("opponents") and config.self_play == 1 and "self_play" not in chosen:
+        raise OptionError(f"{origin}: opponents: they would never play; give a self_play below 1 too")
     if not is_record and config.uses_scoring() and config.observation is None and config.start_from is None:
         newest = max(config.games()[0].ruleset.encoders().keys() & ENCODERS, default=None)
         return config.model_copy(update={"network": "scoring", "observation": newest})
@@ -95,20 +94,6 @@ def _default_algorithm(usual: Mapping[str, Any], asked: Mapping[str, Any], game:
         if load_network_player(asked["start_from"], played, "", strict=False).network.plays_by_value:
             return usual["default_algorithm"]
     return own
-
-
-def _implied(chosen: Mapping[str, Any]) -> dict[str, Any]:
-    """Opponents are there to be played, and a teacher would undo what `start_from` has learned."""
-    implied: dict[str, Any] = {}
-    if chosen.get("opponents"):
-        implied["self_play"] = _SELF_PLAY_BESIDE_OPPONENTS
-    if chosen.get("start_from") is not None and not chosen.keys() & {
-        "teacher",
-        "teacher_share",
-        "teacher_exploration",
-    }:
-        implied["teacher"] = None
-    return implied
 
 
 def algorithm_type(source: Any) -> type[Algorithm]:

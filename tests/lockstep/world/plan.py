@@ -37,6 +37,7 @@ GOLDEN = {
         6,
         Table({"players": 2, "components": "mini", "mission": "hard"}, ("heuristic",) * 2),
     ),
+    "easy-3-history": (7, Table({"players": 3}, ("heuristic",) * 3)),
     "hard-6-truncated": (
         4,
         Table(

@@ -17,7 +17,10 @@ OTHER_PART = "Tyrannosaurus 2"
 
 
 def from_state(options, state, like):
-    saved = {"game": "parts", "options": options, "status": like.to_dict()["status"], "state": state}
+    public = {
+        key: value for key, value in like.to_dict().items() if key in ("status", "history", "past_moves")
+    }
+    saved = {"game": "parts", "options": options, **public, "state": state}
     return jpenv.Position.from_dict(saved)
 
 
@@ -195,7 +198,7 @@ def test_ruling_22_a_part_that_a_rival_took_in_plain_sight_is_forgotten_if_hands
         game = scene({"sharp": 1, "amber": 1}, tiles=tiles, face_down=[25], options={"hands": hands})
         game.play(*(action.format(taken) for action in actions))
         positions.append(game.position)
-    assert bool(differing(*positions, 1)) == remembered
+    assert bool(differing(*positions, 1) - {"history-v0"}) == remembered
     hands_drawn = {
         tuple(state_of(positions[0].resample(1, seed=seed))["players"][0]["loose"]) for seed in range(30)
     }
