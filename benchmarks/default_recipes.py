@@ -31,7 +31,7 @@ TRIALS = {
 }
 
 
-def shown(value: float, interval: tuple[float, float]) -> str:
+def shown(value: float | None, interval: tuple[float, float]) -> str:
     return f"{value:.1%} ({100 * interval[0]:.1f} to {100 * interval[1]:.1f})"
 
 

@@ -4,17 +4,17 @@ Run it as `python -m benchmarks.memory`. Finished runs stay in the folder, so a 
 """
 
 from pathlib import Path
+from typing import Any
 
 import typer
 from torch import Tensor
 
 import jpenv
 import jpenv_agents
+from benchmarks.default_recipes import save_curves, shown
 from examples.networks.recall import Recall
 
-from .default_recipes import save_curves, shown
-
-OPTIONS = {"players": 2, "hands": "concealed"}
+OPTIONS: dict[str, Any] = {"players": 2, "hands": "concealed"}
 GAMES = 3000
 
 
@@ -30,7 +30,7 @@ def main(steps: int = 1_000_000, workers: int = 1, folder: Path = Path("runs/mem
     agents: dict[str, list[str] | str] = {"net": "net-v0"}
     for name in ("Recall", "Forgetful"):
         network = f"benchmarks.memory:{name}"
-        keys = {
+        keys: dict[str, Any] = {
             "options": OPTIONS,
             "network": network,
             "steps": steps,

@@ -172,9 +172,8 @@ class ScoringPolicy(Policy):
         return Evaluation(log_probs[:, 0], entropy, values * batch.seated)
 
     def logits(self, inputs: Inputs, actions: Indices) -> tuple[Tensor, Tensor]:
-        return self.module.score(
-            *(torch.as_tensor(inputs[name], device=self._device) for name in ("summaries", "rows"))
-        )
+        summaries, rows = (as_tensor(inputs[name], self._device) for name in ("summaries", "rows"))
+        return self.module.score(summaries, rows)
 
 
 def policy_for(network: TrainableNetwork, config: TrainConfig, device: str, threads: int) -> Policy:

@@ -541,7 +541,7 @@ class Batch(Locked):
         if self._buffers and self._buffers[0].shape[1:] == observation_shape:
             return self._buffers
         rows = self.num_envs
-        outputs = (
+        outputs: tuple[NDArray[Any], ...] = (
             np.empty((rows, *observation_shape), dtype),
             np.empty((rows, self.game.num_actions), np.int8),
             np.empty((rows, self.game.players)),

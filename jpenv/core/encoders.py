@@ -146,7 +146,7 @@ class CompiledEncoder(Encoder):
         return box_of(self.fields, self.shape, self.dtype)
 
     def encode(self, game: CompiledGame, states: NDArray[np.uint8], seats: NDArray[np.int64]) -> NDArray[Any]:
-        observations = np.empty((len(states), *self.shape), self.dtype)
+        observations: NDArray[Any] = np.empty((len(states), *self.shape), self.dtype)
         game.engine.observe_many(self.write).run(game.ruleset.data, states, seats, observations)
         return observations
 

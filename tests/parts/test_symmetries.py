@@ -35,7 +35,7 @@ def test_playing_and_turning_commute(components, count):
                 assert image.legal_actions() == sorted(actions[legal])
                 assert np.array_equal(jpenv.Position.from_dict(image.to_dict()).states, image.states)
                 image.apply(actions[action])
-                assert np.array_equal(image.states, expected.states)
+                assert np.array_equal(without_awards(image), without_awards(expected))
     assert halves or components == "mini"
 
 

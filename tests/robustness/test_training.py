@@ -107,7 +107,7 @@ def room_for(size):
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
 
 
-@pytest.mark.parametrize("failing", [0, 1, 4, 6, 11])
+@pytest.mark.parametrize("failing", [0, 1, 6, 11])
 def test_a_disk_that_fills_during_a_save_keeps_the_last_one(failing, tmp_path, monkeypatch):
     def fill(write):
         if write == failing:

@@ -132,7 +132,7 @@ def in_a_child(monkeypatch, at_second_update):
     def disturbed(run, *rest):
         if run.updates == 1:
             at_second_update()
-        update(run, *rest)
+        return update(run, *rest)
 
     monkeypatch.setattr(loop, "_update", disturbed)
     child = os.fork()

@@ -106,18 +106,13 @@ def test_ctrl_c_saves_and_resume_goes_on_with_optimiser_counters_and_pool(tmp_pa
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(loop, "_update", interrupted)
-        jpenv_agents.train("parts", out=tmp_path, **{**TINY, "steps": 780})
+        jpenv_agents.train("parts", out=tmp_path, **{**TINY, "steps": 760, "epochs": 1})
     stopped = load_run(tmp_path)
-    assert (
-        stopped.updates
-        == len(stopped.pool)
-        == stopped.optimiser["logit.weight.step"] / stopped.config.epochs
-        == 2
-    )
+    assert stopped.updates == len(stopped.pool) == stopped.optimiser["logit.weight.step"] == 2
     main_exits(0, "train", "--resume", str(tmp_path))
     resumed = load_run(tmp_path)
     assert (
-        resumed.steps >= 780 and resumed.seconds > stopped.seconds and resumed.curve[:2] == stopped.curve[:2]
+        resumed.steps >= 760 and resumed.seconds > stopped.seconds and resumed.curve[:2] == stopped.curve[:2]
     )
     assert resumed.optimiser["logit.weight.step"] == resumed.updates == len(resumed.pool) > 2
     assert np.array_equal(resumed.pool[-1].packed, stopped.pool[-1].packed)

@@ -141,7 +141,6 @@ class Run:
         """Writes its network, or this later one, as an agent's file in its folder."""
         network = network or self.network
         description = replace(self, network=network).describe().model_dump(mode="json")
-        (self.folder / name).parent.mkdir(exist_ok=True)
         write_tensors(self.folder / name, network.weights, description)
 
     def __fspath__(self) -> str:
