@@ -43,7 +43,11 @@ WITNESS = """
 import os
 from pathlib import Path
 
+from jpenv_agents.training import loop
 from jpenv_agents.training.algorithms.ppo import PPO
+
+# The GPU is only claimed.
+loop.checked_device = lambda name: "cpu"
 
 class Witness(PPO):
     def __init__(self, run):

@@ -240,6 +240,7 @@ def test_a_compiled_module_runs_compiled_and_loads_plain(tmp_path):
         ({"network": Small}, "ppo"),
         ({"entropy_weight": 0.1}, "ppo"),
         ({"gamma": 0.9}, "ppo"),
+        ({"algorithms": {"ppo": {"epochs": 2}}}, "ppo"),
     ],
 )
 def test_world_learns_by_td_unless_the_recipe_asks_for_a_policy(keys, algorithm):

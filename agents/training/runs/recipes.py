@@ -87,6 +87,8 @@ def _default_algorithm(usual: Mapping[str, Any], asked: Mapping[str, Any], game:
     own_keys = algorithm_type(own).Config.model_fields.keys() - TrainConfig.model_fields.keys()
     if any(asked.get(key) is not None for key in (*_KEYS_OF_A_POLICY, *own_keys)):
         return own
+    if _section(asked, algorithm_type(own), game):
+        return own
     if asked.get("start_from") is None:
         return usual["default_algorithm"]
     with suppress(InputError, TypeError):
