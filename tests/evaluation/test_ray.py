@@ -26,6 +26,7 @@ pytestmark = [pytest.mark.ray, pytest.mark.filterwarnings("ignore:.* forfeited")
 
 TRAVELLER = """
 import os
+import time
 from pathlib import Path
 
 import players
@@ -36,6 +37,13 @@ class Traveller(players.Fickle):
         assert not __file__.startswith(pause) and not players.__file__.startswith(pause)
         assert Path(__file__).with_name("weights.txt").read_text() == "sent"
         Path(pause, "node-" + os.environ["RAY_RAYLET_PID"]).touch()
+        self.meeting_place = Path(pause)
+
+    def act_batch(self, views):
+        # One node could play every game before the other's workers have started.
+        while len(list(self.meeting_place.glob("node-*"))) < 2:
+            time.sleep(0.1)
+        return super().act_batch(views)
 """
 
 
