@@ -6,7 +6,7 @@ import copy
 import inspect
 import pkgutil
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import cached_property, partial
 from typing import Any
 
@@ -38,6 +38,7 @@ from .lookahead import predict_by_value
 
 # Unlike most numbers of seats, so that a network that swaps its axes is caught.
 _PROBE_POSITIONS = 7
+_CPU = torch.device("cpu")
 
 
 @contextmanager
@@ -53,6 +54,19 @@ def inference() -> Iterator[None]:
     finally:
         if too_many:
             torch.set_num_threads(threads)
+
+
+@contextmanager
+def seeded(seed: int, device: torch.device = _CPU) -> Iterator[None]:
+    """Seeds the generators of the CPU and of the device, and gives the caller's back."""
+    with ExitStack() as stack:
+        stack.enter_context(torch.random.fork_rng(devices=[]))
+        torch.default_generator.manual_seed(seed)
+        if device.type != "cpu":
+            backend = getattr(torch, device.type)
+            stack.callback(backend.set_rng_state, backend.get_rng_state(device), device)
+            backend.set_rng_state(torch.Generator(device).manual_seed(seed).get_state(), device)
+        yield
 
 
 class TorchNetwork(TrainableNetwork):
@@ -88,8 +102,7 @@ class TorchNetwork(TrainableNetwork):
     def build(cls, spec: ModuleSpec, game: Game, seed: int = 0) -> TorchNetwork:
         """A new module, checked on a few positions. The seed decides its first weights."""
         source = _resolved(spec)
-        with torch.random.fork_rng(devices=[]):
-            torch.default_generator.manual_seed(seed)
+        with seeded(seed):
             network = cls(_constructed(source, spec, game), spec, game)
             # This also sizes any lazy layers.
             network.probe()
@@ -228,12 +241,12 @@ class TorchNetwork(TrainableNetwork):
         """Refuses a module whose output depends on its earlier calls."""
         twin = self.with_weights(self.weights)
         outputs = []
-        with torch.random.fork_rng(devices=[]), torch.no_grad():
+        with seeded(0), torch.no_grad():
             # Weights of zero would hide it.
             for parameter in twin.module.parameters():
                 parameter += 0.01 * torch.randn_like(parameter)
-            for _ in range(2):
-                torch.default_generator.manual_seed(0)
+        for _ in range(2):
+            with seeded(0):
                 outputs.append(twin.probe())
         if not all(map(partial(np.allclose, atol=1e-6), *outputs)):
             raise OptionError(

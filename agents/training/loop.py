@@ -20,13 +20,13 @@ from jpenv.seating.tables import Table
 
 from ..networks.base import TrainableNetwork, win_shares
 from ..networks.storage import LARGEST_WEIGHT
-from ..networks.torch_network import weights_of
+from ..networks.torch_network import seeded, weights_of
 from ..players.learned import NetworkPlayer
 from ..signals import signals_held
 from .algorithm import Algorithm, threads_for
 from .contention import sharing_cores
 from .optimisers import optimiser_state, restore_optimiser
-from .policies import checked_device, seeded
+from .policies import checked_device
 from .runs.checkpoints import CHECKPOINT_FILE, save_run
 from .runs.plotting import CURVE_FILE, OWN_TEAM, draw_run
 from .runs.recipes import algorithm_type
@@ -83,7 +83,7 @@ def torch_settings(run: Run) -> Iterator[None]:
     seed = np.random.SeedSequence([run.config.seed, run.updates]).generate_state(1).item()
     device = torch.device(checked_device(run.config.device))
     try:
-        with sharing_cores(threads_for(run.config)), seeded(device, seed):
+        with sharing_cores(threads_for(run.config)), seeded(seed, device):
             yield
     finally:
         torch.set_num_threads(threads)

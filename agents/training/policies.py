@@ -1,7 +1,5 @@
 """The network while it learns: how it acts, and how a loss sees its decisions. Importing this loads torch."""
 
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
 from typing import NamedTuple
 
 import numpy as np
@@ -197,16 +195,3 @@ def checked_device(name: str) -> str:
         cause = str(fault).splitlines()[0][:200]
         raise OptionError(f"device: {name!r} cannot be used here ({cause}); give cpu or auto") from None
     return str(device)
-
-
-@contextmanager
-def seeded(device: torch.device, seed: int) -> Iterator[None]:
-    """Seeds the generators of the CPU and of the device, and gives the caller's back."""
-    with ExitStack() as stack:
-        stack.enter_context(torch.random.fork_rng(devices=[]))
-        torch.default_generator.manual_seed(seed)
-        if device.type != "cpu":
-            backend = getattr(torch, device.type)
-            stack.callback(backend.set_rng_state, backend.get_rng_state(device), device)
-            backend.set_rng_state(torch.Generator(device).manual_seed(seed).get_state(), device)
-        yield

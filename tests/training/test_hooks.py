@@ -136,6 +136,8 @@ def test_a_pool_of_names_resumes_without_code(tmp_path):
     assert resumed.config.opponent_shares() == [0.375, 0.125]
     with pytest.raises(jpenv.OptionError, match="give 1 numbers"):
         train(tmp_path / "other", opponents=["random"], opponent_weights=[1, 2])
+    with pytest.raises(jpenv.OptionError, match="no opponents to weigh"):
+        train(tmp_path / "other", opponents=[], self_play=1, opponent_weights=[1])
 
 
 class WithCritic(Small):

@@ -88,7 +88,7 @@ def save_run(run: Run) -> None:
         agent_digests=run.agent_digests,
     )
     write_tensors(run.folder / CHECKPOINT_FILE, tensors, checkpoint.model_dump(mode="json"))
-    write_tensors(run.folder / AGENT_FILE, run.network.weights, description)
+    run.write_agent()
     yaml = YAML(typ="safe", pure=True)
     yaml.default_flow_style = False
     yaml.representer.sort_base_mapping_type_on_output = False

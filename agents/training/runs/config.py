@@ -233,6 +233,8 @@ class TrainConfig(Schema):
             raise OptionError("give minutes or steps")
         if self.self_play < 1 and not self.opponents:
             raise OptionError("self_play is below 1, so opponents must name at least one agent")
+        if self.opponent_weights is not None and not self.opponents:
+            raise OptionError("opponent_weights: there are no opponents to weigh")
         self.opponent_shares()
         self.check_teacher()
         if self.rollout is not None and self.rollout < 4 * self.envs:
