@@ -37,6 +37,9 @@ def main(steps: int = 1_000_000, workers: int = 1, folder: Path = Path("runs/mem
             "threads": 1,
             "rollout": 8192,
             "batch_size": 1024,
+            "learning_rate": 0.0035,
+            "gae_lambda": 0.5,
+            "weight_decay": 0.12,
         }
         runs = jpenv_agents.sweep("parts", seeds=range(3), out=folder / name, workers=workers, **keys)
         save_curves(f"memory-{name.lower()}", runs)

@@ -15,12 +15,12 @@ rollout: 16384
 batch_size: 2048
 epochs: 2
 optimizer: soap
-learning_rate: 0.0035
+learning_rate: 0.003
 gamma: 1.0
 # A split changes the lead by many points, so the values say more of a move than the later rewards do.
-gae_lambda: 0.5
+gae_lambda: 0.75
 value_weight: 8
 # With less, self-play gives up on purchases before it has learned to use them.
 entropy_weight: 0.12
 final_entropy_share: 0.3
-weight_decay: 0.12
+weight_decay: 0.03
