@@ -12,6 +12,7 @@ import jpenv
 import jpenv.kit
 import jpenv.openspiel
 import jpenv_agents
+from jpenv.core.ruleset import dense_rewards
 from jpenv_agents.cli import make_app
 from jpenv_agents.evaluation.analysis import moves
 from jpenv_agents.evaluation.evaluating import Running
@@ -133,7 +134,7 @@ def choices():
         game = jpenv.game(name)
         yield from (f"{game.id} option {key}={value!r}" for key, value in game.options.items())
         yield from (f"{game.id} observation {each}" for each in game.ruleset.encoders())
-        yield f"{game.id} reward {game.ruleset.dense_reward}"
+        yield from (f"{game.id} reward {name}" for name in dense_rewards(game.ruleset))
     yield from (f"agent {name}" for name in agent_ids())
     keys = {key for name in BUILT_IN_ALGORITHMS for key in algorithm_type(name).Config.model_fields}
     yield from (f"recipe key {key}" for key in sorted(keys))

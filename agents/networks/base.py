@@ -22,6 +22,8 @@ LOWEST_LOGIT = -30.0
 # The torch modules that ship with the package. Naming one imports no code of the user's.
 BUILT_IN_MODULES = {
     "mlp": "jpenv_agents.networks.torch_network:MLP",
+    "slab": "jpenv_agents.networks.slab:SlabNet",
+    "park": "jpenv_agents.networks.park:ParkNet",
     "sb3": "jpenv_agents.networks.sb3_policy:SB3Policy",
 }
 
@@ -33,6 +35,14 @@ class NetworkOutput(NamedTuple):
     probs: NDArray[np.float64]
     # Shape (n, the network's `places`): the return still to come for the seats clockwise from the mover.
     values: NDArray[np.float64]
+
+
+class TrainingReward(NamedTuple):
+    """Multiples of a dense reward and of the outcome, and which of the game's dense rewards it is."""
+
+    dense_weight: float = 0.0
+    outcome_weight: float = 1.0
+    dense_reward: int = 1
 
 
 class Network(ABC):

@@ -59,6 +59,8 @@ class Description(Schema):
     # Its values estimate what is still to come of these multiples of the dense and the outcome reward.
     dense_weight: Weight
     outcome_weight: Weight
+    # Which of the game's dense rewards that is.
+    dense_reward: Literal[1, 2] = 1
     # Whether its values, beside a policy, are instead the logits of the chances to win.
     values_are_logits: bool = False
     trained_against: tuple[str, ...]

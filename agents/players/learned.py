@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from jpenv import Game, OptionError, View, Views
 
-from ..networks.base import Network, WithChances, values_by_seat
+from ..networks.base import Network, TrainingReward, WithChances, values_by_seat
 from ..networks.lookahead import Lookahead, by_seat, value_columns
 from ..networks.onnx_network import OnnxNetwork
 from ..networks.storage import (
@@ -71,11 +71,13 @@ class NetworkPlayer(PredictingPlayer):
             )
 
     @property
-    def reward_weights(self) -> tuple[float, float]:
-        """The multiples of the dense reward and of the outcome that its values count."""
-        if self.description is None:
-            return float(self.game.dense), float(not self.game.dense)
-        return self.description.dense_weight, self.description.outcome_weight
+    def reward(self) -> TrainingReward:
+        """What its values count."""
+        facts = self.description
+        if facts is None:
+            dense = self.game.dense
+            return TrainingReward(1.0, 0.0, dense) if dense else TrainingReward()
+        return TrainingReward(facts.dense_weight, facts.outcome_weight, facts.dense_reward)
 
     @property
     def predictor(self) -> Network:

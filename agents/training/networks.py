@@ -19,6 +19,7 @@ from .runs.config import BUILT_IN_NETWORKS, COMPILED_NETWORKS, TrainConfig
 
 _USUAL_WIDTH = 128
 _USUAL_VALUE_WIDTH = 256
+_GAME_OF_NETWORK = {"slab": "parts", "park": "world"}
 
 
 def first_network(config: TrainConfig) -> tuple[TrainConfig, TrainableNetwork]:
@@ -78,7 +79,11 @@ def _check_keys(config: TrainConfig) -> None:
     name = config.network
     if isinstance(name, str) and ":" not in name and name not in BUILT_IN_NETWORKS:
         require_class(name, "network")
-        raise OptionError(unknown("network", name, ("scoring", "value", "mlp")) + ", or 'file.py:Class'")
+        raise OptionError(
+            unknown("network", name, ("scoring", "value", "mlp", "slab", "park")) + ", or 'file.py:Class'"
+        )
+    if name in _GAME_OF_NETWORK and config.games()[0].name != _GAME_OF_NETWORK[name]:
+        raise OptionError(f"network: {name} is made for {_GAME_OF_NETWORK[name]}, not for {config.game}")
     if name == "sb3" and config.default_network() != "sb3":
         raise OptionError("network: an SB3 policy learns only with the algorithm sb3")
     if name == "value" and not config.plays_by_value:

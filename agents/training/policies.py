@@ -1,5 +1,7 @@
 """The network while it learns: how it acts, and how a loss sees its decisions. Importing this loads torch."""
 
+from contextlib import nullcontext
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +25,7 @@ from .runs.config import TrainConfig
 
 # Finite, so that an illegal action adds 0 to the entropy, and not NaN.
 _ILLEGAL_LOGIT = -1e9
+_BATCH_STEP = 32
 
 
 class Evaluation(NamedTuple):
@@ -79,11 +82,14 @@ class ModulePolicy(Policy):
     `evaluate` must give the policy that acted, so like `act` it runs the module in eval mode.
     """
 
-    def __init__(self, network: TorchNetwork, device: str) -> None:
+    def __init__(self, network: TorchNetwork, device: str, bfloat16: bool = False) -> None:
         super().__init__(network)
         self._live = network.with_weights(network.weights)
         self.module = self._live.module.to(device)
         self._device = device
+        kind = torch.device(device).type
+        pays = FAST_BFLOAT16 if kind == "cpu" else kind == "cuda" and torch.cuda.is_bf16_supported()
+        self._precision = partial(torch.autocast, kind, torch.bfloat16) if bfloat16 and pays else nullcontext
         self._has_statistics = any(hasattr(layer, "running_mean") for layer in self.module.modules())
         self._last_inputs: dict[str, Tensor] | None = None
 
@@ -96,14 +102,21 @@ class ModulePolicy(Policy):
         self.module.eval()
 
     def act(self, game: Game, states: States, seeds: NDArray[np.int64], given: Indices | None) -> Decisions:
+        size = len(states)
+        if self._precision is not nullcontext:
+            # Torch compiles its bfloat16 products anew for each size of batch.
+            states = states.take(np.arange(size + -size % _BATCH_STEP), axis=0, mode="clip")
         inputs = self._live.inputs.encode(game, states)
-        probs, values = self._live.run(inputs)
+        with self._precision():
+            probs, values = (each[:size] for each in self._live.run(inputs))
+        inputs = {name: each[:size] for name, each in inputs.items()}
         actions = sample_actions(probs, seeds) if given is None else given
         return Decisions(actions, np.log(probs[np.arange(len(actions)), actions]), values, inputs)
 
     def evaluate(self, batch: Minibatch) -> Evaluation:
         self._last_inputs = batch.inputs
-        logits, values = self._live.forward(batch.inputs)
+        with self._precision():
+            logits, values = self._live.forward(batch.inputs)
         logits = logits.float().masked_fill(batch.inputs[ACTION_MASK] == 0, _ILLEGAL_LOGIT)
         log_probs = logits.clamp(min=_ILLEGAL_LOGIT).log_softmax(dim=1)
         entropy = -(log_probs.exp() * log_probs).sum(dim=1)
@@ -120,7 +133,8 @@ class ModulePolicy(Policy):
     def _forward(self, inputs: Inputs) -> tuple[Tensor, Tensor]:
         self.module.train()
         tensors = {name: as_tensor(each, self._device) for name, each in inputs.items()}
-        return self._live.forward(tensors)
+        with self._precision():
+            return self._live.forward(tensors)
 
 
 class ValuePolicy(Policy):
@@ -183,7 +197,7 @@ def policy_for(network: TrainableNetwork, config: TrainConfig, device: str, thre
     assert isinstance(network, TorchNetwork)
     if not any(parameter.requires_grad for parameter in network.module.parameters()):
         raise OptionError(f"network: {network.name} has no parameters to train")
-    return ModulePolicy(network, device)
+    return ModulePolicy(network, device, config.bfloat16)
 
 
 def checked_device(name: str) -> str:

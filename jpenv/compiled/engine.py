@@ -60,6 +60,8 @@ class Engine:
     potential: Measure
     # Without these, the successors of a position are always sampled.
     chance: ChanceHooks | None = None
+    # That of a second dense reward.
+    second_potential: Measure | None = None
 
     @cached_property
     def rules_of(self) -> Callable[[Array, Record], Record]:
@@ -224,19 +226,31 @@ class Engine:
         return deal
 
     @cached_property
-    def _play_for_reward(self) -> Callable[[Record, Record, int, bool, Array], None]:
-        play = self.play
-        outcome = self.outcome
-        potential = self.potential
+    def potential_of(self) -> Callable[[Record, Record, int, int], float]:
+        """Compiled: a seat's potential under the dense reward of this number, which is 1 or 2."""
+        first = self.potential
+        second = self.second_potential or first
 
         @inlined
-        def play_for_reward(rules: Record, state: Record, action: int, dense: bool, reward: Array) -> None:
+        def potential_of(rules: Record, state: Record, seat: int, dense: int) -> float:
+            return second(rules, state, seat) if dense == 2 else first(rules, state, seat)
+
+        return potential_of
+
+    @cached_property
+    def _play_for_reward(self) -> Callable[[Record, Record, int, int, Array], None]:
+        play = self.play
+        outcome = self.outcome
+        potential = self.potential_of
+
+        @inlined
+        def play_for_reward(rules: Record, state: Record, action: int, dense: int, reward: Array) -> None:
             for seat in range(rules.players):
-                reward[seat] = potential(rules, state, seat) if dense else 0.0
+                reward[seat] = potential(rules, state, seat, dense) if dense else 0.0
             play(rules, state, action)
             for seat in range(rules.players):
                 if dense:
-                    reward[seat] = potential(rules, state, seat) - reward[seat]
+                    reward[seat] = potential(rules, state, seat, dense) - reward[seat]
                 elif state.status == Status.TERMINATED:
                     reward[seat] = outcome(rules, state, seat)
 
@@ -260,7 +274,7 @@ class Engine:
         state_type = self.state_type
         play_for_reward = self._play_for_reward
 
-        def step_one(data: Array, states: Array, action: int, dense: bool, reward: Array) -> int:
+        def step_one(data: Array, states: Array, action: int, dense: int, reward: Array) -> int:
             state = record_at(states, 0, state_type)
             if not is_legal(state, action):
                 return ILLEGAL
@@ -284,7 +298,7 @@ class Engine:
             keys: Array,
             episodes: Array,
             actions: Array,
-            dense: bool,
+            dense: int,
             autoreset: bool,
             observations: Array,
             masks: Array,

@@ -36,6 +36,7 @@ _STATE_KEY = "component_set"
 _SHARED = (
     *("registration", "name", "version", "title", "cooperative", "dense_reward", "engine", "added_options"),
     *("seats_know_the_same", "resample_unseen", "action_kinds", "event_kinds", "event_causes", "symmetries"),
+    "second_dense_reward",
 )
 
 Spread = Annotated[float, Field(ge=0, le=1)]

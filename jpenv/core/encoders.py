@@ -57,6 +57,15 @@ def box_of(fields: Sequence[Field], shape: tuple[int, ...], dtype: type = np.int
     return spaces.Box(np.broadcast_to(low, shape), np.broadcast_to(high, shape), dtype=dtype)
 
 
+def slices_of(fields: Sequence[Field]) -> dict[str, slice]:
+    found = {}
+    start = 0
+    for field in fields:
+        found[field.name] = slice(start, start + math.prod(field.shape))
+        start = found[field.name].stop
+    return found
+
+
 class Encoder(ABC):
     """Turns what a seat knows into an observation. Get one from `game.encoder(name)`.
 
@@ -85,12 +94,7 @@ class Encoder(ABC):
     @property
     def slices(self) -> dict[str, slice]:
         """Where each field lies along the last axis, by the field's name."""
-        found = {}
-        start = 0
-        for field in self.fields:
-            found[field.name] = slice(start, start + math.prod(field.shape))
-            start = found[field.name].stop
-        return found
+        return slices_of(self.fields)
 
     @abstractmethod
     def encode(self, game: Any, states: NDArray[np.uint8], seats: NDArray[np.int64]) -> NDArray[Any]:

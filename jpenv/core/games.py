@@ -31,7 +31,7 @@ from .history import History, NotedAction, bare_moves
 from .position import Position
 from .registration import Registration
 from .registry import PackedGame, build_ruleset, pack, registration, unpack, versioned
-from .ruleset import Ruleset
+from .ruleset import Ruleset, dense_rewards
 from .seeds import Stream, derived_key, keys
 from .states import States, single_redrawer
 from .views import BareFunctionEncoder, View, ViewFunction, space_of
@@ -47,7 +47,7 @@ class SharedOptions(TypedDict, total=False):
         components: The name of a built-in component set, the path of a component file, or its content.
             With "random" or "unseen", each deal takes a set from a pool of drawn ones.
         observation: The default encoder: a name such as "flat", an `Encoder`, or a function of the view.
-        reward: "outcome", which is paid when the game ends, the name of the game's dense reward, or a
+        reward: "outcome", which is paid when the game ends, the name of a dense reward, or a
             function of a step's events: `reward(events, seat)` for each seat, or `reward(events)` for all.
     """
 
@@ -108,7 +108,7 @@ class Game:
         players: The number of seats.
         num_actions: The size of the action space. Action ids run from 0 to `num_actions - 1`.
         cooperative: Whether all seats win or lose together.
-        reward: What steps pay: "outcome", the name of the game's dense reward, or a function of the events.
+        reward: What steps pay: "outcome", the name of a dense reward, or a function of the events.
     """
 
     id: str
@@ -118,8 +118,8 @@ class Game:
     reward: str | RewardFunction
     ruleset: Ruleset
     engine: Engine
-    # Whether `reward` is the game's dense reward.
-    dense: bool
+    # Which of the game's dense rewards `reward` is, from 1, or else 0.
+    dense: int
     # What calls `reward`, if that is a function.
     event_reward: EventReward | None
     _action_ids: dict[str, int]
@@ -129,8 +129,8 @@ class Game:
     def __init__(
         self, ruleset: Ruleset, observation: EncoderChoice = None, reward: str | RewardFunction = "outcome"
     ) -> None:
+        rewards = ("outcome", *dense_rewards(ruleset))
         if not callable(reward):
-            rewards = ("outcome", ruleset.dense_reward)
             reward = rewards[index_of("reward", reward, rewards, OptionError)]
         vars(self).update(
             id=ruleset.registration.id,
@@ -138,7 +138,7 @@ class Game:
             num_actions=len(ruleset.action_names),
             cooperative=ruleset.cooperative,
             reward=reward,
-            dense=reward == ruleset.dense_reward,
+            dense=0 if callable(reward) else rewards.index(reward),
             event_reward=EventReward(reward) if callable(reward) else None,
             ruleset=ruleset,
             engine=ruleset.engine,
@@ -183,7 +183,7 @@ class Game:
         if event_reward is None:
             return step
 
-        def step_and_pay(data: Any, states: Any, action: int, dense: bool, reward: Any) -> int:
+        def step_and_pay(data: Any, states: Any, action: int, dense: int, reward: Any) -> int:
             paid = event_reward.of_action(self, states, action)
             if paid is None:
                 return ILLEGAL

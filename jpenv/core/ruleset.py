@@ -80,6 +80,7 @@ class Ruleset(ABC):
     cooperative: ClassVar[bool]
     # The name of the reward that follows `engine.potential`.
     dense_reward: ClassVar[str]
+    second_dense_reward: ClassVar[str | None] = None
     engine: ClassVar[Engine]
     # The options that this version of the game gained after its release, with their defaults.
     added_options: ClassVar[Mapping[str, Any]] = {}
@@ -291,3 +292,8 @@ def images_of(
         codes += (np.take_along_axis(actions, played, axis=1) - played) * (codes > 0)
         images.append((moved, actions))
     return images
+
+
+def dense_rewards(ruleset: Ruleset | type[Ruleset]) -> tuple[str, ...]:
+    """The names of a game's dense rewards."""
+    return tuple(filter(None, (ruleset.dense_reward, ruleset.second_dense_reward)))

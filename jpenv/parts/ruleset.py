@@ -17,6 +17,7 @@ from .encoders.briefing import PartsBriefing
 from .encoders.components import components_encoder
 from .encoders.flat import flat_encoder, state_encoder
 from .encoders.planes import PlanesEncoder
+from .encoders.rows import PartsRows
 from .engine import ENGINE
 from .explaining import CAUSES, event_kinds, rules_text, tell
 from .knowledge import resample_unseen
@@ -63,6 +64,7 @@ class PartsRuleset(Ruleset):
                 "flat-v1", flat_encoder(self.rules), components_encoder(self.rules)
             ),
             "actions-v1": lambda: detailed_actions_encoder(self.rules),
+            "rows-v0": lambda: PartsRows(self.rules),
             "history-v0": lambda: history_encoder(self.rules),
             "text-v0": lambda: TextEncoder(self),
             "text-v1": lambda: PartsBriefing(self),

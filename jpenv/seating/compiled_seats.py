@@ -150,7 +150,7 @@ def _play_on(engine: Engine) -> Kernel:
     def play_on(
         data: Array,
         states: Array,
-        dense: bool,
+        dense: int,
         seating: Array,
         keys: Array,
         decisions: Array,

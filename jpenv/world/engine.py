@@ -5,7 +5,7 @@ from ..compiled.successors import ChanceHooks
 from .records import RULES, STATE
 from .rules.decks import resample
 from .rules.dice import ROLL_FIELDS
-from .rules.mission import outcome, potential, score
+from .rules.mission import milestones, outcome, potential, score
 from .rules.turns import act, allow_legal, apply, end_round, set_up
 
 ENGINE = Engine(
@@ -19,4 +19,5 @@ ENGINE = Engine(
     outcome=outcome,
     potential=potential,
     chance=ChanceHooks(act=act, settle=end_round, past_fields=ROLL_FIELDS),
+    second_potential=milestones,
 )

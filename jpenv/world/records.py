@@ -118,6 +118,8 @@ RULES = record_type(
         # The `components` observation
         ("num_component_values", "i8"),
         ("component_values", "i1", MAX_EMPLOYEES * NUM_ABILITIES + 1 + 4 * MAX_TILES + 11 * MAX_CARDS),
+        # What never changes in the `rows` observation
+        ("printed_values", "i1", 18 * MAX_TILES + 32 * MAX_SPACES + 58 * MAX_CARDS),
     ]
 )
 

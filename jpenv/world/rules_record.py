@@ -12,7 +12,6 @@ from ..compiled.primitives import record_at, set_of
 from ..files.schema import index_of
 from .actions import action_kinds
 from .components import Condition, Mission, Test, TileFilter, WorldComponents
-from .encoders.components import store_observations
 from .options import WorldOptions
 from .records import RULES
 from .terms import (
@@ -54,7 +53,6 @@ def build_rules(components: WorldComponents, options: WorldOptions, mission: Mis
     _write_developments(rules, components)
     _write_danger_cards(rules, components)
     _write_actions(rules, components)
-    store_observations(data)
     return data
 
 

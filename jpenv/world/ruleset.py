@@ -28,6 +28,7 @@ from .encoders.briefing import WorldBriefing
 from .encoders.components import components_encoder, store_observations
 from .encoders.features import FeaturesEncoder
 from .encoders.flat import flat_encoder, state_encoder
+from .encoders.rows import rows_encoder, store_printed_values
 from .engine import ENGINE
 from .explaining import event_causes, event_kinds, rules_text, tell
 from .options import RANDOM, WorldOptions
@@ -43,6 +44,7 @@ class WorldRuleset(Ruleset):
     registration = REGISTRATION
     cooperative = True
     dense_reward = "progress"
+    second_dense_reward = "milestones"
     engine = ENGINE
     seats_know_the_same = True
 
@@ -56,6 +58,7 @@ class WorldRuleset(Ruleset):
         missions = [mission.name for mission in self.components.missions]
         mission = index_of("mission", chosen.mission or missions[0], missions, OptionError)
         self.data = build_rules(self.components, chosen, self.components.missions[mission])
+        self.update_derived(self.data)
         self.action_kinds = action_kinds(self.names)
         self.event_kinds = event_kinds(self.names)
         self.event_causes = event_causes(self.names)
@@ -105,6 +108,7 @@ class WorldRuleset(Ruleset):
 
     def update_derived(self, data: NDArray[np.uint8]) -> None:
         store_observations(data)
+        store_printed_values(data)
 
     def encoders(self) -> dict[str, Callable[[], Encoder]]:
         return {
@@ -115,6 +119,7 @@ class WorldRuleset(Ruleset):
             "flat-v1": lambda: JoinedEncoder(
                 "flat-v1", flat_encoder(self.rules), components_encoder(self.rules)
             ),
+            "rows-v0": lambda: rows_encoder(self.rules),
             "history-v0": lambda: history_encoder(self.rules),
             "text-v0": lambda: TextEncoder(self),
             "text-v1": lambda: WorldBriefing(self),

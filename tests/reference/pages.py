@@ -8,6 +8,7 @@ import numpy as np
 import jpenv
 from jpenv.core.encoders import JoinedEncoder
 from jpenv.core.events import MOVE, OUTCOME
+from jpenv.core.ruleset import dense_rewards
 
 DOCS = Path(__file__).parents[2] / "docs"
 INTRODUCTIONS = {
@@ -21,6 +22,7 @@ INTRODUCTIONS = {
     "[features](observations.md).",
     "components-v0": "The values that differ between [drawn component sets](library.md#vary-the-components).",
     "flat-v1": "`flat-v0`, and then `components-v0`.",
+    "rows-v0": "The bare facts, as [tables of like things](observations.md#read-rows-of-like-things).",
     "history-v0": "A row for each of [the last moves](observations.md#remember-the-moves).",
     "text-v0": "A string: the position as the seat knows it, then the legal moves: see "
     "[text](observations.md).",
@@ -55,7 +57,8 @@ def _overview(game):
             ("Default options", defaults),
             (
                 "`reward=`",
-                f"`outcome`, `{game.ruleset.dense_reward}`, or [a function](observations.md#shape-a-reward)",
+                f"`outcome`, `{'`, `'.join(dense_rewards(game.ruleset))}`, or "
+                "[a function](observations.md#shape-a-reward)",
             ),
             ("`observation=`", ", ".join(f"`{name}`" for name in game.ruleset.encoders())),
         ],
@@ -116,6 +119,10 @@ def _observations(game):
         if context := [field for field in fields if field.context]:
             yield "These describe the position as a whole, and are repeated along the other axes."
             yield _fields(encoder, context)
+        for table, rows in getattr(encoder, "tables", {}).items():
+            if table != "table":
+                yield f"A row of `{table}`:"
+                yield _fields(rows, rows.fields)
 
 
 def _state(game):

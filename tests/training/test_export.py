@@ -45,7 +45,7 @@ def test_a_shipped_network_exports_for_every_player_count(name, tmp_path):
 @pytest.fixture(scope="module")
 def exported(tmp_path_factory):
     folder = tmp_path_factory.mktemp("exported")
-    run = train(folder / "run", network=f"{EXAMPLES}/networks/graph.py:GraphNetwork")
+    run = train(folder / "run", network=f"{EXAMPLES.parent}/agents/networks/slab.py:SlabNet")
     return run, jpenv_agents.export(run, mini(), folder / "agent.onnx")
 
 

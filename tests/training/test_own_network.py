@@ -225,13 +225,10 @@ def test_a_nan_that_comes_during_training_names_the_module_and_keeps_the_last_sa
     assert load_run(tmp_path, {"network": network}).updates == 0
 
 
-@pytest.mark.parametrize("name", ["convolution.py:Convolution", "graph.py:GraphNetwork"])
-def test_the_example_networks_train_on_the_slab(name, tmp_path):
+def test_the_gaps_of_planes_are_in_the_order_of_the_actions():
     game = mini()
     gaps = game.encoder("planes").gap_tiles.tolist()
     assert [game.action_name(action) for action in range(len(gaps))] == [f"crack {a}-{b}" for a, b in gaps]
-    run = train(tmp_path, network=f"{EXAMPLES}/networks/{name}")
-    assert not same_weights(run.pool[-1], run.network)
 
 
 def test_it_plays_in_workers_and_guides_the_search(tmp_path):

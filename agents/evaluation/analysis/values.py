@@ -91,7 +91,7 @@ class WinChances:
             )
         if player.predictor.gives_chances:
             return partial(self._by_network, Lookahead(player.predictor, self.game))
-        dense_weight, outcome_weight = player.reward_weights
+        dense_weight, outcome_weight, _ = player.reward
         if dense_weight or not outcome_weight:
             raise OptionError(
                 f"luck: the values of {self.name} count the dense reward, and so are no chances to win; give "

@@ -14,7 +14,7 @@ from jpenv.compiled.primitives import copy_record, record_at, scratch, wide
 from jpenv.core.ruleset import MAX_MOVES
 from jpenv.core.states import STATUS, States, movers
 
-from ...networks.base import Network, values_by_seat, win_shares
+from ...networks.base import Network, TrainingReward, values_by_seat, win_shares
 
 # The priors, of shape `(n, num_actions)`, and the values, of shape `(n, players)` by seat number.
 Evaluation = tuple[NDArray[np.float64], NDArray[np.float64]]
@@ -122,13 +122,12 @@ def _evaluate_many(engine: Engine, heuristic: Heuristic) -> Kernel:
 class NetworkEvaluator:
     """A network's values are the return still to come. Leaves compare by that plus the return so far.
 
-    `weights` are the multiples of the dense reward and of the outcome in the reward that it was trained on.
-    They have no part if its values are chances to win.
+    `reward` is what it was trained on. It has no part if its values are chances to win.
     """
 
-    def __init__(self, network: Network, weights: tuple[float, float] = (0, 1)) -> None:
+    def __init__(self, network: Network, reward: TrainingReward | None = None) -> None:
         self.network = network
-        self.weights = weights
+        self.reward = reward or TrainingReward()
 
     def __call__(self, game: Game, states: States) -> Evaluation:
         probs, values = self.network.predict(game, states)
@@ -143,7 +142,7 @@ class NetworkEvaluator:
     def return_so_far(self, game: Game, states: States) -> NDArray[np.float64]:
         """By position and seat."""
         returns = np.empty((len(states), game.players))
-        _returns_so_far(game.engine).run(game.ruleset.data, states, *self.weights, returns)
+        _returns_so_far(game.engine).run(game.ruleset.data, states, *self.reward, returns)
         return returns
 
 
@@ -151,17 +150,22 @@ class NetworkEvaluator:
 def _returns_so_far(engine: Engine) -> Kernel:
     rules_of = engine.rules_of
     state_type = engine.state_type
-    potential = engine.potential
+    potential = engine.potential_of
     outcome = engine.outcome
 
     def returns_so_far(
-        data: Array, states: Array, dense_weight: float, outcome_weight: float, returns: Array
+        data: Array,
+        states: Array,
+        dense_weight: float,
+        outcome_weight: float,
+        dense_reward: int,
+        returns: Array,
     ) -> None:
         for row in range(len(states)):
             state = record_at(states, row, state_type)
             rules = rules_of(data, state)
             for seat in range(rules.players):
-                dense = dense_weight * potential(rules, state, seat)
+                dense = dense_weight * potential(rules, state, seat, dense_reward)
                 returns[row, seat] = dense + outcome_weight * outcome(rules, state, seat)
 
     return Kernel(returns_so_far)

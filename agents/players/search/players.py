@@ -101,7 +101,7 @@ class Expert(SearchPlayer):
         player = network or shipped_player(game, "ppo-v0", strict=strict, shown_as="expert-v0")
         self.network_player = player
         self.trained_against = player.trained_against
-        evaluator: Evaluator = NetworkEvaluator(player.predictor, player.reward_weights)
+        evaluator: Evaluator = NetworkEvaluator(player.predictor, player.reward)
         tuning = game.ruleset.registration.search
         if tuning.heuristic is not None and tuning.expert_rolls_out:
             evaluator = MixedEvaluator(HeuristicEvaluator(resolve(tuning.heuristic)), evaluator)

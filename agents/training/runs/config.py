@@ -11,7 +11,8 @@ import jpenv
 from jpenv import Forgiving, Game, InputError, OpponentPool, OptionError
 from jpenv.core.component_pools import pool_name
 from jpenv.core.registry import ruleset_type
-from jpenv.files.schema import Schema, canonical, whole_number
+from jpenv.core.ruleset import dense_rewards
+from jpenv.files.schema import Schema, canonical, index_of, whole_number
 
 from ...networks.base import BUILT_IN_MODULES, ModuleSpec, holds_code, with_labels
 from ...networks.storage import Weight, Width
@@ -76,9 +77,10 @@ class TrainConfig(Schema):
         out: The run folder; by default the first free `runs/<game>-N`.
         device: Where torch learns. Games are always played on the CPU.
         threads: By default the cores that the process may use, up to four.
-        network: "scoring", "value", "mlp", "file.py:Class", a torch module or its class.
+        network: "scoring", "value", "mlp", "slab", "park", "file.py:Class", a torch module or its class.
         network_kwargs: Keyword arguments for the module's constructor.
         observation: The encoder, for a module that does not name its own.
+        bfloat16: Whether a module learns in bfloat16, on a device that is faster at that.
         width: The width of a built-in network.
         sees_flat: Whether the scoring network also reads the `flat` observation.
         sampled_actions: How many actions of each decision the scoring network's sampled softmax looks at.
@@ -94,7 +96,8 @@ class TrainConfig(Schema):
         eval_games: Games against each of them, for each point of the curve.
         eval_points: Points of the curve, beside the one at the start.
         keep_checkpoints: Whether to keep an agent's file for each point, in the run's `checkpoints` folder.
-        dense_weight: The multiple of the game's dense reward in the training reward.
+        dense_reward: The name of one of the game's dense rewards; by default its first.
+        dense_weight: The multiple of that in the training reward.
         outcome_weight: The multiple of its outcome.
         envs: Games played at a time.
         rollout: Decisions collected for each update.
@@ -127,6 +130,7 @@ class TrainConfig(Schema):
     network: Code = None
     network_kwargs: dict[str, Any] = Field(default_factory=dict)
     observation: Any = None
+    bfloat16: bool = False
     width: Width | None = None
     sees_flat: bool | None = None
     sampled_actions: int = Field(6, ge=2, le=256)
@@ -143,6 +147,7 @@ class TrainConfig(Schema):
     eval_points: int = Field(8, ge=1, le=1000)
     keep_checkpoints: bool = False
 
+    dense_reward: str | None = None
     dense_weight: Weight = 0.0
     outcome_weight: Weight = 1.0
     envs: int = Field(256, ge=1, le=100_000)
@@ -167,7 +172,7 @@ class TrainConfig(Schema):
 
     def games(self) -> list[Game]:
         """One game for each combination of the variants, with the dense reward."""
-        options = {**self.options, "reward": ruleset_type(self.game).dense_reward}
+        options = {**self.options, "reward": self.dense_reward or ruleset_type(self.game).dense_reward}
         return [
             jpenv.game(self.game, **{**options, **dict(zip(self.variants, values, strict=True))})
             for values in product(*self.variants.values())
@@ -241,7 +246,11 @@ class TrainConfig(Schema):
             raise OptionError(f"rollout: give at least 4 times envs, which is {4 * self.envs}")
         for key in ("observation", "reward"):
             if key in self.options or key in self.variants:
-                instead = "the key observation" if key == "observation" else "dense_weight and outcome_weight"
+                instead = (
+                    "the key observation"
+                    if key == "observation"
+                    else "dense_reward, dense_weight and outcome_weight"
+                )
                 raise OptionError(f"{key} is not for a recipe to set among the game's options; use {instead}")
         if "components" in self.variants:
             raise OptionError("variants: one agent learns one component set; move it to options")
@@ -249,6 +258,8 @@ class TrainConfig(Schema):
             raise OptionError("components: the unseen sets are held out for evaluation; train on 'random'")
         if math.prod(map(len, self.variants.values())) > _MOST_VARIANTS:
             raise OptionError(f"variants: give at most {_MOST_VARIANTS} combinations")
+        if self.dense_reward is not None:
+            index_of("dense_reward", self.dense_reward, dense_rewards(ruleset_type(self.game)), OptionError)
         self.games()
 
     def check_teacher(self) -> None:

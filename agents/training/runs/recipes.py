@@ -30,6 +30,7 @@ _KEYS_OF_A_POLICY = (
     "observation",
     "sees_flat",
     "sampled_actions",
+    "dense_reward",
     "dense_weight",
     "outcome_weight",
     "gamma",

@@ -127,6 +127,7 @@ class Run:
             "game": config.game,
             "components": (games[0].components.shown_name, games[0].components.fingerprint),
             "options": options,
+            "dense_reward": games[0].dense,
             "dense_weight": config.dense_weight,
             "outcome_weight": config.outcome_weight,
             "values_are_logits": config.values_are_logits,

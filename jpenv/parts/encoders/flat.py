@@ -12,7 +12,7 @@ from ..terms import MAX_CRACK_COST, MAX_PURCHASES, PLANT, ROCK_FREE_BY_PURCHASE,
 
 INT8_MAX = 127
 PHASES = len(Phase)
-_SEAT_FIELDS = 9
+SEAT_FIELDS = 9
 
 
 def flat_encoder(rules: Record) -> CompiledEncoder:
@@ -167,7 +167,7 @@ def write_table(rules: Record, state: Record, viewer: int, out: Array, at: int) 
 def _write_seats(rules: Record, state: Record, viewer: int, out: Array, start: int) -> int:
     """The fields from `seat_present` to `cards_held`, a seat at a time. An empty seat's are zeros."""
     step = rules.seats
-    put_set(out, start, 0, _SEAT_FIELDS * step)
+    put_set(out, start, 0, SEAT_FIELDS * step)
     for place in range(rules.players):
         seat = seat_from(rules, viewer, place)
         values = (
@@ -181,9 +181,9 @@ def _write_seats(rules: Record, state: Record, viewer: int, out: Array, start: i
             wide(min(score(rules, state, seat), INT8_MAX)),
             count(state.items[seat]),
         )
-        for field in range(_SEAT_FIELDS):
+        for field in range(SEAT_FIELDS):
             out[start + field * step + place] = values[field]
-    return start + _SEAT_FIELDS * step
+    return start + SEAT_FIELDS * step
 
 
 @inlined

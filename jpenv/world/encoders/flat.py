@@ -31,14 +31,8 @@ def _flags(name: str, shape: tuple[int, ...], meaning: str) -> Field:
     return Field(name, shape, 0, 1, meaning)
 
 
-def _fields(rules: Record, hidden: bool) -> list[Field]:
-    tiles = (int(rules.num_tiles),)
-    cards = rules.num_cards.tolist()
-    buildings = (cards[BUILDING_DECK],)
-    developments = (cards[DEVELOPMENT_DECK],)
-    seats = (MAX_PLAYERS,)
+def standing_fields(rules: Record) -> list[Field]:
     track = int(rules.entertainment_limit)
-    places = "place in the deck, from 1 at the top; 0 outside it" + ("." if hidden else " or while unseen.")
     return [
         _flags("phase", (NUM_PHASES,), "The kind of decision that is due."),
         _flags("timer", (TIMER_ICONS,), "The icon that the timer reaches this round; the first is grey."),
@@ -50,6 +44,18 @@ def _fields(rules: Record, hidden: bool) -> list[Field]:
         Field("missing_groups", (NUM_GROUPS,), 0, MAX_TILES, "Tiles that the park still lacks, by group."),
         Field("missing_medals", (NUM_MEDALS,), 0, 2, "Tiles that the gates on the way still ask for."),
         _flags("options", (3,), "`errata`, `harder_continuous` and `harder_sixth_round`."),
+    ]
+
+
+def _fields(rules: Record, hidden: bool) -> list[Field]:
+    tiles = (int(rules.num_tiles),)
+    cards = rules.num_cards.tolist()
+    buildings = (cards[BUILDING_DECK],)
+    developments = (cards[DEVELOPMENT_DECK],)
+    seats = (MAX_PLAYERS,)
+    places = "place in the deck, from 1 at the top; 0 outside it" + ("." if hidden else " or while unseen.")
+    return [
+        *standing_fields(rules),
         _flags("bag", tiles, "Tiles in the bag."),
         _flags("dig_site", tiles, "Tiles on the dig site."),
         _flags("bottom_row", tiles, "Tiles that were dug up."),
@@ -90,7 +96,7 @@ def _put_set(out: Array, at: int, members: int, size: int) -> int:
 
 
 @inlined
-def _put_standing(rules: Record, state: Record, out: Array, at: int) -> int:
+def put_standing(rules: Record, state: Record, out: Array, at: int) -> int:
     at = _put_set(out, at, only(state.phase), NUM_PHASES)
     at = _put_set(out, at, only(timer_icon(state)), TIMER_ICONS)
     at = put(out, at, min(rules.max_rounds - state.round_number, MOST_ROUNDS_SHOWN))
@@ -167,7 +173,7 @@ def _put_decks(rules: Record, state: Record, hidden: bool, out: Array, at: int) 
 def _write(rules: Record, state: Record, seat: int, out: Array) -> None:
     # The sparse fields at the end rely on this, and on `_put_set` writing only zeros past its field.
     clear(out)
-    at = _put_standing(rules, state, out, wide(0))
+    at = put_standing(rules, state, out, wide(0))
     at = _put_tiles(rules, state, out, at)
     at = _put_cards(rules, state, out, at)
     at = _put_seats(rules, state, max(seat, 0), out, at)

@@ -6,7 +6,17 @@ If the empty enclosures cannot take what the mission lacks, the team is in a dea
 from ...compiled.header import Status
 from ...compiled.jit import Record, compiled, inlined
 from ...compiled.primitives import count
-from ..terms import BRONZE, CARNIVORE, GOLD, HERBIVORE, MAX_TILES, NUM_GROUPS, NUM_MEDALS, SILVER
+from ..terms import (
+    BRONZE,
+    BUILDING_DECK,
+    CARNIVORE,
+    GOLD,
+    HERBIVORE,
+    MAX_TILES,
+    NUM_GROUPS,
+    NUM_MEDALS,
+    SILVER,
+)
 from .danger import is_lost
 
 OUT_OF_REACH = 4 * MAX_TILES
@@ -15,6 +25,8 @@ _MEDALS = 0.25
 _DANGER = 0.5
 _ESCAPE = 0.1
 _CONTINUOUS_CARD = 0.1
+_BUILDING = 0.02
+_CONDITION_MET = 0.04
 
 
 @inlined
@@ -192,18 +204,35 @@ def outcome(rules: Record, state: Record, seat: int) -> float:
     return -1.0 if is_lost(rules, state) else 1.0
 
 
-@compiled
-def potential(rules: Record, state: Record, seat: int) -> float:
-    """A lost game keeps only what can never be taken away, so that playing on is never worth less."""
-    parked = _tile_share(rules, state.park)
+@inlined
+def _lasting(rules: Record, state: Record) -> float:
+    """The progress that can never be taken away."""
     medals = missing_medals(rules, 0)
-    lasting = parked + _MEDALS * (medals - missing_medals(rules, state.park)) / max(medals, 1)
-    if is_lost(rules, state):
-        return lasting - 1.0
+    return _tile_share(rules, state.park) + _MEDALS * (medals - missing_medals(rules, state.park)) / max(
+        medals, 1
+    )
+
+
+@inlined
+def _standing(rules: Record, state: Record) -> float:
+    parked = _tile_share(rules, state.park)
     researched = _tile_share(rules, state.park | state.top_row)
     dug = _tile_share(rules, state.park | state.top_row | state.bottom_row)
     in_laboratory = (researched + dug - 2 * parked) / 3
     trouble = _DANGER * (state.danger - 1) / (rules.danger_limit - 1)
     trouble += (_ESCAPE if state.escaped else 0.0) + (_CONTINUOUS_CARD if state.continuous else 0.0)
-    won = 1.0 if state.status == Status.TERMINATED else 0.0
-    return lasting + in_laboratory + _entertainment_share(rules, state) - trouble + won
+    won = 1.0 if state.status == Status.TERMINATED and not is_lost(rules, state) else 0.0
+    return _lasting(rules, state) + in_laboratory + _entertainment_share(rules, state) - trouble + won
+
+
+@compiled
+def potential(rules: Record, state: Record, seat: int) -> float:
+    """A lost game keeps only what can never be taken away, so that playing on is never worth less."""
+    return _lasting(rules, state) - 1.0 if is_lost(rules, state) else _standing(rules, state)
+
+
+@compiled
+def milestones(rules: Record, state: Record, seat: int) -> float:
+    """For a learner that loses every game at first: a loss takes nothing back, and buildings count."""
+    working = state.buildings & state.met[BUILDING_DECK]
+    return _standing(rules, state) + _BUILDING * count(state.buildings) + _CONDITION_MET * count(working)

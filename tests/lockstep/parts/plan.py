@@ -29,6 +29,7 @@ GOLDEN = {
     "mini-2-components": (5, Table({"players": 2, "components": "mini"}, ("heuristic",) * 2)),
     "standard-3-details": (6, Table({"players": 3, "items": 1}, ("heuristic", "greedy+varied", "heuristic"))),
     "standard-3-history": (7, Table({"players": 3}, ("heuristic", "greedy+varied", "heuristic"))),
+    "standard-3-rows": (8, Table({"players": 3, "items": 2}, ("heuristic", "greedy+varied", "heuristic"))),
     "mini-3-truncated": (
         4,
         Table({"players": 3, "components": "mini", "max_turns": 9, "reward": "score"}, ("varied",) * 3),

@@ -38,6 +38,7 @@ GOLDEN = {
         Table({"players": 2, "components": "mini", "mission": "hard"}, ("heuristic",) * 2),
     ),
     "easy-3-history": (7, Table({"players": 3}, ("heuristic",) * 3)),
+    "easy-4-rows": (8, Table({"players": 4}, ("heuristic",) * 4)),
     "hard-6-truncated": (
         4,
         Table(

@@ -1,0 +1,130 @@
+"""The networks on `rows`, bfloat16, and the reward that they learn Jurassic World from."""
+
+import numpy as np
+import pytest
+import torch
+
+import jpenv
+import jpenv_agents
+from jpenv_agents.networks.base import ModuleSpec
+from jpenv_agents.networks.slab import SLOTS, Exchange, SlabNet
+from jpenv_agents.networks.torch_network import TorchNetwork
+from jpenv_agents.players.search.evaluators import NetworkEvaluator
+from jpenv_agents.training import policies
+
+from .helpers import TINY, Small, mini, same_weights, some_views, train
+
+
+def zero_run(name, out):
+    keys = {key: value for key, value in TINY.items() if key != "game"}
+    return jpenv_agents.train(f"{name}-zero", out=out, progress=False, **keys)
+
+
+def later_states(game):
+    batch = jpenv.batch(game, 12)
+    batch.reset(3)
+    for _ in range(25):
+        batch.advance(batch.random_actions())
+    return batch.states
+
+
+@pytest.mark.parametrize("name", ["parts", "world"])
+def test_the_recipe_trains_an_agent_that_loads_without_code(name, tmp_path):
+    run = zero_run(name, tmp_path)
+    game = jpenv.game(name, components="mini")
+    assert not same_weights(run.pool[-1], run.network)
+    agent = jpenv_agents.load(tmp_path, game)
+    assert agent.trained_against == ("itself",)
+    together = agent.network.predict(game, later_states(game))
+    alone = agent.network.predict(game, later_states(game)[5:6])
+    assert np.allclose(together.probs[5], alone.probs, atol=1e-5)
+    assert np.allclose(together.values[5], alone.values, atol=1e-5)
+
+
+def test_a_network_is_refused_for_the_other_game(tmp_path):
+    with pytest.raises(jpenv.OptionError, match="park is made for world"):
+        train(tmp_path, network="park")
+
+
+def test_the_slab_network_plays_a_turned_slab_the_same_and_a_mirrored_one_not():
+    game = mini()
+    network = TorchNetwork.build(ModuleSpec("slab"), game)
+
+    def logits(states):
+        return network.call(
+            {name: torch.tensor(each) for name, each in network.inputs.encode(game, states).items()}
+        )[0]
+
+    states = later_states(game)
+    agreeing = []
+    for symmetry in game.ruleset.symmetries:
+        images, actions = symmetry(states)
+        agreeing.append(
+            torch.allclose(logits(images).gather(1, torch.tensor(actions)), logits(states), atol=1e-5)
+        )
+    assert agreeing == [True] * 5 + [False] * 6
+
+
+def test_the_exchange_has_the_right_gradient():
+    present = torch.rand(2, 19, generator=torch.Generator().manual_seed(0)) < 0.7
+    _, _, partners = SlabNet(mini()).link(present)
+    assert (partners != torch.arange(len(partners))).any()
+    units = torch.ones(len(partners) // SLOTS, SLOTS, dtype=torch.float64, requires_grad=True)
+    assert torch.autograd.gradcheck(lambda each: Exchange.apply(each, partners), units)
+
+
+@pytest.mark.parametrize(("asked", "fast"), [(True, True), (True, False), (False, True)])
+def test_bfloat16_is_used_only_where_it_is_asked_for_and_fast(asked, fast, tmp_path, monkeypatch):
+    seen = set()
+
+    class Watched(Small):
+        def forward(self, observation):
+            logits, values = super().forward(observation)
+            seen.add(logits.dtype)
+            return logits, values
+
+    monkeypatch.setattr(policies, "FAST_BFLOAT16", fast)
+    run = train(tmp_path, network=Watched, bfloat16=asked)
+    assert (torch.bfloat16 in seen) == (asked and fast)
+    assert 192 <= run.steps <= 192 + 8
+    seen.clear()
+    jpenv_agents.load(run, mini()).predict(some_views(mini()))
+    assert seen == {torch.float32}
+
+
+def test_a_search_counts_the_reward_that_the_network_learned(tmp_path):
+    game = jpenv.game("world", components="mini", reward="milestones")
+    agent = jpenv_agents.load(zero_run("world", tmp_path), jpenv.game(game, reward="outcome"))
+    evaluator = NetworkEvaluator(agent.network, agent.reward)
+    position = game.start(0)
+    before = evaluator.return_so_far(game, position.states)
+    rng = np.random.default_rng(0)
+    paid = 0
+    while not position.done:
+        paid += np.array(position.apply(rng.choice(position.legal_actions())))
+    assert np.allclose(evaluator.return_so_far(game, position.states) - before, paid)
+
+
+def test_an_unknown_dense_reward_is_refused(tmp_path):
+    with pytest.raises(jpenv.OptionError, match="dense_reward 'milestones'.*score"):
+        train(tmp_path, dense_reward="milestones")
+
+
+@pytest.mark.parametrize("player", ["heuristic", "greedy"])
+def test_milestones_are_progress_with_buildings_and_without_the_fall_of_a_loss(player):
+    game = jpenv.game("world", reward="milestones")
+    at = game.encoder("flat").slices
+    agent = jpenv_agents.load(player, game)
+    position, twin = game.start(1), jpenv.game(game, reward="progress").start(1)
+    bonus = most = 0
+    while not position.done:
+        action = agent.act(position.view(seed=0))
+        extra = position.apply(action)[0] - twin.apply(action)[0]
+        flat = position.observe(0)
+        earlier, bonus = bonus, flat[at["buildings"]] @ (0.02 + 0.04 * flat[at["building_conditions"]])
+        most = max(most, bonus)
+        if position.summary()["danger"] < 20:
+            assert extra == pytest.approx(bonus - earlier, abs=1e-6)
+        else:
+            assert extra > 0.25
+    assert most > 0
