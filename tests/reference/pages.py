@@ -121,7 +121,7 @@ def _observations(game):
             yield _fields(encoder, context)
         for table, rows in getattr(encoder, "tables", {}).items():
             if table != "table":
-                yield f"A row of `{table}`:"
+                yield f"#### `{table}`"
                 yield _fields(rows, rows.fields)
 
 

@@ -21,6 +21,8 @@ def test_the_tables_cover_every_action_and_every_index_once(game_id):
     encoders = [game.encoder(name) for name in game.ruleset.encoders()]
     sizes = {each.name: each.space.shape[-1] for each in encoders if each.fields}
     assert sizes.pop("flat-v1") == sizes["flat-v0"] + sizes["components-v0"]
+    tables = game.encoder("rows").tables
+    sizes |= {name: rows.shape[1] for name, rows in tables.items() if name != "table"}
     for title, size in {"Actions": game.num_actions, **sizes}.items():
         spans = re.findall(r"(?m)^\| (\d+)(?: to (\d+))? \|", sections[title])
         covered = [index for first, last in spans for index in range(int(first), int(last or first) + 1)]

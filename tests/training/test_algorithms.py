@@ -45,7 +45,7 @@ def test_a_users_algorithm_learns_with_its_own_keys(tmp_path, capsys):
     flags = ["--components", "mini", "--steps", 30_000, "--threads", 1, "--set", "eval_points=1"]
     command("train", "parts", "--algorithm", A2C, *flags, "--set", "entropy_weight=2e-2", "--out", tmp_path)
     run = load_run(tmp_path, {"algorithm": A2C})
-    assert (run.config.entropy_weight, run.config.rollout, run.config.gae_lambda) == (0.02, 1024, 0.5)
+    assert (run.config.entropy_weight, run.config.rollout, run.config.gae_lambda) == (0.02, 1024, 0.75)
     assert run.curve[-1].win_rates["greedy"] > run.curve[0].win_rates["greedy"] + 0.15
     # Its agent needs none of that code, and resuming it does.
     assert jpenv_agents.load(tmp_path, mini())
