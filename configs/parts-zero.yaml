@@ -8,10 +8,9 @@ opponents: []
 self_play: 1
 
 envs: 512
-rollout: 8192
-batch_size: 512
+rollout: 16384
+batch_size: 1024
 epochs: 1
-learning_rate: 0.003
+learning_rate: 0.006
 gae_lambda: 0.6
 value_weight: 4
-entropy_weight: 0.06
