@@ -10,8 +10,6 @@ from numpy.typing import NDArray
 from ..compiled.engine import Writer
 from ..core.encoders import CompiledEncoder, Field, box_of, slices_of
 
-NO_ACTION = -1
-
 
 class Rows(NamedTuple):
     """One table of a `rows` observation.

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ...compiled.engine import NO_ACTION
 from ...compiled.jit import Array, Record, compiled, inlined
 from ...compiled.primitives import (
     WORD_BITS,
@@ -16,7 +17,7 @@ from ...compiled.primitives import (
     without_lowest,
 )
 from ...core.encoders import Field
-from ...observations.rows import NO_ACTION, Rows, RowsEncoder, flag, number
+from ...observations.rows import Rows, RowsEncoder, flag, number
 from ..knowledge import hidden_tiles, tiles_showing
 from ..outline import DIRECTIONS
 from ..terms import BONE_PILE, FIRST_PART, MAX_CRACK_COST, MAX_PIECES, MAX_SEATS, MAX_TILES, NOBODY, PLANT

@@ -8,10 +8,11 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from ...compiled.engine import NO_ACTION
 from ...compiled.jit import Array, Record, compiled, inlined
 from ...compiled.primitives import clear, copy_values, lowest, only, put, shift_up, wide, without_lowest
 from ...core.encoders import Field
-from ...observations.rows import NO_ACTION, Rows, RowsEncoder, flag, number
+from ...observations.rows import Rows, RowsEncoder, flag, number
 from ..components import MAX_AMOUNT, MAX_TARGET
 from ..records import RULES
 from ..rules.dice import dice_for, may_reroll, modifier_for, working_developments

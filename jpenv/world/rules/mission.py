@@ -208,9 +208,8 @@ def outcome(rules: Record, state: Record, seat: int) -> float:
 def _lasting(rules: Record, state: Record) -> float:
     """The progress that can never be taken away."""
     medals = missing_medals(rules, 0)
-    return _tile_share(rules, state.park) + _MEDALS * (medals - missing_medals(rules, state.park)) / max(
-        medals, 1
-    )
+    earned = medals - missing_medals(rules, state.park)
+    return _tile_share(rules, state.park) + _MEDALS * earned / max(medals, 1)
 
 
 @inlined
