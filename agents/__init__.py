@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING, Any
 
+from jpenv.errors import needs_extra
+
 from .evaluation.analysis.moves import GameAnalysis, analyse
 from .evaluation.evaluating import evaluate, evaluate_suite
 from .evaluation.planning.entrants import Team
@@ -20,6 +22,7 @@ from .training.runs.run import Run
 from .training.runs.sweeps import sweep
 
 if TYPE_CHECKING:
+    from .networks.for_sb3 import sb3_policy
     from .training.algorithms.ppo import PPO
 
 __all__ = [
@@ -40,13 +43,18 @@ __all__ = [
     "export",
     "load",
     "plot",
+    "sb3_policy",
     "sweep",
     "train",
 ]
 
 
 def __getattr__(name: str) -> Any:
-    # Importing PPO loads torch.
+    # Importing these loads torch.
     if name == "PPO":
         return algorithm_type("ppo")
+    if name == "sb3_policy":
+        with needs_extra("train", name):
+            from .networks.for_sb3 import sb3_policy
+        return sb3_policy
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,4 +1,4 @@
-"""Turns a run of expert iteration into a shipped network of Jurassic Parts.
+"""Turns a run of expert iteration or of fit_chances.py into a shipped network of Jurassic Parts.
 
 The run's games explore, and so hold more upsets than those of `net`, which always plays its likeliest
 action. Temperature scaling makes the values fit those games. It leaves the policy as it is.
@@ -54,8 +54,11 @@ def main(
         raise typer.BadParameter(f"the values of {run} are no chances to win; give a run of expert iteration")
     samples = [self_play(run, count) for count in players]
     temperature = minimize_scalar(cross_entropy, bounds=(0.2, 5), args=(samples,)).x
-    for name in ("value.weight", "value.bias"):
+    last_layer = "value" if "value.weight" in weights else "value.2"
+    for name in (f"{last_layer}.weight", f"{last_layer}.bias"):
         weights[name] = weights[name] / np.float32(temperature)
+    if "signature" in description:
+        description["signature"] = []  # It holds values from before the scaling.
     # The run itself names the first run's folder, which means nothing on another machine.
     description["trained_against"] = read_tensors(start / "agent.safetensors")[1]["trained_against"]
     write_tensors(out, weights, description)

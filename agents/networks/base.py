@@ -23,6 +23,7 @@ LOWEST_LOGIT = -30.0
 BUILT_IN_MODULES = {
     "mlp": "jpenv_agents.networks.torch_network:MLP",
     "slab": "jpenv_agents.networks.slab:SlabNet",
+    "hybrid": "jpenv_agents.networks.hybrid:HybridNet",
     "park": "jpenv_agents.networks.park:ParkNet",
     "sb3": "jpenv_agents.networks.sb3_policy:SB3Policy",
 }
@@ -68,6 +69,10 @@ class Network(ABC):
     def sample(self, game: Game, states: States, seeds: NDArray[np.int64]) -> NDArray[np.int64]:
         """An action for each position, drawn from the policy."""
         return sample_actions(self.predict(game, states).probs, seeds)
+
+    def in_torch(self) -> "Network":
+        """The same network in the form that training and export take."""
+        return self
 
 
 class TrainableNetwork(Network):

@@ -53,24 +53,24 @@ class ParkNet(nn.Module):
         width: The units that describe the position as a whole.
     """
 
-    observation = "rows"
+    observation = "rows-v0"
     scale: Tensor
     actions: Tensor
 
     def __init__(self, game: jpenv.Game, channels: int = 32, width: int = 256) -> None:
         super().__init__()
-        self.encoder = cast(Any, game.encoder("rows"))
+        self.encoder = cast(Any, game.encoder("rows-v0"))
+        self.players = game.players
         tables = dict(self.encoder.tables)
         table = tables.pop("table")
         acting = {name: rows.actions for name, rows in tables.items() if rows.actions.size}
         scale = self.encoder.space.high.clip(1, _LARGEST_BOUND).astype(np.float32) ** -0.5
         # The cap on the rounds is no part of the game, and differs between training and play.
         scale[table.slices["rounds_left"]] = 0
-        self.register_buffer("scale", torch.tensor(scale), persistent=False)
+        self.register_buffer("scale", torch.tensor(scale))
         # A place without an action adds to one spare logit.
         self.logits = game.num_actions + 1
-        actions = np.concatenate([table.actions, *acting.values()], axis=None) % self.logits
-        self.register_buffer("actions", torch.tensor(actions), persistent=False)
+        self.register_buffer("actions", torch.tensor(self.encoder.actions % self.logits), persistent=False)
 
         self.embeddings = nn.ModuleDict({name: RowEmbedding(tables[name].shape, channels) for name in tables})
         inputs = self.encoder.slices["seats"].stop + channels * len(tables)
@@ -79,10 +79,10 @@ class ParkNet(nn.Module):
             {name: RowScorer(width, channels, acting[name].shape[1]) for name in acting}
         )
         self.table_logits = nn.Linear(width, table.actions.size)
-        self.value = nn.Linear(width, game.players)
+        self.value = nn.Linear(width, 1)
 
     def forward(self, observation: Tensor) -> tuple[Tensor, Tensor]:
-        """The logits, and the values clockwise from the mover."""
+        """The logits, and the team's value for each seat."""
         tables = self.encoder.split(observation * self.scale)
         units = {name: embed(tables[name]) for name, embed in self.embeddings.items()}
         sums = [each.sum(dim=1) / 2 for each in units.values()]
@@ -90,4 +90,5 @@ class ParkNet(nn.Module):
         on_rows = [score(units[name], trunk) for name, score in self.scorers.items()]
         scores = torch.cat([self.table_logits(trunk), *on_rows], dim=1).float()
         logits = scores.new_zeros(scores.shape[0], self.logits)
-        return logits.scatter_add(1, self.actions.expand_as(scores), scores)[:, :-1], self.value(trunk)
+        logits = logits.scatter_add(1, self.actions.expand_as(scores), scores)
+        return logits[:, :-1], self.value(trunk).expand(-1, self.players)

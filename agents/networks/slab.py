@@ -15,8 +15,11 @@ import jpenv
 SIDES = 6
 # A tile's units lie in slots of equal size: one for each side, and two for its centre.
 SLOTS = SIDES + 2
+# The units of a piece, and of a tile's summary.
+NARROW = 32
 # The tiles of a batch are filled up to a multiple of this, since torch compiles each new size of product.
 _ROW_STEP = 1024
+_MOST_PLAYERS = 4
 
 
 class TileLinear(nn.Linear):
@@ -64,7 +67,7 @@ class SlabNet(nn.Module):
         width: The units that describe the position as a whole.
     """
 
-    observation = "rows"
+    observation = "rows-v0"
     steps: Tensor
     opposite: Tensor
     same_skeleton: Tensor
@@ -73,18 +76,17 @@ class SlabNet(nn.Module):
 
     def __init__(self, game: jpenv.Game, channels: int = 8, blocks: int = 4, width: int = 128) -> None:
         super().__init__()
-        self.encoder = cast(Any, game.encoder("rows"))
+        self.encoder = cast(Any, game.encoder("rows-v0"))
+        self.players = game.players
         tiles, pieces, table = self.encoder.tables.values()
-        neighbours, kinds = self.encoder.neighbours, self.encoder.skeletons
+        neighbours = self.encoder.neighbours
         steps = np.where(neighbours < 0, 0, neighbours - np.arange(len(neighbours))[:, None])
         # A place without an action adds to one spare logit.
         self.logits = game.num_actions + 1
         constants = {
             "steps": np.pad(steps, ((0, 0), (0, SLOTS - SIDES))),
             "opposite": (np.arange(SLOTS) + SIDES // 2) % SIDES,
-            "same_skeleton": (kinds[:, None] == kinds)
-            * (kinds >= 0)
-            * (1 - np.eye(len(kinds), dtype=np.float32)),
+            "same_skeleton": self.encoder.same_skeleton.astype(np.float32),
             "tile_actions": tiles.actions % self.logits,
             "other_actions": np.append(pieces.actions, table.actions) % self.logits,
         }
@@ -92,30 +94,35 @@ class SlabNet(nn.Module):
             self.register_buffer(name, torch.tensor(values), persistent=False)
 
         self.first_side = tiles.slices["sides"].start
-        narrow = 4 * channels
         units = (channels, (SLOTS - SIDES) * channels)
         self.context = nn.Linear(table.shape[1], width)
-        self.piece_in = nn.Linear(pieces.shape[1], narrow)
-        self.piece_context = nn.Linear(width, narrow)
-        self.piece_mix = nn.Linear(2 * narrow, narrow)
-        self.unknown_piece = nn.Linear(width, narrow)
+        self.piece_in = nn.Linear(pieces.shape[1], NARROW)
+        self.piece_context = nn.Linear(width, NARROW)
+        self.piece_mix = nn.Linear(2 * NARROW, NARROW)
+        self.unknown_piece = nn.Linear(width, NARROW)
         side_columns = (tiles.shape[1] - self.first_side) // SIDES
-        self.tile_in = TileLinear((side_columns, self.first_side - 2 + narrow), units, 1)
+        self.tile_in = TileLinear((side_columns, self.first_side - 2 + NARROW), units, 1)
         self.send = nn.ModuleList(TileLinear(units, units, 1.4) for _ in range(blocks))
-        self.receive = nn.ModuleList(TileLinear(units, units, 0.5) for _ in range(blocks))
-        self.summary = TileLinear(units, (0, narrow), 2)
-        self.trunk = nn.Linear(width + 3 * narrow, width)
+        self.receive = nn.ModuleList(TileLinear(units, units, blocks**-0.5) for _ in range(blocks))
+        self.summary = TileLinear(units, (0, NARROW), 2)
+        self.trunk = nn.Linear(width + 3 * NARROW, width)
         self.tile_hint = nn.Linear(width, units[1])
         self.tile_scorer = TileLinear((channels, 2 * units[1]), units, 1.4)
         self.tile_logits = TileLinear(units, (2, 2), 0.05)
-        self.piece_hint = nn.Linear(width, narrow)
-        self.piece_scorer = nn.Linear(narrow, narrow)
-        self.piece_logits = nn.Linear(narrow, pieces.actions.shape[1])
+        self.piece_hint = nn.Linear(width, NARROW)
+        self.piece_scorer = nn.Linear(NARROW, NARROW)
+        self.piece_logits = nn.Linear(NARROW, pieces.actions.shape[1])
         self.table_logits = nn.Linear(width, table.actions.size)
-        self.value = nn.Linear(width, game.players)
+        # A value for every seat that there can be, so that the weights fit any number of players.
+        self.value = nn.Sequential(nn.Linear(width, width), nn.ReLU(), nn.Linear(width, _MOST_PLAYERS))
 
     def forward(self, observation: Tensor) -> tuple[Tensor, Tensor]:
         """The logits, and the values clockwise from the mover."""
+        logits, trunk = self.read(observation)
+        return logits, self.value(trunk)[:, : self.players]
+
+    def read(self, observation: Tensor) -> tuple[Tensor, Tensor]:
+        """The logits, and the units that describe the position as a whole."""
         tiles, pieces, table = self.encoder.split(observation).values()
         context = self.context(table[:, 0].log1p()).relu_()
         pieces = (self.piece_in(2 * pieces.log1p()) + self.piece_context(context)[:, None]).relu_()
@@ -146,7 +153,7 @@ class SlabNet(nn.Module):
         logits = logits.scatter_add(1, self.other_actions.expand_as(others), others)
         places = position[:, None] * self.logits + self.tile_actions.index_select(0, tile)
         logits = logits.flatten().scatter_add(0, places.flatten(), on_tiles.flatten()).view_as(logits)
-        return logits[:, :-1], self.value(trunk)
+        return logits[:, :-1], trunk
 
     def link(self, present: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """The tiles to work on, as positions and numbers, and each slot's partner. That may be itself."""

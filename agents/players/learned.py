@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,17 +12,21 @@ from numpy.typing import NDArray
 from jpenv import Game, OptionError, View, Views
 
 from ..networks.base import Network, TrainingReward, WithChances, values_by_seat
+from ..networks.inputs import NetworkInputs
 from ..networks.lookahead import Lookahead, by_seat, value_columns
 from ..networks.onnx_network import OnnxNetwork
 from ..networks.storage import (
     Description,
+    ModuleDescription,
     UserCode,
     agent_file,
     check_game,
+    check_inputs,
     flag,
     read_agent,
     restore_network,
 )
+from ..networks.torch_free import TorchFreeNetwork
 from .base import PredictingPlayer, Prediction
 
 SHIPPED = Path(__file__).parent / "shipped"
@@ -171,7 +176,13 @@ def _stored_player(
     strict = flag(f"{name}: strict", strict)
     tensors, description = read_agent(path)
     check_game(name, description, game, strict, held_to_options)
-    network = restore_network(path, description, tensors, game, code, strict)
+    restore = partial(restore_network, path, description, tensors, game, code, strict)
+    network: Network
+    if held_to_options and isinstance(description, ModuleDescription):
+        check_inputs(path, description, NetworkInputs(description.encoders), game)
+        network = TorchFreeNetwork(description.module, tensors, game.players, restore)
+    else:
+        network = restore()
     player = NetworkPlayer(game, network, flag(f"{name}: sample", sample), description, strict)
     player.held_to_options = held_to_options
     return player

@@ -19,7 +19,7 @@ from .runs.config import BUILT_IN_NETWORKS, COMPILED_NETWORKS, TrainConfig
 
 _USUAL_WIDTH = 128
 _USUAL_VALUE_WIDTH = 256
-_GAME_OF_NETWORK = {"slab": "parts", "park": "world"}
+_GAME_OF_NETWORK = {"slab": "parts", "hybrid": "parts", "park": "world"}
 
 
 def first_network(config: TrainConfig) -> tuple[TrainConfig, TrainableNetwork]:
@@ -80,7 +80,8 @@ def _check_keys(config: TrainConfig) -> None:
     if isinstance(name, str) and ":" not in name and name not in BUILT_IN_NETWORKS:
         require_class(name, "network")
         raise OptionError(
-            unknown("network", name, ("scoring", "value", "mlp", "slab", "park")) + ", or 'file.py:Class'"
+            unknown("network", name, ("scoring", "value", "mlp", "slab", "hybrid", "park"))
+            + ", or 'file.py:Class'"
         )
     if name in _GAME_OF_NETWORK and config.games()[0].name != _GAME_OF_NETWORK[name]:
         raise OptionError(f"network: {name} is made for {_GAME_OF_NETWORK[name]}, not for {config.game}")
@@ -92,6 +93,8 @@ def _check_keys(config: TrainConfig) -> None:
         raise OptionError(
             "network: scoring values only the mover's position; for td give value, mlp or your own"
         )
+    if name in ("value", "sb3") and config.bfloat16:
+        raise OptionError(f"bfloat16: the network {name} learns in float32; leave it out")
     if name == "value" and config.network_kwargs:
         raise OptionError("network: value takes no network_kwargs; give width")
     if name == "scoring":
@@ -155,7 +158,7 @@ def _earlier_network(config: TrainConfig) -> TrainableNetwork:
         spec = parse(source)
         # Training on is what adapts a network to other components or options.
         if spec.kind == "saved" or (
-            spec.kind == "built-in" and spec.target.startswith(("ppo", "expert", "net", "master"))
+            spec.kind == "built-in" and spec.target.startswith(("ppo", "expert", "net", "master", "zero"))
         ):
             options["strict"] = False
         if spec.kind == "saved" and isinstance(read_agent(agent_file(spec.target))[1], ModuleDescription):
@@ -164,7 +167,9 @@ def _earlier_network(config: TrainConfig) -> TrainableNetwork:
             }
             options |= {key: value for key, value in code.items() if key not in spec.options}
     try:
-        network = load_network_player(source, _largest_game(config), "start_from", **options).network
+        network = load_network_player(
+            source, _largest_game(config), "start_from", **options
+        ).network.in_torch()
     except OptionError as fault:
         raise OptionError(f"start_from: {str(fault).removeprefix('start_from: ')}") from None
     if not isinstance(network, TrainableNetwork):

@@ -57,7 +57,7 @@ class _WithoutPolicy(nn.Module):
 
 def to_onnx(player: NetworkPlayer, game: Game, path: Path) -> bytes:
     """The model, once onnxruntime has given the same outputs as the network. `path` is for errors."""
-    network = _as_module(player.network, game)
+    network = _as_module(player.network.in_torch(), game)
     inputs = NetworkInputs(network.inputs.encoders, extras=network.inputs.extras).encode(
         game, probe_states(game)
     )

@@ -25,6 +25,7 @@ from .runs.config import TrainConfig
 
 # Finite, so that an illegal action adds 0 to the entropy, and not NaN.
 _ILLEGAL_LOGIT = -1e9
+# Batches are filled up to a multiple of this, since torch compiles each new size of bfloat16 product.
 _BATCH_STEP = 32
 
 
@@ -104,7 +105,6 @@ class ModulePolicy(Policy):
     def act(self, game: Game, states: States, seeds: NDArray[np.int64], given: Indices | None) -> Decisions:
         size = len(states)
         if self._precision is not nullcontext:
-            # Torch compiles its bfloat16 products anew for each size of batch.
             states = states.take(np.arange(size + -size % _BATCH_STEP), axis=0, mode="clip")
         inputs = self._live.inputs.encode(game, states)
         with self._precision():
@@ -114,9 +114,18 @@ class ModulePolicy(Policy):
         return Decisions(actions, np.log(probs[np.arange(len(actions)), actions]), values, inputs)
 
     def evaluate(self, batch: Minibatch) -> Evaluation:
-        self._last_inputs = batch.inputs
+        self._last_inputs = inputs = batch.inputs
+        size = len(batch.action)
+        if self._precision is not nullcontext and size > _BATCH_STEP:
+            spare = -size % _BATCH_STEP
+            # A packed input has a row for each legal action.
+            packed = int(inputs[ACTION_MASK][:spare].sum())
+            inputs = {
+                name: torch.cat([each, each[: spare if len(each) == size else packed]])
+                for name, each in inputs.items()
+            }
         with self._precision():
-            logits, values = self._live.forward(batch.inputs)
+            logits, values = (each[:size] for each in self._live.forward(inputs))
         logits = logits.float().masked_fill(batch.inputs[ACTION_MASK] == 0, _ILLEGAL_LOGIT)
         log_probs = logits.clamp(min=_ILLEGAL_LOGIT).log_softmax(dim=1)
         entropy = -(log_probs.exp() * log_probs).sum(dim=1)

@@ -12,9 +12,11 @@ from .timing import Measure, Row, Table, timed_work
 ONE_RUN = "Parts, in this process"
 ALONE = "Parts, default recipe"
 STOCK = "Parts, stock MaskablePPO on `gym_env`"
+STOCK_SLAB = "Parts, stock MaskablePPO with `slab`"
+BATCHED_SLAB = "Parts, MaskablePPO with `slab` and the batches of `parts-zero`"
 
 
-def default_recipe() -> Measure:
+def recipe(name: str) -> Measure:
     import jpenv_agents
 
     def measure(seconds: float) -> float:
@@ -22,7 +24,7 @@ def default_recipe() -> Measure:
         # An older `--baseline` knows `eval_opponents` only by this name.
         with tempfile.TemporaryDirectory() as folder:
             run = jpenv_agents.train(
-                "parts", minutes=seconds / 60, eval_opponents=[], out=folder, progress=False
+                name, minutes=seconds / 60, eval_opponents=[], out=folder, progress=False
             )
         return run.steps / run.seconds
 
@@ -41,14 +43,22 @@ def at_once(runs: int) -> Measure:
     return measure
 
 
-def stock() -> Measure:
+def stock(with_slab: bool = False, batched: bool = False) -> Measure:
     from sb3_contrib import MaskablePPO
 
-    model = MaskablePPO("MlpPolicy", jpenv.gym_env("parts"), seed=0)
+    import jpenv_agents
+
+    game = jpenv.game("parts", observation="rows" if with_slab else "flat")
+    policy = jpenv_agents.sb3_policy(game, "slab") if with_slab else "MlpPolicy"
+    if batched:
+        model = MaskablePPO(policy, jpenv.sb3_env(game, 512), n_steps=32, batch_size=1024, n_epochs=1, seed=0)
+    else:
+        model = MaskablePPO(policy, jpenv.gym_env(game), seed=0)
+    rollout = model.n_steps * model.n_envs
 
     def learn() -> int:
-        model.learn(model.n_steps, reset_num_timesteps=False)
-        return model.n_steps
+        model.learn(rollout, reset_num_timesteps=False)
+        return rollout
 
     return timed_work(learn)
 
@@ -57,7 +67,12 @@ def training() -> Table:
     rows = {
         ALONE: Row(partial(at_once, 1), {"MaskablePPO": STOCK}),
         "Parts, each of two runs at once": Row(partial(at_once, 2), {"a lone run": ALONE}),
+        "Parts, `parts-zero`": Row(
+            partial(recipe, "parts-zero"), {"MaskablePPO": STOCK_SLAB, "the same batches": BATCHED_SLAB}
+        ),
         STOCK: Row(stock),
-        ONE_RUN: Row(default_recipe, is_shown=False),
+        STOCK_SLAB: Row(partial(stock, with_slab=True)),
+        BATCHED_SLAB: Row(partial(stock, with_slab=True, batched=True)),
+        ONE_RUN: Row(partial(recipe, "parts"), is_shown=False),
     }
     return Table("Training", "Decisions", rows, length=10)

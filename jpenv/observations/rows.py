@@ -36,10 +36,14 @@ class Rows(NamedTuple):
 
 
 class RowsEncoder(CompiledEncoder):
-    """One vector, which holds the `tables` one after another, row by row."""
+    """One vector, which holds the `tables` one after another, row by row.
+
+    `actions` has the tables' actions in the same order.
+    """
 
     def __init__(self, write: Writer, tables: Mapping[str, Rows]) -> None:
         self.tables = dict(tables)
+        self.actions = np.concatenate([rows.actions for rows in tables.values()], axis=None)
         boxes = {name: box_of(rows.fields, rows.shape) for name, rows in tables.items()}
         fields = [
             Field(name, box.shape, box.low, box.high, tables[name].meaning) for name, box in boxes.items()

@@ -3,11 +3,13 @@
 import numpy as np
 import pytest
 import torch
+from sb3_contrib import MaskablePPO
 
 import jpenv
 import jpenv_agents
 from jpenv_agents.networks.base import ModuleSpec
 from jpenv_agents.networks.slab import SLOTS, Exchange, SlabNet
+from jpenv_agents.networks.torch_free import TorchFreeNetwork
 from jpenv_agents.networks.torch_network import TorchNetwork
 from jpenv_agents.players.search.evaluators import NetworkEvaluator
 from jpenv_agents.training import policies
@@ -128,3 +130,72 @@ def test_milestones_are_progress_with_buildings_and_without_the_fall_of_a_loss(p
         else:
             assert extra > 0.25
     assert most > 0
+
+
+@pytest.mark.parametrize(
+    ("module", "options"),
+    [("slab", {"players": 3}), ("hybrid", {"items": 2, "hands": "concealed"}), ("park", {"players": 5})],
+)
+def test_the_torch_free_form_gives_the_modules_output_in_any_batch(module, options):
+    game = jpenv.game("world" if module == "park" else "parts", **options)
+    network = TorchNetwork.build(ModuleSpec(module), game)
+    rng = np.random.default_rng(0)
+    # Biases start at zero, and logits near it.
+    network = network.with_weights(
+        {
+            name: each + rng.normal(0, 0.03, each.shape).astype(np.float32)
+            for name, each in network.weights.items()
+        }
+    )
+    twin = TorchFreeNetwork(module, network.weights, game.players, None)
+    position = game.start(0)
+    states = [position.states.copy()]
+    while not position.done:
+        position.apply(rng.choice(position.legal_actions()))
+        states.append(position.states.copy())
+    states = np.concatenate(states)
+
+    found = twin.predict(game, states)
+    for mine, expected in zip(found, network.predict(game, states), strict=True):
+        assert np.allclose(mine, expected, atol=1e-4)
+    for row in (7, len(states) - 2, len(states) - 1):
+        for alone, together in zip(twin.predict(game, states[[row]]), found, strict=True):
+            assert np.array_equal(alone[0], together[row])
+
+
+def test_a_packed_module_learns_in_bfloat16_from_the_policy_that_acted(tmp_path, monkeypatch):
+    monkeypatch.setattr(policies, "FAST_BFLOAT16", True)
+    seen = []
+    keys = {"steps": 100, "rollout": 100, "batch_size": 100, "epochs": 1, "bfloat16": True}
+    train(tmp_path, network="hybrid", callback=lambda run, figures: seen.append(figures), **keys)
+    assert seen[0]["train/approx_kl"] < 1e-4
+
+
+def test_bfloat16_is_refused_where_it_would_do_nothing(tmp_path):
+    with pytest.raises(jpenv.OptionError, match="bfloat16: the network value"):
+        train(tmp_path, algorithm="td", bfloat16=True)
+
+
+@pytest.mark.parametrize(("name", "module"), [("parts", "slab"), ("world", "park")])
+def test_a_module_is_the_whole_policy_of_maskable_ppo(name, module, tmp_path):
+    game = jpenv.game(name, components="mini", observation="rows")
+    policy = jpenv_agents.sb3_policy(game, module, width=32)
+    model = MaskablePPO(policy, jpenv.sb3_env(game, 4), n_steps=16, n_epochs=1, seed=0)
+    inner = model.policy.features_extractor.module
+    before = inner.table_logits.weight.clone()
+    model.learn(64).save(tmp_path / "model.zip")
+    assert before.shape[1] == 32
+    assert not torch.equal(before, inner.table_logits.weight)
+
+    views = some_views(game)
+    expected = TorchNetwork(inner, ModuleSpec(module), game).predict(game, views.states)
+    found = jpenv_agents.load(tmp_path / "model.zip", game, allow_pickle=True).predict(views)
+    assert np.allclose(found.policy, expected.probs, atol=1e-6)
+    assert np.allclose(found.value[np.arange(len(views)), views.seats], expected.values[:, 0], atol=1e-6)
+
+
+@pytest.mark.parametrize(("observation", "module"), [("flat", "slab"), ("rows", "hybrid")])
+def test_an_sb3_policy_is_refused_an_env_that_lacks_its_input(observation, module):
+    game = jpenv.game(mini(), observation=observation)
+    with pytest.raises(jpenv.OptionError, match="reads rows-v0"):
+        MaskablePPO(jpenv_agents.sb3_policy(game, module), jpenv.sb3_env(game, 2))

@@ -31,7 +31,7 @@ _OF_PIECE = 9
 
 
 class PartsRows(RowsEncoder):
-    """`neighbours` has the tile beyond each tile's sides, or -1, and `skeletons` each piece's kind, or -1."""
+    """`neighbours` has the tile beyond each tile's sides, or -1. `same_skeleton` pairs different pieces."""
 
     def __init__(self, rules: Record) -> None:
         seats = int(rules.seats)
@@ -43,13 +43,14 @@ class PartsRows(RowsEncoder):
         gaps[first, side] = gaps[second, side + SIDES // 2] = np.arange(rules.gaps)
         self.neighbours[first, side] = second
         self.neighbours[second, side + SIDES // 2] = first
-        self.skeletons = np.where(pieces >= FIRST_PART, rules.kind_of[pieces], -1)
+        kinds = np.where(pieces >= FIRST_PART, rules.kind_of[pieces], -1)
+        self.same_skeleton = (kinds[:, None] == kinds) & (kinds >= 0) & (pieces[:, None] != pieces)
 
         on_sides = np.where(gaps[..., None] < 0, NO_ACTION, gaps[..., None] + [rules.crack, rules.take_back])
         on_tiles = np.column_stack(
             [on_sides.reshape(len(tiles), -1), rules.buy_tile + tiles, rules.peek + tiles]
         )
-        completions = np.where(self.skeletons < 0, NO_ACTION, rules.complete + self.skeletons)
+        completions = np.where(kinds < 0, NO_ACTION, rules.complete + kinds)
         trades = [start + pieces for start in (rules.pick, rules.buy_piece, rules.sell)]
         others = np.arange(rules.play, rules.num_actions)[None]
         tables = {

@@ -1,0 +1,24 @@
+# The first stage of parts-net-v1.yaml and parts-net-v1-2p.yaml, which go on from its run folder.
+game: parts
+options: {players: 2}
+steps: 28000000
+seed: 0
+
+network: hybrid
+bfloat16: true
+opponents: []
+self_play: 1
+eval_opponents: ["net?strict=false"]
+eval_games: 400
+eval_points: 16
+
+envs: 512
+rollout: 16384
+batch_size: 1024
+epochs: 1
+learning_rate: 0.0025
+gae_lambda: 0.65
+value_weight: 4
+entropy_weight: 0.1
+final_entropy_share: 0.3
+weight_decay: 0.03
