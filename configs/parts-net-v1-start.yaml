@@ -1,4 +1,4 @@
-# The first stage of parts-net-v1.yaml and parts-net-v1-2p.yaml, which go on from its run folder.
+# A long run of the network `hybrid`, by self-play with two players.
 game: parts
 options: {players: 2}
 steps: 28000000

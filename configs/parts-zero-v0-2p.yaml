@@ -1,4 +1,4 @@
-# Made the shipped `zero-v0` for two players of Jurassic Parts: parts-zero.yaml, deeper and for longer.
+# parts-zero.yaml for two players, with a deeper network and for longer.
 game: parts
 options: {players: 2}
 steps: 40000000

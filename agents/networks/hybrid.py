@@ -1,15 +1,14 @@
-"""The network of `net-v1`: `slab`, and a scorer of each legal action's features, as in `scoring`.
+"""A network for Jurassic Parts: `slab`, and a scorer of each legal action's features, as in `scoring`.
 
 The features say what a move gains at once. The view of the slab adds what it leaves for later.
 """
-
-from typing import Any, cast
 
 import torch
 from torch import Tensor, nn
 
 import jpenv
 
+from .scoring import Shape
 from .slab import SlabNet
 
 _SCORER = 64
@@ -25,10 +24,10 @@ class HybridNet(SlabNet):
 
     def __init__(self, game: jpenv.Game, channels: int = 12, blocks: int = 8, width: int = 192) -> None:
         super().__init__(game, channels, blocks, width)
-        features = cast(Any, game.encoder("actions-v1"))
+        shape = Shape.of(game, width, game.players, sees_flat=False, encoder="actions-v1")
         # The columns after an action's own are the same in all rows of a position.
-        self.own = min(features.slices[field.name].start for field in features.fields if field.context)
-        self.features = nn.Linear(features.space.shape[1], width)
+        self.own = shape.action_columns
+        self.features = nn.Linear(shape.columns, width)
         self.joint = nn.Linear(width, width)
         self.action_in = nn.Linear(self.own, _SCORER)
         self.action_hint = nn.Linear(width, _SCORER)

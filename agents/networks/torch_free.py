@@ -1,4 +1,4 @@
-"""Plays the shipped `slab`, `hybrid` and `park` modules without torch. Each function mirrors a `forward`.
+"""Plays the modules `slab`, `hybrid` and `park` without torch. Each function mirrors a `forward`.
 
 `slab` gives symmetric moves equal logits, so rounding picks between them. Here every sum has a fixed order,
 which makes that choice the same on any machine and in any batch.
@@ -187,8 +187,9 @@ def _logits(game: Game, scores: list[NDArray[Any]]) -> NDArray[Any]:
     """Adds the scores of the tables' rows to their actions."""
     encoder: Any = game.encoder("rows-v0")
     size = len(scores[0])
-    places = encoder.actions % (game.num_actions + 1) + (game.num_actions + 1) * np.arange(size)[:, None]
+    # A place without an action adds to one spare logit.
+    width = game.num_actions + 1
+    places = encoder.actions % width + width * np.arange(size)[:, None]
     weights = np.hstack([each.reshape(size, -1) for each in scores])
-    return np.bincount(places.ravel(), weights.ravel(), size * (game.num_actions + 1)).reshape(size, -1)[
-        :, :-1
-    ]
+    sums = np.bincount(places.ravel(), weights.ravel(), size * width)
+    return sums.reshape(size, width)[:, :-1]

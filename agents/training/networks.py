@@ -158,7 +158,7 @@ def _earlier_network(config: TrainConfig) -> TrainableNetwork:
         spec = parse(source)
         # Training on is what adapts a network to other components or options.
         if spec.kind == "saved" or (
-            spec.kind == "built-in" and spec.target.startswith(("ppo", "expert", "net", "master", "zero"))
+            spec.kind == "built-in" and spec.target.startswith(("ppo", "expert", "net", "master"))
         ):
             options["strict"] = False
         if spec.kind == "saved" and isinstance(read_agent(agent_file(spec.target))[1], ModuleDescription):
