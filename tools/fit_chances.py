@@ -1,18 +1,21 @@
-"""An algorithm that turns a PPO network's values into chances to win, and keeps its policy.
+"""Turns a PPO network's values into chances to win, and keeps its policy.
 
 The values learn by TD(lambda) from the network's own games. They share most of their layers with the policy,
 which therefore learns to stay what it was.
 """
 
+from pathlib import Path
 from typing import Literal
 
 import numpy as np
 import torch
+import typer
 from scipy.special import softmax
 
 import jpenv_agents
 from jpenv_agents import Algorithm, Minibatch, RolloutBuffer, TrainConfig
 from jpenv_agents.networks.torch_network import TorchNetwork
+from jpenv_agents.training.runs.checkpoints import load_run
 
 # In place of minus infinity, so that 0 times it is 0.
 IMPOSSIBLE = -1e9
@@ -74,3 +77,26 @@ def to_outcomes(buffer: RolloutBuffer) -> None:
     players = seated.sum(axis=1, keepdims=True)
     chances = softmax(np.where(seated, values, IMPOSSIBLE), axis=1)
     values[:] = (chances * players - 1) / (players - 1) * seated
+
+
+def main(run: Path, out: Path, steps: int = 2_000_000, threads: int | None = None) -> None:
+    """Trains on from a run, in the games that it played."""
+    kept = (
+        "game",
+        "options",
+        "variants",
+        "bfloat16",
+        "opponents",
+        "self_play",
+        "envs",
+        "rollout",
+        "batch_size",
+    )
+    config = load_run(run).config
+    recipe = {key: getattr(config, key) for key in kept}
+    recipe |= {"steps": steps, "threads": threads, "learning_rate": 0.001, "eval_opponents": []}
+    jpenv_agents.train(recipe, algorithm=FitChances, start_from=run, out=out)
+
+
+if __name__ == "__main__":
+    typer.run(main)

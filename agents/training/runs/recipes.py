@@ -120,8 +120,9 @@ def algorithm_type(source: Any) -> type[Algorithm]:
 
 
 def built_in_recipes() -> dict[str, Any]:
-    """The files in configs/, by name."""
-    found = files("jpenv_agents.configs").iterdir()
+    """The files in configs/ and configs/shipped/, by name."""
+    folder = files("jpenv_agents.configs")
+    found = [*folder.iterdir(), *(folder / "shipped").iterdir()]
     return {file.name.removesuffix(".yaml"): file for file in found if file.name.endswith(".yaml")}
 
 
