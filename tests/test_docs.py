@@ -10,6 +10,7 @@ from urllib.parse import unquote, urlsplit
 import pytest
 import typer
 from markdown_it import MarkdownIt
+from sb3_contrib import MaskablePPO
 
 import jpenv
 from jpenv_agents.cli import main, make_app
@@ -36,6 +37,9 @@ def each_of(pages):
 @each_of(filter(python_blocks, PAGES))
 def test_the_code_runs(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    # One rollout stands in for the minutes of training that the pages ask for.
+    learn = MaskablePPO.learn
+    monkeypatch.setattr(MaskablePPO, "learn", lambda model, steps, **keys: learn(model, 1, **keys))
     namespace = {"__name__": "__main__"}
     monkeypatch.syspath_prepend(tmp_path)
     for block in python_blocks(page):
@@ -44,6 +48,11 @@ def test_the_code_runs(page, tmp_path, monkeypatch):
             importlib.invalidate_caches()
         # The blank lines make a traceback name the page's own line.
         exec(compile("\n" * (block.map[0] + 1) + block.content, page, "exec"), namespace)
+
+
+def test_the_readme_shows_the_maskable_ppo_that_was_measured():
+    measured = python_blocks(ROOT / "docs" / "stable-baselines3.md")[0].content
+    assert measured in [block.content for block in python_blocks(ROOT / "README.md")]
 
 
 def anchors(page):
