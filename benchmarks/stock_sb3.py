@@ -46,7 +46,7 @@ def main(runs: int = 3, folder: Path = Path("runs/stock-sb3")) -> None:
     results = [json.loads(file.read_text()) for file in files]
     for name in results[0]:
         values = np.array([each[name] for each in results])
-        low, high = stats.ttest_1samp(values, 0).confidence_interval()
+        low, high = np.clip(stats.ttest_1samp(values, 0).confidence_interval(), 0, 100)
         print(f"{name}: {values.mean():.1f} ({low:.1f} to {high:.1f}), from {values.round(1)}")
 
 
