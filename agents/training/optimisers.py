@@ -19,6 +19,9 @@ _MOMENTUM = 0.9
 _SQUARES_DECAY = 0.99
 _COVARIANCE_DECAY = 0.97
 _EPSILON = 1e-8
+# The most that Adam's mean can be of its deviation. After a new basis the two no longer match, and a
+# direction that had no gradient so far would get thousands of times that.
+_LARGEST_RATIO = (1 - _MOMENTUM) / ((1 - _SQUARES_DECAY) * (1 - _MOMENTUM**2 / _SQUARES_DECAY)) ** 0.5
 _WARM_UP_STEPS = 20
 # The covariances cost as much as a step, and a new basis as much as twenty, so both are kept for a while.
 _STEPS_PER_COVARIANCE = 4
@@ -66,7 +69,8 @@ def _update(parameter: Tensor, gradient: Tensor, state: dict[str, Any], rate: fl
     state["mean"].lerp_(rotated, 1 - _MOMENTUM)
     state["mean_square"].lerp_(rotated.square(), 1 - _SQUARES_DECAY)
     deviation = (state["mean_square"] / (1 - _SQUARES_DECAY**step)).sqrt_().add_(_EPSILON)
-    direction = _rotate(state, state["mean"] / deviation, back=True)
+    ratio = (state["mean"] / deviation).clamp_(-_LARGEST_RATIO, _LARGEST_RATIO)
+    direction = _rotate(state, ratio, back=True)
     step_size = rate * min(step / _WARM_UP_STEPS, 1) / (1 - _MOMENTUM**step)
     parameter.sub_(direction.view_as(parameter), alpha=step_size)
 

@@ -149,3 +149,16 @@ def test_soap_fits_correlated_inputs_far_better_than_adam():
             optimiser.step()
         losses.append(loss.item())
     assert losses[0] < losses[1] / 10
+
+
+def test_soap_takes_no_larger_step_than_adam_can_when_units_are_rarely_active():
+    generator = torch.Generator().manual_seed(0)
+    weights = [torch.zeros(4, 32, requires_grad=True) for _ in range(40)]
+    optimiser = SOAP(weights, 1.0)
+    for _ in range(70):
+        for weight in weights:
+            weight.data.zero_()
+            active = torch.rand(32, generator=generator) < 0.03
+            weight.grad = torch.randn(4, 32, generator=generator) * active
+        optimiser.step()
+        assert max(weight.square().mean().sqrt() for weight in weights) < 2.35
