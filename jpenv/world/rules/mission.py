@@ -25,6 +25,8 @@ _MEDALS = 0.25
 _DANGER = 0.5
 _ESCAPE = 0.1
 _CONTINUOUS_CARD = 0.1
+_MEDAL_STEP = 0.06
+_SHARED_PEN = 0.08
 _BUILDING = 0.02
 _CONDITION_MET = 0.04
 
@@ -232,6 +234,12 @@ def potential(rules: Record, state: Record, seat: int) -> float:
 
 @compiled
 def milestones(rules: Record, state: Record, seat: int) -> float:
-    """For a learner that loses every game at first: a loss takes nothing back, and buildings count."""
+    """For a learner that loses every game at first: a loss takes nothing back, and early steps count."""
     working = state.buildings & state.met[BUILDING_DECK]
-    return _standing(rules, state) + _BUILDING * count(state.buildings) + _CONDITION_MET * count(working)
+    buildings = _BUILDING * count(state.buildings) + _CONDITION_MET * count(working)
+    researched = state.park | state.top_row
+    missing = missing_medals(rules, state.park) + missing_medals(rules, researched)
+    missing += missing_medals(rules, researched | state.bottom_row)
+    medals = _MEDAL_STEP * (3 * missing_medals(rules, 0) - missing)
+    shared_pens = _SHARED_PEN * (count(state.park) - count(state.filled))
+    return _standing(rules, state) + buildings + medals + shared_pens
