@@ -8,6 +8,7 @@ import typer
 
 import jpenv
 import jpenv_agents
+from jpenv_agents.players.loading import strongest_player
 
 app = typer.Typer(help=__doc__, add_completion=False)
 Name = Annotated[str, typer.Argument(help="parts or world")]
@@ -21,9 +22,9 @@ OPENING_MOVES = 15
 
 
 def with_a_blunder(game: jpenv.Game, seed: int, cost: float) -> tuple[jpenv.Replay, int] | None:
-    """A game of `master` that has one action which `net` rates `cost` worse, and that move's number."""
-    master = jpenv_agents.load("master", game)
-    net = jpenv_agents.load("net", game)
+    """The judge's own game with one action that its network rates `cost` worse, and that move's number."""
+    master = jpenv_agents.load(strongest_player(game), game)
+    net = master.network_player
     position = game.start(seed)
     planted = None
     while not position.done:
@@ -56,13 +57,13 @@ def blunders(name: Name, games: int = 40, cost: float = 0.1) -> None:
 
 @app.command()
 def losses(name: Name, games: int = 60) -> None:
-    """Mean losses in undecided games. In Jurassic Parts, each player meets the one below it."""
+    """`master`'s mean losses in undecided games. In Jurassic Parts, each player meets the one below it."""
     game = jpenv.game(name, **OPTIONS[name])
     ladder = LADDERS[name][::-1]
     line_ups = [(player,) for player in ladder] if game.cooperative else list(pairwise(ladder))
     for line_up in line_ups:
         result = jpenv_agents.evaluate(game, line_up, games=games)
-        found = result.mean_losses(games=games, undecided=True)
+        found = result.mean_losses("master", games=games, undecided=True)
         totals = {each.agent: each for each in found if each.kind == "all"}
         row = [*(f"`{player}`" for player in line_up), f"{result.agents[0].win_rate:.0%}"]
         for player in line_up:

@@ -1,4 +1,4 @@
-"""What the default recipes reach, over seeds. Run it on a quiet machine with two cores.
+"""What the default recipes and those on the bare state reach, over seeds. It needs two quiet cores.
 
 Finished runs stay in the folder, so a stopped trial goes on. Each trial's raw curves go to benchmarks/curves.
 """
@@ -17,7 +17,7 @@ GAMES = 2000
 
 
 class Trial(NamedTuple):
-    game: str
+    recipe: str
     options: dict[str, Any]
     keys: dict[str, Any]
     seeds: int
@@ -28,6 +28,10 @@ TRIALS = {
     "parts-3": Trial("parts", {"players": 2}, {"minutes": 3}, 5, ("net-v0", "heuristic-v0")),
     "parts-10": Trial("parts", {"players": 2}, {"minutes": 10}, 3, ("net-v0", "heuristic-v0")),
     "world-3": Trial("world", {"players": 4, "mission": "easy"}, {"minutes": 3}, 3, ("heuristic-v0",)),
+    "parts-zero-4": Trial("parts-zero", {"players": 2}, {"minutes": 4}, 3, ("net-v0", "heuristic-v0")),
+    "world-zero-10": Trial(
+        "world-zero", {"players": 4, "mission": "easy"}, {"minutes": 10}, 3, ("heuristic-v0",)
+    ),
 }
 
 
@@ -51,11 +55,13 @@ def main(
 ) -> None:
     """Prints the wins against each rival, or beside it in a team game, with 95% intervals."""
     trial = TRIALS[name]
-    game = jpenv.game(trial.game, **trial.options)
+    game = jpenv.game(trial.recipe.partition("-")[0], **trial.options)
     runs = jpenv_agents.sweep(
-        trial.game, seeds=range(trial.seeds), out=folder / name, options=trial.options, **trial.keys
+        trial.recipe, seeds=range(trial.seeds), out=folder / name, options=trial.options, **trial.keys
     )
     save_curves(name, runs)
+    decisions = [json.loads((run / "curve.json").read_text())["points"][-1]["steps"] for run in runs]
+    print(f"{name}: {sum(decisions) / len(runs):,.0f} decisions a run")
     luck = "net-v0" if game.cooperative else None
     for rival in trial.rivals:
         result = jpenv_agents.evaluate(

@@ -15,7 +15,7 @@ from jpenv_agents import Result
 from jpenv_agents.training.runs.checkpoints import load_run
 
 SEEDS = (0, 1, 2)
-FAST = ("random", "greedy", "heuristic", "ppo", "net")
+FAST = ("random", "greedy", "heuristic", "ppo", "zero", "net")
 EVERY_PLAYER = (*FAST, "mcts", "expert", "master")
 HELD_OUT_PARTNERS = ("ppo", "scientist", "collector", "maverick")
 
@@ -54,7 +54,7 @@ def _lacks(*words: str) -> Callable[[str], bool]:
 
 
 BOARDS = {
-    "parts-ladder-v1": Board(EVERY_PLAYER),
+    "parts-ladder-v1": Board((*EVERY_PLAYER, "master-v1")),
     "world-missions-v1": Board(EVERY_PLAYER),
     "parts-ladder-v0": Board(FAST),
     "world-missions-v0": Board(FAST),

@@ -41,6 +41,12 @@ GROUPS = {
         *_matches("master", "expert", 720, 3, 4),
         Match("master", "net", 600, HIDDEN),
     ],
+    "net-v1": [
+        *_matches("net-v1", "net", 2400, 2, 3, 4),
+        *_matches("net-v1", "heuristic", 1200, 2),
+        Match("net-v1", "net", 1200, HIDDEN),
+    ],
+    "master-v1": [*_matches("master-v1", "master", 1200, 2), *_matches("master-v1", "master", 240, 3, 4)],
     "expert-stranger": _matches("expert", STRANGER, 660, 2),
     "master-stranger": _matches("master", STRANGER, 660, 2),
 }

@@ -34,7 +34,7 @@ def play_command(
     hints: Annotated[
         str | None,
         typer.Option(
-            metavar="AGENT", help="Who gives hints; by default master, or else the first of the others."
+            metavar="AGENT", help="Who gives hints; by default the strongest master, or else the first other."
         ),
     ] = None,
     seed: Annotated[int | None, typer.Option(help="Repeats the deals and the dice.")] = None,

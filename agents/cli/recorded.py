@@ -14,6 +14,7 @@ from jpenv.files.writing import require_vacant_file, write_whole
 
 from ..evaluation.analysis.moves import FORMAT, analyse, losses_report
 from ..evaluation.results import ANALYSED_GAMES, Result
+from ..players.loading import strongest_player
 from ..terminal import printable, tell
 
 
@@ -88,7 +89,9 @@ def analyse_command(
     games: Annotated[
         int | None, Option(help=f"For mean losses: games of each line-up; {ANALYSED_GAMES} by default.")
     ] = None,
-    judge: Annotated[str, Option(help="The player that judges the moves; net is faster.")] = "master",
+    judge: Annotated[
+        str | None, Option(help="Who judges the moves; by default the strongest master, but net is faster.")
+    ] = None,
     seed: Annotated[int, Option(help="Decides the judge's samples.")] = 0,
     json: Annotated[Path | None, Option(help="Write the figures.")] = None,
     html: Annotated[Path | None, Option(help="Write the replay's page, with the worst moves marked.")] = None,
@@ -120,9 +123,10 @@ def analyse_command(
 
 
 def _analyse_result(
-    result: Result, games: int, judge: str, seed: int, undecided: bool, json: Path | None
+    result: Result, games: int, judge: str | None, seed: int, undecided: bool, json: Path | None
 ) -> None:
     tell(f"Analysing up to {games:,} games of each line-up.")
+    judge = judge or strongest_player(*(setting.build() for setting in result.plan.settings))
     losses = result.mean_losses(judge, games, seed, undecided)
     if json is not None:
         rows = list(map(dataclasses.asdict, losses))

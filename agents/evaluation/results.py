@@ -18,6 +18,7 @@ from jpenv.core.history import with_notes
 from jpenv.files.schema import checked_number
 from jpenv.files.writing import require_vacant_file, write_whole
 
+from ..players.loading import strongest_player
 from ..terminal import printable
 from .analysis.moves import MeanLoss, analysed, mean_losses
 from .analysis.values import Judge
@@ -102,7 +103,7 @@ class Result(Analysis):
         return Result(plan, list(map(meter.measured, self._chunks)), self.versions)
 
     def mean_losses(
-        self, judge: Any = "master", games: int = ANALYSED_GAMES, seed: int = 0, undecided: bool = False
+        self, judge: Any = None, games: int = ANALYSED_GAMES, seed: int = 0, undecided: bool = False
     ) -> list[MeanLoss]:
         """Finds how much of the chance to win each agent gives away, by kind of action.
 
@@ -117,7 +118,9 @@ class Result(Analysis):
             For each agent its total, and then an entry for each kind of action, the costliest first.
         """
         games = checked_number("games", games, 1, MOST_GAMES)
-        judges = [Judge(judge, setting.build()) for setting in self.plan.settings]
+        tables = [setting.build() for setting in self.plan.settings]
+        judge = strongest_player(*tables) if judge is None else judge
+        judges = [Judge(judge, game) for game in tables]
         chunks = [chunk for chunk in self._chunks if chunk.first < games]
         records = (record for chunk in chunks for record in self._records(chunk)[: games - chunk.first])
         analyses = (

@@ -23,7 +23,6 @@ LOWEST_LOGIT = -30.0
 BUILT_IN_MODULES = {
     "mlp": "jpenv_agents.networks.torch_network:MLP",
     "slab": "jpenv_agents.networks.slab:SlabNet",
-    "hybrid": "jpenv_agents.networks.hybrid:HybridNet",
     "park": "jpenv_agents.networks.park:ParkNet",
     "sb3": "jpenv_agents.networks.sb3_policy:SB3Policy",
 }

@@ -118,11 +118,6 @@ class SlabNet(nn.Module):
 
     def forward(self, observation: Tensor) -> tuple[Tensor, Tensor]:
         """The logits, and the values clockwise from the mover."""
-        logits, trunk = self.read(observation)
-        return logits, self.value(trunk)[:, : self.players]
-
-    def read(self, observation: Tensor) -> tuple[Tensor, Tensor]:
-        """The logits, and the units that describe the position as a whole."""
         tiles, pieces, table = self.encoder.split(observation).values()
         context = self.context(table[:, 0].log1p()).relu_()
         pieces = (self.piece_in(2 * pieces.log1p()) + self.piece_context(context)[:, None]).relu_()
@@ -153,7 +148,7 @@ class SlabNet(nn.Module):
         logits = logits.scatter_add(1, self.other_actions.expand_as(others), others)
         places = position[:, None] * self.logits + self.tile_actions.index_select(0, tile)
         logits = logits.flatten().scatter_add(0, places.flatten(), on_tiles.flatten()).view_as(logits)
-        return logits[:, :-1], trunk
+        return logits[:, :-1], self.value(trunk)[:, : self.players]
 
     def link(self, present: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """The tiles to work on, as positions and numbers, and each slot's partner. That may be itself."""

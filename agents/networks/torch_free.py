@@ -1,4 +1,4 @@
-"""Plays the modules `slab`, `hybrid` and `park` without torch. Each function mirrors a `forward`.
+"""Plays the modules `slab` and `park` without torch. Each function mirrors a `forward`.
 
 `slab` gives symmetric moves equal logits, so rounding picks between them. Here every sum has a fixed order,
 which makes that choice the same on any machine and in any batch.
@@ -15,7 +15,6 @@ from jpenv import Game
 from jpenv.compiled.jit import Array, Kernel
 from jpenv.compiled.primitives import scratch, wide
 from jpenv.compiled.vectors import BLOCK, add_rows
-from jpenv.core.encoders import pack_actions
 from jpenv.core.states import States, masks, movers
 
 from .base import Network, NetworkOutput, TrainableNetwork, Weights
@@ -50,7 +49,7 @@ class TorchFreeNetwork(Network):
         return self._restore()
 
     def predict(self, game: Game, states: States, threads: int = 1) -> NetworkOutput:
-        forward = {"slab": _slab, "hybrid": _hybrid, "park": _park}[self.name]
+        forward = {"slab": _slab, "park": _park}[self.name]
         logits = np.empty((len(states), game.num_actions))
         values = np.empty((len(states), self.places))
         for start in range(0, len(states), _POSITIONS_AT_ONCE):
@@ -102,11 +101,6 @@ def _relu(units: Floats) -> Floats:
 
 
 def _slab(net: TorchFreeNetwork, game: Game, states: States) -> tuple[NDArray[Any], Floats]:
-    logits, trunk = _read_slab(net, game, states)
-    return logits, net("value.2", _relu(net("value.0", trunk)))
-
-
-def _read_slab(net: TorchFreeNetwork, game: Game, states: States) -> tuple[NDArray[Any], Floats]:
     encoder: Any = game.encoder("rows-v0")
     tiles, pieces, table = encoder.split(encoder.encode(game, states, movers(states))).values()
     context = _relu(net("context", _LOG1P[table[:, 0]]))
@@ -141,26 +135,8 @@ def _read_slab(net: TorchFreeNetwork, game: Game, states: States) -> tuple[NDArr
     on_tiles = np.zeros((len(states), *encoder.tables["tiles"].actions.shape))
     on_tiles[position, tile] = net("tile_logits", units, (channels, 2))
     on_pieces = net("piece_logits", _relu(net("piece_scorer", pieces) + net("piece_hint", trunk)[:, None]))
-    return _logits(game, [on_tiles, on_pieces, net("table_logits", trunk)]), trunk
-
-
-def _hybrid(net: TorchFreeNetwork, game: Game, states: States) -> tuple[NDArray[Any], Floats]:
-    logits, trunk = _read_slab(net, game, states)
-    rows, ids, offsets, parents = pack_actions(game, game.encoder("actions-v1"), states, movers(states))
-    own = net.weights["action_in.weight"].shape[1]
-    playing = offsets[1:] > offsets[:-1]
-    best = np.zeros((len(states), rows.shape[1]), np.int8)
-    best[playing] = np.maximum.reduceat(rows, offsets[:-1][playing])
-    best[:, :own] = _relu(best[:, :own])
-    trunk = _relu(net("joint", _relu(trunk + net("features", _squashed(best)))))
-    units = _relu(net("action_in", _squashed(rows[:, :own])) + net("action_hint", trunk)[parents])
-    logits[parents, ids] += net("action_logit", _relu(net("action_scorer", units)))[:, 0]
+    logits = _logits(game, [on_tiles, on_pieces, net("table_logits", trunk)])
     return logits, net("value.2", _relu(net("value.0", trunk)))
-
-
-def _squashed(features: NDArray[np.int8]) -> Floats:
-    floats = features.astype(np.float32)
-    return floats / np.sqrt(np.abs(floats) + 1)
 
 
 def _park(net: TorchFreeNetwork, game: Game, states: States) -> tuple[NDArray[Any], Floats]:

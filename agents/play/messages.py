@@ -201,12 +201,12 @@ def _label(value: Any) -> str:
 
 
 def analysis_of(session: PlaySession) -> GameAnalysis:
-    """By the adviser if it knows chances to win, or else by `master`. A game is analysed once."""
+    """By the adviser if it knows chances to win, or else by the strongest player. A game is analysed once."""
     replay = session.replay()
     if session.analysis is None or session.analysis.replay != replay:
         adviser = session.adviser
         try:
-            judge = Judge(adviser.agent if knows_chances(adviser.agent) else "master", session.game)
+            judge = Judge(adviser.agent if knows_chances(adviser.agent) else None, session.game)
         except InputError as fault:
             raise RequestRefusedError(f"no player can judge this game: {fault}") from None
         if knows_chances(adviser.agent):

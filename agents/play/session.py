@@ -21,6 +21,7 @@ from jpenv.seating.players import Player
 
 from ..evaluation.analysis.moves import GameAnalysis
 from ..evaluation.analysis.values import knows_chances
+from ..players.loading import strongest_player
 
 _MOST_HINTS = 5
 # Anything less would read as 0%.
@@ -131,7 +132,7 @@ def as_percent(chance: float) -> str:
 class PlaySession:
     """`others` fill the other seats in order, and repeat if they are too few. With no `seat`, they fill all.
 
-    `adviser` gives the hints. By default it is `master`, or the first of the others where that does not play.
+    `adviser` gives the hints. By default it is the strongest `master` that fits, or else the first other.
     Each finished game is written to `save`, with a number added to the name if that file exists.
     """
 
@@ -179,7 +180,7 @@ class PlaySession:
     def _adviser_for(self, game: Game, first_other: Any, seat: int) -> SeatedAgent:
         if self._given_adviser is not None and not self._games:
             return SeatedAgent(self._given_adviser, game, seat)
-        for source in filter(None, (self._given_adviser, "master")):
+        for source in filter(None, (self._given_adviser, strongest_player(game))):
             with suppress(InputError):
                 return SeatedAgent(source, game, seat)
         return SeatedAgent(first_other, game, seat)

@@ -1,7 +1,7 @@
 """Plays by a network alone."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -29,6 +29,8 @@ from ..networks.storage import (
 from ..networks.torch_free import TorchFreeNetwork
 from .base import PredictingPlayer, Prediction
 
+# No network on hand-made features became stronger than `zero` in the same time.
+_SAME_WEIGHTS = {("parts", "net-v1"): "parts-zero-v0"}
 SHIPPED = Path(__file__).parent / "shipped"
 
 
@@ -136,22 +138,23 @@ def shipped_player(
     game: Game, name: str, sample: bool = False, strict: bool = True, shown_as: str = ""
 ) -> NetworkPlayer:
     """A network that comes with the package. It is held to the options that it was trained with."""
+    stem = _SAME_WEIGHTS.get((game.name, name), f"{game.name}-{name}")
     # A player count may have a network of its own.
-    own = SHIPPED / f"{game.name}-{name}-{game.players}p.safetensors"
-    path = own if own.exists() else SHIPPED / f"{game.name}-{name}.safetensors"
+    own = SHIPPED / f"{stem}-{game.players}p.safetensors"
+    path = own if own.exists() else SHIPPED / f"{stem}.safetensors"
     if not path.exists():
         raise OptionError(f"no {name} network ships for {game.id}; train one, and give its run folder")
     return _stored_player(game, path, shown_as or name, sample, strict, UserCode(), held_to_options=True)
 
 
-def shipped_ppo(game: Game, sample: bool = False, strict: bool = True) -> NetworkPlayer:
-    """The player `ppo-v0`."""
-    return shipped_player(game, "ppo-v0", sample, strict)
+def _shipped(name: str) -> Callable[..., NetworkPlayer]:
+    return lambda game, sample=False, strict=True: shipped_player(game, name, sample, strict)
 
 
-def shipped_net(game: Game, sample: bool = False, strict: bool = True) -> NetworkPlayer:
-    """The player `net-v0`."""
-    return shipped_player(game, "net-v0", sample, strict)
+ppo_v0 = _shipped("ppo-v0")
+zero_v0 = _shipped("zero-v0")
+net_v0 = _shipped("net-v0")
+net_v1 = _shipped("net-v1")
 
 
 def onnx_player(
@@ -180,7 +183,7 @@ def _stored_player(
     network: Network
     if held_to_options and isinstance(description, ModuleDescription):
         check_inputs(path, description, NetworkInputs(description.encoders), game)
-        network = TorchFreeNetwork(description.module, tensors, game.players, restore)
+        network = TorchFreeNetwork(description.module, tensors, description.built_for["players"], restore)
     else:
         network = restore()
     player = NetworkPlayer(game, network, flag(f"{name}: sample", sample), description, strict)

@@ -3,6 +3,7 @@
 import os
 import pkgutil
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,7 @@ from jpenv.seating.agents import build_agent, construct, is_name, is_sb3, name_o
 
 from ..networks.storage import flag
 from ..user_code import find
-from .learned import NetworkPlayer
+from .learned import NetworkPlayer, shipped_player
 from .names import build, parse
 
 _OPENERS = {
@@ -64,6 +65,15 @@ def builder_of(source: Any, game: Game, /, **options: Any) -> Callable[[], Any]:
         opener = pkgutil.resolve_name(_OPENERS[spec.kind])
         return partial(construct, opener, game, {**options, "path": spec.target}, spec.target)
     return partial(build_agent, find(f"{spec.target}:{spec.attribute}", "agent"), game, **options)
+
+
+def strongest_player(*games: Game) -> str:
+    """The name of the newest `master` whose network fits all these games, or else of the first."""
+    with suppress(OptionError):
+        for game in games:
+            shipped_player(game, "net-v1")
+        return "master-v1"
+    return "master"
 
 
 def load_network_player(source: Any, game: Game, role: str, /, **options: Any) -> NetworkPlayer:

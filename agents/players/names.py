@@ -21,14 +21,21 @@ from jpenv.seating.agents import build_agent, construct
 GENERAL = {
     "random-v0": "jpenv.seating.agents:RandomAgent",
     "mcts-v0": ".search.players:MCTS",
-    "ppo-v0": ".learned:shipped_ppo",
+    "ppo-v0": ".learned:ppo_v0",
     "expert-v0": ".search.players:Expert",
-    "net-v0": ".learned:shipped_net",
-    "master-v0": ".search.master:master",
+    "zero-v0": ".learned:zero_v0",
+    "net-v0": ".learned:net_v0",
+    "net-v1": ".learned:net_v1",
+    "master-v0": ".search.master:master_v0",
+    "master-v1": ".search.master:master_v1",
     "openspiel-ismcts-v0": ".search.openspiel:OpenSpielISMCTS",
     "chat-v0": ".chat.service:Chat",
 }
-_SHIPPED_NETWORKS = ("ppo-v0", "expert-v0", "net-v0", "master-v0")
+# The agents that need a shipped network, with the games that have it.
+SHIPPED_FOR = {
+    **dict.fromkeys(("ppo-v0", "expert-v0", "zero-v0", "net-v0", "master-v0"), ("parts-v0", "world-v0")),
+    **dict.fromkeys(("net-v1", "master-v1"), ("parts-v0",)),
+}
 # Other people's programs decide for these.
 THIRD_PARTY = ("openspiel-ismcts-v0", "chat-v0")
 _WORDS = {"true": True, "false": False, "none": None, "null": None}
@@ -39,8 +46,8 @@ def agent_ids(game: Game | None = None) -> list[str]:
     """The versioned names of the agents that play this game, or by default any game. Weak ones lead."""
     entries = registrations() if game is None else [game.ruleset.registration]
     own = [name for entry in entries for name in (*entry.compiled_agents, *entry.agents)]
-    has_networks = any(entry.built_in for entry in entries)
-    general = [name for name in GENERAL if has_networks or name not in _SHIPPED_NETWORKS]
+    games = {entry.id for entry in entries}
+    general = [name for name in GENERAL if games.intersection(SHIPPED_FOR.get(name, games))]
     return list(dict.fromkeys(["random-v0", *own, *general]))
 
 

@@ -13,13 +13,13 @@ from ..networks.scoring import ENCODERS, ScoringNetwork, Shape, new_network
 from ..networks.storage import ModuleDescription, agent_file, read_agent
 from ..networks.value import ValueNetwork
 from ..players.loading import load_network_player
-from ..players.names import parse
+from ..players.names import SHIPPED_FOR, parse
 from ..user_code import require_class
 from .runs.config import BUILT_IN_NETWORKS, COMPILED_NETWORKS, TrainConfig
 
 _USUAL_WIDTH = 128
 _USUAL_VALUE_WIDTH = 256
-_GAME_OF_NETWORK = {"slab": "parts", "hybrid": "parts", "park": "world"}
+_GAME_OF_NETWORK = {"slab": "parts", "park": "world"}
 
 
 def first_network(config: TrainConfig) -> tuple[TrainConfig, TrainableNetwork]:
@@ -80,8 +80,7 @@ def _check_keys(config: TrainConfig) -> None:
     if isinstance(name, str) and ":" not in name and name not in BUILT_IN_NETWORKS:
         require_class(name, "network")
         raise OptionError(
-            unknown("network", name, ("scoring", "value", "mlp", "slab", "hybrid", "park"))
-            + ", or 'file.py:Class'"
+            unknown("network", name, ("scoring", "value", "mlp", "slab", "park")) + ", or 'file.py:Class'"
         )
     if name in _GAME_OF_NETWORK and config.games()[0].name != _GAME_OF_NETWORK[name]:
         raise OptionError(f"network: {name} is made for {_GAME_OF_NETWORK[name]}, not for {config.game}")
@@ -157,9 +156,7 @@ def _earlier_network(config: TrainConfig) -> TrainableNetwork:
     if is_name(source):
         spec = parse(source)
         # Training on is what adapts a network to other components or options.
-        if spec.kind == "saved" or (
-            spec.kind == "built-in" and spec.target.startswith(("ppo", "expert", "net", "master"))
-        ):
+        if spec.kind == "saved" or (spec.kind == "built-in" and spec.target in SHIPPED_FOR):
             options["strict"] = False
         if spec.kind == "saved" and isinstance(read_agent(agent_file(spec.target))[1], ModuleDescription):
             code = {

@@ -1,25 +1,22 @@
-# parts-zero.yaml for two players, with a deeper network and for longer.
+# Teaches the options to a run of parts-zero-v0-start. The card of `zero-v0` has all the steps.
 game: parts
 options: {players: 2}
-steps: 40000000
-seed: 0
+variants: {items: [0, 0, 1, 2], hands: [open, open, concealed], wilds: [parts, parts, any]}
+steps: 5000000
+seed: 1
 
-network: slab
-network_kwargs: {channels: 12, blocks: 8}
 bfloat16: true
 opponents: []
 self_play: 1
 eval_opponents: ["net?strict=false"]
-eval_games: 400
-eval_points: 16
+eval_games: 240
 
-envs: 512
-rollout: 16384
+envs: 2304
+rollout: 27648
 batch_size: 1024
 epochs: 1
-learning_rate: 0.0025
 gae_lambda: 0.65
 value_weight: 4
-entropy_weight: 0.1
-final_entropy_share: 0.3
-weight_decay: 0.03
+learning_rate: 0.0006
+entropy_weight: 0.036
+final_entropy_share: 0.5

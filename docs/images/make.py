@@ -1,10 +1,20 @@
 """Draws the pictures that the README and the docs show: python docs/images/make.py"""
 
+import json
 from collections.abc import Callable
+from itertools import groupby, product
 from pathlib import Path
+
+import numpy as np
 
 import jpenv
 import jpenv_agents
+from jpenv_agents.charts import new_figure
+from jpenv_agents.training.runs.plotting import OWN_TEAM, on_one_grid
+
+CURVES = Path(__file__).parents[2] / "benchmarks" / "curves"
+# Each horizontal axis: a point's key, its unit, and the label.
+AXES = (("seconds", 60, "Minutes on two cores"), ("steps", 1e6, "Millions of decisions"))
 
 
 def best_moment(
@@ -38,6 +48,26 @@ def busy_park(state: dict) -> float:
     )
 
 
+def draw_learning(trials: dict[str, str], titles: dict[str, str], out: Path) -> None:
+    """The mean and the range of each trial's seeds. `titles` gives each opponent a row of panels."""
+    figure = new_figure(9, 0.7 + 2.7 * len(titles))
+    panels = figure.subplots(len(titles), len(AXES), sharey=True).ravel()
+    for axes, (opponent, (key, unit, x_label)) in zip(panels, product(titles, AXES), strict=True):
+        for trial, label in trials.items():
+            points = map(json.loads, (CURVES / f"{trial}.jsonl").read_text().splitlines())
+            runs = [
+                np.transpose([(point[key] / unit, 100 * point["win_rates"][opponent]) for point in run])
+                for _, run in groupby(points, lambda point: point["run"])
+            ]
+            grid, rates = on_one_grid(runs)
+            axes.plot(grid, rates.mean(axis=0), label=f"{label}, {len(runs)} seeds")
+            axes.fill_between(grid, rates.min(axis=0), rates.max(axis=0), alpha=0.2)
+        axes.set(xlabel=x_label, ylabel=titles[opponent], ylim=(-2, 102))
+        axes.grid(alpha=0.3)
+    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=2, frameon=False)
+    figure.savefig(out)
+
+
 if __name__ == "__main__":
     folder = Path(__file__).parent
     best_moment(jpenv.game("parts", players=4), "greedy", 0, busy_slab).picture(0).save(folder / "parts.svg")
@@ -45,3 +75,13 @@ if __name__ == "__main__":
         folder / "world.svg"
     )
     short_game().save(folder / "parts.gif", scale=0.6)
+    draw_learning(
+        {"parts-3": "Hand-made features (parts)", "parts-zero-4": "Bare state (parts-zero)"},
+        {"heuristic": "Wins against heuristic (%)", "net": "Wins against net (%)"},
+        folder / "parts-learning.png",
+    )
+    draw_learning(
+        {"world-3": "Hand-made features and a teacher (world)", "world-zero-10": "Bare state (world-zero)"},
+        {OWN_TEAM: "Wins, four players on easy (%)"},
+        folder / "world-learning.png",
+    )

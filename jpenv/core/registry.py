@@ -37,10 +37,10 @@ VARIABLE = "JPENV_GAMES"
 _pending: list[tuple[str, Callable[[], object]]] = []
 # By id, in the order in which they were registered.
 GAMES: dict[str, Registration] = {}
-# The agents that play every game. A game's own agents need other names.
+# The agents of `jpenv_agents`. A game's own agents need other names.
 GENERAL_AGENTS = (
     *("random-v0", "mcts-v0", "ppo-v0", "expert-v0", "net-v0", "master-v0"),
-    *("openspiel-ismcts-v0", "chat-v0"),
+    *("zero-v0", "net-v1", "master-v1", "openspiel-ismcts-v0", "chat-v0"),
 )
 
 _listeners: list[Callable[[Registration], None]] = []

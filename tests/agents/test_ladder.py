@@ -19,9 +19,14 @@ PLAYERS = [
     "mcts?simulations=12",
     "ppo?strict=false",
     "expert?simulations=24&strict=false",
+    "zero?strict=false",
 ]
 # test_net_and_master.py has Jurassic World's.
-TOP_OF_PARTS = [("parts", "net?strict=false"), ("parts", "master?simulations=12&strict=false")]
+TOP_OF_PARTS = [
+    ("parts", player)
+    for version in ("v0", "v1")
+    for player in (f"net-{version}?strict=false", f"master-{version}?simulations=12&strict=false")
+]
 each_game_and_player = pytest.mark.parametrize(("name", "player"), [*product(CASES, PLAYERS), *TOP_OF_PARTS])
 
 
@@ -30,6 +35,10 @@ def test_no_player_cheats_and_each_plays_legally_under_every_option(name, player
     rng = np.random.default_rng(0)
     for options in CASES[name].OPTIONS:
         game = jpenv.game(name, **options)
+        if name == "parts" and "components" in options and ("zero" in player or "-v1" in player):
+            with pytest.raises(jpenv.OptionError, match="cannot read the observations"):
+                jpenv_agents.load(player, game)
+            continue
         if name == "parts" and game.players > 4 and player.startswith(("expert", "master")):
             with pytest.raises(jpenv.OptionError, match="values for 4 players"):
                 jpenv_agents.load(player, game)
@@ -58,6 +67,8 @@ def test_a_choice_does_not_depend_on_the_other_views_in_its_batch(name, player):
         ("greedy", "random", 100),
         ("heuristic", "greedy", 100),
         ("ppo", "heuristic", 300),
+        ("zero", "net", 200),
+        ("expert?network=zero&simulations=20", "heuristic", 12),
         ("mcts?simulations=40", "greedy", 12),
         ("expert?simulations=20", "greedy", 12),
     ],
@@ -68,9 +79,12 @@ def test_the_parts_ladder(stronger, weaker, games):
 
 
 def test_the_world_ladder():
-    result = jpenv_agents.evaluate(jpenv.game("world", players=4), ["random", "heuristic", "ppo"], games=60)
-    random, heuristic, ppo = result.agents
+    players = ["random", "heuristic", "ppo", "zero"]
+    random, heuristic, ppo, zero = jpenv_agents.evaluate(
+        jpenv.game("world", players=4), players, games=60
+    ).agents
     assert random.interval[1] < 0.2 and heuristic.interval[0] > 0.5 and ppo.interval[0] > 0.4
+    assert zero.interval[0] > 0.5
 
 
 @each_game
@@ -110,7 +124,7 @@ def test_shipped_weights_are_small_and_cover_every_table():
                 "ppo", jpenv.game("world", players=players, mission=mission)
             ).trained_against
     files = list(SHIPPED.glob("*.safetensors"))
-    assert len(files) == 7
+    assert len(files) == 10
     assert all(file.stat().st_size < 2_000_000 and file.with_suffix(".md").exists() for file in files)
 
 
@@ -121,12 +135,13 @@ def test_two_players_of_parts_have_a_network_of_their_own():
 
 
 def test_shipped_players_need_no_torch():
+    names = ("expert", "master", "zero", "master-v1")
     program = (
         "import sys, jpenv, jpenv_agents; game = jpenv.game('parts'); view = game.start(0).view(seed=0);"
-        "actions = [jpenv_agents.load(name, game).act(view) for name in ('expert', 'master')];"
+        f"actions = [jpenv_agents.load(name, game).act(view) for name in {names}];"
         "print(actions, 'torch' in sys.modules)"
     )
     game = jpenv.game("parts")
     view = game.start(0).view(seed=0)
-    actions = [jpenv_agents.load(name, game).act(view) for name in ("expert", "master")]
+    actions = [jpenv_agents.load(name, game).act(view) for name in names]
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == f"{actions} False\n"

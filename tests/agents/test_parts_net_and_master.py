@@ -1,5 +1,7 @@
 """Jurassic Parts' `net` and `master`. test_ladder.py shows that neither cheats."""
 
+from itertools import product
+
 import numpy as np
 import pytest
 import typer
@@ -7,6 +9,7 @@ import typer
 import jpenv
 import jpenv_agents
 from jpenv_agents.networks.storage import read_tensors, write_tensors
+from jpenv_agents.play.session import PlaySession
 from jpenv_agents.players.learned import SHIPPED
 from tools import finish_network
 
@@ -18,21 +21,22 @@ def test_net_beats_ppo():
     assert first.interval[0] > 0.7
 
 
-@pytest.mark.parametrize(("player", "games"), [("net", 60), (QUICK_MASTER, 12)])
+@pytest.mark.parametrize(("player", "games"), [("net", 60), ("net-v1", 60), (QUICK_MASTER, 12)])
 def test_each_beats_the_script_with_items_and_concealed_hands(player, games):
     game = jpenv.game("parts", players=3, items=2, hands="concealed")
     assert jpenv_agents.evaluate(game, [player, "heuristic"], games=games).agents[0].win_rate > 0.45
 
 
+@pytest.mark.parametrize("net", ["net", "net-v1"])
 @pytest.mark.parametrize("players", [2, 3, 4])
-def test_nets_values_are_chances_to_win(players):
+def test_nets_values_are_chances_to_win(players, net):
     game = jpenv.game("parts", players=players)
-    result = jpenv_agents.evaluate(game, ["net", "net"], games=30 * players)
+    result = jpenv_agents.evaluate(game, [net, net], games=30 * players)
     rated = []
     won = []
     for record in {record.deal: record for record in result.records()}.values():
         *positions, _ = result.replay(record.number).positions()
-        values = jpenv_agents.load("net", game).predict(jpenv.batch_from(positions[::10]).views()).value
+        values = jpenv_agents.load(net, game).predict(jpenv.batch_from(positions[::10]).views()).value
         assert values.sum(axis=1) == pytest.approx(1, abs=1e-4)
         rated.extend(values.ravel())
         won.extend(np.tile(record.wins, len(values)))
@@ -55,17 +59,35 @@ def test_each_refuses_what_it_was_not_trained_for(player):
         jpenv_agents.load(player, jpenv.game("parts", wilds="any"))
 
 
+def test_net_v1_plays_every_option():
+    options = product((2, 3, 4), (0, 1, 2), ("open", "concealed"), ("parts", "any"))
+    for players, items, hands, wilds in options:
+        game = jpenv.game("parts", players=players, items=items, hands=hands, wilds=wilds)
+        view = game.start(0).view(seed=0)
+        assert jpenv_agents.load("net-v1", game).act(view) in view.legal_actions
+
+
+@pytest.mark.parametrize(("name", "strongest"), [("parts", "master-v1"), ("world", "master")])
+def test_hints_and_analysis_use_the_strongest_player(name, strongest):
+    game = jpenv.game(name)
+    position = game.start(0)
+    position.apply(position.legal_actions()[0])
+    assert jpenv_agents.analyse(jpenv.Replay.of(position)).judge == strongest
+    assert PlaySession(game, ["greedy"], seed=0).adviser.name == strongest
+
+
+@pytest.mark.parametrize("net", ["net", "net-v1"])
 @pytest.mark.parametrize("counts", [[2], [2, 3]])
-def test_training_on_from_net_takes_the_network_of_the_largest_table(tmp_path, counts):
+def test_training_on_from_net_takes_the_network_of_the_largest_table(tmp_path, counts, net):
     class Idle(jpenv_agents.Algorithm):
         def update(self):
             self.count(1)
 
     recipe = {"game": "parts", "variants": {"players": counts}, "steps": 1, "eval_opponents": []}
-    trained = jpenv_agents.train(recipe, algorithm=Idle, start_from="net", out=tmp_path, progress=False)
+    trained = jpenv_agents.train(recipe, algorithm=Idle, start_from=net, out=tmp_path, progress=False)
     game = jpenv.game("parts", players=counts[-1])
     views = jpenv.batch_from([game.start(0)]).views()
-    policies = [jpenv_agents.load(each, game).predict(views).policy for each in (trained.folder, "net")]
+    policies = [jpenv_agents.load(each, game).predict(views).policy for each in (trained.folder, net)]
     np.testing.assert_allclose(*policies, atol=1e-6)
 
 

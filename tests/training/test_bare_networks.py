@@ -113,9 +113,10 @@ def test_an_unknown_dense_reward_is_refused(tmp_path):
 
 
 @pytest.mark.parametrize("player", ["heuristic", "greedy"])
-def test_milestones_are_progress_with_buildings_and_without_the_fall_of_a_loss(player):
+def test_milestones_are_progress_with_early_steps_and_without_the_fall_of_a_loss(player):
     game = jpenv.game("world", reward="milestones")
     at = game.encoder("flat").slices
+    rows = game.encoder("rows")
     agent = jpenv_agents.load(player, game)
     position, twin = game.start(1), jpenv.game(game, reward="progress").start(1)
     bonus = most = 0
@@ -124,17 +125,27 @@ def test_milestones_are_progress_with_buildings_and_without_the_fall_of_a_loss(p
         extra = position.apply(action)[0] - twin.apply(action)[0]
         flat = position.observe(0)
         earlier, bonus = bonus, flat[at["buildings"]] @ (0.02 + 0.04 * flat[at["building_conditions"]])
+        dinosaurs = rows.split(position.observe(0, "rows")[None])["dinosaurs"][0]
+        medals = dinosaurs[:, rows.tables["dinosaurs"].slices["medal"]]
+        top, bottom = (flat[at[row]] @ medals for row in ("top_row", "bottom_row"))
+        # The easy mission asks for two bronze and two silver tiles.
+        asked = np.array([2, 2, 0])
+        missing = flat[at["missing_medals"]]
+        bonus += 0.06 * sum((asked - (missing - more).clip(0)).sum() for more in (0, top, top + bottom))
+        penned = flat[at["enclosures"]].reshape(8, -1).sum(axis=1)
+        bonus += 0.08 * (penned - 1).clip(0).sum()
         most = max(most, bonus)
         if position.summary()["danger"] < 20:
             assert extra == pytest.approx(bonus - earlier, abs=1e-6)
         else:
             assert extra > 0.25
     assert most > 0
+    assert penned.max() > 1
 
 
 @pytest.mark.parametrize(
     ("module", "options"),
-    [("slab", {"players": 3}), ("hybrid", {"items": 2, "hands": "concealed"}), ("park", {"players": 5})],
+    [("slab", {"players": 3}), ("slab", {"items": 2, "hands": "concealed"}), ("park", {"players": 5})],
 )
 def test_the_torch_free_form_gives_the_modules_output_in_any_batch(module, options):
     game = jpenv.game("world" if module == "park" else "parts", **options)
@@ -163,14 +174,6 @@ def test_the_torch_free_form_gives_the_modules_output_in_any_batch(module, optio
             assert np.array_equal(alone[0], together[row])
 
 
-def test_a_packed_module_learns_in_bfloat16_from_the_policy_that_acted(tmp_path, monkeypatch):
-    monkeypatch.setattr(policies, "FAST_BFLOAT16", True)
-    seen = []
-    keys = {"steps": 100, "rollout": 100, "batch_size": 100, "epochs": 1, "bfloat16": True}
-    train(tmp_path, network="hybrid", callback=lambda run, figures: seen.append(figures), **keys)
-    assert seen[0]["train/approx_kl"] < 1e-4
-
-
 def test_bfloat16_is_refused_where_it_would_do_nothing(tmp_path):
     with pytest.raises(jpenv.OptionError, match="bfloat16: the network value"):
         train(tmp_path, algorithm="td", bfloat16=True)
@@ -194,8 +197,7 @@ def test_a_module_is_the_whole_policy_of_maskable_ppo(name, module, tmp_path):
     assert np.allclose(found.value[np.arange(len(views)), views.seats], expected.values[:, 0], atol=1e-6)
 
 
-@pytest.mark.parametrize(("observation", "module"), [("flat", "slab"), ("rows", "hybrid")])
-def test_an_sb3_policy_is_refused_an_env_that_lacks_its_input(observation, module):
-    game = jpenv.game(mini(), observation=observation)
+def test_an_sb3_policy_is_refused_an_env_that_lacks_its_input():
+    game = jpenv.game(mini(), observation="flat")
     with pytest.raises(jpenv.OptionError, match="reads rows-v0"):
-        MaskablePPO(jpenv_agents.sb3_policy(game, module), jpenv.sb3_env(game, 2))
+        MaskablePPO(jpenv_agents.sb3_policy(game, "slab"), jpenv.sb3_env(game, 2))

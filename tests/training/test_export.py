@@ -30,6 +30,13 @@ def check_same(exported, original, game):
 
 
 @each_game
+def test_a_shipped_module_exports_for_fewer_players_than_it_was_built_for(name, tmp_path):
+    game = jpenv.game(name, players=3)
+    path = jpenv_agents.export("zero", game, tmp_path / "agent.onnx")
+    check_same(jpenv_agents.load(path, game), jpenv_agents.load("zero", game), game)
+
+
+@each_game
 def test_a_shipped_network_exports_for_every_player_count(name, tmp_path):
     path = tmp_path / "agent.onnx"
     command("export", name, "ppo", "--out", path)

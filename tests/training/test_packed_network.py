@@ -9,6 +9,7 @@ import jpenv
 import jpenv_agents
 from jpenv_agents.networks.base import ModuleSpec
 from jpenv_agents.networks.torch_network import TorchNetwork
+from jpenv_agents.training import policies
 
 from .helpers import EXAMPLES, mini, same_weights, some_views, train
 from .test_export import check_same
@@ -49,6 +50,14 @@ def test_it_learns_what_it_would_from_the_whole_observation(tmp_path):
     assert np.allclose(
         packed.network.weights["policy.weight"], whole.network.weights["policy.weight"], atol=1e-4
     )
+
+
+def test_it_learns_in_bfloat16_from_the_policy_that_acted(tmp_path, monkeypatch):
+    monkeypatch.setattr(policies, "FAST_BFLOAT16", True)
+    seen = []
+    keys = {"steps": 100, "rollout": 100, "batch_size": 100, "epochs": 1, "bfloat16": True}
+    train(tmp_path, network=Packed, callback=lambda run, figures: seen.append(figures), **keys)
+    assert seen[0]["train/approx_kl"] < 1e-4
 
 
 def test_the_example_trains_and_exports(tmp_path):

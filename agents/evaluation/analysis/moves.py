@@ -240,14 +240,15 @@ class GameAnalysis:
         return game_report(self.replay, self.judge, self.moves, self.worst())
 
 
-def analyse(replay: Replay | str | os.PathLike[str], judge: Any = "master", seed: int = 0) -> GameAnalysis:
+def analyse(replay: Replay | str | os.PathLike[str], judge: Any = None, seed: int = 0) -> GameAnalysis:
     """Finds each move's loss against the best move, each roll's luck, and the chances to win over time.
 
     A move is judged by what its mover knew, and not by how it turned out.
 
     Args:
         replay: A `Replay`, such as `result.replay(7)`, or the path of one.
-        judge: "master", "net", or another agent that knows each action's chance to win.
+        judge: An agent that knows each action's chance to win, such as "net". By default it is the strongest
+            `master` that fits the game.
         seed: Decides the judge's samples.
     """
     replay = replay if isinstance(replay, Replay) else Replay.load(replay)

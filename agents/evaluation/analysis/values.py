@@ -25,7 +25,7 @@ from jpenv.seating.agents import is_name, name_of
 from ...networks.base import win_shares
 from ...networks.lookahead import Lookahead, Values, rotated
 from ...players.learned import NetworkPlayer
-from ...players.loading import load
+from ...players.loading import load, strongest_player
 from ...players.names import parse
 from ...user_code import find
 
@@ -151,11 +151,12 @@ class Judge:
     """A judge of moves, who sees of a position only what the mover knew.
 
     Args:
-        source: Whatever `load` takes that knows each action's chance to win.
+        source: Whatever `load` takes that knows each action's chance to win, or None for the strongest.
         game: The game.
     """
 
     def __init__(self, source: Any, game: Game) -> None:
+        source = strongest_player(game) if source is None else source
         self.game = game
         self.name = name_of(source)
         self._player = load(source, game)

@@ -9,7 +9,7 @@ on average over that step's chance. The dice thus decide only which positions ar
 do the work of hundreds.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Annotated, Any
 
@@ -178,7 +178,7 @@ class RolloutMaster(PredictingPlayer):
     ) -> None:
         super().__init__(game)
         given = {"simulations": simulations, "candidates": candidates, "rounds": rounds}
-        self.settings = validate(Settings, given, "master-v0", OptionError)
+        self.settings = validate(Settings, given, "master", OptionError)
         self.network_player = network
         self.trained_against = network.trained_against
 
@@ -261,22 +261,31 @@ def _corrections(lookahead: Lookahead, views: Views, leaders: Flags, numbers: ra
     return np.where(contested[:, :, None, None], means, usual)
 
 
-def master(
-    game: Game, network: NetworkPlayer | None = None, strict: bool = True, **options: Any
-) -> RolloutMaster | TreeMaster:
-    """Rollouts for a network that plays by its values, and a tree search for one that has a policy.
+def _master(version: str) -> Callable[..., RolloutMaster | TreeMaster]:
+    name = f"master-{version}"
 
-    Args:
-        game: The game to play.
-        network: A player whose network gives chances to win, and takes the shipped one's place.
-        strict: Whether to refuse a network that was trained with other components or options.
-        **options: The budget and the constants of that search.
-    """
-    player = network or shipped_player(game, "net-v0", strict=strict, shown_as="master-v0")
-    if not player.predictor.gives_chances:
-        raise OptionError(
-            "master-v0: network: its values are no chances to win; give one that td or expert-iteration "
-            "trained, or search on this one with expert"
-        )
-    kind = RolloutMaster if player.network.plays_by_value else TreeMaster
-    return construct(kind, game, {**options, "network": player}, "master-v0")
+    def master(
+        game: Game, network: NetworkPlayer | None = None, strict: bool = True, **options: Any
+    ) -> RolloutMaster | TreeMaster:
+        """Rollouts for a network that plays by its values, and a tree search for one that has a policy.
+
+        Args:
+            game: The game to play.
+            network: A player whose network gives chances to win, and takes the shipped one's place.
+            strict: Whether to refuse a network that was trained with other components or options.
+            **options: The budget and the constants of that search.
+        """
+        player = network or shipped_player(game, f"net-{version}", strict=strict, shown_as=name)
+        if not player.predictor.gives_chances:
+            raise OptionError(
+                f"{name}: network: its values are no chances to win; give one that td or expert-iteration "
+                "trained, or search on this one with expert"
+            )
+        kind = RolloutMaster if player.network.plays_by_value else TreeMaster
+        return construct(kind, game, {**options, "network": player}, name)
+
+    return master
+
+
+master_v0 = _master("v0")
+master_v1 = _master("v1")

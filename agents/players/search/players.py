@@ -161,9 +161,7 @@ class TreeMaster(SearchPlayer):
         self.network_player = network
         self.trained_against = network.trained_against
         defaults = game.ruleset.registration.search.master
-        settings = search_settings(
-            "master-v0", defaults, simulations, seconds, exploration, temperature, batch
-        )
+        settings = search_settings("master", defaults, simulations, seconds, exploration, temperature, batch)
         super().__init__(
             game, NetworkEvaluator(network.predictor), settings.model_copy(update={"backs_up_revisits": True})
         )

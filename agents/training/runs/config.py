@@ -77,7 +77,7 @@ class TrainConfig(Schema):
         out: The run folder; by default the first free `runs/<game>-N`.
         device: Where torch learns. Games are always played on the CPU.
         threads: By default the cores that the process may use, up to four.
-        network: "scoring", "value", "mlp", "slab", "hybrid", "park", "file.py:Class", a module or its class.
+        network: "scoring", "value", "mlp", "slab", "park", "file.py:Class", a module or its class.
         network_kwargs: Keyword arguments for the module's constructor.
         observation: The encoder, for a module that does not name its own.
         bfloat16: Whether a module learns in bfloat16, on a device that is faster at that.

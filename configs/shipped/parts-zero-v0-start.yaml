@@ -1,10 +1,11 @@
-# A long run of the network `hybrid`, by self-play with two players.
+# The first stage of parts-zero-v0-2p.yaml and parts-zero-v0.yaml. It is parts-zero.yaml, deeper and longer.
 game: parts
 options: {players: 2}
-steps: 28000000
+steps: 40000000
 seed: 0
 
-network: hybrid
+network: slab
+network_kwargs: {channels: 12, blocks: 8}
 bfloat16: true
 opponents: []
 self_play: 1
