@@ -5,7 +5,7 @@ import math
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 
 import numpy as np
 import torch
@@ -78,15 +78,17 @@ def save_curve(run: Run) -> None:
 @contextmanager
 def torch_settings(run: Run) -> Iterator[None]:
     """The recipe's threads, and a seeded generator. The caller gets both back as they were."""
-    threads = torch.get_num_threads()
-    torch.set_num_threads(threads_for(run.config))
     seed = np.random.SeedSequence([run.config.seed, run.updates]).generate_state(1).item()
     device = torch.device(checked_device(run.config.device))
-    try:
+    with ExitStack() as stack:
+        stack.callback(torch.set_num_threads, torch.get_num_threads())
+        torch.set_num_threads(threads_for(run.config))
+        # A GPU adds in any order unless told. That costs a tenth, and only a run of steps can repeat.
+        if device.type == "cuda" and run.config.steps and not torch.are_deterministic_algorithms_enabled():
+            stack.callback(torch.use_deterministic_algorithms, False)
+            torch.use_deterministic_algorithms(True, warn_only=True)
         with sharing_cores(threads_for(run.config)), seeded(seed, device):
             yield
-    finally:
-        torch.set_num_threads(threads)
 
 
 def start_algorithm(run: Run) -> Algorithm:
