@@ -56,5 +56,5 @@ $(VENV_TRAIN): pyproject.toml constraints.txt
 	touch $@
 
 $(VENV): pyproject.toml constraints.txt
-	$(INSTALL) train export openspiel chat test
+	$(INSTALL) train export jax openspiel chat test
 	touch $@ $(VENV_TRAIN)

@@ -25,11 +25,11 @@ OLDEST_PYTHON ?= $(firstword \
 	$(PYTHON))
 VENV_OLDEST = .venv-oldest/installed
 NEEDS_TORCH = tests/adapters/test_sb3.py tests/core/test_accidents.py
-# Pools and bounds checks would each compile the engine once more.
+# Pools, bounds checks and further players and encoders would each compile the engine once more.
 LEFT_OUT = $(NEEDS_TORCH) tests/core/test_pools.py
 CORE_TESTS = tests/core tests/test_golden.py tests/test_replays.py tests/adapters \
 	tests/evaluation/test_outputs.py tests/evaluation/test_statistics.py $(addprefix --ignore ,$(LEFT_OUT)) \
-	-k "not BOUNDSCHECK"
+	-k "not BOUNDSCHECK and not (test_jax and (every_compiled or pool or our_players))"
 
 $(VENV_OLDEST): requirements/oldest.txt pyproject.toml | $(VENV)
 	$(OLDEST_PYTHON) -m venv --clear --without-pip .venv-oldest

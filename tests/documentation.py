@@ -40,8 +40,8 @@ def member_faults(kind, name):
     if isinstance(member, property | cached_property):
         getter = member.fget if isinstance(member, property) else member.func
         return [] if written_docstring(getter) else ["no docstring"]
-    if isinstance(member, staticmethod | classmethod) or inspect.isfunction(member):
-        return call_faults(getattr(member, "__func__", member))
+    if inspect.isfunction(inspect.unwrap(member)):
+        return call_faults(inspect.unwrap(member))
     listed = explained(inspect.cleandoc(kind.__doc__ or ""), "Attributes")
     return [] if name in listed else [f"not under Attributes of {kind.__name__}"]
 

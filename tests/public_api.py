@@ -6,9 +6,11 @@
 import dataclasses
 import inspect
 
+import jax
 import typer
 
 import jpenv
+import jpenv.jax
 import jpenv.kit
 import jpenv.openspiel
 import jpenv_agents
@@ -24,7 +26,7 @@ from jpenv_agents.training.runs.recipes import algorithm_type
 from tests.frozen.formats import RESULT, SAMPLES, TESTS
 
 LISTED = TESTS / "public_api.txt"
-MODULES = (jpenv, jpenv_agents, jpenv.openspiel, jpenv.kit)
+MODULES = (jpenv, jpenv_agents, jpenv.openspiel, jpenv.kit, jpenv.jax)
 # The classes that users build themselves, whose constructors are therefore public.
 CONSTRUCTED = ("Replay", "FunctionEncoder", "OpponentPool", "Forgiving", "NotedAction", "ChatAgent")
 RESULT_PARTS = [
@@ -65,6 +67,9 @@ MEMBERS = {
     "RolloutBuffer": "size taught minibatches",
     "Minibatch": "inputs action log_prob advantage returns reward next_inputs terminated",
     "PPO": "ppo_loss",
+    "Env": "game id version num_players num_actions observation_shape init step step_and_reset resample "
+    "observe policy position",
+    "State": "current_player observation legal_action_mask rewards terminated truncated replace",
 }
 
 
@@ -100,6 +105,8 @@ def examples():
         "Algorithm": algorithm,
         "RolloutBuffer": jpenv_agents.RolloutBuffer(1, 1, algorithm.rng),
         "PPO": algorithm,
+        "Env": jpenv.jax.make(game),
+        "State": jpenv.jax.make(game).init(jax.random.key(0)),
         "Minibatch": jpenv_agents.Minibatch(*[None] * 6),
     }
 

@@ -20,6 +20,7 @@ from typer import Argument, Option
 
 import jpenv
 from jpenv import Game, InputError, MissingExtraError, OptionError
+from jpenv.adapters.jax_host import Host, admit
 from jpenv.compiled.resources import usable_cores
 from jpenv.core.encoders import CompiledEncoder, has_action_rows, pack_actions
 from jpenv.core.registry import names
@@ -101,6 +102,8 @@ def _use_rules(game: Game) -> None:
     batch.action_mask()
     batch.scores()
     batch.state()
+    Host(game).checksums(batch.states)
+    admit.run(batch.states, batch.random_actions(), np.zeros(len(batch), np.int8))
     position = game.start(0)
     position.apply(position.legal_actions()[0])
     position.events  # noqa: B018

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 
-from . import batches, positions, single_envs, training, vector_envs
+from . import batches, jax_scans, positions, single_envs, training, vector_envs
 from .processes import Remote
 from .timing import Row, Table
 
@@ -17,6 +17,7 @@ TABLES: dict[str, Callable[[], Table]] = {
     "pettingzoo": single_envs.pettingzoo_envs,
     "gym": single_envs.gym_envs,
     "vector": vector_envs.vector_envs,
+    "jax": jax_scans.jax_scans,
     "views": positions.views,
     "search": positions.search,
     "training": training.training,

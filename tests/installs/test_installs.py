@@ -106,6 +106,7 @@ def test_the_wheel_plays_without_extras_and_names_the_one_that_is_missing(enviro
     for package, command in (
         ("torch", ("jpenv", "train", "parts", "--steps", "2048", "--out", "run")),
         ("torch", ("python", "-c", "import jpenv; jpenv.sb3_env('parts')")),
+        ("jax", ("python", "-c", "import jpenv.jax")),
         ("open_spiel", ("jpenv", "evaluate", "parts", "openspiel-ismcts", "random")),
     ):
         refused = environment.run(*command, check=False)

@@ -20,8 +20,8 @@ def extras_for(platform, python):
     if platform == INTEL_MAC:
         return ["onnx", "openspiel"]
     if (platform, python) == (WINDOWS, "3.10"):
-        return ["train", "export", "onnx", "test"]
-    return ["train", "export", "onnx", "openspiel", "chat", "test"]
+        return ["train", "export", "onnx", "jax", "test"]
+    return ["train", "export", "onnx", "jax", "openspiel", "chat", "test"]
 
 
 @pytest.mark.parametrize("python", ["3.10", "3.11", "3.12", "3.13"])
