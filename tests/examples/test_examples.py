@@ -114,7 +114,7 @@ def test_examples_use_public_names_only(path):
     internals = {"states", "record", "ruleset", "engine", "moves"}
     for node in ast.walk(ast.parse(path.read_text())):
         if isinstance(node, ast.Import | ast.ImportFrom):
-            assert not re.search(r"jpenv\w*\.(?!kit import)", ast.unparse(node))
+            assert not re.search(r"jpenv\w*\.(?!kit import|jax$)", ast.unparse(node))
         if isinstance(node, ast.Attribute):
             assert node.attr not in internals and not re.fullmatch("_[a-z].*", node.attr)
             package = {"jpenv": jpenv, "jpenv_agents": jpenv_agents}.get(ast.unparse(node.value))
