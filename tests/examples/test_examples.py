@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import jpenv
+import jpenv.jax
 import jpenv_agents
 from examples import (
     imitation,
@@ -112,10 +113,11 @@ def test_an_agent_of_ones_own_plays(capsys):
 @pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*.py")), ids=lambda path: path.name)
 def test_examples_use_public_names_only(path):
     internals = {"states", "record", "ruleset", "engine", "moves"}
+    modules = {module.__name__: module for module in (jpenv, jpenv.jax, jpenv_agents)}
     for node in ast.walk(ast.parse(path.read_text())):
         if isinstance(node, ast.Import | ast.ImportFrom):
             assert not re.search(r"jpenv\w*\.(?!kit import|jax$)", ast.unparse(node))
         if isinstance(node, ast.Attribute):
             assert node.attr not in internals and not re.fullmatch("_[a-z].*", node.attr)
-            package = {"jpenv": jpenv, "jpenv_agents": jpenv_agents}.get(ast.unparse(node.value))
-            assert package is None or node.attr in package.__all__
+            package = modules.get(ast.unparse(node.value))
+            assert package is None or node.attr in package.__all__ or ast.unparse(node) in modules

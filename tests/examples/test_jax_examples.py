@@ -1,10 +1,14 @@
 """The JAX examples, on small budgets."""
 
 import importlib
+import sys
+
+import pytest
 
 from .reports import EXAMPLES, lowest_win_rate
 
 
+@pytest.mark.skipif(sys.version_info < (3, 11), reason="mctx needs Python 3.11")
 def test_ppo_learns_parts_and_a_search_with_its_network_beats_it(tmp_path, capsys, monkeypatch):
     monkeypatch.syspath_prepend(EXAMPLES)
     importlib.import_module("jax_ppo").main(updates=50, seeds=1, games=40, out=tmp_path)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -110,7 +111,7 @@ def test_the_wheel_plays_without_extras_and_names_the_one_that_is_missing(enviro
         ("open_spiel", ("jpenv", "evaluate", "parts", "openspiel-ismcts", "random")),
     ):
         refused = environment.run(*command, check=False)
-        assert refused.returncode != 0 and f'"{package}>=' in refused.stderr
+        assert refused.returncode != 0 and re.search(f'"{package}[<>]', refused.stderr)
         assert ("whl/cpu" in refused.stderr) == (package == "torch" and sys.platform == "linux")
         assert command[0] == "python" or "Traceback" not in refused.stderr
 
