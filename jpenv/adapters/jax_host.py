@@ -66,7 +66,6 @@ class Host:
         self._weights = generator.integers(2**19, size=game.engine.state_type.itemsize // 4, dtype="u4") | 1
         # XLA may make two calls at once, which an agent need not bear.
         self._lock = threading.Lock()
-        self._cores = usable_cores()
 
     def checksums(self, states: States) -> Array:
         found = np.empty(len(states), np.uint32)
@@ -139,5 +138,5 @@ class Host:
 
     def _run(self, kernel: Kernel, bulk: Array, *arguments: Any) -> None:
         """Like XLA's own operations, a kernel uses every core if `bulk`, its chief array, is large."""
-        threads = min(self._cores, len(bulk), bulk.nbytes // _BYTES_PER_THREAD)
+        threads = min(usable_cores(), len(bulk), bulk.nbytes // _BYTES_PER_THREAD)
         run_rows(kernel.run, arguments, len(bulk), max(threads, 1))
