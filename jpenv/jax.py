@@ -109,7 +109,7 @@ class Env:
             action: An action id. An illegal one ends the game, with a reward of -1 for the mover.
             key: It is ignored, as in Pgx's games without chance, since the state holds its own dice.
         """
-        status = jnp.where(state.terminated, int(Status.TERMINATED), state.truncated * int(Status.TRUNCATED))
+        status = jnp.select([state.terminated, state.truncated], [Status.TERMINATED, Status.TRUNCATED])
         inputs = (_number("action", action), _number("terminated", status).astype(np.int8))
         engine, after = self._call(self._host.step, state, self._fields, *inputs)
         return after.replace(**engine, _step_count=state._step_count + (status == 0))
@@ -187,11 +187,7 @@ class Env:
             batch = outputs[1].shape
             arrays = map(np.asarray, (*outputs, *arguments[len(engine) :]))
             rows = [array.reshape(math.prod(batch), *array.shape[len(batch) :]) for array in arrays]
-            states, checksums, out = tree.unflatten(rows[: len(specs)])
-            if engine:
-                self._host.check(states, checksums)
-            fill(states, out, *rows[len(specs) :])
-            checksums[:] = self._host.checksums(states)
+            fill(*tree.unflatten(rows[: len(specs)]), *rows[len(specs) :])
 
         def copying(*arguments: Any) -> list[Any]:
             batch = arguments[-1].shape[: arguments[-1].ndim - inputs[-1].ndim]
@@ -231,8 +227,9 @@ class _PolicyAgent:
         rows = np.arange(1 << (len(given) - 1).bit_length()) % len(given)
         states = given.states[rows]
         out = jax.tree.map(lambda spec: np.empty((len(rows), *spec.shape), spec.dtype), env._fields)
-        env._host.step(states, out, 0 * rows, np.full(len(rows), IDLE, np.int8))
-        state = out.replace(_bytes=states, _checksum=env._host.checksums(states), _step_count=0 * rows)
+        checksums = np.empty(len(rows), np.uint32)
+        env._host.step(states, checksums, out, 0 * rows, np.full(len(rows), IDLE, np.int8))
+        state = out.replace(_bytes=states, _checksum=checksums, _step_count=0 * rows)
         keys = jax.random.wrap_key_data(given.seeds[rows, None].view(np.uint32), impl="threefry2x32")
         return np.asarray(self._act(state, keys))[: len(given)]
 

@@ -20,7 +20,6 @@ from typer import Argument, Option
 
 import jpenv
 from jpenv import Game, InputError, MissingExtraError, OptionError
-from jpenv.adapters.jax_host import Host, admit
 from jpenv.compiled.resources import usable_cores
 from jpenv.core.encoders import CompiledEncoder, has_action_rows, pack_actions
 from jpenv.core.registry import names
@@ -78,6 +77,7 @@ def _jobs_of(name: str) -> Iterator[Job]:
         if agent not in THIRD_PARTY:
             yield Job(name, f"agent {agent}", partial(_use_agent, agent))
     yield Job(name, "luck", _measure_luck)
+    yield Job(name, "JAX with the default encoder", _use_jax)
     for subject, keys in _TRAININGS.items():
         yield Job(name, f"training by {subject}", partial(_train, keys))
 
@@ -102,8 +102,6 @@ def _use_rules(game: Game) -> None:
     batch.action_mask()
     batch.scores()
     batch.state()
-    Host(game).checksums(batch.states)
-    admit.run(batch.states, batch.random_actions(), np.zeros(len(batch), np.int8))
     position = game.start(0)
     position.apply(position.legal_actions()[0])
     position.events  # noqa: B018
@@ -142,6 +140,13 @@ def _use_agent(name: str, game: Game) -> None:
 def _measure_luck(game: Game) -> None:
     agents = ["random"] if game.cooperative else {"one": "random", "other": "random"}
     evaluate(game, agents, games=game.players, luck="net", progress=False)
+
+
+def _use_jax(game: Game) -> None:
+    from jpenv.jax import make
+
+    env = make(game)
+    env.position(env.init(np.zeros(2, np.uint32)))
 
 
 def _train(keys: dict[str, Any], game: Game) -> None:

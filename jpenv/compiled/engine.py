@@ -207,7 +207,8 @@ class Engine:
         return listed_step if self.chance else sampled_step
 
     @cached_property
-    def _deal(self) -> Callable[[Array, Record, int], None]:
+    def deal(self) -> Callable[[Array, Record, int], None]:
+        """Compiled: deals the game of a seed into a state."""
         rules_of = self.rules_of
         rules_size = self.rules_type.itemsize
         set_up = self.set_up
@@ -238,7 +239,8 @@ class Engine:
         return potential_of
 
     @cached_property
-    def _play_for_reward(self) -> Callable[[Record, Record, int, int, Array], None]:
+    def play_for_reward(self) -> Callable[[Record, Record, int, int, Array], None]:
+        """Compiled: plays a legal action, and writes each seat's reward."""
         play = self.play
         outcome = self.outcome
         potential = self.potential_of
@@ -259,7 +261,7 @@ class Engine:
     @cached_property
     def start(self) -> Kernel:
         state_type = self.state_type
-        deal = self._deal
+        deal = self.deal
 
         def start(data: Array, states: Array, rows: Array, keys: Array, episodes: Array) -> None:
             for row in rows:
@@ -272,7 +274,7 @@ class Engine:
         """Returns the next seat, `-status` if the game ended, or `ILLEGAL` with nothing changed."""
         rules_of = self.rules_of
         state_type = self.state_type
-        play_for_reward = self._play_for_reward
+        play_for_reward = self.play_for_reward
 
         def step_one(data: Array, states: Array, action: int, dense: int, reward: Array) -> int:
             state = record_at(states, 0, state_type)
@@ -288,8 +290,8 @@ class Engine:
         """Plays checked actions in rows `start..stop`, restarts ended games and observes for the movers."""
         rules_of = self.rules_of
         state_type = self.state_type
-        deal = self._deal
-        play_for_reward = self._play_for_reward
+        deal = self.deal
+        play_for_reward = self.play_for_reward
 
         def step_many(
             data: Array,

@@ -145,7 +145,7 @@ def _play_on(engine: Engine) -> Kernel:
     """Plays each row's action, and then the random players' moves. Its seeds are those of `Table.ask`."""
     rules_of = engine.rules_of
     state_type = engine.state_type
-    play_for_reward = engine._play_for_reward
+    play_for_reward = engine.play_for_reward
 
     def play_on(
         data: Array,

@@ -282,8 +282,20 @@ def test_a_state_that_the_engine_did_not_write_is_refused(damage):
         partial(env.policy("random"), state, KEY),
         partial(env.position, state),
     ):
-        with refused("it is no state of .*players=3"):
+        with refused("it is no state of this game with these options"):
             jax.block_until_ready(call())
+
+
+def test_a_large_batch_steps_like_its_halves_and_any_thread_refuses_a_foreign_state():
+    env = make("world")
+    states = jax.vmap(env.init)(keys(600))
+    actions = states.legal_action_mask.argmax(axis=1)
+    step = jax.vmap(env.step)
+    whole = step(states, actions)
+    for half in (slice(300), slice(300, 600)):
+        assert_same(row(whole, half), step(row(states, half), actions[half]))
+    with refused("it is no state of"):
+        jax.block_until_ready(step(states.replace(_bytes=states._bytes.at[-1].set(0)), actions))
 
 
 @each_game
