@@ -43,7 +43,7 @@ test-integrations:
 	MAKEFLAGS= $(MAKE) test-ray test-examples
 
 test-end-to-end:
-	MAKEFLAGS= $(MAKE) test-installs test-browser
+	MAKEFLAGS= $(MAKE) test-installs test-browser test-trl
 
 test-all: test test-oldest test-integrations test-end-to-end
 

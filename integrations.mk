@@ -1,22 +1,26 @@
 # Tests that need environments of their own.
 
-.PHONY: test-examples test-oldest test-installs
+.PHONY: test-examples test-trl test-oldest test-installs
 
-# A layer over the main environment, so that it needs no second torch and shares the compiled engine.
+# Layers over the main environment, so that they need no second torch and share the compiled engine.
 VENV_EXAMPLES = .venv-examples/installed
+VENV_TRL = .venv-trl/installed
 SITE_PACKAGES = -c "import sysconfig; print(sysconfig.get_path('purelib'))"
 
-$(VENV_EXAMPLES): requirements/examples.txt $(VENV)
-	$(PYTHON) -m venv --clear --without-pip .venv-examples
-	$(PYTHON) -m pip --python .venv-examples/bin/python install --quiet --no-compile --no-deps -r $<
+$(VENV_EXAMPLES) $(VENV_TRL): .venv-%/installed: requirements/%.txt $(VENV)
+	$(PYTHON) -m venv --clear --without-pip $(@D)
+	$(PYTHON) -m pip --python $(@D)/bin/python install --quiet --no-compile --no-deps -r $<
 	echo "import site; site.addsitedir('$$($(PYTHON) $(SITE_PACKAGES))')" \
-		> "$$(.venv-examples/bin/python $(SITE_PACKAGES))/main.pth"
+		> "$$($(@D)/bin/python $(SITE_PACKAGES))/main.pth"
 	touch $@
 
 test-examples: $(VENV_EXAMPLES)
 	OMP_NUM_THREADS=1 .venv-examples/bin/python -m pytest -m "" \
 		tests/examples/test_other_trainers.py tests/adapters/test_sb3.py \
 		tests/hosts/test_sb3_training.py
+
+test-trl: $(VENV_TRL)
+	OMP_NUM_THREADS=1 .venv-trl/bin/python -m pytest -m trl_env tests/examples/test_trl.py
 
 # Python 3.10 from PATH or pyenv. Without one, only the packages are the oldest.
 OLDEST_PYTHON ?= $(firstword \

@@ -7,9 +7,11 @@ from jpenv.errors import needs_extra
 from .evaluation.analysis.moves import GameAnalysis, analyse
 from .evaluation.evaluating import evaluate, evaluate_suite
 from .evaluation.planning.entrants import Team
+from .evaluation.puzzles import puzzle_reward
 from .evaluation.results import Result
 from .players.base import Prediction
 from .players.chat.agent import ChatAgent
+from .players.chat.answers import read_move
 from .players.loading import load
 from .training.algorithm import Algorithm
 from .training.entry import train
@@ -43,6 +45,8 @@ __all__ = [
     "export",
     "load",
     "plot",
+    "puzzle_reward",
+    "read_move",
     "sb3_policy",
     "sweep",
     "train",

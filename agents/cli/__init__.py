@@ -13,7 +13,7 @@ from jpenv import AgentError, InputError, MissingExtraError, __version__
 
 from ..signals import signals_unwind
 from ..terminal import is_stdout_closed, tell, tolerate_any_encoding
-from . import check, compile, evaluate, play, recorded, train
+from . import check, compile, evaluate, play, puzzles, recorded, train
 from .game_options import Command, with_game_flags
 
 COMMANDS: dict[str, Command] = {
@@ -24,6 +24,7 @@ COMMANDS: dict[str, Command] = {
     "exploit": evaluate.exploit_command,
     "analyse": recorded.analyse_command,
     "dataset": recorded.dataset_command,
+    "puzzles": puzzles.puzzles_command,
     "play": play.play_command,
     "replay": recorded.replay_command,
     "check": check.check_command,

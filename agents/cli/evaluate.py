@@ -127,7 +127,7 @@ def evaluate_command(
     ] = None,
     games: Annotated[int | None, flag("Games for each line-up; 1000 by default.", "Games")] = None,
     seed: Annotated[int | None, flag("Chooses the deals; 0 by default.", "Games")] = None,
-    suite: Annotated[str | None, flag(f"{', '.join(built_in_suites())} or a YAML file.", "Games")] = None,
+    suite: Annotated[str | None, flag(f"{', '.join(built_in_suites())}, or a file.", "Games")] = None,
     quick: Annotated[bool, flag("Play the suite's quick form.", "Games", "--quick")] = False,
     cross_play: Annotated[bool, flag("Also mix the agents' teams.", "Games", "--cross-play")] = False,
     anchor: Annotated[str | None, flag("The agent whose rating is 0.", "Games")] = None,

@@ -65,6 +65,7 @@ class Trajectory(NamedTuple):
 def games_of(result: Analysis, observation: Any, reward: Any, allow_test_deals: bool) -> list[Game]:
     """The game of each setting, with the dataset's encoder and reward. Their shapes must agree."""
     plan = result.plan
+    plan.require_whole_games("a dataset")
     if not allow_test_deals and (plan.kind == "suite" or plan.seed in {0, *suite_seeds()}):
         raise OptionError(
             f"with the seed {plan.seed}, these are the deals of default evaluations or of a suite, on which "

@@ -130,7 +130,8 @@ def evaluate_suite(
     """Scores agents on a benchmark suite, which fixes the deals, the options and the other players.
 
     Args:
-        suite: A built-in suite's name, such as "parts-ladder-v0", or the path of a suite's YAML file.
+        suite: A built-in suite's name, such as "parts-ladder-v0", or the path of a suite's YAML file, or
+            of a `.jsonl` file of puzzles.
         agents: One agent, or a list or mapping as for `evaluate`. Each plays the whole suite.
         quick: Play the suite's quick form, which by default is the first tenth of each cell.
         luck: A value function by which to take the luck out of the results, as for `evaluate`.

@@ -33,7 +33,7 @@ from .statistics.summary import Analysis
 _FINDINGS = ("agents", "comparisons", "matrix", "seats", "cells", "forfeits", "timing", "notes")
 FORMS = ("json", "csv", "html", "md", "tex", "pdf")
 # These are left out of the JSON, so a result that does not use them is stored as it always was.
-_UNUSED = (("adjusted", None), ("seeds", 1))
+_UNUSED = (("adjusted", None), ("seeds", 1), ("mean_loss", None), ("loss_interval", None))
 ANALYSED_GAMES = 100
 
 
@@ -117,6 +117,7 @@ class Result(Analysis):
         Returns:
             For each agent its total, and then an entry for each kind of action, the costliest first.
         """
+        self.plan.require_whole_games("an analysis")
         games = checked_number("games", games, 1, MOST_GAMES)
         tables = [setting.build() for setting in self.plan.settings]
         judge = strongest_player(*tables) if judge is None else judge
@@ -228,9 +229,13 @@ class Result(Analysis):
         setting = self.plan.settings[self.plan.cells[record.cell].setting]
         key = int(self._deals.deal_keys[record.deal])
         names = [printable(name) for name in record.agents]
-        note = ""
+        note = (
+            f"Other players made the first {len(self.plan.puzzles[record.deal].actions)} moves. "
+            if self.plan.puzzles
+            else ""
+        )
         if record.forfeit_seat is not None:
-            note = printable(f"Seat {record.forfeit_seat} forfeits: {record.forfeit_cause}")
+            note += printable(f"Seat {record.forfeit_seat} forfeits: {record.forfeit_cause}")
         actions = with_notes(record.actions, move_notes)
         return Replay.from_deal(setting.build(), key, actions, names=names, note=note)
 

@@ -79,6 +79,7 @@ class Stream(IntEnum):
     SEATING = 4
     EVALUATION_DEALS = 5
     LEARNING_CURVES = 6
+    PUZZLES = 7
 
 
 _NEGATIVE_STREAM = Stream.EVALUATION_DEALS

@@ -11,7 +11,7 @@ from pydantic_core import PydanticCustomError
 
 from ..errors import OptionError, unknown
 
-SchemaType = TypeVar("SchemaType", bound="Schema")
+SchemaType = TypeVar("SchemaType", bound=BaseModel)
 _MOST_FAULTS = 8
 _LONGEST_FAULT = 800
 

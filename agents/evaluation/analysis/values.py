@@ -165,7 +165,8 @@ class Judge:
                 f"judge: {self.name} does not know each action's chance to win; give master, net, or an "
                 "agent that td or expert-iteration trained"
             )
-        self.values = WinChances(getattr(self._player, "network_player", self._player), game)
+        self.network_player: NetworkPlayer = getattr(self._player, "network_player", self._player)
+        self.values = WinChances(self.network_player, game)
 
     def action_values(self, states: States, key: int) -> Values:
         """Shape (n, num_actions, players): each seat's chance to win after an action, or NaN if illegal."""

@@ -25,6 +25,7 @@ from ...training.runs.checkpoints import require_finished
 from ...user_code import digest, live_digest
 from ...workers.bundles import files_of
 from .plans import MOST_GAMES, Cell, Entrant, Plan, Setting, functions_of, one_among
+from .puzzles import plan_puzzles
 
 _QUICK_SHARE = 10
 # Between the names of a team's agents.
@@ -196,17 +197,21 @@ class Suite(Schema):
 
 def built_in_suites() -> dict[str, Path]:
     folder = Path(str(resources.files("jpenv_agents.configs") / "suites"))
-    return {path.stem: path for path in sorted(folder.glob("*.yaml"))}
+    return {path.stem: path for path in sorted(folder.iterdir()) if path.suffix in (".yaml", ".jsonl")}
 
 
 def suite_seeds() -> set[int]:
-    """The seeds of the built-in suites."""
-    return {read_mapping(path, FileError)["seed"] for path in built_in_suites().values()}
+    """The seeds of the built-in suites of whole games."""
+    return {
+        read_mapping(path, FileError)["seed"] for path in built_in_suites().values() if path.suffix == ".yaml"
+    }
 
 
 def plan_suite(source: str | os.PathLike[str], roster: Roster, quick: bool) -> Plan:
     """Each cell has deals of its own, and the quick form plays the first of them."""
     path = _find(source)
+    if path.suffix.lower() == ".jsonl":
+        return plan_puzzles(path, roster.entrants, _QUICK_SHARE if quick else 1)
     data = read_mapping(path, FileError)
     suite = validate(Suite, data, path, FileError)
     if sum(entry.games for entry in suite.cells) > MOST_GAMES:
@@ -262,7 +267,7 @@ def _find(source: str | os.PathLike[str]) -> Path:
     except OptionError as fault:
         if Path(source).suffix or os.path.isfile(source):
             return Path(source).expanduser()
-        raise OptionError(f"{fault}; or a YAML file's path") from None
+        raise OptionError(f"{fault}; or the path of a YAML file or of puzzles") from None
 
 
 def _games(entry: SuiteCell, quick: bool) -> int:

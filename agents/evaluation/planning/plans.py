@@ -207,10 +207,24 @@ class Stopping(Schema):
     most_games: Count
 
 
+class Puzzle(Schema):
+    """A game under way, in which the agent plays one move."""
+
+    key: Annotated[int, Field(ge=-(2**63), lt=2**63)]
+    actions: tuple[Index, ...]
+    # Each legal action, with the mover's chance to win after it.
+    chances: tuple[tuple[Index, float], ...]
+
+    def loss(self, answer: int | None) -> float:
+        """Without an answer, the whole chance to win is lost."""
+        chances: dict[int | None, float] = dict(self.chances)
+        return max(chances.values()) - chances.get(answer, 0)
+
+
 class Plan(_Stored):
     """Every game of a match, a tournament or a suite. Cells refer to entrants and settings by index."""
 
-    later_fields = ("stopping", "luck")
+    later_fields = ("stopping", "luck", "puzzles")
 
     kind: Kind
     title: str
@@ -226,6 +240,8 @@ class Plan(_Stored):
     stopping: Stopping | None = None
     # The name of the value function that luck is measured by.
     luck: str | None = None
+    # They take the place of the deals. A best move counts as a win for all seats.
+    puzzles: tuple[Puzzle, ...] = ()
 
     @model_validator(mode="after")
     def _check_references(self) -> "Plan":
@@ -236,6 +252,8 @@ class Plan(_Stored):
                 raise ValueError("a cell's chunks must hold whole deals")
             if cell.rotations not in (1, len(cell.seats)):
                 raise ValueError("a cell plays each deal once, or once from each seat")
+            if self.puzzles and cell.first_deal + cell.deals > len(self.puzzles):
+                raise ValueError("a cell has more deals than there are puzzles")
         seated = {entrant for cell in self.cells for entrant in cell.seats}
         tested = self.tested
         tested_come_first = tested == list(range(len(tested)))
@@ -254,7 +272,11 @@ class Plan(_Stored):
 
     @property
     def cooperative(self) -> bool:
-        return self.settings[0].cooperative
+        return self.settings[0].cooperative or bool(self.puzzles)
+
+    def require_whole_games(self, purpose: str) -> None:
+        if self.puzzles:
+            raise OptionError(f"{purpose} needs whole games, and {self.title} has puzzles of one move")
 
     @property
     def tested(self) -> list[int]:
@@ -318,10 +340,13 @@ class Deals:
 
     def __init__(self, plan: Plan) -> None:
         self._seed = plan.seed
+        self._puzzle_keys = np.array([puzzle.key for puzzle in plan.puzzles], np.int64)
         self._count = max(cell.first_deal + cell.deals for cell in plan.cells)
 
     @cached_property
     def deal_keys(self) -> NDArray[np.int64]:
+        if len(self._puzzle_keys):
+            return self._puzzle_keys
         return keys(self._seed, Stream.EVALUATION_DEALS, self._count)
 
     @cached_property

@@ -245,6 +245,7 @@ class LuckMeter:
     """
 
     def __init__(self, plan: Plan, source: Any) -> None:
+        plan.require_whole_games("luck")
         self._plan = plan
         self._deals = Deals(plan)
         self._values = [WinChances(source, setting.build()) for setting in plan.settings]
@@ -313,6 +314,7 @@ def require_same(path: object, stored: StoredGames, plan: Plan) -> None:
         "the agents": agents_before != agents_now,
         f"the code or the files of {' and '.join(edited)}": edited,
         "the game or its options": _games_of(stored.plan, all_built_in) != _games_of(plan, all_built_in),
+        "the puzzles": stored.plan.puzzles != plan.puzzles,
         "the seed": stored.plan.seed != plan.seed,
         "the number of games or the line-ups": stored.plan.cells != cells_now,
         "the rule for stopping": stored.plan.stopping != plan.stopping,

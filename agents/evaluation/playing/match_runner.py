@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,7 +20,7 @@ from ...user_code import WEIGHT_SUFFIXES, digest
 from ...workers.bundles import files_of
 from ...workers.processes import NOWHERE, ProcessWorker, Progress, pickled
 from ..planning.entrants import is_built_in
-from ..planning.plans import Deals, Plan
+from ..planning.plans import Deals, Plan, Puzzle
 from .chunks import Chunk, ChunkPart, Fault, PlayedGame
 from .tournament_players import (
     AgentHost,
@@ -104,7 +105,10 @@ class MatchRunner:
                 return self._load(job)
             cell = self.plan.cells[job.cell]
             numbers = np.arange(job.first, min(job.first + cell.chunk, cell.games))
-            return Chunk.pack(self.plan, job.cell, self._play_despite_losses(job.cell, numbers))
+            part = self._play_despite_losses(job.cell, numbers)
+            if self.plan.puzzles:
+                part.games = [_scored(game, self.plan.puzzles[game.number]) for game in part.games]
+            return Chunk.pack(self.plan, job.cell, part)
 
     def close(self) -> None:
         """Ends the agents' processes."""
@@ -173,6 +177,10 @@ class MatchRunner:
             seed += not self._is_built_in[entrant]
         table = Table(self._game(cell.setting), len(deals), players)
         table.batch.deal(self._deals.deal_keys[deals])
+        openings = [self.plan.puzzles[deal].actions for deal in deals] if self.plan.puzzles else []
+        for moves in zip_longest(*openings, fillvalue=NO_ACTION):
+            steps.append(np.array(moves, np.int64))
+            table.play(steps[-1])
         table.seat(np.arange(len(deals)), np.searchsorted(entrants, seating), agent_keys)
 
         faults: dict[int, Fault] = {}
@@ -190,10 +198,11 @@ class MatchRunner:
             np.add.at(counts[0], movers - CALLER, 1)
             np.add.at(counts[1], movers - CALLER, table.batch.action_mask().sum(axis=1) > 1)
             steps.append(table.ask(movers))
-            # Every game in play moves in every step.
             for row, action in table.noted.items():
-                move_notes[row].append((len(steps) - 1, action.note))
+                move_notes[row].append((sum(step.item(row) != NO_ACTION for step in steps[:-1]), action.note))
             table.play(steps[-1])
+            if self.plan.puzzles:
+                table.seating[:] = CALLER
 
         part = ChunkPart()
         by_game = np.array(steps, np.int64).reshape(-1, len(numbers)).T
@@ -261,3 +270,8 @@ def _record(number: int, position: Position, actions: NDArray[Any], fault: Fault
         wins = winners / winners.sum()
     truncated = position.truncated and fault is None
     return PlayedGame(number, wins, scores, truncated, position.summary(), actions.astype(np.uint16), fault)
+
+
+def _scored(game: PlayedGame, puzzle: Puzzle) -> PlayedGame:
+    loss = puzzle.loss(None if game.fault else int(game.actions[-1]))
+    return game._replace(wins=np.full_like(game.wins, loss == 0), truncated=False, figures={"loss": loss})

@@ -144,6 +144,6 @@ def _figure(plot: Plot, title: str) -> Any:
     axes.set_yticks(range(len(points)), [literal(printable(point.label)) for point in points])
     axes.set_ylim(max(len(points), 1) - 0.5, -0.5)
     axes.set_title(literal(printable(title)))
-    axes.set_xlabel(f"{'Games won (%)' if plot.shares else 'Elo rating'}, with 95% intervals")
+    axes.set_xlabel(f"{plot.share_of if plot.shares else 'Elo rating'}, with 95% intervals")
     axes.grid(axis="x", alpha=0.3)
     return figure

@@ -47,6 +47,7 @@ class Plot(NamedTuple):
     shares: bool = True
     # A value to draw a line at.
     reference: float | None = None
+    share_of: str = "Games won (%)"
 
 
 @dataclass
@@ -63,9 +64,10 @@ class Section:
 
 
 def headline(result: Analysis) -> str:
-    games = f"{result.games:,} games"
+    unit = "answers" if result.plan.puzzles else "games"
+    games = f"{result.games:,} {unit}"
     if not result.complete:
-        games = f"{result.games:,} of {result.plan.games:,} games (UNFINISHED)"
+        games = f"{result.games:,} of {result.plan.games:,} {unit} (UNFINISHED)"
     return f"{result.plan.title}: {games}, seed {result.plan.seed}"
 
 
@@ -87,8 +89,31 @@ def provenance(result: Analysis) -> str:
 
 
 def sections(result: Analysis) -> list[Section]:
-    makers = (_standings, _cells, _ratings, _matrix, _comparisons, _seats, _figures, _timing, _faults)
+    of_games = (_standings, _cells, _ratings, _matrix, _comparisons, _seats, _figures)
+    makers = (*((_answers,) if result.plan.puzzles else of_games), _timing, _faults)
     return [section for make in makers for section in make(result) if section.rows]
+
+
+def _answers(result: Analysis) -> Iterator[Section]:
+    rows = [
+        [
+            each.name,
+            f"{each.games:,}",
+            percent(each.win_rate),
+            span(each.interval),
+            "-" if each.mean_loss is None else f"{100 * each.mean_loss:.2f}",
+            " to ".join(f"{100 * end:.2f}" for end in each.loss_interval or ()),
+        ]
+        for each in result.agents
+    ]
+    columns = ["Agent", "Puzzles", "Best moves", "95% interval", "Mean loss", "Its interval"]
+    note = (
+        "Loss is in points of the chance to win, which is model-labelled unless the puzzle was solved. "
+        "A forfeit loses the whole chance."
+    )
+    plot = Plot([_point(each.name, each) for each in result.agents], share_of="Best moves (%)")
+    yield Section("Scores", columns, rows, note, plot)
+    yield _comparison_section("Puzzle by puzzle", result.comparisons, "In points of the share of best moves.")
 
 
 def _standings(result: Analysis) -> Iterator[Section]:

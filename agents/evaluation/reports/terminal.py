@@ -1,17 +1,18 @@
 """Tables and a progress bar for a terminal."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sized
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypeVar
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
 from ...terminal import FILE_WIDTH, LenientStream, Table, captured, rich_text, show_table
-from ..playing.chunks import Chunk
 from ..statistics.summary import Analysis
 from .sections import headline, provenance, sections
+
+Part = TypeVar("Part", bound=Sized)
 
 
 def show(result: Analysis, console: Console | None = None) -> None:
@@ -31,7 +32,7 @@ def as_text(result: Analysis) -> str:
 
 
 @contextmanager
-def with_progress(chunks: Iterator[Chunk], done: int, total: int) -> Iterator[Iterator[Chunk]]:
+def with_progress(chunks: Iterator[Part], done: int, total: int) -> Iterator[Iterator[Part]]:
     stream: Any = LenientStream(sys.stderr)
     console = Console(file=stream)
     columns = ("Playing", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
@@ -41,7 +42,7 @@ def with_progress(chunks: Iterator[Chunk], done: int, total: int) -> Iterator[It
     ) as progress:
         task = progress.add_task("", total=total, completed=done)
 
-        def counted() -> Iterator[Chunk]:
+        def counted() -> Iterator[Part]:
             for chunk in chunks:
                 progress.advance(task, len(chunk))
                 yield chunk

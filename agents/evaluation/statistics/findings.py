@@ -127,6 +127,9 @@ class Standing:
             the games set no bound on that side.
         adjusted: Its win rate with the luck taken out. It is None unless `luck` was given.
         seeds: How many seeds of one method share its games. Its intervals are over those too.
+        mean_loss: On puzzles, the mean chance to win that its answers lost against the best move, and else
+            None. Its `win_rate` is then its share of best moves.
+        loss_interval: The 95% confidence interval of `mean_loss`, or None.
     """
 
     name: str
@@ -146,6 +149,8 @@ class Standing:
     rating_interval: tuple[float | None, float | None] | None
     adjusted: Rate | None = None
     seeds: int = 1
+    mean_loss: float | None = None
+    loss_interval: Interval | None = None
 
 
 @dataclass(frozen=True)
@@ -375,6 +380,18 @@ def _margin_over_seeds(strata: Sequence[Stratum], seeds: int) -> float:
             return math.inf
         means += np.bincount(seed_of_deal, stratum.values) / counts / len(strata)
     return student_margin(means)
+
+
+def mean_loss(played: CellGames) -> tuple[float | None, Interval | None]:
+    """Of a cell of puzzles. Losses are small, so made-up observations at the extremes would swamp them."""
+    if not (played.plan.puzzles and played.chunks):
+        return None, None
+    losses = played.figure("loss")
+    margin = student_margin(losses) if len(losses) > 1 else 1
+    if (seeds := played.plan.count_seeds(played.cell.seats[0])) > 1:
+        margin = max(margin, _margin_over_seeds([Stratum([played], played.deals, losses)], seeds))
+    mean = float(losses.mean())
+    return mean, (max(mean - margin, 0.0), min(mean + margin, 1.0))
 
 
 def win_rate(strata: Sequence[Sequence[CellGames]], entrant: int) -> Rate:

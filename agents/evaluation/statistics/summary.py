@@ -33,6 +33,7 @@ from .findings import (
     Stratum,
     Timing,
     estimate,
+    mean_loss,
     seat_win_rate,
     shared_deals,
     win_rate,
@@ -303,6 +304,7 @@ class Analysis:
         lost = [played.played_out & (played.won(entrant) == 0) for played in own]
         with_partners = [*own, *(played for played in self._cell_games if played.seats_of(entrant) == 1)]
         rating, rating_interval = self._rating(entrant)
+        loss, loss_interval = mean_loss(own[0])
         return Standing(
             name=name,
             games=rate.games,
@@ -321,6 +323,8 @@ class Analysis:
             rating_interval=rating_interval,
             adjusted=rate.adjusted,
             seeds=self.plan.count_seeds(entrant),
+            mean_loss=loss,
+            loss_interval=loss_interval,
         )
 
     def _mean_figures(self, cells: Sequence[CellGames], masks: Sequence[Any]) -> dict[str, float]:

@@ -5,7 +5,7 @@ import json
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import ContextVar
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, partial
 from pathlib import Path
 from threading import Lock
 from typing import Annotated, NamedTuple
@@ -14,7 +14,7 @@ from jpenv import Game, NotedAction, OptionError, ServiceError, View, Views
 from jpenv.compiled.engine import NO_ACTION
 from jpenv.files.schema import Schema, validate, whole_number
 
-from .answers import AnswerReader, UnclearAnswerError
+from .answers import UnclearAnswerError, reader_for
 
 LINE_START = b'{"answer":'
 Messages = list[dict[str, str]]
@@ -162,7 +162,7 @@ class ChatAgent:
         return actions
 
     def _decide(self, asking: Asking, view: View) -> NotedAction:
-        reader = _reader_for(view.game.ruleset.action_names)
+        reader = reader_for(view.game.ruleset.action_names)
         messages = self.messages(view)
         for _ in range(self.retries + 1):
             answer = self._answer(asking, view, messages).strip()
@@ -197,8 +197,3 @@ class ChatAgent:
                 self.calls += 1
             asking.on_answer()
         return asking.log.answers[question]
-
-
-@lru_cache(maxsize=16)
-def _reader_for(action_names: tuple[str, ...]) -> AnswerReader:
-    return AnswerReader(action_names)

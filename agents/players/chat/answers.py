@@ -3,7 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 
+from jpenv import View
 from jpenv.errors import listing
 
 Words = tuple[str, ...]
@@ -112,6 +114,22 @@ class AnswerReader:
         if text.strip() in self._exact:
             return {self._exact[text.strip()]}
         return set() if "?" in text else self._by_words.get(_words(text), set())
+
+
+reader_for = lru_cache(maxsize=16)(AnswerReader)
+
+
+def read_move(answer: str, view: View) -> int | None:
+    """The legal action that a model's answer chooses, as `ChatAgent` reads it, or None if there is none.
+
+    Args:
+        answer: The model's text.
+        view: The view that it was asked about.
+    """
+    try:
+        return reader_for(view.game.ruleset.action_names).read(answer, view.legal_actions)
+    except UnclearAnswerError:
+        return None
 
 
 def _plain(text: str) -> str:
