@@ -23,12 +23,12 @@ Messages = list[dict[str, str]]
 
 
 def shortened(prompt: Messages) -> Messages:
-    """Only the situation and the names of the moves: about 200 tokens in place of 4,000."""
+    """Only the task, the tracks and the names of the moves: about 200 tokens in place of 4,000."""
     situation, *_, moves, _ = prompt[-1]["content"].split("\n\n")
     names = [line.partition(" | ")[0] for line in moves.splitlines()]
     return [
         {"role": "system", "content": "Answer with `Move: <name>`."},
-        {"role": "user", "content": "\n".join([situation, *names])},
+        {"role": "user", "content": "\n".join([*situation.splitlines()[1:3], *names])},
     ]
 
 
@@ -48,8 +48,8 @@ def score(stage: str, model: Any, tokenizer: Any, suite: str, quick: bool) -> No
 
 def main(
     puzzles: Path,
-    supervised_steps: int = 375,
-    grpo_steps: int = 60,
+    supervised_steps: int = 170,
+    grpo_steps: int = 45,
     suite: str = "world-puzzles-v0",
     quick: bool = False,
     model: str = MODEL,
