@@ -8,6 +8,7 @@ import typer
 
 import jpenv
 
+from ..terminal import tell
 from .game_options import game_names, with_game_options
 
 if TYPE_CHECKING:
@@ -47,7 +48,7 @@ def play_command(
     options: dict[str, Any],
 ) -> None:
     """Play a game yourself, in a browser or here, with agents in the other seats."""
-    from ..play.session import PlaySession
+    from ..play.session import PlaySession, notice_for
     from ..play.terminal import play_in_terminal
 
     if terminal and port:
@@ -55,6 +56,8 @@ def play_command(
     session = PlaySession(
         jpenv.game(game, **options), others or ["heuristic"], None if watch else seat, hints, seed, save
     )
+    if notice := notice_for(session.judge):
+        tell(notice)
     with suppress(KeyboardInterrupt):
         if terminal:
             play_in_terminal(session)

@@ -13,6 +13,7 @@ from jpenv import FileError, OptionError, Replay
 from jpenv.files.writing import require_vacant_file, write_whole
 
 from ..evaluation.analysis.moves import FORMAT, analyse, losses_report
+from ..evaluation.analysis.values import judge_name
 from ..evaluation.results import ANALYSED_GAMES, Result
 from ..players.loading import strongest_player
 from ..terminal import printable, tell
@@ -128,6 +129,7 @@ def _analyse_result(
     tell(f"Analysing up to {games:,} games of each line-up.")
     judge = judge or strongest_player(*(setting.build() for setting in result.plan.settings))
     losses = result.mean_losses(judge, games, seed, undecided)
+    judge = judge_name(judge)
     if json is not None:
         rows = list(map(dataclasses.asdict, losses))
         data = {"format": FORMAT, "judge": judge, "undecided": undecided, "mean_losses": rows}

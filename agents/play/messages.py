@@ -1,38 +1,29 @@
-"""What the page may ask of a session, and what it is told: the board, the menu and the review.
-
-The page is told only what the person's seat knows. It chooses a new game only by number among what is listed
-here, so it can never name a file or code to load.
-"""
+"""What the page may ask of a session, and what it is told, which is only what the person's seat knows."""
 
 import math
 from collections.abc import Sequence
-from typing import Annotated, Any, Literal, NamedTuple, get_args, get_origin
+from typing import Annotated, Any
 
 from pydantic import Field
 
-import jpenv
-from jpenv import Game, IllegalActionError, InputError, OptionError
-from jpenv.core.registry import registrations
+from jpenv import IllegalActionError, OptionError
 from jpenv.drawing.artist import Artist, Guide
-from jpenv.drawing.pictures import Piece, badge_places, pieces_of, table_picture
+from jpenv.drawing.pictures import Piece, are_neighbours, badge_places, pieces_of, table_picture
 from jpenv.drawing.style import SEATS
 from jpenv.files.schema import Schema, validate
-from jpenv.seating.agents import name_of
 
 from ..evaluation.analysis.moves import GameAnalysis, analysed
-from ..evaluation.analysis.values import Judge, knows_chances
-from ..networks.base import win_shares
-from ..players.names import THIRD_PARTY, agent_ids
-from .session import UNDO_MARK, PlaySession, RequestRefusedError, as_percent
+from ..evaluation.analysis.review import Review
+from ..evaluation.analysis.values import Judge
+from .menu import SetUp, menu, set_up
+from .session import UNDO_MARK, PlaySession, RequestRefusedError, notice_for
 
 _ARROWS = "→↘↓↙←↖↑↗"
-Number = Annotated[int, Field(strict=True, ge=0)]
-# Their descriptions tell what to type on the command line, which is of no use in a menu.
-_TYPED_ELSEWHERE = ("components", "employees")
-_WORST = 5
-# Less is within the judge's noise, and could blame a move that its own hint gave.
-_LEAST_LOSS = 0.01
-REQUESTS = ("move", "advance", "catch-up", "hint", "deal", "undo", "cancel", "review", "look-back")
+_IN_ANY_POSITION = ("menu", "pause", "resume")
+REQUESTS = (
+    *("move", "advance", "step", "catch-up", "hint", "deal", "undo", "cancel", "review", "look-back"),
+    *_IN_ANY_POSITION,
+)
 
 
 class Board:
@@ -79,10 +70,16 @@ class Board:
         return found
 
     def marks(self, labels: dict[str, str]) -> list[dict[str, Any]]:
-        """A badge for each of these actions that has a place on the board."""
+        """A badge for each of these actions that has a place on the board. It is a piece with one move."""
         places = badge_places(self.scene, self.pieces, list(labels))
         return [
-            {"action": action, "label": label, "x": place[0], "y": place[1]}
+            {
+                "label": label,
+                "place": place,
+                "text": f"{label} {self.wording(action)}",
+                "moves": [{"action": action, "arrow": ""}],
+                "unavailable": [],
+            }
             for (action, label), place in zip(labels.items(), places, strict=True)
             if place
         ]
@@ -93,7 +90,7 @@ class Board:
     def _arrow(self, action: str, piece: Piece) -> str:
         """For an action between two pieces, the way to the other."""
         others = [other for other in self._homes[action] if other is not piece]
-        if len(others) != 1 or not others[0].shape.box.meets(piece.shape.box.inset(-4)):
+        if len(others) != 1 or not are_neighbours(piece.shape, others[0].shape):
             return ""
         (x0, y0), (x1, y1) = piece.shape.box.centre, others[0].shape.box.centre
         return _ARROWS[round(math.atan2(y1 - y0, x1 - x0) / (math.pi / 4)) % 8]
@@ -107,160 +104,42 @@ def _reason(guide: Guide, action: str) -> str:
         return ""
 
 
-class SetUp(Schema):
-    """Each number is a place in one of the menu's lists."""
-
-    game: Number
-    options: dict[str, Number]
-    # None for the person.
-    seats: Annotated[list[Number | None], Field(max_length=64)]
-
-
-class _Entry(NamedTuple):
-    game: Game
-    choices: dict[str, list[Any]]
-    agents: list[Any]
-
-
-def menu(session: PlaySession) -> dict[str, Any]:
-    """The lists as text, with the present game's choices."""
-    entries = _entries(session)
-    games = []
-    for entry in entries:
-        game = session.game if session.game.id == entry.game.id else entry.game
-        fields = game.ruleset.registration.options_type.model_fields
-        options = [
-            {
-                "name": name,
-                "about": "" if name in _TYPED_ELSEWHERE else fields[name].description or "",
-                "values": [_label(value) for value in values],
-                "chosen": values.index(game.options[name]) if game.options.get(name, ...) in values else 0,
-            }
-            for name, values in entry.choices.items()
-        ]
-        agents = [name_of(source) for source in entry.agents]
-        games.append(
-            {"title": game.ruleset.title, "players": game.players, "options": options, "agents": agents}
-        )
-    return {"games": games, "chosen": [entry.game.id for entry in entries].index(session.game.id)}
-
-
-def set_up(session: PlaySession, wanted: SetUp) -> None:
-    entry = _chosen(_entries(session), wanted.game, "game")
-    options = {name: _chosen(entry.choices.get(name, []), at, name) for name, at in wanted.options.items()}
-    game = jpenv.game(entry.game.id, **{**entry.game.options, **options})
-    if len(wanted.seats) != game.players or wanted.seats.count(None) > 1:
-        raise OptionError(f"seats: give {game.players} players, of whom at most one is you")
-    others = [_chosen(entry.agents, at, "seats") for at in wanted.seats if at is not None]
-    session.set_up(game, others, wanted.seats.index(None) if None in wanted.seats else None)
-
-
-def _chosen(values: list[Any], place: int, what: str) -> Any:
-    if place >= len(values):
-        raise OptionError(f"{what}: the menu has no such choice")
-    return values[place]
-
-
-def _entries(session: PlaySession) -> list[_Entry]:
-    entries = []
-    for registered in registrations():
-        is_first = registered.id == session.first_game.id
-        try:
-            game = session.first_game if is_first else jpenv.game(registered.id)
-        except InputError:
-            # Another package's game may need options.
-            continue
-        names = [name.removesuffix("-v0") for name in agent_ids(game) if name not in THIRD_PARTY]
-        named = [source for source in session.first_others if source not in names]
-        entries.append(_Entry(game, _choices(game), [*_distinct(named), *names]))
-    return entries
-
-
-def _choices(game: Game) -> dict[str, list[Any]]:
-    listed = game.ruleset.artist().guide.choices(game.start(0).dealt_game)
-    choices = {}
-    for name, field in game.ruleset.registration.options_type.model_fields.items():
-        literals = get_args(field.annotation) if get_origin(field.annotation) is Literal else ()
-        if values := listed.get(name) or ([True, False] if field.annotation is bool else literals):
-            choices[name] = _distinct([*values, game.options.get(name, field.default)])
-    return choices
-
-
-def _distinct(values: list[Any]) -> list[Any]:
-    return [value for index, value in enumerate(values) if value not in values[:index]]
-
-
-def _label(value: Any) -> str:
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if isinstance(value, dict):
-        return f"{value.get('name', 'components')} (from the command)"
-    if isinstance(value, list | tuple):
-        return ", ".join(map(str, value))
-    return "the usual" if value is None else str(value)
-
-
 def analysis_of(session: PlaySession) -> GameAnalysis:
-    """By the adviser if it knows chances to win, or else by the strongest player. A game is analysed once."""
+    """A game is analysed once."""
     replay = session.replay()
     if session.analysis is None or session.analysis.replay != replay:
-        adviser = session.adviser
-        try:
-            judge = Judge(adviser.agent if knows_chances(adviser.agent) else None, session.game)
-        except InputError as fault:
-            raise RequestRefusedError(f"no player can judge this game: {fault}") from None
-        if knows_chances(adviser.agent):
-            judge.name = adviser.name
-        session.analysis = analysed(replay, judge, seed=0)
+        session.analysis = analysed(replay, Judge(session.judge, session.game), seed=0)
     return session.analysis
 
 
 def review(session: PlaySession) -> dict[str, Any]:
     analysis = analysis_of(session)
-    seat = session.seat or 0
-    wording = session.log.artist.wording
-    worst = [
-        {
-            "number": move.number,
-            "played": wording(move.action, move.seat),
-            "best": wording(move.best, move.seat),
-            "loss": f"{move.loss:.1%}",
-        }
-        for move in analysis.worst(_WORST, session.seat)
-        if move.loss >= _LEAST_LOSS
-    ]
-    whose = "The team's" if session.game.cooperative else "Your" if seat == session.seat else "Seat 0's"
+    shown = Review(analysis, session.seat)
     return {
-        "title": f"{whose} chance to win from 0 to 100%, as {analysis.judge} judges it",
-        "chances": [move.chances[seat] for move in analysis.moves],
-        "result": win_shares(session.game, session.position.outcome()[None])[0, seat],
-        "worst": worst,
+        "title": shown.title,
+        "legend": shown.legend,
+        "caveat": analysis.caveat,
+        "chart": shown.chart(),
+        "worst": [(move.number, shown.choice(move), shown.better(move)) for move in shown.worst],
     }
 
 
 def look_back(session: PlaySession, number: int, narrow: bool) -> dict[str, Any]:
     """The board before a move, with that move and the best one marked."""
-    moves = analysis_of(session).moves
-    if not 1 <= number <= len(moves):
-        raise RequestRefusedError(f"the game has the moves 1 to {len(moves)}")
-    move = moves[number - 1]
-    is_mistake = move.loss >= _LEAST_LOSS
-    labels = {move.best: "✓", move.action: "✗"} if is_mistake else {move.action: "✓"}
+    analysis = analysis_of(session)
+    if not 1 <= number <= len(analysis.moves):
+        raise RequestRefusedError(f"the game has the moves 1 to {len(analysis.moves)}")
+    move = analysis.moves[number - 1]
+    shown = Review(analysis, session.seat)
+    labels = {move.best: "✓", move.action: "✗"} if shown.is_mistake(move) else {move.action: "✓"}
     board = Board(session.log.artist_before(number - 1), narrow, list(labels))
-    chance = move.chances[move.seat]
-    mover = "you" if move.seat == session.seat else f"seat {move.seat}"
-    text = f"Move {number}: {mover} chose {board.wording(move.action)}, for {as_percent(chance)} to win."
-    marks = board.marks(labels)
-    if is_mistake:
-        # A move such as a pass has no place on the board.
-        badge = " (✓)" if any(mark["action"] == move.best for mark in marks) else ""
-        text += f" Better{badge} was {board.wording(move.best)}, for {as_percent(chance + move.loss)}."
     return {
         "number": number,
-        "text": text,
+        # A move such as a pass has no place on the board.
+        "text": shown.remark(move, " (✓)" * board.has_place(move.best)),
         "picture": board.picture(),
         "pieces": board.described_pieces(),
-        "marks": marks,
+        "marks": board.marks(labels),
     }
 
 
@@ -300,6 +179,9 @@ def state(session: PlaySession, narrow: bool = False) -> dict[str, Any]:
         "progress": guide.progress(),
         "breakdown": breakdown and breakdown._asdict(),
         "mark": UNDO_MARK if session.is_marked else "",
+        "notice": notice_for(session.judge),
+        "paused": session.is_paused,
+        "can_review": position.done and session.judge is not None,
         "can_undo": session.can_undo,
         "can_cancel": session.can_cancel,
         "picture": board.picture(),
@@ -310,6 +192,8 @@ def state(session: PlaySession, narrow: bool = False) -> dict[str, Any]:
         "unavailable": board.unavailable(
             guide, [game.action_name(each) for each in guide.expected_actions()]
         ),
+        # So that the name of an illegal move is not taken for the start of a legal one's.
+        "illegal": [board.wording(each) for each in game.ruleset.action_names if legal and each not in legal],
         "log": [entry._asdict() for entry in log.entries],
     }
 
@@ -321,10 +205,12 @@ def rules(session: PlaySession) -> dict[str, str]:
 def handle_request(session: PlaySession, kind: str, data: Any, narrow: bool = False) -> dict[str, Any]:
     """One of REQUESTS. Returns what the page is told besides the new state."""
     request = validate(_Request, data, "request", OptionError)
-    if request.step != session.step:
+    if request.step != session.step and kind not in _IN_ANY_POSITION:
         raise RequestRefusedError(
             "the game had moved on, perhaps in another tab, so nothing was played; this is how it stands"
         )
+    if kind == "menu":
+        return {"menu": menu(session, request.set_up)}
     if kind == "hint":
         return _hints(session, narrow)
     if kind == "review":
@@ -339,7 +225,12 @@ def handle_request(session: PlaySession, kind: str, data: Any, narrow: bool = Fa
         set_up(session, request.set_up)
     elif kind in ("deal", "undo", "cancel"):
         getattr(session, kind)()
-    else:
+    elif kind in ("pause", "resume"):
+        session.is_paused = kind == "pause"
+    elif kind == "step":
+        session.is_paused = True
+        session.advance()
+    elif not session.is_paused:
         session.advance()
         while kind == "catch-up" and session.agents_turn:
             session.advance()

@@ -15,7 +15,6 @@ from jpenv import InputError, OptionError
 from jpenv.drawing import animation
 
 from . import messages
-from .messages import menu
 from .session import PlaySession, RequestRefusedError
 
 _LOOPBACK = "127.0.0.1"
@@ -73,7 +72,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_GET(self) -> None:
         path = self._route
-        readers = {"/state": self._state, "/rules": messages.rules, "/menu": menu}
+        readers = {"/state": self._state, "/rules": messages.rules}
         # A link may lead here from elsewhere, such as from a notebook. The page itself tells nothing.
         if not self._is_own_page(linked=path == "/"):
             return

@@ -4,7 +4,6 @@ import os
 import sys
 import traceback
 from collections.abc import Sequence
-from contextlib import suppress
 from itertools import count, cycle
 from operator import itemgetter
 from pathlib import Path
@@ -16,17 +15,17 @@ from jpenv import Game, IllegalActionError, InputError, NotedAction, OptionError
 from jpenv.core.seeds import Stream, derived, keys
 from jpenv.core.views import Views
 from jpenv.drawing.artist import GameLog
-from jpenv.seating.agents import RandomAgent
+from jpenv.seating.agents import RandomAgent, name_of
 from jpenv.seating.players import Player
 
 from ..evaluation.analysis.moves import GameAnalysis
-from ..evaluation.analysis.values import knows_chances
-from ..players.loading import strongest_player
+from ..evaluation.analysis.review import LEAST_CHANCE, as_percent
+from ..evaluation.analysis.values import judge_name, knows_chances
+from ..players.loading import LENIENT, first_fitting, load, strongest_player
 
 _MOST_HINTS = 5
 # Anything less would read as 0%.
 _LEAST_SHARE = 0.005
-_LEAST_CHANCE = 0.0005
 UNDO_MARK = "Played with hindsight: an undo went back past a roll or a reveal."
 
 
@@ -40,7 +39,7 @@ class SeatedAgent:
     def __init__(self, source: Any, game: Game, seat: int) -> None:
         self._player = Player(source, game)
         self.agent: Any = self._player.agent
-        self.name = self._player.name
+        self.name = self._player.name.removesuffix(LENIENT)
         self.seat = seat
         self._encoder = game.encoder(self._player.observation)
 
@@ -111,7 +110,7 @@ def hints_of(adviser: SeatedAgent, position: Position, key: int) -> list[Hint]:
     if knows_chances(adviser.agent):
         chances = adviser.agent.action_values([view])[0, :, adviser.seat]
         best, *others = sorted(position.legal_actions(), key=lambda action: -chances[action])[:_MOST_HINTS]
-        hopeful = [action for action in others if chances[action] >= _LEAST_CHANCE]
+        hopeful = [action for action in others if chances[action] >= LEAST_CHANCE]
         return [Hint(name(action), chance=float(chances[action])) for action in (best, *hopeful)]
     if hasattr(adviser.agent, "preferences"):
         preferences = adviser.ask("preferences", view).items()
@@ -122,17 +121,19 @@ def hints_of(adviser: SeatedAgent, position: Position, key: int) -> list[Hint]:
     return [Hint(name(int(adviser.choose(position, key))))]
 
 
-def as_percent(chance: float) -> str:
-    """An estimate never reads as certain."""
-    if chance < _LEAST_CHANCE:
-        return "under 0.1%"
-    return "over 99.9%" if chance > 1 - _LEAST_CHANCE else f"{chance:.1%}"
+def notice_for(judge: Any) -> str:
+    """What to know of a game's hints and review before it starts."""
+    if judge is None:
+        return "No built-in network can play these settings, so hints are simpler and there is no review."
+    if judge_name(judge) != name_of(judge):
+        return "The network that judges moves was trained on other settings, so its chances are rougher here."
+    return ""
 
 
 class PlaySession:
     """`others` fill the other seats in order, and repeat if they are too few. With no `seat`, they fill all.
 
-    `adviser` gives the hints. By default it is the strongest `master` that fits, or else the first other.
+    `adviser` gives the hints. By default it is the strongest `master` that can play, or else the first other.
     Each finished game is written to `save`, with a number added to the name if that file exists.
     """
 
@@ -170,20 +171,26 @@ class PlaySession:
                 f"got {len(others)} agents for {len(seats)} other seats; give fewer, or more --players"
             )
         agents = {each: SeatedAgent(source, game, each) for each, source in zip(seats, cycle(others))}
-        self.adviser = self._adviser_for(game, others[0], seat or 0)
+        self.adviser = SeatedAgent(self._adviser_for(game) or others[0], game, seat or 0)
+        self.judge = self.judge_for(game)
         self.game = game
         self.seat = seat
         self._agents = agents
         self._seated = [*agents.values(), self.adviser]
         self.deal()
 
-    def _adviser_for(self, game: Game, first_other: Any, seat: int) -> SeatedAgent:
-        if self._given_adviser is not None and not self._games:
-            return SeatedAgent(self._given_adviser, game, seat)
-        for source in filter(None, (self._given_adviser, strongest_player(game))):
-            with suppress(InputError):
-                return SeatedAgent(source, game, seat)
-        return SeatedAgent(first_other, game, seat)
+    def _adviser_for(self, game: Game) -> Any:
+        if self._given_adviser is None:
+            return strongest_player(game)
+        # For the command's own game, an adviser that does not fit is an error.
+        if game == self.first_game:
+            return self._given_adviser
+        return first_fitting([self._given_adviser], game) or strongest_player(game)
+
+    def judge_for(self, game: Game) -> Any:
+        """Who reviews such a game: its adviser if that knows chances to win, or the strongest, or None."""
+        adviser = self._adviser_for(game)
+        return adviser if adviser and knows_chances(load(adviser, game)) else strongest_player(game)
 
     @property
     def position(self) -> Position:
@@ -205,6 +212,8 @@ class PlaySession:
         self.log = GameLog(start, self.seat, self._names("You"))
         # Whether an undo has let the person choose again with more than they knew.
         self.is_marked = False
+        # It is kept here so that a reload or a second tab does not resume the game.
+        self.is_paused = False
         # The indices of the moves in which a random one stood in.
         self._random_moves: list[int] = []
         self.step += 1

@@ -2,21 +2,23 @@
 
 import os
 import pkgutil
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import jpenv
-from jpenv import Agent, Game, OptionError
+from jpenv import Agent, Game, InputError, OptionError
 from jpenv.seating.agents import build_agent, construct, is_name, is_sb3, name_of
 
 from ..networks.storage import flag
 from ..user_code import find
-from .learned import NetworkPlayer, shipped_player
+from .learned import NetworkPlayer
 from .names import build, parse
 
+# After a network's name, it lets it play with settings that it was not trained on.
+LENIENT = "?strict=false"
 _OPENERS = {
     "saved": "jpenv_agents.players.learned:saved_player",
     "onnx": "jpenv_agents.players.learned:onnx_player",
@@ -67,13 +69,20 @@ def builder_of(source: Any, game: Game, /, **options: Any) -> Callable[[], Any]:
     return partial(build_agent, find(f"{spec.target}:{spec.attribute}", "agent"), game, **options)
 
 
-def strongest_player(*games: Game) -> str:
-    """The name of the newest `master` whose network fits all these games, or else of the first."""
-    with suppress(OptionError):
-        for game in games:
-            shipped_player(game, "net-v1")
-        return "master-v1"
-    return "master"
+def first_fitting(sources: Sequence[Any], *games: Game) -> Any:
+    """The first source that plays all these games, or else the first name that does if lenient, or None."""
+    lenient = [source + LENIENT for source in sources if isinstance(source, str) and "?" not in source]
+    for source in (*sources, *lenient):
+        with suppress(InputError):
+            for game in games:
+                load(source, game)
+            return source
+    return None
+
+
+def strongest_player(*games: Game) -> str | None:
+    """The name of the strongest `master` whose network can play all these games."""
+    return first_fitting(["master-v1", "master"], *games)
 
 
 def load_network_player(source: Any, game: Game, role: str, /, **options: Any) -> NetworkPlayer:

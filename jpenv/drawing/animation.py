@@ -14,6 +14,7 @@ from ..compiled.resources import require_memory
 from ..core.position import Position
 from .artist import GameLog, artist_of
 from .pictures import check_scale, elements, paint
+from .scene import Scene
 
 _MOVE_MILLISECONDS = 500
 _END_MILLISECONDS = 4000
@@ -53,21 +54,29 @@ def page(replay: Recording, seat: int | None = None, panel: str = "") -> str:
     numbers: dict[str, int] = {}
     frames = []
     for log in _logs(replay, seat):
-        runs: list[list[int]] = []
-        for element in elements(log.artist.scene()):
-            number = numbers.setdefault(element, len(numbers))
-            if runs and runs[-1][1] == number:
-                runs[-1][1] += 1
-            else:
-                runs.append([number, number + 1])
+        artist = log.artist
+        layouts = [_runs(scene, numbers) for scene in (artist.scene(), artist.table_scene(narrow=True))]
         last = [f"{entry.move}. {' '.join(entry.events)}" for entry in log.entries[-1:]]
-        frames.append({"runs": runs, "text": last[0] if last else f"The start. {replay.note}"})
+        text = last[0] if last else f"The start. {replay.note}"
+        frames.append({"layouts": layouts, "status": f"{artist.clock()}. {artist.situation()}", "text": text})
     # Without "<", no name can end the script element.
     data = json.dumps({"elements": list(numbers), "frames": frames}, separators=(",", ":"))
     template = Template(Path(__file__).with_name("replay.html").read_text(encoding="utf-8"))
     return template.substitute(
         title=escape(replay.start.game.ruleset.title), data=data.replace("<", "\\u003c"), panel=panel
     )
+
+
+def _runs(scene: Scene, numbers: dict[str, int]) -> list[list[int]]:
+    """It adds the new elements to `numbers`."""
+    runs: list[list[int]] = []
+    for element in elements(scene):
+        number = numbers.setdefault(element, len(numbers))
+        if runs and runs[-1][1] == number:
+            runs[-1][1] += 1
+        else:
+            runs.append([number, number + 1])
+    return runs
 
 
 def frame(replay: Recording) -> str:

@@ -159,7 +159,7 @@ def _outlines(scene: Scene, pieces: Sequence[Piece], legal: Collection[str]) -> 
 
 
 def badge_places(scene: Scene, pieces: Sequence[Piece], actions: Sequence[str]) -> list[Point | None]:
-    """For each action that has a piece, a place on that piece that covers no text and no other badge."""
+    """For each action that has a piece, a place on it that covers the least text and other badges."""
     taken = _texts(scene)
     whole = Box(0, 0, scene.width, scene.height)
     places: list[Point | None] = []
@@ -172,23 +172,29 @@ def badge_places(scene: Scene, pieces: Sequence[Piece], actions: Sequence[str]) 
     return places
 
 
+def are_neighbours(one: Path | Rectangle, other: Path | Rectangle) -> bool:
+    return one.box.meets(other.box.inset(-4))
+
+
 def _candidates(shapes: Sequence[Path | Rectangle]) -> Iterator[Point]:
-    """The best come first."""
-    if not shapes:
-        return
-    box = shapes[0].box
-    if len(shapes) == 2:
+    """The best come first. None lies outside, where it would seem to mark another move."""
+    if len(shapes) == 2 and are_neighbours(*shapes):
         (x0, y0), (x1, y1) = (shape.box.centre for shape in shapes)
         yield (x0 + x1) / 2, (y0 + y1) / 2
-    if max(box.width, box.height) < 6 * BADGE_RADIUS:
-        yield box.centre
-    if isinstance(shapes[0], Path):
-        yield from shapes[0].points
-    for edge in (box, box.inset(-BADGE_RADIUS / 2), box.inset(BADGE_RADIUS / 2)):
-        for share in (0, 1, 0.5, 0.25, 0.75):
-            x = edge.x + share * edge.width
-            y = edge.y + share * edge.height
-            yield from ((x, edge.y), (x, edge.bottom), (edge.x, y), (edge.right, y))
+        return
+    for shape in shapes[:1]:
+        box = shape.box
+        if max(box.width, box.height) < 6 * BADGE_RADIUS:
+            yield box.centre
+        if isinstance(shape, Path):
+            x0, y0 = box.centre
+            yield from ((x0 + 0.7 * (x - x0), y0 + 0.7 * (y - y0)) for x, y in shape.points)
+            return
+        for edge in (box, box.inset(BADGE_RADIUS / 2)):
+            for share in (0, 1, 0.5, 0.25, 0.75):
+                x = edge.x + share * edge.width
+                y = edge.y + share * edge.height
+                yield from ((x, edge.y), (x, edge.bottom), (edge.x, y), (edge.right, y))
 
 
 def _texts(scene: Scene) -> list[Box]:

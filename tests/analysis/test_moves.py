@@ -1,6 +1,7 @@
 """`analyse` finds the mistakes in a game."""
 
 import json
+import re
 
 import numpy as np
 import pytest
@@ -122,7 +123,41 @@ def test_the_command_prints_and_writes_a_game_and_a_whole_result(result, tmp_pat
 def test_a_record_without_moves_and_a_judge_without_chances():
     replay = jpenv.Replay.of(jpenv.game("world").start(0))
     analysis = jpenv_agents.analyse(replay, "net")
-    assert analysis.moves == [] and "In all" in str(analysis) and "Chance to win" in analysis.as_page()
+    assert analysis.moves == [] and "In all" in str(analysis) and "chance to win" in analysis.as_page()
     for judge in ("heuristic", "ppo"):
         with pytest.raises(jpenv.OptionError, match="does not know each action's chance"):
             jpenv_agents.analyse(replay, judge)
+
+
+def lost_game(**options):
+    return jpenv_agents.evaluate(jpenv.game("world", **options), ["random"], games=1).replay(0)
+
+
+def test_the_chart_of_a_lost_game_ends_at_nothing():
+    analysis = jpenv_agents.analyse(lost_game(), "net")
+    corners = re.search('<polyline points="([^"]+)" stroke="#\\w+"/><path id="cursor"', analysis.as_page())[
+        1
+    ].split()
+    assert len(corners) == len(analysis.moves) + 1 and corners[-1].endswith(",1.000")
+
+
+def test_a_game_that_was_cut_off_blames_no_move():
+    analysis = jpenv_agents.analyse(lost_game(max_rounds=2), "net")
+    assert max(move.loss for move in analysis.moves) > 0.01 and analysis.worst() == []
+    assert "Better was" not in analysis.as_page() and "The worst moves" not in str(analysis)
+    assert all("no move counts as a mistake" in text for text in (analysis.as_page(), str(analysis)))
+
+
+def test_other_settings_are_judged_by_the_strongest_network_that_can_play_them():
+    edited = jpenv.edit_components("parts", {"skeletons.Triceratops.points": 9})
+    for game, judge in {
+        jpenv.game("parts", components=edited): "master-v1",
+        jpenv.game("parts", components="retail"): "master",
+        jpenv.game("world", employees="random"): "master",
+    }.items():
+        assert (
+            jpenv_agents.analyse(jpenv.Replay.of(game.start(0))).judge
+            == f"{judge} (trained on other settings)"
+        )
+    with pytest.raises(jpenv.OptionError, match="none of the built-in networks can play"):
+        jpenv_agents.analyse(lost_game(components="mini"))

@@ -1,5 +1,7 @@
 """What the browser table says about a position."""
 
+import re
+
 import pytest
 
 import jpenv
@@ -84,3 +86,45 @@ def test_the_sources_of_danger_add_up_to_it_and_the_ending_names_the_last():
     assert 1 + sum(int(amount) for _, amount in guide.breakdown().rows) == log.position.record.danger
     assert "danger reached 20" in guide.ending() and "The last of it came from" in guide.ending()
     assert "A win still needed" in guide.progress()
+
+
+def world_position(**state):
+    return jpenv.Position.from_dict({"game": "world", "options": {"players": 2}, "state": state})
+
+
+def details(position, action):
+    return guide_of(position).details(position.game.action_id(action))
+
+
+def test_a_tile_is_refused_at_a_filled_enclosure_whether_or_not_one_has_escaped():
+    position = world_position(
+        phase="act",
+        markers=["Enclosure A", "dig site"],
+        enclosures={"Enclosure A": ["Baryonyx"]},
+        escaped=["Baryonyx"],
+        top_row=["Gallimimus"],
+    )
+    assert why_not(position, "pen Gallimimus") == "Enclosure A is filled"
+
+
+def test_a_move_tells_what_its_card_needs_and_does():
+    assert "needs Pteranodon" in details(world_position(buildings=["Aviary"]), "place on Aviary")
+    asking = world_position(
+        phase="act", markers=["trade zone", "dig site"], developments=[[], ["Credit Line"]]
+    )
+    assert "reroll finance" in details(asking, "discard Credit Line")
+    assert "3 entertainment" in details(asking, "discard Aviary")
+    asking.apply("ask for Credit Line")
+    assert details(asking, "accept") == details(asking, "refuse") == "Credit Line: reroll finance"
+
+
+@pytest.mark.parametrize("title", GAMES)
+def test_no_text_shows_markup_or_runs_two_numbers_together(title):
+    for position in samples(title):
+        guide = guide_of(position)
+        texts = [piece.text for piece in pieces_of(artist_of(position, None).table_scene(narrow=False))]
+        texts += [
+            guide.ending() if position.done else guide.decision(),
+            *map(guide.details, position.legal_actions()),
+        ]
+        assert not re.search(r"`|seat \d+ \d", " | ".join(texts))

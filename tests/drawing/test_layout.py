@@ -92,17 +92,20 @@ def test_a_phone_gets_legible_text(title):
 
 @pytest.mark.parametrize("narrow", [False, True])
 @pytest.mark.parametrize("title", BUILT_IN)
-def test_badges_cover_no_text(title, narrow):
+def test_a_badge_lies_on_its_move_and_off_a_tile_covers_no_text(title, narrow):
     for number, position in enumerate(samples(title)):
         legal = [position.game.action_name(action) for action in position.legal_actions()]
         scene = artist_of(position, position.seat).table_scene(narrow)
         hinted = random.Random(number).sample(legal, min(len(legal), 3))
         texts = [each for each in scene.shapes if isinstance(each, Text)]
-        for action, place in zip(hinted, badge_places(scene, pieces_of(scene), hinted), strict=True):
-            covered = [
-                each.text for each in texts if place and around(*place, BADGE_RADIUS).meets(extent(each))
-            ]
-            assert covered == [], action
+        pieces = pieces_of(scene)
+        for action, place in zip(hinted, badge_places(scene, pieces, hinted), strict=True):
+            homes = [piece.shape for piece in pieces if action in piece.actions]
+            if not homes:
+                continue
+            assert any(home.box.inset(-1).holds(around(*place, 0)) for home in homes), action
+            covered = [each.text for each in texts if around(*place, BADGE_RADIUS).meets(extent(each))]
+            assert isinstance(homes[0], Path) or covered == [], action
 
 
 @pytest.mark.parametrize("count", [1, 2, 7, 24, 60])

@@ -1,10 +1,7 @@
 """The pages in real headless Chromium. Run by `make test-browser`."""
 
-import math
-import os
 import random
 import re
-import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -15,30 +12,11 @@ import jpenv
 from jpenv_agents.play.session import PlaySession
 from tests.drawing.games import MARKUP, played, with_markup
 
+from .browsing import DESKTOP, PHONE, POINT_ON, Pointer, choose_in_menu, settle, table
 from .tables import Ranking, mini, served
 
 pytestmark = pytest.mark.browser
 
-OFFLINE = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-gpu",
-    "--disable-quic",
-    "--disable-sync",
-    "--no-proxy-server",
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-]
-DESKTOP = {"viewport": {"width": 1366, "height": 768}}
-PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
-# Scrolls to an element, and finds a point at which a pointer would hit it or a piece within it.
-POINT_ON = """(target) => {
-    target.scrollIntoView({ block: "nearest" });
-    const { x, y, width, height } = target.getBoundingClientRect();
-    const points = [0.5, 0.3, 0.1, 0.9].map((down) => [x + width / 2, y + down * height]);
-    const isWithin = (hit) => target.matches(".move") && hit?.matches(".piece:not(.move)");
-    const hits = (hit) => target.contains(hit) || isWithin(hit);
-    return points.find((point) => hits(document.elementFromPoint(...point)));
-}"""
 FITS = """() => [...document.querySelectorAll("html, #board > svg, #choices, #log")]
     .map((each) => each.getBoundingClientRect())
     .every((box) => box.bottom <= innerHeight && box.right <= innerWidth)"""
@@ -46,28 +24,6 @@ GAMES = {
     "parts": ("parts", "--opponents", "greedy", "--players", "4", "--items", "2", "--seat", "1"),
     "world": ("world", "--teammates", "greedy", "--players", "6", "--mission", "hard", "--seat", "1"),
 }
-
-
-@pytest.fixture(scope="module")
-def browser():
-    from playwright.sync_api import sync_playwright
-
-    found = [shutil.which(name) for name in (os.environ.get("CHROMIUM", "chromium"), "chromium-browser")]
-    assert any(found), "no Chromium: run `make test-browser`, or set CHROMIUM to its path"
-    with sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=found[0] or found[1], args=OFFLINE)
-
-
-@pytest.fixture
-def page(browser, request):
-    faults = []
-    addresses = []
-    with browser.new_context(**getattr(request, "param", DESKTOP)) as context:
-        context.on("weberror", lambda error: faults.append(error.error))
-        context.on("request", lambda request: addresses.append(request.url))
-        yield context.new_page()
-    assert faults == []
-    assert all(address.startswith(("http://127.0.0.1:", "file:")) for address in addresses)
 
 
 @contextmanager
@@ -78,31 +34,6 @@ def command(*arguments):
             yield re.search(r"http://\S+", process.stdout.readline())[0]
         finally:
             process.terminate()
-
-
-def settle(page, after=0):
-    """Waits until the game is past this step and needs the person. Returns the step."""
-    page.wait_for_selector(
-        f'body[aria-busy="false"]:not([data-turn="agent"]):not([data-step="{after}"])', timeout=120_000
-    )
-    return int(page.get_attribute("body", "data-step"))
-
-
-class Pointer:
-    """Presses as a person does, who does not press one place twice in a moment by mistake."""
-
-    def __init__(self, page, touch=False):
-        self.page = page
-        self.touch = touch
-        self.last = (-99, -99)
-
-    def press(self, target):
-        point = target.evaluate(POINT_ON)
-        assert point, "something covers it"
-        if math.dist(point, self.last) < 20:
-            self.page.wait_for_timeout(400)
-        self.last = point
-        (self.page.touchscreen.tap if self.touch else self.page.mouse.click)(*point)
 
 
 def choose(rng, targets):
@@ -179,14 +110,6 @@ def test_a_whole_game(page, play, name, tmp_path):
     assert chosen == [named(action) for seat, action in replay.end.history if seat == 1]
     own = [each for each in replay.positions() if each.seat == 1 and not each.done]
     assert play is by_touch or offered == [set(map(named, each.legal_actions())) for each in own]
-
-
-@contextmanager
-def table(page, game=None, others=("random",), **options):
-    with served(PlaySession(game or jpenv.game("parts"), others, seed=1, **options)) as server:
-        page.goto(server.url)
-        settle(page) if server.session.persons_turn else page.wait_for_selector("#board svg")
-        yield server.session
 
 
 def test_a_double_click_or_a_held_key_plays_one_move(page):
@@ -280,13 +203,13 @@ def test_a_new_game_is_set_up_and_watched_and_reviewed(page):
     with table(page, mini(), [Ranking]) as session:
         page.click("#deal")
         assert page.input_value('[name="seat-1"]') == "Ranking"
-        page.select_option('[name="game"]', "Jurassic World")
-        page.select_option('[name="players"]', "2")
+        choose_in_menu(page, "game", "Jurassic World")
+        choose_in_menu(page, "players", "2")
         for seat in range(2):
             page.select_option(f'[name="seat-{seat}"]', "greedy")
         page.click("#start")
         page.click("#pause")
-        page.wait_for_selector('body[aria-busy="false"]')
+        page.wait_for_selector('#pause:text-is("Play")')
         moves = len(session.position.moves)
         page.wait_for_timeout(900)
         page.click("#step")

@@ -4,6 +4,7 @@ from http.client import HTTPConnection
 import pytest
 
 import jpenv
+from jpenv_agents.play.menu import SetUp, menu, set_up
 from jpenv_agents.play.server import PlayServer
 from jpenv_agents.play.session import PlaySession
 
@@ -125,11 +126,11 @@ def test_the_finished_game_is_a_replay(server):
 
 
 def test_a_new_game_is_chosen_from_the_menu_by_numbers_alone(server):
-    games = ask(server, "/menu")[1]["menu"]["games"]
-    world = [game["title"] for game in games].index("Jurassic World")
-    values = {option["name"]: option["values"] for option in games[world]["options"]}
+    world = ask(server, "/menu", {"step": 0})[1]["menu"]["games"]["values"].index("Jurassic World")
+    shown = ask(server, "/menu", {"step": 0, "set_up": {"game": world, "options": {}}})[1]["menu"]
+    values = {option["name"]: option["values"] for option in shown["options"]}
     options = {"players": values["players"].index("3"), "mission": values["mission"].index("hard")}
-    greedy = games[world]["agents"].index("greedy")
+    greedy = shown["agents"].index("greedy")
     wanted = {"game": world, "options": options, "seats": [greedy, None, greedy]}
     for change, reason in [
         ({"seats": ["agent.py:Agent", None, 0]}, "valid integer"),
@@ -148,8 +149,28 @@ def test_a_new_game_is_chosen_from_the_menu_by_numbers_alone(server):
 
 
 def test_an_agent_that_refuses_the_new_game_leaves_the_old_one(server):
-    parts = ask(server, "/menu")[1]["menu"]["games"][0]
-    wanted = {"game": 0, "options": {}, "seats": [None, parts["agents"].index("ppo")]}
+    parts = ask(server, "/menu", {"step": 1})[1]["menu"]
+    wanted = {"game": 0, "options": {}, "seats": [None, parts["agents"].index("zero")]}
     server.session.move(server.session.legal_actions()[0])
     status, answer = ask(server, "/deal", {"step": 2, "set_up": wanted})
-    assert status == 400 and "ppo" in answer["error"] and len(answer["state"]["log"]) == 1
+    assert status == 400 and "zero" in answer["error"] and len(answer["state"]["log"]) == 1
+
+
+@pytest.mark.parametrize("game", [mini(), jpenv.game("world", components="mini")], ids=["parts", "world"])
+def test_all_that_the_menu_offers_can_start(game):
+    session = PlaySession(game, ["random"])
+    shown = menu(session, None)
+    present = {option["name"]: option["chosen"] for option in shown["options"]}
+    changes = [
+        {option["name"]: at}
+        for option in shown["options"]
+        for at, can in enumerate(option["possible"])
+        if can
+    ]
+    for change in changes:
+        wanted = SetUp(game=shown["games"]["chosen"], options=present | change)
+        offer = menu(session, wanted)
+        strongest = max(at for at, can in enumerate(offer["possible"]) if can)
+        set_up(session, wanted.model_copy(update={"seats": (strongest,) * offer["players"]}))
+        session.advance()
+    assert len(changes) > 8 and not all(shown["possible"]) and not session._random_moves

@@ -5,9 +5,10 @@ import pytest
 
 import jpenv
 from jpenv.drawing.artist import GameLog
+from jpenv_agents.evaluation.analysis.review import as_percent
 from jpenv_agents.play import messages
 from jpenv_agents.play.messages import look_back, review
-from jpenv_agents.play.session import PlaySession, RequestRefusedError, as_percent
+from jpenv_agents.play.session import PlaySession, RequestRefusedError
 
 from .tables import Ranking, finish, mini
 
@@ -61,8 +62,8 @@ def test_hints_are_ranked_and_change_nothing():
     before = session.position.to_dict()
     assert session.hint() == [(legal[2], 0.75, None), (legal[0], 0.25, None)]
     assert session.position.to_dict() == before
-    (hint,) = PlaySession(mini(), ["random"], seed=0).hint()
-    assert hint.action in legal and hint.figure == ""
+    (hint,) = PlaySession(jpenv.game("world", components="mini"), ["random"], seed=0).hint()
+    assert hint.action.startswith("place on") and hint.figure == ""
 
 
 def test_no_hint_reads_as_zero():
@@ -70,7 +71,7 @@ def test_no_hint_reads_as_zero():
         def preferences(self, view):
             return dict(zip(view.legal_actions, (0.994, 0.004, 0.002), strict=False))
 
-    assert [hint.figure for hint in PlaySession(mini(), [Sure]).hint()] == ["99%"]
+    assert [hint.figure for hint in PlaySession(mini(), ["random"], adviser=Sure).hint()] == ["99%"]
     assert [as_percent(chance) for chance in (0, 0.0004, 0.003, 1)] == ["under 0.1%"] * 2 + [
         "0.3%",
         "over 99.9%",
@@ -166,10 +167,9 @@ def test_the_review_finds_the_persons_worst_move_and_marks_the_better_one():
             blunders.append(len(session.log.entries))
         else:
             session.move(session.hint()[0].action)
-    found = review(session)
-    assert [found["worst"][0]["number"]] == blunders and len(found["chances"]) == len(session.log.entries)
+    assert [review(session)["worst"][0][0]] == blunders
     past = look_back(session, blunders[0], narrow=False)
-    assert [(mark["action"], mark["label"]) for mark in past["marks"]] == [(found["worst"][0]["best"], "✓")]
+    assert [mark["text"] for mark in past["marks"]] == [f"✓ {session.analysis.worst()[0].best}"]
     assert "Better (✓) was" in past["text"]
     # The other way round, the better move is a pass, which has no badge.
     moves = session.analysis.moves

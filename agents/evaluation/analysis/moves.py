@@ -9,10 +9,7 @@ import os
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from html import escape
-from importlib import resources
 from pathlib import Path
-from string import Template
 from typing import Any
 
 import numpy as np
@@ -29,14 +26,12 @@ from .values import Judge, step_luck
 
 # Smaller losses and luck would show as 0.0 points.
 _LEAST_SHOWN = 0.0005
-# The chart's own units. The page stretches it to its width.
-_WIDTH = 1000
-_HEIGHT = 100
 FORMAT = 1
 # The moves that seem worst are often those that the judge's noise hit, so it judges them again.
 _JUDGED_AGAIN = 8
 _FRESH_JUDGEMENTS = 4
 ALL_KINDS = "all"
+_CUT_OFF = "The judge does not foresee the limit that cut this game off, so no move counts as a mistake."
 # A game is undecided while the mover's best move has a chance to win between these.
 UNDECIDED = (0.2, 0.8)
 
@@ -91,20 +86,6 @@ class MeanLoss:
     per_game: float
 
 
-def game_report(
-    replay: Replay, judge: str, moves: Sequence[AnalysedMove], worst: Sequence[AnalysedMove]
-) -> str:
-    heading = f"{replay.game.ruleset.heading}, as judged by {judge}"
-    notable = [move for move in moves if not move.forced or abs(move.luck[move.seat]) >= _LEAST_SHOWN]
-    tables = [
-        _moves_table("The moves, with each mover's chance to win before the dice", notable),
-        _moves_table("The worst moves", worst),
-        _totals(replay, moves),
-    ]
-    note = "Loss and luck are in points of the chance to win. Forced moves without luck are left out."
-    return "\n\n".join([heading, *(plain_table(table) for table in tables if table.rows), note])
-
-
 def points(share: float, sign: str = "") -> str:
     """Nothing for what is too small to show."""
     return f"{100 * share:{sign}.1f}" if abs(share) >= _LEAST_SHOWN else ""
@@ -135,54 +116,6 @@ def _totals(replay: Replay, moves: Sequence[AnalysedMove]) -> Table:
     return Table("In all", ["Seat", "Player", "Loss", "Luck"], rows, text_columns=(1,))
 
 
-def page(replay: Replay, judge: str, moves: Sequence[AnalysedMove], worst: Sequence[AnalysedMove]) -> str:
-    from jpenv.drawing import animation
-
-    seats = range(1 if replay.game.cooperative else replay.game.players)
-    labels = ["The team"] if replay.game.cooperative else [f"Seat {seat}" for seat in seats]
-    legend = [f'<b style="color:{_colour(seat)}">{labels[seat]}</b>' for seat in seats]
-    remarks = ["", *map(_remark, moves)]
-    template = Template((resources.files(__package__) / "game_page.html").read_text("utf-8"))
-    panel = template.substitute(
-        legend=f"Chance to win, as judged by {escape(judge)}: {', '.join(legend)}",
-        lines="".join(_line(moves, seat) for seat in seats),
-        marks="".join(_mark(move, rank, len(moves)) for rank, move in enumerate(worst, 1)),
-        # Without "<", no name can end the script element.
-        remarks=json.dumps(remarks).replace("<", "\\u003c"),
-    )
-    return animation.page(replay, panel=panel)
-
-
-def _colour(seat: int) -> str:
-    from jpenv.drawing.style import SEATS
-
-    colour, _ = SEATS[seat]
-    return colour
-
-
-def _line(moves: Sequence[AnalysedMove], seat: int) -> str:
-    corners = " ".join(
-        f"{_WIDTH * move.number / len(moves):.1f},{_HEIGHT * (1 - move.chances[seat]):.1f}" for move in moves
-    )
-    return f'<polyline points="{corners}" stroke="{_colour(seat)}"/>'
-
-
-def _mark(move: AnalysedMove, rank: int, length: int) -> str:
-    label = escape(f"Move {move.number}: {_remark(move)}")
-    place = f"left:{move.number / length:.2%};top:{(rank - 1) * 18}%"
-    attributes = f'data-move="{move.number}" style="{place}" title="{label}" aria-label="{label}"'
-    return f"<button {attributes}>{rank}</button>"
-
-
-def _remark(move: AnalysedMove) -> str:
-    remark = f"After {move.action}, seat {move.seat} had a {move.chances[move.seat]:.0%} chance to win."
-    if loss := points(move.loss):
-        remark += f" That lost {loss} points against {move.best}."
-    if luck := points(move.luck[move.seat], "+"):
-        remark += f" Luck: {luck} points."
-    return remark
-
-
 @dataclass(frozen=True)
 class GameAnalysis:
     """What `analyse` returns. Printing it gives the tables of `jpenv analyse`.
@@ -198,14 +131,21 @@ class GameAnalysis:
     moves: list[AnalysedMove]
 
     def worst(self, count: int = 5, seat: int | None = None) -> list[AnalysedMove]:
-        """The moves that lost the most, worst first.
+        """The moves that lost the most, worst first. A game that was cut off at its limit has none.
 
         Args:
             count: The most moves to give. A move that lost nothing is never among them.
             seat: Only this seat's moves.
         """
+        if self.replay.end.truncated:
+            return []
         mistakes = [move for move in self.moves if move.loss > 0 and seat in (None, move.seat)]
         return sorted(mistakes, key=lambda move: -move.loss)[:count]
+
+    @property
+    def caveat(self) -> str:
+        """What a reader must know about the figures of a game that was cut off, and else nothing."""
+        return _CUT_OFF if self.replay.end.truncated else ""
 
     def to_dict(self) -> dict[str, Any]:
         """Returns what the JSON file holds, as plain data."""
@@ -234,10 +174,21 @@ class GameAnalysis:
         return json.dumps(self.to_dict(), indent=1) + "\n"
 
     def as_page(self) -> str:
-        return page(self.replay, self.judge, self.moves, self.worst())
+        from .review import Review
+
+        return Review(self).page()
 
     def __str__(self) -> str:
-        return game_report(self.replay, self.judge, self.moves, self.worst())
+        heading = f"{self.replay.game.ruleset.heading}, as judged by {self.judge}"
+        notable = [move for move in self.moves if not move.forced or points(move.luck[move.seat])]
+        tables = [
+            _moves_table("The moves, with each mover's chance to win before the dice", notable),
+            _moves_table("The worst moves", self.worst()),
+            _totals(self.replay, self.moves),
+        ]
+        note = "Loss and luck are in points of the chance to win. Forced moves without luck are left out."
+        parts = [heading, *(plain_table(table) for table in tables if table.rows), note, self.caveat]
+        return "\n\n".join(filter(None, parts))
 
 
 def analyse(replay: Replay | str | os.PathLike[str], judge: Any = None, seed: int = 0) -> GameAnalysis:
@@ -248,7 +199,7 @@ def analyse(replay: Replay | str | os.PathLike[str], judge: Any = None, seed: in
     Args:
         replay: A `Replay`, such as `result.replay(7)`, or the path of one.
         judge: An agent that knows each action's chance to win, such as "net". By default it is the strongest
-            `master` that fits the game.
+            `master` that can play the game.
         seed: Decides the judge's samples.
     """
     replay = replay if isinstance(replay, Replay) else Replay.load(replay)

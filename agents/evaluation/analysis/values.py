@@ -25,7 +25,7 @@ from jpenv.seating.agents import is_name, name_of
 from ...networks.base import win_shares
 from ...networks.lookahead import Lookahead, Values, rotated
 from ...players.learned import NetworkPlayer
-from ...players.loading import load, strongest_player
+from ...players.loading import LENIENT, load, strongest_player
 from ...players.names import parse
 from ...user_code import find
 
@@ -147,6 +147,10 @@ def knows_chances(agent: Any) -> bool:
     return is_built_in and network_player.predictor.gives_chances
 
 
+def judge_name(source: Any) -> str:
+    return name_of(source).replace(LENIENT, " (trained on other settings)")
+
+
 class Judge:
     """A judge of moves, who sees of a position only what the mover knew.
 
@@ -157,8 +161,13 @@ class Judge:
 
     def __init__(self, source: Any, game: Game) -> None:
         source = strongest_player(game) if source is None else source
+        if source is None:
+            raise OptionError(
+                f"judge: none of the built-in networks can play {game}; train one with td or "
+                "expert-iteration, and give it as the judge"
+            )
         self.game = game
-        self.name = name_of(source)
+        self.name = judge_name(source)
         self._player = load(source, game)
         if not knows_chances(self._player):
             raise OptionError(

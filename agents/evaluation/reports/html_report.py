@@ -49,7 +49,7 @@ def interval_plot(plot: Plot, title: str) -> str:
         parts.append(f'<text class="label" x="{left - 14}" y="{y + 4}">{escape(label)}</text>')
         parts.append(f'<path class="{style}" d="M{x(point.low, 0)} {y}H{x(point.high, 1)}"/>')
         parts.append(f'<circle cx="{x(point.value)}" cy="{y}" r="4"/>')
-    return "".join(parts) + "</svg>"
+    return f'<div class="wide">{"".join(parts)}</svg></div>'
 
 
 def _ticks(plot: Plot) -> list[float]:
@@ -106,7 +106,7 @@ def _section(section: Section) -> str:
         rows.append(f"<tr>{''.join(cells)}</tr>")
     plot = interval_plot(section.plot, section.title) if section.plot else ""
     note = f'<p class="note">{_text(section.note)}</p>' if section.note else ""
-    table = f'<div class="table"><table>{"".join(rows)}</table></div>'
+    table = f'<div class="wide"><table>{"".join(rows)}</table></div>'
     return f"<section><h2>{_text(section.title)}</h2>{plot}{table}{note}</section>\n"
 
 

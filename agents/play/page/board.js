@@ -2,11 +2,12 @@
 import { lastInput } from "./clicks.js";
 import { capitalised, element, part, svgElement } from "./dom.js";
 import { phone, play } from "./server.js";
-import { change, onChange, selectedPiece, shown, view } from "./view.js";
+import { change, onChange, pieceAt, selectedPiece, shown, shownMarks, view } from "./view.js";
 
 const DIRECTIONS = { ArrowRight: [1, 0], ArrowLeft: [-1, 0], ArrowDown: [0, 1], ArrowUp: [0, -1] };
 const board = part("board");
 const outlines = () => [...board.querySelectorAll(".piece")];
+const indexUnder = (event) => event.target.closest("[data-piece]")?.dataset.piece;
 let picture = "";
 // Where the arrow keys last were, which outlasts a move.
 let cursor = null;
@@ -22,61 +23,57 @@ export function pointAt(action) {
   outlines().forEach((outline) => outline.classList.toggle("pointed", pointed.includes(outline)));
 }
 
-function badge({ action, label, x, y }) {
-  const attributes = { class: `badge${label === "✗" ? " mistake" : ""}`, transform: `translate(${x} ${y})` };
+function badge({ label, place }, index) {
+  const attributes = { class: `badge${label === "✗" ? " mistake" : ""}`, transform: `translate(${place})` };
   const parts = [svgElement("circle", { r: 10 }), svgElement("text", { y: 4 }, label)];
-  return svgElement("g", { ...attributes, "data-action": action }, ...parts);
+  return svgElement("g", { ...attributes, "data-piece": shown().pieces.length + index }, ...parts);
 }
 
-// On a phone the board is longer than the screen, and the header covers its top.
+// On a phone the board is longer than the screen, so the highest of the targets is brought to its top.
 function bringIntoSight(targets) {
+  const top = (target) => target.getBoundingClientRect().top;
+  const [highest] = [...targets].sort((one, other) => top(one) - top(other));
+  if (!phone.matches || !highest) return;
   const header = document.querySelector("header").getBoundingClientRect();
-  document.documentElement.style.setProperty("--header-height", `${header.height}px`);
-  const inSight = (target) => {
-    const { top } = target.getBoundingClientRect();
-    return top >= header.bottom && top < innerHeight * 0.5;
-  };
-  if (phone.matches && ![...targets].some(inSight)) targets[0]?.scrollIntoView({ block: "start" });
+  // Sideways, the header lies beside the board.
+  const covered = header.left ? 0 : header.height;
+  document.documentElement.style.setProperty("--header-height", `${covered}px`);
+  if (top(highest) < covered || top(highest) > innerHeight * 0.5) highest.scrollIntoView({ block: "start" });
 }
 
 let marks = null;
 onChange(() => {
-  const wanted = view.past?.marks ?? view.marks;
+  const wanted = shownMarks();
   if (picture !== shown().picture || marks !== wanted) {
-    // The one piece of markup from the server, which has escaped every name in it.
+    // The server has escaped every name in this markup.
     board.innerHTML = picture = shown().picture;
     marks = wanted;
     part("tip").hidden = true;
-    marks.flatMap((mark) => outlinesOf(mark.action)).forEach((outline) => outline.classList.add("marked"));
+    const marked = marks.map((mark) => outlinesOf(mark.moves[0].action));
+    marked.flat().forEach((outline) => outline.classList.add("marked"));
     // The best comes last, so that it lies on top.
     board.firstChild.append(...marks.map(badge).reverse());
-    bringIntoSight(marks.length ? outlinesOf(marks[0].action) : board.querySelectorAll(".move"));
+    bringIntoSight(marked[0] ?? board.querySelectorAll(".move"));
   }
   outlines().forEach((outline, index) => outline.classList.toggle("selected", index === view.selected));
 });
 
 function select(index) {
-  change({ selected: index, allMoves: false });
-  outlines()[index].scrollIntoView({ block: "nearest" });
+  change({ selected: index, allMoves: false, typed: "" });
+  board.querySelector(`[data-piece="${index}"]`).scrollIntoView({ block: "nearest" });
 }
 
 // A finger cannot point first, so a tap only shows the moves, with their prices.
 board.addEventListener("click", (event) => {
-  const hinted = event.target.closest(".badge")?.dataset.action;
-  const index = event.target.closest(".piece")?.dataset.piece;
-  const moves = shown().pieces[index]?.moves ?? [];
-  if (hinted) play(hinted);
-  else if (index === undefined) change({ selected: null });
+  const index = indexUnder(event);
+  const moves = pieceAt(index)?.moves ?? [];
+  if (index === undefined) change({ selected: null });
   else if (moves.length === 1 && lastInput !== "touch" && !view.past) play(moves[0].action);
   else select(Number(index));
 });
 
 board.addEventListener("pointermove", (event) => {
-  const hinted = event.target.closest(".badge")?.dataset.action;
-  const index = event.target.closest(".piece")?.dataset.piece;
-  const piece = hinted
-    ? { text: "", moves: [{ action: hinted }], unavailable: [] }
-    : view.state && shown().pieces[index];
+  const piece = view.state && pieceAt(indexUnder(event));
   const tip = part("tip");
   tip.hidden = !piece || event.pointerType === "touch";
   if (tip.hidden) return;

@@ -19,7 +19,8 @@ document.addEventListener("click", (event) => {
   const isSoon = event.timeStamp - last.timeStamp < DOUBLE_CLICK_MILLISECONDS;
   const isNear = Math.hypot(event.clientX - last.clientX, event.clientY - last.clientY) < SAME_PLACE;
   last = event;
-  if (event.detail > 1 || (isSoon && isNear)) swallow(event);
+  // The buttons at the top stay where they are.
+  if ((event.detail > 1 || (isSoon && isNear)) && !event.target.closest("nav")) swallow(event);
 }, true);
 
 document.addEventListener("keydown", (event) => {

@@ -6,17 +6,19 @@ import { ask, phone, play } from "./server.js";
 import { change, onChange, selectedPiece, shown, view } from "./view.js";
 
 const COMMANDS = ["hint", "undo", "rules", "deal", "pause", "step"];
+const FEW = 3;
 const search = part("search");
 const wordsOf = (text) => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
 // The index of the entry that Enter would choose.
 let active = -1;
 
-// Each typed word must begin a word of its own. Whole words count for more, so "1 2" finds 1-2 before 12-21.
+// Each typed word must begin a word of its own, and whole words count for more. A number must be whole.
 function likeness(typed, text) {
   const words = wordsOf(text);
   let score = 1 / (1 + words.length);
   for (const word of typed) {
-    const at = words.includes(word) ? words.indexOf(word) : words.findIndex((each) => each.startsWith(word));
+    const isWhole = words.includes(word) || /^\d+$/.test(word);
+    const at = isWhole ? words.indexOf(word) : words.findIndex((each) => each.startsWith(word));
     if (at < 0) return 0;
     score += words.splice(at, 1)[0] === word ? 2 : 1;
   }
@@ -35,23 +37,39 @@ function matching(entries, typed) {
   return scored.filter((entry) => entry.score).sort((one, other) => other.score - one.score);
 }
 
+// The whole name of an illegal move is refused, and never taken for part of a legal one's.
+function refusal(typed) {
+  const { moves, illegal, pieces, unavailable } = view.state;
+  const isTyped = (text) => wordsOf(text).toSorted().join() === typed.toSorted().join();
+  const text = illegal.find(isTyped);
+  if (!text || moves.some((move) => isTyped(move.text))) return null;
+  const explained = [...unavailable, ...pieces.flatMap((piece) => piece.unavailable)];
+  return explained.find((each) => each.text === text) ?? { text, reason: "it is not among your legal moves" };
+}
+
 function searchEntries(typed) {
+  const refused = refusal(typed);
+  if (refused) return [unavailableEntry(refused)];
   const commands = COMMANDS.map(part).filter((button) => !button.hidden && button.ariaDisabled !== "true");
   const pieces = shown().pieces.map(({ text }, index) => {
     const [name] = text.split(/[:;,.]/);
     return { text: name, details: "Look at it", choose: () => change({ selected: index }) };
   });
+  const moves = view.state.moves.map((move) => moveEntry(move));
+  // Without its verb, what was typed may be a piece's name.
+  const hasVerb = ({ text }) => wordsOf(text)[0].startsWith(typed[0]);
   return [
-    view.state.moves.map((move) => moveEntry(move)),
+    moves.filter(hasVerb),
     commands.map((button) => ({ text: button.textContent, choose: () => button.click() })),
-    view.state.unavailable.map(unavailableEntry),
     pieces,
+    moves.filter((move) => !hasVerb(move)),
+    view.state.unavailable.map(unavailableEntry),
   ].flatMap((entries) => matching(entries, typed));
 }
 
 function entries() {
   const { moves, buttons, unavailable } = view.state;
-  const typed = wordsOf(search.value);
+  const typed = wordsOf(view.typed);
   const piece = selectedPiece();
   if (typed.length) return searchEntries(typed);
   if (view.past) return [];
@@ -62,8 +80,8 @@ function entries() {
     return [...legal, ...piece.unavailable.map(unavailableEntry)];
   }
   const onBoard = moves.filter(({ action }) => !buttons.some((move) => move.action === action));
-  // A phone has room only for the moves that cannot be tapped on the board.
-  if (phone.matches && !view.allMoves) return buttons.map((move) => moveEntry(move));
+  // Of many moves, a phone has room only for those that cannot be tapped on the board.
+  if (phone.matches && !view.allMoves && moves.length > FEW) return buttons.map((move) => moveEntry(move));
   return [
     ...buttons.map((move) => moveEntry(move)),
     ...unavailable.map(unavailableEntry),
@@ -84,9 +102,8 @@ function item({ action, text, details, isMain, choose }) {
   if (action) button.dataset.action = action;
   button.onpointerenter = () => pointAt(action);
   button.onclick = () => {
-    search.value = "";
+    change({ typed: "" });
     choose();
-    change({});
   };
   return element("li", { role: "option" }, button);
 }
@@ -123,7 +140,8 @@ function cancelLabel(piece) {
 let listed = "";
 onChange(() => {
   const piece = selectedPiece();
-  const hints = piece || search.value ? [] : view.hints.map(hintEntry);
+  if (search.value !== view.typed) search.value = view.typed;
+  const hints = piece || view.typed ? [] : view.hints.map(hintEntry);
   const found = entries();
   const isIdle = piece && !found.length && !view.past && view.state.turn !== "over";
   const idle = view.state.turn === "person" ? " It has no part in this decision." : " It is not your move.";
@@ -131,7 +149,7 @@ onChange(() => {
     "about",
     piece
       ? `${capitalised(piece.text).replace(/\.?\s*$/, ".")}${isIdle ? idle : ""}`
-      : search.value && !found.length
+      : view.typed && !found.length
       ? "Nothing matches."
       : "",
   );
@@ -139,10 +157,8 @@ onChange(() => {
   part("cancel").textContent = cancelLabel(piece);
   const count = view.state.moves.length;
   search.placeholder = count > 1 ? `Type one of ${count} moves, or a piece` : "Type a move or a piece";
-  part("all-moves").hidden = Boolean(piece);
-  part("all-moves").textContent = view.allMoves
-    ? "Hide the list"
-    : `Tap a piece, or list ${count === 1 ? "the one move" : `all ${count} moves`}`;
+  part("all-moves").hidden = Boolean(piece) || (count <= FEW && !view.allMoves);
+  part("all-moves").textContent = view.allMoves ? "Hide the list" : `Tap a piece, or list all ${count} moves`;
   document.body.dataset.allMoves = view.allMoves;
   const content = JSON.stringify([view.state.step, hints, found]);
   if (content === listed) return;
@@ -151,18 +167,17 @@ onChange(() => {
   part("hints").replaceChildren(...hints.map(item));
   part("moves").replaceChildren(...found.map(item));
   part("lists").scrollTop = 0;
-  activate(search.value || (hints.length && lastInput === "keyboard") ? 0 : -1);
+  activate(view.typed || (hints.length && lastInput === "keyboard") ? 0 : -1);
   if (hadFocus && lastInput !== "touch") search.focus();
 });
 
 function cancel() {
-  if (search.value || selectedPiece() || view.past) {
-    search.value = "";
-    change(selectedPiece() ? { selected: null } : { past: null });
-  } else if (view.state.can_cancel) ask("cancel");
+  if (selectedPiece()) change({ selected: null });
+  else if (view.typed || view.past) change({ typed: "", past: null });
+  else if (view.state.can_cancel) ask("cancel");
 }
 
-search.addEventListener("input", () => change({ selected: null }));
+search.addEventListener("input", () => change({ selected: null, typed: search.value }));
 search.addEventListener("keydown", (event) => {
   const count = buttons().length;
   if (event.key === "Enter") buttons()[active]?.click();

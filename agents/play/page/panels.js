@@ -44,7 +44,6 @@ onChange(() => {
   showText("error", view.error);
   const isCrowded = view.selected !== null || view.hints.length || view.allMoves || state.turn === "over";
   showText("recent", isCrowded ? "" : recent(state));
-  part("recent").scrollTop = part("recent").scrollHeight;
   showText("status", view.past ? `Looking back: before move ${view.past.number}` : status(state));
   document.body.dataset.past = Boolean(view.past);
   if (state.step === step) return;
@@ -53,6 +52,8 @@ onChange(() => {
   showText("prompt", state.decision);
   showText("progress", state.progress);
   showText("mark", state.mark);
+  showText("notice", state.notice);
+  part("recent").scrollTop = 0;
   showBreakdown(state.breakdown);
   showLog(state);
 });

@@ -1,66 +1,51 @@
 // After the game: the chance to win over time, and the worst moves.
-import { capitalised, element, part, showText, svgElement } from "./dom.js";
+import { element, part, showText } from "./dom.js";
 import { ask } from "./server.js";
 import { change, onChange, view } from "./view.js";
 
-const WIDTH = 300;
-const HEIGHT = 70;
 const chart = part("chart");
-const across = (number) => WIDTH * (number - 0.5) / view.review.chances.length;
-const upright = (number, stroke) => svgElement("path", { d: `M${across(number)} 0V${HEIGHT}`, stroke });
+// The chart has a unit for each move, and one for the result.
+const width = () => view.state.log.length + 1;
 
 async function lookBack(wanted) {
-  const number = Math.min(Math.max(wanted, 1), view.review.chances.length);
   change({ selected: null });
-  await ask("look-back", { number });
+  await ask("look-back", { number: Math.min(Math.max(wanted, 1), width() - 1) });
 }
 
-function showChart({ chances, result, worst }) {
-  const down = (chance) => HEIGHT * (0.98 - 0.96 * chance);
-  const points = [
-    ...chances.map((chance, index) => `${across(index + 1)},${down(chance)}`),
-    `${WIDTH},${down(result)}`,
-  ];
-  chart.replaceChildren(
-    svgElement("path", { d: `M0 ${HEIGHT / 2}H${WIDTH}`, stroke: "#e4dccb" }),
-    ...worst.map(({ number }) => upright(number, "#eab5ab")),
-    svgElement("polyline", { points: points.join(" "), stroke: "#6d28d9" }),
-    ...(view.past ? [upright(view.past.number, "#2b2620")] : []),
-  );
-  chart.ariaValueMax = chances.length;
-  chart.ariaValueNow = view.past?.number ?? chances.length;
-}
-
-function worstItem({ number, played, best, loss }) {
-  const button = element("button", { onclick: () => lookBack(number) }, `Move ${number}: ${played}`);
-  button.append(element("small", {}, `${capitalised(best)} would have added ${loss} to the chance`));
+function worstItem([number, choice, better]) {
+  const button = element("button", { onclick: () => lookBack(number) }, choice, element("small", {}, better));
   return element("li", {}, button);
 }
 
-let asked = null;
+function showReview({ title, legend, chart: shapes, worst }) {
+  const names = legend.map(([label, colour]) => element("span", { style: `color: ${colour}` }, label));
+  part("review-title").replaceChildren(title, ...names.flatMap((name, index) => [index ? ", " : " ", name]));
+  chart.setAttribute("viewBox", `0 -0.02 ${width()} 1.04`);
+  chart.ariaValueMax = width() - 1;
+  // This markup holds only numbers.
+  part("curves").innerHTML = shapes;
+  part("worst").replaceChildren(...worst.map(worstItem));
+}
+
 let listed = null;
 onChange(() => {
-  const { state, review } = view;
+  const { state, review, past } = view;
   part("review").hidden = state.turn !== "over";
-  if (state.turn !== "over") return;
-  if (asked !== state && !review && !view.pending && !view.error) {
-    asked = state;
-    ask("review");
-  }
-  showText("review-title", review?.title ?? (view.error ? "" : "Going over the game…"));
-  chart.toggleAttribute("hidden", !review);
-  const invitation = review?.worst.length ? "Choose one of the worst moves to see the better one on the board." : "";
-  showText("remark", view.past?.text ?? invitation);
-  if (review) showChart(review);
-  if (listed !== review) part("worst").replaceChildren(...(review?.worst ?? []).map(worstItem));
+  part("findings").hidden = !review;
+  if (review && listed !== review) showReview(review);
   listed = review;
+  const invitation = review?.worst.length ? "Choose one of the worst moves to see the better one on the board." : "";
+  showText("remark", past?.text ?? (review?.caveat || invitation));
+  showText("reviewing", state.can_review && !review ? "Going over the game…" : "");
+  part("cursor").setAttribute("d", past ? `M${past.number} 0V1` : "");
+  chart.ariaValueNow = past?.number ?? width() - 1;
 });
 
 chart.addEventListener("click", (event) => {
-  const { left, width } = chart.getBoundingClientRect();
-  lookBack(Math.ceil((event.clientX - left) / width * view.review.chances.length));
+  const box = chart.getBoundingClientRect();
+  lookBack(Math.round((event.clientX - box.left) / box.width * width()));
 });
 chart.addEventListener("keydown", (event) => {
   const steps = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-  if (steps && !view.pending) lookBack((view.past?.number ?? view.review.chances.length + 1) + steps);
+  if (steps && !view.pending) lookBack((view.past?.number ?? width()) + steps);
 });

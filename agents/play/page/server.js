@@ -2,7 +2,7 @@
 import { capitalised, part } from "./dom.js";
 import { change, view } from "./view.js";
 
-export const phone = matchMedia("(max-width: 760px)");
+export const phone = matchMedia("(max-width: 760px), (max-height: 500px)");
 const NO_ANSWER = "the table does not answer. If jpenv play is still running, reload this page";
 const PATIENCE_MILLISECONDS = 3000;
 const AUTOMATIC = ["advance", "catch-up", "review"];
@@ -27,7 +27,7 @@ let queue = Promise.resolve();
 export function ask(kind, fields = {}) {
   const step = view.state?.step;
   queue = queue.catch(console.error).then(async () => {
-    const suitsAnyPosition = ["undo", "deal", "state"].includes(kind);
+    const suitsAnyPosition = ["undo", "deal", "state", "menu", "pause", "resume", "step"].includes(kind);
     if (!suitsAnyPosition && step !== view.state.step) return {};
     change({ pending: kind });
     const answer = await request(kind, kind === "state" ? undefined : { step: view.state.step, ...fields });
@@ -40,10 +40,11 @@ export function ask(kind, fields = {}) {
 function take(kind, { error, state = view.state, ...more }) {
   const isNew = state?.step !== view.state?.step || kind === "state";
   const cleared = isNew ? { selected: null, hints: [], marks: [], review: null, past: null, allMoves: false } : {};
-  // The agents' next moves must not wipe a message at once.
-  const keepsError = !error && AUTOMATIC.includes(kind);
-  const message = error ? `${capitalised(error)}.` : "";
-  change({ ...cleared, ...more, state, pending: null, error: keepsError ? view.error : message });
+  // A new decision starts with an empty search box.
+  const typed = isNew && state?.turn !== "agent" ? "" : view.typed;
+  // If another tab was quicker to move the agents, nothing is amiss.
+  const message = error && !(isNew && AUTOMATIC.includes(kind)) ? `${capitalised(error)}.` : "";
+  change({ ...cleared, ...more, state, typed, pending: null, error: message });
 }
 
 export function play(action) {

@@ -9,17 +9,24 @@ import { enable, onPress, part, showText } from "./dom.js";
 import { ask, phone } from "./server.js";
 import { change, onChange, view } from "./view.js";
 
+const READING_MILLISECONDS = 3000;
 let timer = null;
 
-function schedule() {
-  const { state, pending, paused } = view;
-  const isDue = state.turn === "agent" && !pending && !paused;
-  if (isDue === (timer !== null)) return;
-  clearTimeout(timer);
-  const pause = Number(part("pace").value);
+// What the page asks for of its own accord, if anything.
+function dueRequest({ state, review }, pace) {
+  if (state.can_review && !review) return "review";
+  if (state.turn !== "agent" || state.paused) return null;
   // A watcher's game goes move by move even at full speed, so that it can be paused.
-  const kind = pause || state.seat === null ? "advance" : "catch-up";
-  timer = isDue ? setTimeout(ask, view.error ? Math.max(pause, 1500) : pause, kind) : null;
+  return pace || state.seat === null ? "advance" : "catch-up";
+}
+
+function schedule() {
+  const pace = Number(part("pace").value);
+  const kind = view.pending ? null : dueRequest(view, pace);
+  if (Boolean(kind) === (timer !== null)) return;
+  clearTimeout(timer);
+  // The next answer wipes an error, which needs time to be read.
+  timer = kind && setTimeout(ask, view.error ? READING_MILLISECONDS : pace, kind);
 }
 
 onChange(() => {
@@ -29,7 +36,7 @@ onChange(() => {
   part("pause").hidden = part("step").hidden = !isWatching;
   const hint = phone.matches ? "Hint" : `Hint from ${state.adviser}`;
   part("hint").textContent = pending === "hint" ? "Thinking…" : hint;
-  part("pause").textContent = view.paused ? "Play" : "Pause";
+  part("pause").textContent = state.paused ? "Play" : "Pause";
   enable("hint", state.turn === "person" && pending !== "hint");
   enable("undo", state.can_undo);
   enable("pause", state.turn === "agent");
@@ -40,15 +47,12 @@ onChange(() => {
 });
 
 onPress("hint", () => {
-  change({ selected: null });
+  change({ selected: null, typed: "" });
   ask("hint");
 });
 onPress("undo", () => ask("undo"));
-onPress("pause", () => change({ paused: !view.paused }));
-onPress("step", () => {
-  change({ paused: true });
-  ask("advance");
-});
+onPress("pause", () => ask(view.state.paused ? "resume" : "pause"));
+onPress("step", () => ask("step"));
 part("pace").value = localStorage.getItem("pace") ?? part("pace").value;
 part("pace").onchange = () => localStorage.setItem("pace", part("pace").value);
 phone.onchange = () => ask("state");

@@ -8,7 +8,7 @@ export const view = {
   marks: [],
   review: null,
   past: null, // An earlier position that the review shows.
-  paused: false,
+  typed: "", // The text in the search box.
   allMoves: false,
 };
 
@@ -24,4 +24,7 @@ export function change(fields) {
 }
 
 export const shown = () => view.past ?? view.state;
-export const selectedPiece = () => shown().pieces[view.selected];
+export const shownMarks = () => view.past?.marks ?? view.marks;
+// A badge counts as a piece, with the one move that it marks.
+export const pieceAt = (index) => [...shown().pieces, ...shownMarks()][index];
+export const selectedPiece = () => pieceAt(view.selected);

@@ -11,7 +11,6 @@ from ...drawing import style
 from ...drawing.artist import Column, halo, panel
 from ...drawing.scene import Box, Canvas, grid, hexagon
 from ..components import Item
-from ..explaining import item_effect
 from ..knowledge import known_in_hand, known_items, unseen_in_hand
 from ..rules.hands import score, score_parts
 from ..rules.trade import price_of_purchase
@@ -25,7 +24,7 @@ from ..terms import (
     SHARPENED_EACH_TURN,
     Phase,
 )
-from .guide import PartsGuide
+from .guide import PartsGuide, card_text
 from .slab import (
     HEIGHT,
     SAND,
@@ -247,10 +246,18 @@ class Panels:
         self.canvas.spot(outline, self.artist.about(piece))
         if verb:
             self.canvas.offer(outline, f"{verb} {name}")
-        if verb == "sell" and piece >= FIRST_PART and self.state.loose[self.state.seat, BONE_PILE]:
-            self.canvas.offer(
-                outline, f"complete {self.components.skeleton_names[self.rules.kind_of[piece]]}"
-            )
+        if verb == "sell" and self.state.loose[self.state.seat, BONE_PILE]:
+            self.canvas.offer(outline, *self._completions(piece))
+
+    def _completions(self, piece: int) -> list[str]:
+        """Those that would use up such a piece of the mover's."""
+        if piece == BONE_PILE:
+            kinds = [
+                kind for kind in range(self.rules.kinds) if is_legal(self.state, self.rules.complete + kind)
+            ]
+        else:
+            kinds = [self.rules.kind_of[piece]] if piece >= FIRST_PART else []
+        return [f"complete {self.components.skeleton_names[kind]}" for kind in kinds]
 
     def _mark(self, cell: Box, action: str) -> None:
         if action == self.artist.last_action:
@@ -272,7 +279,7 @@ class Panels:
         effect = _EFFECTS[item.effect].format(item.amount)
         canvas.paragraph(Box(5, 7, 60, 32), item.name, 12, bold=True, centred=True)
         canvas.paragraph(Box(5, 42, 60, 30), effect, 11.5, centred=True)
-        canvas.spot(card, f"{item.name}: {item_effect(item)}")
+        canvas.spot(card, f"{item.name}: {card_text(item)}")
         canvas.offer(card, f"play {item.name}")
 
     def guide(self, box: Box, columns: int | None = None) -> None:

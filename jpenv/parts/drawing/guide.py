@@ -1,12 +1,15 @@
 """Explains a position of Jurassic Parts to a person."""
 
+import re
+
 from ...compiled.header import is_legal
 from ...compiled.primitives import count, has
 from ...core.events import counted
 from ...core.games import Game
 from ...drawing.artist import Breakdown, Guide
 from ...files.components import built_in_sets
-from ..components import SETS
+from ..components import SETS, Item
+from ..explaining import item_effect
 from ..rules.chisels import price_of_crack
 from ..rules.hands import missing_parts, score_parts
 from ..rules.trade import can_buy, price_of_purchase
@@ -15,6 +18,11 @@ from ..terms import BONE_PILE, MAX_PURCHASES, MAX_SEATS, NOBODY, Effect, Phase
 _SOURCES = ("Skeletons", "Plants", "Other tiles", "Amber")
 # The order of the list of moves.
 _SPLITTING_CRACK, _OTHER_MOVE, _TILE_PURCHASE, _PLAIN_CRACK = range(4)
+
+
+def card_text(item: Item) -> str:
+    """Without the names of actions, which are for those who type them."""
+    return re.split(", (each )?with `", item_effect(item))[0]
 
 
 class PartsGuide(Guide):
@@ -87,14 +95,15 @@ class PartsGuide(Guide):
         row = max(range(len(_SOURCES)), key=lambda row: ahead[row] - behind[row])
         margin = counted(int(scores[first] - scores[second]), "point")
         return (
-            f"The slab is gone, with {self.who(first)} {margin} ahead of {self.who(second)}. The largest "
-            f"difference was in {_SOURCES[row].lower()}, {ahead[row]} to {behind[row]}."
+            f"The slab is gone, and {self.who(first)} finished {margin} ahead of {self.who(second)}. The "
+            f"largest difference was in {_SOURCES[row].lower()}, {ahead[row]} to {behind[row]}."
         )
 
     def details(self, action: int) -> str:
-        told = super().details(action)
+        if self.rules.play <= action < self.rules.buy_ignore_rocks:
+            return card_text(self.game.components.items[action - self.rules.play].value)
         if not self.rules.pick <= action < self.rules.play:
-            return told
+            return super().details(action)
         seat = self.position.seat
         after = self.position.copy()
         after.apply(action)
@@ -123,6 +132,9 @@ class PartsGuide(Guide):
             return self._why_not_take_back(action - rules.take_back)
         if rules.peek <= action < rules.pick:
             return "you know that tile already" if state.phase == Phase.PEEK else ""
+        is_crack_due = action < rules.take_back and state.phase in (Phase.MAIN, Phase.PLACE)
+        if is_crack_due and state.chisel[action - rules.crack] != NOBODY:
+            return "that gap has a chisel already"
         if state.phase != Phase.MAIN:
             return ""
         sharp = counted(state.sharp[state.active], "sharp chisel")

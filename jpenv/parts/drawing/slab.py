@@ -82,10 +82,10 @@ def draw_tile(canvas: Canvas, box: Box, face: Face | None, top: object = "", fac
     if face is None:
         canvas.text(35, 42, "?", 26, style.blend(STONE, style.INK, 0.5), bold=True, anchor="middle")
     else:
-        _figure(canvas, Box(8, 19, 54, 31).inset(3 * face_down), face)
+        _figure(canvas, Box(8, 22, 54, 28).inset(3 * face_down), face)
         ink = style.blend(face.colour, style.INK, 0.45)
         canvas.text(35, 57 - 2 * face_down, face.label, 11, ink, bold=True, anchor="middle", room=50)
-    canvas.text(35, 13 + 2 * (face is None or face_down), top, 9.5, "#51493d", anchor="middle")
+    canvas.text(35, 14 + 3 * (face is None or face_down), top, 14, style.INK, anchor="middle")
 
 
 def tile_in_large_print(canvas: Canvas, box: Box, face: Face | None, top: object, face_down: bool) -> None:
@@ -267,11 +267,11 @@ class Slab:
         if owner != NOBODY:
             chisel(canvas, x, y, angle, style.SEATS[owner][0])
             self.artist.token(canvas, x, y, owner, 13.5 if self.for_fingers else 8)
-        action = f"crack {name}" if owner == NOBODY else f"take back {name}"
+        actions = (f"crack {name}", f"take back {name}")
         if self.for_fingers:
             for tile in self.outline.gaps[gap]:
-                canvas.offer(self._outline(tile), action)
+                canvas.offer(self._outline(tile), *actions)
         else:
             filling = "" if owner == NOBODY else f"a chisel of seat {owner}, and "
             canvas.spot(place, f"Gap {name}: {filling}{counted(rocks, 'rock') if rocks else 'no rock'}")
-            canvas.offer(place, action)
+            canvas.offer(place, *actions)

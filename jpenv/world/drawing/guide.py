@@ -8,9 +8,9 @@ from ...core.games import Game
 from ...drawing.artist import Breakdown, Guide
 from ...files.components import built_in_sets
 from ..components import SETS, Names
-from ..explaining import REASONS, building_use, still_needed
+from ..explaining import REASONS, building_use, development_use, still_needed
 from ..options import RANDOM
-from ..rules.cards import buildings_forbidden, entertainment_cap, holder_of
+from ..rules.cards import buildings_forbidden, entertainment_cap, holder_of, usable_buildings
 from ..rules.danger import is_closed, is_lost, timer_icon
 from ..rules.dinosaurs import has_room, row_to_fill, tiles_to_take
 from ..rules.mission import can_complete
@@ -137,6 +137,21 @@ class WorldGuide(Guide):
         blow = f" The last of it came from {causes[-1]}." if causes else ""
         return f"After {rounds}, danger reached {rules.danger_limit} before the mission was met.{blow}"
 
+    def details(self, action: int) -> str:
+        rules = self.rules
+        verb = rules.verb[action]
+        subject = int(rules.subject[action])
+        components = self.game.components
+        if verb == Verb.DISCARD_BUILDING:
+            return f"it offers {building_use(components, rules, subject)}"
+        if verb in (Verb.DISCARD_DEVELOPMENT, Verb.ACCEPT, Verb.REFUSE):
+            card = subject if verb == Verb.DISCARD_DEVELOPMENT else lowest(self.state.asked)
+            return f"{self.names.developments[card]}: {development_use(components, rules, card)}"
+        building = subject - int(rules.first_building_space)
+        if verb == Verb.PLACE and building >= 0 and not has(usable_buildings(rules, self.state), building):
+            return self._why_idle(subject)
+        return super().details(action)
+
     def is_half_made(self) -> bool:
         return self.state.phase in (Phase.REPLACE, Phase.PEN)
 
@@ -202,6 +217,8 @@ class WorldGuide(Guide):
 
     def _why_not_pen(self, space: int, tile: int) -> str:
         state = self.state
+        if has(state.filled, space - FIRST_ENCLOSURE):
+            return f"{self.names.spaces[space]} is filled"
         if has(state.chosen, tile):
             return "it is chosen already"
         return "an enclosure takes only one diet" if state.chosen else self._why_idle(space)
