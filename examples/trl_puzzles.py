@@ -66,6 +66,8 @@ def main(
         # On a CPU, small batches are the quickest for each token.
         "per_device_train_batch_size": 2,
         "use_cpu": not torch.cuda.is_available(),
+        # TRL's default is bfloat16, which is many times slower on a CPU that has to emulate it.
+        "bf16": torch.cuda.is_available() and torch.cuda.is_bf16_supported(),
         "activation_checkpointing": False,
         "save_strategy": "no",
         "report_to": "none",
