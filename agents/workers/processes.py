@@ -119,7 +119,7 @@ class ProcessWorker:
             # With one thread each, workers share the cores, and results do not depend on their number.
             environment = {"OMP_NUM_THREADS": "1", "VECLIB_MAXIMUM_THREADS": "1", **os.environ}
             command = [sys.executable, "-c", _START, str(handle), self._path, str(os.getpid())]
-            command += [*sys.path, self._folder]
+            command += sys.path
             with far_end:
                 self._process = subprocess.Popen(command, cwd=self._folder, env=environment, **sharing)
             self.has_served = False
@@ -224,6 +224,8 @@ class _Reply(NamedTuple):
 def serve(handle: str, path: str, caller: str) -> None:
     """The main loop of a worker's process."""
     del sys.argv[1:]
+    # Only now, so that nothing in this folder stands in for a package that the caller has imported.
+    sys.path.append(os.getcwd())
     pipe = getattr(connection, "PipeConnection", connection.Connection)(int(handle))
     with open(path, "r+b") as file:
         progress.numbers = Progress(mmap.mmap(file.fileno(), _PROGRESS_BYTES)).numbers

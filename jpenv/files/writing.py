@@ -37,6 +37,8 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
             os.fsync(file.fileno())
         partial.replace(target)
     except OSError as fault:
+        if fault.errno is None or fault.filename not in (None, str(partial)):
+            raise  # It is a fault of whatever makes the content.
         raise OSError(fault.errno, fault.strerror, str(path)) from None
     finally:
         with suppress(OSError):

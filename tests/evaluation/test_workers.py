@@ -55,6 +55,14 @@ def test_a_script_without_a_main_guard_can_use_workers(tmp_path):
     )
 
 
+def test_a_folder_with_the_packages_name_does_not_confuse_a_worker(tmp_path):
+    (tmp_path / "work/jpenv").mkdir(parents=True)
+    (tmp_path / "script.py").write_text(
+        "import jpenv_agents\nprint(jpenv_agents.evaluate('parts', ['random', 'greedy'], 2, workers=1).games)"
+    )
+    assert subprocess.check_output([sys.executable, "../script.py"], cwd=tmp_path / "work") == b"2\n"
+
+
 def test_compiling_does_not_count_against_the_time_limit():
     def service(compiling):
         from contextlib import nullcontext
