@@ -7,8 +7,10 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 import jpenv
+from jpenv import OptionError
+from jpenv.core.events import counted
 from jpenv.core.seeds import Stream, first_key
-from jpenv.files.writing import require_vacant_file, write_whole
+from jpenv.files.writing import holds_something, replacing, require_vacant_file
 
 from ..evaluation.puzzles import PuzzleMaker, draw_puzzles
 from ..evaluation.reports.terminal import with_progress
@@ -33,9 +35,21 @@ def puzzles_command(
     options: dict[str, Any],
 ) -> None:
     """Write positions with a chance to win for every move, to train or score a language model."""
+    if out.suffix.lower() != ".jsonl":
+        raise OptionError(f"{out}: puzzles are saved as .jsonl")
     require_vacant_file(out, force)
     maker = PuzzleMaker(jpenv.game(game, **options), judge, solved)
     drawn = draw_puzzles(maker, first_key(seed, Stream.PUZZLES), count, checked_count(workers))
-    with with_progress(drawn, 0, count) as counted:
-        write_whole(out, (json.dumps(row) + "\n" for rows in counted for row in rows))
-    tell(f"Wrote {count:,} puzzles to {out}.")
+    written = 0
+    with replacing(out) as file, with_progress(drawn, 0, count) as blocks:
+        try:
+            for rows in blocks:
+                file.write("".join(json.dumps(row) + "\n" for row in rows).encode())
+                written += len(rows)
+        except KeyboardInterrupt:
+            # The puzzles so far are kept, but never in place of an older file.
+            if not written or holds_something(out):
+                raise
+    tell(f"Wrote {counted(written, 'puzzle')} to {out}.")
+    if written < count:
+        raise KeyboardInterrupt

@@ -17,7 +17,7 @@ from jpenv.seating.players import Player
 from jpenv.seating.tables import Table
 
 from ..players.chat.agent import ChatAgent
-from ..players.chat.answers import read_move
+from ..players.chat.answers import read_move, text_of
 from ..players.learned import NetworkPlayer
 from ..players.names import agent_ids
 from ..workers.pools import open_workers
@@ -189,7 +189,8 @@ def puzzle_reward(
     rewards = []
     for completion, record, values in zip(completions, replay, chances, strict=True):
         view = _view_of(record)
-        action = read_move(completion if isinstance(completion, str) else completion[-1]["content"], view)
+        answer = completion if isinstance(completion, str) else text_of(completion[-1].get("content"))
+        action = read_move(answer, view)
         rewards.append(
             -1.0 if action is None else 1 - (max(values) - values[view.legal_actions.index(action)])
         )

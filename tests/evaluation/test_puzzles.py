@@ -14,6 +14,7 @@ from jpenv_agents.cli import main
 from jpenv_agents.evaluation import puzzles
 from jpenv_agents.evaluation.analysis.solver import solved_chances
 from jpenv_agents.evaluation.planning.entrants import built_in_suites
+from jpenv_agents.workers.processes import WorkerLostError
 from tests.frozen.formats import SAMPLES
 from tests.games import each_game, twin_of
 
@@ -177,8 +178,9 @@ def test_an_endgame_that_hides_something_is_not_solved():
 
 
 def test_the_command_can_keep_to_solved_endgames(tmp_path):
-    assert run("puzzles", "parts", "--solved", "--judge", "net", "--count", 2, "--out", tmp_path / "a") == 0
-    for row in rows_of(tmp_path / "a"):
+    out = tmp_path / "a.jsonl"
+    assert run("puzzles", "parts", "--solved", "--judge", "net", "--count", 2, "--out", out) == 0
+    for row in rows_of(out):
         assert row["solved"] and row["source"] == "solved by minimax" and set(row["chances"]) <= {0, 0.5, 1}
 
 
@@ -199,6 +201,45 @@ def test_the_reward_falls_with_the_loss_and_is_least_without_a_legal_move():
         paid = puzzle_reward(prompts=answers, completions=completions, trainer_state=None, **columns)
         assert paid == pytest.approx(expected)
     assert [read_move(answer, view) for answer in answers] == [*view.legal_actions, None, None, None]
+
+
+def test_the_reward_reads_every_form_of_a_chat_message():
+    row = suite_rows("world")[0]
+    best = row["moves"][np.argmax(row["chances"])]
+    messages = [
+        {"content": None},
+        {"tool_calls": []},
+        {"content": [{"type": "text", "text": f"Move: {best}"}]},
+    ]
+    columns = {key: [value] * 3 for key, value in row.items()}
+    assert puzzle_reward(completions=[[each] for each in messages], **columns) == [-1, -1, 1]
+
+
+def test_the_command_writes_no_file_that_a_suite_would_refuse(tmp_path, capsys):
+    assert run("puzzles", "world", "--out", tmp_path / "a.json") == 2
+    assert "saved as .jsonl" in capsys.readouterr().err
+
+
+def test_ctrl_c_keeps_the_puzzles_so_far_but_replaces_no_file(tmp_path, monkeypatch):
+    def interrupted(maker, key, count, workers):
+        yield suite_rows("world")[: count - 1]
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("jpenv_agents.cli.puzzles.draw_puzzles", interrupted)
+    out = tmp_path / "a.jsonl"
+    for count in (3, 5):
+        assert run("puzzles", "world", "--judge", "net", "--count", count, "--out", out, "--force") == 130
+        assert rows_of(out) == suite_rows("world")[:2]
+
+
+def test_a_lost_worker_is_not_reported_as_a_fault_of_the_file(tmp_path, monkeypatch, capsys):
+    def lost(*arguments):
+        yield []
+        raise WorkerLostError("a worker was lost")
+
+    monkeypatch.setattr("jpenv_agents.cli.puzzles.draw_puzzles", lost)
+    assert run("puzzles", "world", "--judge", "net", "--out", tmp_path / "a.jsonl") == 2
+    assert "error: a worker was lost" in capsys.readouterr().err
 
 
 def last_legal(view):

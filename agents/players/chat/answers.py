@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import Any
 
 from jpenv import View
 from jpenv.errors import listing
@@ -13,8 +14,9 @@ Words = tuple[str, ...]
 _THOUGHTS = re.compile(r"^.*</think(?:ing)?>|<think(?:ing)?>.*$", re.DOTALL)
 # Such as "They would reply:", with the line that it introduces.
 _SUPPOSITION = re.compile(
-    r"^.*\b(?:opponents?|rivals?|teammates?|they|their|if|alternatives?|alternatively|otherwise|avoid|"
-    r"consider|candidates?|options?|example)\b[^.\n]*:[*_ ]*\n\s*.*",
+    r"^.*\b(?:(?:if|alternatives?|alternatively|otherwise|example)\b[^.\n]*|"
+    r"(?:opponents?|rivals?|teammates?|they|their|avoid|consider|candidates?|options?)\b[^.,\n]*)"
+    r":[*_ ]*\n\s*.*",
     re.MULTILINE,
 )
 # Such as `Move:`, `**Final answer**:`, `"action":`, `<move>` and `\boxed{`, but not `Their move:`.
@@ -24,7 +26,11 @@ _LABEL = re.compile(
     r"|<(?:move|action|answer)>|\\boxed\{(?:\\text\{)?",
     re.MULTILINE,
 )
-_RETRACTION = re.compile(r"\b(?:wait|hmm+|actually|correction|reconsider|on second thought)\b")
+# Within a clause, as in "we can wait" and "it is actually strong", the first two take nothing back.
+_RETRACTION = re.compile(
+    r"(?:^|[^\w ] *|\b(?:but|no|oh|i|we) )(?:wait|actually)\b|"
+    r"\b(?:hmm+|correction|reconsider|on second thought)\b"
+)
 # Such as "I choose ..." or "..., so I will ...". The verb may belong to the move, as in "I pick plant".
 _DECISION = re.compile(
     r"(?:^\W*|\b(?:so|therefore|then),? )(?:i|we)(?:'ll| will| shall)? "
@@ -79,7 +85,7 @@ class AnswerReader:
             # The move may stand on the next line.
             line, *later = [each for each in rest.splitlines() if _words(each)] or [""]
             stated = self._stated(line)
-            if not stated or _RETRACTION.search(" ".join([line, *later])):
+            if not stated or _RETRACTION.search("\n".join([line, *later])):
                 meant = set()
             else:
                 meant = stated if "final" in label else meant | stated
@@ -130,6 +136,13 @@ def read_move(answer: str, view: View) -> int | None:
         return reader_for(view.game.ruleset.action_names).read(answer, view.legal_actions)
     except UnclearAnswerError:
         return None
+
+
+def text_of(content: str | Sequence[dict[str, Any]] | None) -> str:
+    """The text of a chat message's content, which may be missing or a list of parts."""
+    if isinstance(content, str):
+        return content
+    return "".join(part["text"] for part in content or () if part["type"] == "text")
 
 
 def _plain(text: str) -> str:

@@ -9,6 +9,7 @@ from jpenv import Game, OptionError, ServiceError
 from jpenv.errors import needs_extra, unknown
 
 from .agent import ChatAgent, Messages
+from .answers import text_of
 
 with needs_extra("chat", "the agent chat"):
     import openai
@@ -76,7 +77,4 @@ def _client(base_url: str, key: str, is_home: bool) -> Any:
 def _text_of(choice: Any) -> str:
     if choice.finish_reason in ("length", "content_filter"):
         return "[This answer was cut off.]"
-    content = choice.message.content or ""
-    if isinstance(content, str):
-        return content
-    return "".join(part["text"] for part in content if part["type"] == "text")
+    return text_of(choice.message.content)
