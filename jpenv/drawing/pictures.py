@@ -166,7 +166,7 @@ def badge_places(scene: Scene, pieces: Sequence[Piece], actions: Sequence[str]) 
     for action in actions:
         shapes = [piece.shape for piece in pieces if action in piece.actions]
         boxes = [around(x, y, BADGE_RADIUS) for x, y in _candidates(shapes)]
-        best = min(filter(whole.holds, boxes), key=lambda box: sum(map(box.meets, taken)), default=None)
+        best = min(filter(whole.holds, boxes), key=lambda box: sum(map(box.overlap, taken)), default=None)
         places.append(best and best.centre)
         taken += [best] if best else []
     return places
@@ -190,7 +190,7 @@ def _candidates(shapes: Sequence[Path | Rectangle]) -> Iterator[Point]:
             x0, y0 = box.centre
             yield from ((x0 + 0.7 * (x - x0), y0 + 0.7 * (y - y0)) for x, y in shape.points)
             return
-        for edge in (box, box.inset(BADGE_RADIUS / 2)):
+        for edge in (box.inset(BADGE_RADIUS), box.inset(BADGE_RADIUS / 2), box):
             for share in (0, 1, 0.5, 0.25, 0.75):
                 x = edge.x + share * edge.width
                 y = edge.y + share * edge.height

@@ -56,6 +56,12 @@ class Box(NamedTuple):
             and other.bottom <= self.bottom
         )
 
+    def overlap(self, other: Box) -> float:
+        """The area that the two share."""
+        across = min(self.right, other.right) - max(self.x, other.x)
+        down = min(self.bottom, other.bottom) - max(self.y, other.y)
+        return max(across, 0) * max(down, 0)
+
     def meets(self, other: Box) -> bool:
         return (
             self.x < other.right and other.x < self.right and self.y < other.bottom and other.y < self.bottom

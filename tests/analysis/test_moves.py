@@ -145,6 +145,9 @@ def test_a_game_that_was_cut_off_blames_no_move():
     analysis = jpenv_agents.analyse(lost_game(max_rounds=2), "net")
     assert max(move.loss for move in analysis.moves) > 0.01 and analysis.worst() == []
     assert "Better was" not in analysis.as_page() and "The worst moves" not in str(analysis)
+    blamed = max(analysis.moves, key=lambda move: move.loss)
+    (line,) = re.findall(rf"(?m)^ *{blamed.number} +{blamed.seat} .*%(.*)", str(analysis))
+    assert blamed.best not in line
     assert all("no move counts as a mistake" in text for text in (analysis.as_page(), str(analysis)))
 
 

@@ -108,6 +108,17 @@ def test_a_badge_lies_on_its_move_and_off_a_tile_covers_no_text(title, narrow):
             assert isinstance(homes[0], Path) or covered == [], action
 
 
+@pytest.mark.parametrize("narrow", [False, True])
+def test_a_badge_on_a_place_of_the_park_keeps_clear_of_its_neighbours(narrow):
+    position = jpenv.game("world").start(0)
+    scene = artist_of(position, position.seat).table_scene(narrow)
+    pieces = pieces_of(scene)
+    for action in map(position.game.action_name, position.legal_actions()):
+        (place,) = badge_places(scene, pieces, [action])
+        home = next(piece.shape for piece in pieces if action in piece.actions)
+        assert home.box.inset(4).holds(around(*place, 0)), action
+
+
 @pytest.mark.parametrize("count", [1, 2, 7, 24, 60])
 def test_a_grid_stays_in_its_box(count):
     box = Box(10, 20, 300, 90)

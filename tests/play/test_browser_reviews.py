@@ -44,6 +44,15 @@ def test_other_settings_get_hints_and_a_review_from_the_network(page, game):
         assert page.is_hidden("#error")
 
 
+def test_on_a_phone_the_notice_of_other_settings_comes_with_the_hints(page):
+    page.set_viewport_size({"width": 390, "height": 844})
+    with table(page, mini()):
+        page.click("#hint")
+        page.wait_for_selector("#hints button", timeout=120_000)
+        box = page.locator("#notice").bounding_box()
+        assert 0 < box["y"] < 844 - box["height"]
+
+
 def test_the_dialog_offers_only_what_can_start_and_says_when_there_is_no_review(page):
     with table(page) as session:
         page.click("#deal")

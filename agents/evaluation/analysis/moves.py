@@ -180,11 +180,12 @@ class GameAnalysis:
 
     def __str__(self) -> str:
         heading = f"{self.replay.game.ruleset.heading}, as judged by {self.judge}"
-        notable = [move for move in self.moves if not move.forced or points(move.luck[move.seat])]
+        moves = [dataclasses.replace(move, loss=0) for move in self.moves] if self.caveat else self.moves
+        notable = [move for move in moves if not move.forced or points(move.luck[move.seat])]
         tables = [
             _moves_table("The moves, with each mover's chance to win before the dice", notable),
             _moves_table("The worst moves", self.worst()),
-            _totals(self.replay, self.moves),
+            _totals(self.replay, moves),
         ]
         note = "Loss and luck are in points of the chance to win. Forced moves without luck are left out."
         parts = [heading, *(plain_table(table) for table in tables if table.rows), note, self.caveat]
