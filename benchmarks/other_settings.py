@@ -1,10 +1,13 @@
-"""The default adviser beside `heuristic`, on settings that its network was not trained on."""
+"""The default adviser beside `heuristic`, on settings that its network was not trained on.
+
+Run it as `python -m benchmarks.other_settings`.
+"""
 
 import typer
 
 import jpenv
 import jpenv_agents
-from jpenv_agents.evaluation.reports.sections import percent, span
+from benchmarks.default_recipes import shown
 from jpenv_agents.players.loading import strongest_player
 
 SETTINGS = {
@@ -25,11 +28,14 @@ SETTINGS = {
 
 
 def main(games: int = 200, seed: int = 31) -> None:
-    """Rivals play each other, and teams play the same deals."""
+    """Rivals play each other, and teams play the same deals. A team's lead leaves out the luck."""
     for label, game in SETTINGS.items():
         adviser = strongest_player(game)
-        result = jpenv_agents.evaluate(game, [adviser, "heuristic"], games=games, seed=seed, progress=False)
-        rates = [f"{percent(each.win_rate)} ({span(each.interval)})" for each in result.agents]
+        luck = "net?strict=false" if game.cooperative else None
+        result = jpenv_agents.evaluate(game, [adviser, "heuristic"], games=games, seed=seed, luck=luck)
+        rates = [shown(each.win_rate, each.interval) for each in result.agents]
+        lead = result.comparisons[0].adjusted if luck else None
+        rates.append(shown(lead.difference, lead.interval) if lead else "")
         print(f"| {label} | `{adviser}` | {' | '.join(rates)} |", flush=True)
 
 
