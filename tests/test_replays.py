@@ -141,8 +141,12 @@ def test_records_of_format_1_load_for_ever(name):
 
 
 def frames_of(page):
+    """Each position's markup, in all of its layouts."""
     data = json.loads(re.search('type="application/json">(.*?)</script>', page)[1])
-    return ["".join("".join(data["elements"][a:b]) for a, b in frame["runs"]) for frame in data["frames"]]
+    return [
+        "".join("".join(data["elements"][a:b]) for runs in frame["layouts"] for a, b in runs)
+        for frame in data["frames"]
+    ]
 
 
 def test_the_page_holds_every_picture_and_only_text_from_names(tmp_path):

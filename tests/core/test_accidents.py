@@ -105,7 +105,7 @@ def test_a_forgiving_opponent_that_keeps_failing_is_given_up():
 
 
 def test_an_exit_at_the_play_table_costs_a_move(capsys):
-    session = PlaySession(mini(), [doing(sys.exit)], seat=1, seed=0)
+    session = PlaySession(mini(), [doing(sys.exit)], seat=1, seed=0, adviser=doing(sys.exit))
     while session.agents_turn:
         session.advance()
     assert "A random move" in str(session.log.entries[-1]) and "sys.exit()" in capsys.readouterr().err

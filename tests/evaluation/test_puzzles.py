@@ -73,7 +73,7 @@ def test_a_row_has_the_agents_prompt_its_best_move_and_every_chance(drawn):
 
 def test_a_seed_decides_the_rows_whatever_the_workers_and_the_count(tmp_path, monkeypatch):
     monkeypatch.setattr(puzzles, "_BLOCK", 2)
-    files = {"a": (1, 3), "b": (1, 4, "--workers", 2), "c": (2, 3)}
+    files = {"a.jsonl": (1, 3), "b.jsonl": (1, 4, "--workers", 2), "c.jsonl": (2, 3)}
     for name, (seed, *more) in files.items():
         run("puzzles", "world", "--judge", "net", "--out", tmp_path / name, "--seed", seed, "--count", *more)
     first, longer, other = (rows_of(tmp_path / name) for name in files)
