@@ -6,8 +6,9 @@ python benchmarks/puzzles.py check parts-puzzles-v0
 
 import json
 import re
-from collections.abc import Callable
-from itertools import pairwise
+from collections import Counter
+from collections.abc import Callable, Iterator
+from itertools import compress, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,7 @@ import typer
 import jpenv
 import jpenv_agents
 from jpenv.core.seeds import Stream, first_key
+from jpenv_agents.evaluation.planning.entrants import built_in_suites
 from jpenv_agents.evaluation.puzzles import PuzzleMaker, draw_puzzles
 from jpenv_agents.evaluation.reports.sections import percent, span
 
@@ -65,6 +67,21 @@ class Follower:
         return view.rng.choice(best)
 
 
+def usually_best(suite: str) -> Iterator[int]:
+    """For each puzzle, the place of the move whose name is most often best in the other puzzles."""
+    rows = [json.loads(line) for line in built_in_suites()[suite].read_text().splitlines()]
+    offered = Counter(move for row in rows for move in row["moves"])
+    is_best = [np.equal(row["chances"], max(row["chances"])) for row in rows]
+    best = Counter(
+        move for row, marks in zip(rows, is_best, strict=True) for move in compress(row["moves"], marks)
+    )
+    for row, marks in zip(rows, is_best, strict=True):
+        wins = np.array([best[move] for move in row["moves"]]) - marks
+        tries = np.array([offered[move] for move in row["moves"]]) - 1
+        # A name that no other puzzle offers counts as average.
+        yield int(np.argmax((wins + best.total() / offered.total()) / (tries + 1)))
+
+
 @app.command()
 def draw(name: str, out: Path, workers: int = 2) -> None:
     """Evaluation deals, which `jpenv puzzles` never reaches. A suite needs no prompts."""
@@ -84,6 +101,8 @@ def draw(name: str, out: Path, workers: int = 2) -> None:
 def check(name: str) -> None:
     """Prints the ladder with the judges and the cues, and what it takes to tell `greedy` from `heuristic`."""
     agents: dict[str, Any] = {each: each for each in (*LADDER, *SUITES[name][2])}
+    places = usually_best(name)
+    agents["usually best"] = lambda view: view.legal_actions[next(places)]
     result = jpenv_agents.evaluate_suite(name, agents | {cue: Follower(CUES[cue]) for cue in CUES})
     for each in result.agents:
         low, high = (100 * end for end in each.loss_interval or (0, 0))
