@@ -101,6 +101,7 @@ def draw(name: str, out: Path, workers: int = 2) -> None:
 def check(name: str) -> None:
     """Prints the ladder with the judges and the cues, and what it takes to tell `greedy` from `heuristic`."""
     agents: dict[str, Any] = {each: each for each in (*LADDER, *SUITES[name][2])}
+    # One process asks the puzzles in the file's order.
     places = usually_best(name)
     agents["usually best"] = lambda view: view.legal_actions[next(places)]
     result = jpenv_agents.evaluate_suite(name, agents | {cue: Follower(CUES[cue]) for cue in CUES})
